@@ -1,0 +1,52 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+TYPED := build/typed/hivesight
+
+.PHONY: demo test lint bench wheel-check train-setup
+
+demo: $(VENV)/.run
+	$(BIN)/hivesight read docs/sample.jpg --draw build/demo
+	@echo "The reading is drawn in build/demo/sample.reading.jpg"
+
+test: $(VENV)/.dev
+	$(BIN)/pytest
+
+# mypy and import-linter do not follow the folder map in pyproject.toml, so they get a tree of links.
+lint: $(VENV)/.train
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build/typed/* && mkdir -p $(TYPED)
+	ln -s $(addprefix ../../../,$(wildcard hivesight/*) api datasets models rules vision) $(TYPED)
+	ln -s ../../benchmarks build/typed
+	cd build/typed && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml -p hivesight -p benchmarks
+	cd build/typed && $(abspath $(BIN))/lint-imports --config ../../pyproject.toml --no-cache
+
+bench: $(VENV)/.dev
+	$(BIN)/python benchmarks/read.py
+	$(BIN)/python benchmarks/removal.py
+
+# Installs a wheel apart from the source, and reads a photo with it from an empty folder.
+wheel-check: $(VENV)/.run
+	rm -rf build/wheel build/lib && mkdir -p build/wheel/elsewhere
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir build/wheel .
+	$(PYTHON) -m venv build/wheel/venv
+	build/wheel/venv/bin/pip install --quiet build/wheel/*.whl
+	cd build/wheel/elsewhere && ../venv/bin/hivesight read ../../../docs/sample.jpg --draw .
+
+train-setup: $(VENV)/.train
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ $(VENV)/.run
+
+$(VENV)/.train: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[dev,train]'
+	touch $@ $(VENV)/.dev $(VENV)/.run

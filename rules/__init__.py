@@ -1,0 +1,1 @@
+"""The games' rules, on the standard library alone. Internal: use `hivesight score`."""

@@ -1,0 +1,1 @@
+"""Hive: what can be said of a position."""

@@ -1,0 +1,1 @@
+"""Honeycombs: matches, cores, powers and the three modes."""
