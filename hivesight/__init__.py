@@ -1,0 +1,48 @@
+"""Reads a photo of a hexagonal tile game, scores it and says what is illegal.
+
+The names in `__all__` are the whole Python interface. Every submodule is internal and may change.
+"""
+
+from hivesight.errors import (
+    BadRequestError,
+    HivesightError,
+    NoBoardError,
+    NotAnImageError,
+    NotFoundError,
+    TooLargeError,
+    WrongGameError,
+)
+from hivesight.pipeline import read
+from hivesight.reading import (
+    Doubt,
+    Explanation,
+    HiveBoard,
+    HiveTile,
+    HoneycombsBoard,
+    HoneycombsTile,
+    Reading,
+    Score,
+    Tile,
+)
+from hivesight.rules.violation import Violation
+
+__all__ = [
+    "BadRequestError",
+    "Doubt",
+    "Explanation",
+    "HiveBoard",
+    "HiveTile",
+    "HivesightError",
+    "HoneycombsBoard",
+    "HoneycombsTile",
+    "NoBoardError",
+    "NotAnImageError",
+    "NotFoundError",
+    "Reading",
+    "Score",
+    "Tile",
+    "TooLargeError",
+    "Violation",
+    "WrongGameError",
+    "read",
+]

@@ -1,0 +1,3 @@
+from hivesight.cli import app
+
+app(prog_name="hivesight")

@@ -1,0 +1,43 @@
+"""What hivesight needs to know about a game."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from hivesight.reading import Board, Doubt, Reading, Tile
+from hivesight.table import Options, Table
+
+
+@dataclass(frozen=True)
+class Judgement:
+    boards: tuple[Board, ...]
+    loose: tuple[Tile, ...]
+    doubts: tuple[Doubt, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    has_modes: bool
+    reader: str  # the module with its `read_table`; a name, so that judging loads no vision code
+    parse_tile: Callable[[Tile, dict[str, Any]], Tile]  # adds the game's own fields to a typed tile
+    judge: Callable[[Table[Any], Options], Judgement]
+    own_doubts: tuple[str, ...]  # the codes of the doubts that `judge` raises, and so raises anew for a saved reading
+    sheet: Callable[[Reading], Iterator[str]]
+
+    def reading(self, table: Table[Any], options: Options, source: str | None, size: tuple[int, int] | None) -> Reading:
+        judged = self.judge(table, options)
+        return Reading(
+            source=source,
+            game=self.name,
+            mode=options.mode.value if self.has_modes else None,
+            players=options.players,
+            dealt=options.dealt,
+            house_rules=tuple(rule.value for rule in options.house_rules),
+            size=size,
+            boards=judged.boards,
+            loose=judged.loose,
+            doubts=(*(doubt for doubt in table.doubts if doubt.code not in self.own_doubts), *judged.doubts),
+            notes=judged.notes,
+        )

@@ -1,0 +1,110 @@
+"""The reading: the one result that passes between vision, the rules, the score sheet and the drawing.
+
+Pixels are those of the upright photo at full size. `docs/reading.md` describes every field.
+"""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from hivesight.rules.hexgrid import Cell
+from hivesight.rules.violation import Violation
+
+SCHEMA = 1
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tile:
+    center: Point | None = None
+    cell: Cell | None = None
+    confidence: float | None = None
+    corners: tuple[Point, ...] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class HoneycombsTile(Tile):
+    edges: tuple[str, ...] | None = None  # None for a tile that lies face down
+    power: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class HiveTile(Tile):
+    piece: str | None = None
+    height: int = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    matches: int
+    cores: int
+    removed: int
+    unused: int
+    forfeited: int
+    total: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """The joints and tiles behind each count of a `Score`."""
+
+    matches: tuple[tuple[Cell, Cell], ...]
+    cores: tuple[Cell, ...]
+    removed: tuple[Cell, ...]
+    forfeited: tuple[tuple[Cell, Cell], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class HoneycombsBoard:
+    tiles: tuple[HoneycombsTile, ...]
+    score: Score
+    explanation: Explanation
+    legal: bool
+    violations: tuple[Violation, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class HiveBoard:
+    tiles: tuple[HiveTile, ...]
+    status: str
+    legal: bool
+    violations: tuple[Violation, ...]
+
+
+Board = HoneycombsBoard | HiveBoard
+
+
+@dataclass(frozen=True)
+class Doubt:
+    code: str
+    center: Point | None
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    source: str | None
+    game: str
+    mode: str | None
+    players: int | None
+    dealt: int | None
+    house_rules: tuple[str, ...]
+    size: tuple[int, int] | None
+    boards: tuple[Board, ...]
+    loose: tuple[Tile, ...]
+    doubts: tuple[Doubt, ...]
+    notes: tuple[str, ...]
+    timings_ms: dict[str, float] = field(default_factory=dict, compare=False)
+
+    @property
+    def sure(self) -> bool:
+        """Whether the result needs no human check."""
+        return not self.doubts
+
+    def to_json(self) -> str:
+        """One line of JSON, as `hivesight read --json` prints it and `hivesight score` takes it."""
+        return json.dumps({"schema": SCHEMA, **asdict(self), "sure": self.sure})
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same as `to_json`, as plain dictionaries and lists."""
+        return dict(json.loads(self.to_json()))

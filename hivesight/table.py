@@ -1,0 +1,59 @@
+"""What is on the table before it is judged, whether a camera saw it or a player typed it, and how to judge it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from hivesight.errors import BadRequestError
+from hivesight.reading import Doubt, Tile
+from hivesight.rules.honeycombs.comb import HouseRule, Mode
+
+T = TypeVar("T", bound=Tile)
+
+
+@dataclass(frozen=True)
+class Table(Generic[T]):
+    boards: tuple[tuple[T, ...], ...]  # every tile of a board has a cell
+    loose: tuple[T, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+
+
+def choice(value: object, allowed: Iterable[str], what: str) -> str:
+    """The allowed name that a user means, whatever their letter case and whether they part words by -, _ or space."""
+    names = [str(name) for name in allowed]
+    plain = "-".join(str(value).lower().replace("_", " ").split())
+    for name in names:
+        if name.lower() == plain:
+            return name
+    raise BadRequestError(f"Unknown {what} {str(value)[:40]!r}. Use one of: {', '.join(names)}.")
+
+
+def whole_number(value: object, what: str) -> int:
+    """Takes 3, 3.0 and "3" alike."""
+    if not re.fullmatch(r"\s*[-+]?[0-9]{1,9}(\.0*)?\s*", str(value)):
+        raise BadRequestError(f"{what} must be a whole number, not {str(value)[:40]!r}.")
+    return int(float(str(value)))
+
+
+def _count(value: object, what: str) -> int | None:
+    count = None if value is None else whole_number(value, what)
+    if count is not None and count < 1:
+        raise BadRequestError(f"{what} must be at least 1, not {count}.")
+    return count
+
+
+@dataclass(frozen=True)
+class Options:
+    mode: Mode = Mode.WORKER_BEE
+    players: int | None = None
+    dealt: int | None = None
+    house_rules: tuple[HouseRule, ...] = ()
+
+    @classmethod
+    def parse(cls, mode: object, players: object, dealt: object, house_rules: object) -> "Options":
+        named = house_rules if isinstance(house_rules, Iterable) and not isinstance(house_rules, str) else [house_rules]
+        rules = sorted({HouseRule(choice(rule, HouseRule, "house rule")) for rule in named if rule})
+        return cls(
+            Mode(choice(mode, Mode, "mode")), _count(players, "'players'"), _count(dealt, "'dealt'"), tuple(rules)
+        )

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from hivesight.vision.grouping import group_symbols, unit
+from hivesight.vision.naming import namings
+from hivesight.vision.symbols import Symbols
+
+NAMES = ["flower", "jar", "hive", "dipper", "bear", "bee"]
+
+
+def embedded(labels, noise=0.04):
+    return unit(np.eye(64)[labels] + np.random.default_rng(0).normal(0, noise, (len(labels), 64)))
+
+
+def read(pairs, looks, embeddings=None, matching=range(5)):
+    """Crops that meet in `pairs`, and some that match. `looks` maps a symbol to the name that it looks like."""
+    labels = np.array([*pairs, *[(symbol, symbol) for symbol in matching] * 4]).ravel()
+    joints, labels = np.arange(len(labels)).reshape(-1, 2), np.r_[labels, 4, 4, 5, 5]
+    grouping = group_symbols(embedded(labels) if embeddings is None else embeddings(embedded(labels)))
+    logits = np.array([[6.0 * (looks.get(label) == name) for name in range(6)] for label in labels])
+    found = namings(grouping.labels, logits, NAMES, grouping.labels[joints])
+    return Symbols(np.zeros((len(labels), 2)), joints, grouping, found)
+
+
+TRUE_LOOKS = {symbol: symbol for symbol in range(6)}
+
+
+@pytest.mark.parametrize("symbols", [2, 4, 6])
+def test_there_are_as_many_groups_as_symbols(symbols):
+    labels = np.arange(60) % symbols
+    found = group_symbols(embedded(labels)).labels
+    assert len(set(found)) == len(set(zip(found, labels, strict=True))) == symbols
+
+
+def test_a_few_odd_crops_do_not_force_two_symbols_together():
+    labels = np.r_[np.arange(72) % 6, 20, 21, 22]
+    grouping = group_symbols(embedded(labels))
+    assert len(set(grouping.labels[:72])) == 6
+    assert grouping.fits[72:].max() < 0.4
+
+
+def test_joints_reveal_a_bee_that_looks_like_nothing():
+    symbols = read([(5, 0), (5, 1), (5, 2), (5, 3), (5, 4)], {})
+    assert (symbols.names()[0], symbols.mismatched().sum(), list(symbols.doubts())) == ("bee", 0, [])
+
+
+def test_a_mismatch_is_reported_not_explained_away():
+    symbols = read([(0, 1)], TRUE_LOOKS)
+    assert (symbols.mismatched().tolist()[0], list(symbols.doubts())) == (True, [])
+
+
+def test_a_rare_bee_that_the_classifier_does_not_know_is_a_doubt():
+    assert [doubt.code for doubt in read([(5, 0)], {}, matching=range(4)).doubts()] == ["bee"]
+
+
+def test_a_symbol_between_two_groups_is_a_doubt():
+    def smudge(embeddings):
+        embeddings[0] = unit(np.eye(64)[0] + np.eye(64)[1])
+        return embeddings
+
+    assert [doubt.code for doubt in read([(0, 0)], TRUE_LOOKS, smudge).doubts()] == ["symbol"]

@@ -1,0 +1,1 @@
+"""Pixels to observations. Internal: use `hivesight.read`."""

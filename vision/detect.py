@@ -1,0 +1,53 @@
+"""Runs the tile detector over a photo at one scale."""
+
+import math
+from functools import reduce
+from itertools import product
+from operator import add
+
+import cv2
+import numpy as np
+from scipy.special import expit, log_softmax
+
+from hivesight.models.runtime import load
+from hivesight.vision import outline
+from hivesight.vision.arrays import Array
+from hivesight.vision.crops import Pyramid
+from hivesight.vision.sightings import Sightings
+
+RADIUS_RANGE = (8.5, 27)  # tile radii, in the detector's own pixels, that it was trained on
+_STRIDE = 4
+_LOWEST_PEAK = 0.15  # low, since every peak gets a second look
+_LARGEST_VIEW = 768  # larger scans go in parts, to bound memory
+_MARGIN = 48  # shared by neighbouring parts, so that a tile on the seam is seen whole
+
+
+def _spans(length: float) -> list[tuple[float, float, int]]:
+    """Splits a side into parts: where each one's own share starts and ends, and how many pixels it views."""
+    parts = math.ceil(length / _LARGEST_VIEW)
+    share = length / parts
+    px = math.ceil((share + (2 * _MARGIN if parts > 1 else 8)) / 16) * 16
+    return [(part * share, (part + 1) * share, px) for part in range(parts)]
+
+
+def _peaks(view: Array, step: float, corner: Array) -> Sightings:
+    maps = {name: output[0] for name, output in load("tiles")(view).items()}
+    heat = expit(maps["centre"])
+    rows, columns = np.nonzero((heat > _LOWEST_PEAK) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    at = {name: output[rows, columns].astype(float) for name, output in maps.items()}
+    centres = (np.column_stack([columns, rows]) + at["offset"]) * _STRIDE * step + corner
+    shapes = outline.decode(at["shape"]) * step
+    drops = at["drop"] * outline.radii(shapes)[:, None]
+    return Sightings.unexamined(centres, shapes, drops, log_softmax(at["height"], axis=1), expit(at["centre"]))
+
+
+def scan(pyramid: Pyramid, step: float) -> Sightings:
+    """Candidates seen when `step` pixels of the photo make one of the detector's."""
+    found = []
+    for across, down in product(*(_spans(side / step) for side in pyramid.size)):
+        start, end, size = np.array([across, down]).T
+        middle = (start + end) / 2 * step
+        view = pyramid.warp(middle[None], np.eye(2)[None] * step, (across[2], down[2]))
+        peaks = _peaks(view, step, middle - (size - 1) / 2 * step)
+        found.append(peaks[((peaks.centres / step > start - 4) & (peaks.centres / step < end + 4)).all(1)])
+    return reduce(add, found)

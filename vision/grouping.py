@@ -1,0 +1,63 @@
+"""Sorts the symbols of one photo into groups that look alike, without knowing the artwork.
+
+Appearance alone decides. Which symbols touch plays no part here, so a mismatch is never explained away.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from hivesight.vision.arrays import Array
+
+SYMBOLS = 6
+_FIRST_CUT = 10  # more groups than symbols, so that a few odd crops cannot force two symbols into one
+_SAME_SYMBOL = 0.85  # cosine above which two groups are one symbol
+
+
+@dataclass(frozen=True)
+class Grouping:
+    labels: Array  # (n,) each crop's group
+    cosines: Array  # (n, groups) from each crop to the mean of each group, leaving that crop out
+    means: Array  # (groups, width), of unit length
+
+    @property
+    def fits(self) -> Array:
+        return self.cosines[np.arange(len(self.labels)), self.labels]
+
+    @property
+    def margins(self) -> Array:
+        """How much nearer each crop is to its own group than to the next."""
+        others = np.where(np.arange(len(self.means)) == self.labels[:, None], -1, self.cosines)
+        return self.fits - others.max(1)
+
+
+def unit(vectors: Array) -> Array:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
+
+
+def _sums(embeddings: Array, labels: Array) -> Array:
+    return (np.unique(labels)[:, None] == labels) @ embeddings
+
+
+def group_symbols(embeddings: Array, most: int = SYMBOLS) -> Grouping:
+    """At most `most` groups of (n, width) unit vectors; fewer when a symbol is absent."""
+    sums = _sums(embeddings, fcluster(linkage(embeddings, "ward"), _FIRST_CUT, "maxclust"))
+    while len(sums) > 1:
+        cosines = np.triu(unit(sums) @ unit(sums).T + 2, 1) - 2
+        if cosines.max() < _SAME_SYMBOL:
+            if len(sums) <= most:
+                break
+            # Some two must join: take those that lose least, so that strays join a group before two symbols do.
+            sizes = np.linalg.norm(sums, axis=1)
+            cosines = np.where(cosines > -2, (cosines - 1) / (1 / sizes[:, None] + 1 / sizes), -np.inf)
+        kept, joined = np.unravel_index(cosines.argmax(), cosines.shape)
+        sums[kept] += sums[joined]
+        sums = np.delete(sums, joined, axis=0)
+    for _ in range(4):
+        labels = np.unique((embeddings @ unit(sums).T).argmax(1), return_inverse=True)[1]
+        sums = _sums(embeddings, labels)
+    cosines = embeddings @ unit(sums).T
+    in_company = np.bincount(labels)[labels] > 1
+    cosines[in_company, labels[in_company]] = (embeddings * unit(sums[labels] - embeddings)).sum(1)[in_company]
+    return Grouping(labels, cosines, unit(sums))

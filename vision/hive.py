@@ -1,0 +1,117 @@
+"""A photo of Hive to the pieces on its table."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import softmax
+
+from hivesight.models.runtime import load
+from hivesight.reading import Doubt, HiveTile
+from hivesight.rules import hexgrid
+from hivesight.rules.hive.position import CLIMBERS, IN_BOX, describe
+from hivesight.table import Options, Table
+from hivesight.vision import lattice, outline
+from hivesight.vision.arrays import Array
+from hivesight.vision.crops import PIECE, Pyramid
+from hivesight.vision.decode import Photo
+from hivesight.vision.lattice import Group
+from hivesight.vision.sightings import FACE_DOWN, Sightings, point
+from hivesight.vision.stacks import find_heights, with_smooth_drops
+from hivesight.vision.stopwatch import Stopwatch
+from hivesight.vision.survey import survey
+from hivesight.vision.view import view_doubts
+
+_CLEAR_PIECE = 0.85
+_CLEAR_HEIGHT = 0.97
+_BEHIND = 0.6  # tile radii: a cell this near to a stack's body in the photo is mostly hidden by it
+
+
+def read_table(photo: Photo, options: Options, watch: Stopwatch) -> Table[HiveTile]:
+    found = survey(photo, "hive", watch)
+    tiles = with_smooth_drops(found.tiles)
+    pieces, clarity, climbs = _read_pieces(found.pyramid, tiles)
+    watch.lap("label")
+    heights, height_chances = find_heights(tiles, climbs)
+    ground = tiles.grounded(heights)
+    contacts = lattice.find_contacts(ground, tiles.shapes)
+    groups = sorted(lattice.find_groups(len(tiles), contacts), key=lambda group: -_in_play(group, pieces))
+    hive = lattice.tidied(groups[0], ground, tiles.shapes)
+    watch.lap("lattice")
+
+    doubts = [*view_doubts(found, tiles, hive, contacts), *_hidden_cells(tiles, hive, heights, contacts.pitch)]
+    doubts += _which_hive(tiles, groups, pieces)
+    seen = Counter(pieces)
+    for row in hive.rows:
+        piece, name = pieces[row], describe(pieces[row])
+        if clarity[row] < _CLEAR_PIECE or tiles.kinds[row, FACE_DOWN] > 0.5:
+            doubts.append(tiles.doubt(row, "piece", f"This piece is hard to read. It was taken for the {name}."))
+        elif seen[piece] > IN_BOX[piece[1]]:
+            doubts.append(tiles.doubt(row, "piece", f"The {name} shows more often than the box holds it."))
+        if height_chances[row] < _CLEAR_HEIGHT or heights[row] > 2:
+            message = f"The height here is unclear, and was taken as {heights[row]}. A photo from the side shows it."
+            doubts.append(tiles.doubt(row, "height", message))
+
+    def tile(row: int) -> HiveTile:
+        return HiveTile(
+            **tiles.place(row, hive.turns.get(row, 0)),
+            cell=hive.cells.get(row),
+            confidence=round(float(tiles.presence[row] * clarity[row] * height_chances[row]), 3),
+            piece=pieces[row],
+            height=int(heights[row]),
+        )
+
+    reserves = tuple(tile(row) for row in range(len(tiles)) if row not in hive.cells)
+    return Table((tuple(map(tile, hive.rows)),), reserves, tuple(doubts))
+
+
+def _read_pieces(pyramid: Pyramid, tiles: Sightings) -> tuple[list[str], Array, Array]:
+    """Each tile's piece, the chance that it is right, and the chance that the piece is one that climbs."""
+    model = load("pieces")
+    looks = [model(pyramid.cut(tiles.centres, tiles.shapes @ turn, PIECE)) for turn in outline.TURNS[::2]]
+    colours, insects = (
+        softmax(np.mean([look[part] for look in looks], axis=0), axis=1) for part in ("colour", "insect")
+    )
+    names = zip(
+        np.array(model.labels["colour"])[colours.argmax(1)],
+        np.array(model.labels["insect"])[insects.argmax(1)],
+        strict=True,
+    )
+    climbs = insects[:, np.isin(model.labels["insect"], list(CLIMBERS))].sum(1)
+    return [str(colour + insect) for colour, insect in names], colours.max(1) * insects.max(1), climbs
+
+
+def _in_play(group: Group, pieces: list[str]) -> float:
+    """How much a group looks like the hive: reserves are kept by colour, and the queens come down early."""
+    whites = sum(pieces[row][0] == "w" for row in group.rows)
+    queens = sum(pieces[row][1] == "Q" for row in group.rows)
+    return 3 * min(whites, len(group) - whites) + queens + 0.2 * len(group)
+
+
+def _which_hive(tiles: Sightings, groups: list[Group], pieces: list[str]) -> Iterator[Doubt]:
+    def mixed(group: Group) -> bool:
+        return len({pieces[row][0] for row in group.rows}) == 2
+
+    if not mixed(groups[0]):
+        yield tiles.doubt(groups[0].rows[0], "which-hive", "These pieces are all one colour, and may be a reserve.")
+    for group in groups[1:]:
+        if mixed(group):
+            message = "These pieces of both colours were taken for reserves, but may be part of the hive."
+            yield tiles.doubt(group.rows[0], "which-hive", message)
+
+
+def _hidden_cells(tiles: Sightings, hive: Group, heights: Array, pitch: float) -> Iterator[Doubt]:
+    """Empty cells beside the hive where a tile would be hidden behind a stack."""
+    taken = set(hive.cells.values())
+    beside = outline.to_photo(tiles.grounded(heights), tiles.shapes, outline.SIDES * pitch)
+    empty = {
+        other: beside[row, (side + hive.turns[row]) % 6]
+        for row, cell in hive.cells.items()
+        for side, other in enumerate(hexgrid.neighbours(cell))
+        if other not in taken
+    }
+    for row in np.flatnonzero(heights > 1):
+        body = tiles.centres[row] + np.linspace(0, heights[row] - 1, 9)[:, None] * tiles.drops[row]
+        for place in empty.values():
+            if np.linalg.norm((body - place) @ np.linalg.inv(tiles.shapes[row]).T, axis=1).min() < _BEHIND:
+                yield Doubt("covered", point(place), "A stack hides this place. Take the photo from higher up.")

@@ -1,0 +1,102 @@
+"""A photo of Honeycombs to the tiles on its table."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hivesight.errors import NoBoardError
+from hivesight.reading import Doubt, HoneycombsTile
+from hivesight.rules import hexgrid
+from hivesight.rules.honeycombs.comb import Mode, joints
+from hivesight.rules.honeycombs.table import count_combs
+from hivesight.table import Options, Table
+from hivesight.vision import lattice, outline
+from hivesight.vision.arrays import Array
+from hivesight.vision.decode import Photo
+from hivesight.vision.lattice import Group
+from hivesight.vision.powers import read_powers
+from hivesight.vision.sightings import HONEYCOMBS, Sightings
+from hivesight.vision.stopwatch import Stopwatch
+from hivesight.vision.survey import NO_BOARD, Survey, survey
+from hivesight.vision.symbols import Symbols, read_symbols
+from hivesight.vision.view import CERTAIN_TILE, beside, outside, view_doubts
+
+
+def read_table(photo: Photo, options: Options, watch: Stopwatch) -> Table[HoneycombsTile]:
+    found = survey(photo, "honeycombs", watch)
+    face_up = found.tiles.kinds[:, HONEYCOMBS] > found.tiles.presence / 2
+    tiles, backs = found.tiles[face_up], found.tiles[~face_up]
+    contacts = lattice.find_contacts(tiles.centres, tiles.shapes)
+    groups = lattice.find_groups(len(tiles), contacts)
+    if not groups:
+        raise NoBoardError(NO_BOARD)
+    count = count_combs([len(group) for group in groups], options.mode, options.players)
+    combs = [lattice.tidied(group, tiles.centres, tiles.shapes) for group in groups[:count]]
+    leftovers = sorted(row for group in groups[count:] for row in group.rows)
+    watch.lap("lattice")
+    symbols = read_symbols(found.pyramid, tiles, _touching_crops(combs))
+    powers = read_powers(found.pyramid, tiles)
+    watch.lap("label")
+
+    doubts = [doubt for comb in combs for doubt in view_doubts(found, tiles, comb, contacts)]
+    doubts += _layout_doubts(tiles, backs, combs)
+    doubts += symbols.doubts()
+    if options.mode is Mode.BIG:
+        doubts += _wild_doubts(tiles, symbols, powers["wild"])
+    if options.mode is Mode.WORKER_BEE and options.dealt is None:
+        doubts += _unused_doubts(found, tiles[leftovers] + backs)
+    names, clarity = symbols.names().reshape(-1, 6), symbols.confidences.reshape(-1, 6).min(1)
+
+    def tile(row: int, comb: Group | None = None) -> HoneycombsTile:
+        turns = comb.turns[row] if comb else 0
+        return HoneycombsTile(
+            **tiles.place(row, turns),
+            cell=comb.cells[row] if comb else None,
+            confidence=round(float(tiles.presence[row] * clarity[row]), 3),
+            edges=tuple(np.roll(names[row], -turns).tolist()),
+            power=max(powers, key=lambda power: powers[power][row]) or None,
+        )
+
+    down = [
+        HoneycombsTile(**backs.place(row), confidence=round(float(chance), 3))
+        for row, chance in enumerate(backs.presence)
+    ]
+    boards = tuple(tuple(tile(row, comb) for row in comb.rows) for comb in combs)
+    return Table(boards, (*map(tile, leftovers), *down), tuple(dict.fromkeys(doubts)))
+
+
+def _touching_crops(combs: list[Group]) -> Array:
+    pairs = []
+    for comb in combs:
+        row_at = {cell: row for row, cell in comb.cells.items()}
+        for joint in joints(row_at):
+            ends = (row_at[joint.cell], joint.side), (row_at[joint.other], hexgrid.opposite(joint.side))
+            pairs.append([6 * row + (side + comb.turns[row]) % 6 for row, side in ends])
+    return np.array(pairs, int).reshape(-1, 2)
+
+
+def _layout_doubts(tiles: Sightings, backs: Sightings, combs: list[Group]) -> Iterator[Doubt]:
+    for comb in combs:
+        for row in lattice.off_lattice(comb, tiles.centres):
+            yield tiles.doubt(row, "crooked", "This tile lies far off its place. Push the comb together.")
+        for row in beside(backs, tiles[comb.rows], 2.1):
+            yield backs.doubt(row, "face-down", "This tile touches the comb but shows no symbols: it was left out.")
+
+
+def _wild_doubts(tiles: Sightings, symbols: Symbols, wild: Array) -> Iterator[Doubt]:
+    for row in np.unique(symbols.joints[symbols.mismatched()] // 6):
+        if 0.05 < wild[row] < 0.9:
+            yield tiles.doubt(row, "power", "It is unclear whether this tile is wild, which would mend its mismatch.")
+
+
+def _unused_doubts(found: Survey, unused: Sightings) -> Iterator[Doubt]:
+    """Each unused tile costs a point, so their count must be certain too."""
+    advice = "Say how many tiles were dealt."
+    cut = outside(outline.to_photo(unused.centres, unused.shapes, outline.SIDES * 0.5), found.pyramid.size)
+    for row in range(len(unused)):
+        if unused.heights[row].argmax() > 0:
+            yield unused.doubt(row, "unused", f"This looks like a pile, and was counted as one unused tile. {advice}")
+        elif unused.presence[row] < CERTAIN_TILE or unused.covered[row] > 0.5 or cut[row].any():
+            yield unused.doubt(row, "unused", f"This was counted as an unused tile, but is not in clear view. {advice}")
+    for row in range(len(found.suspects)):
+        yield found.suspects.doubt(row, "maybe-tile", "A tile may lie here that was not counted.")

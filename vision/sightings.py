@@ -1,0 +1,84 @@
+"""Places in a photo that may hold a tile, as columns with one row a place."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from hivesight.reading import Doubt, Point
+from hivesight.vision import outline
+from hivesight.vision.arrays import Array
+
+KINDS = ("nothing", "honeycombs", "face-down", "hive", "other")
+NOTHING, HONEYCOMBS, FACE_DOWN, HIVE, OTHER = range(len(KINDS))
+# Closer than this, in tile radii, two outlines are one tile. A stack's top comes nearly this close to others.
+_SAME_TILE = 0.55
+
+
+def point(pixel: Array) -> Point:
+    return round(float(pixel[0]), 1), round(float(pixel[1]), 1)
+
+
+@dataclass(frozen=True)
+class Sightings:
+    centres: Array  # (n, 2) pixels
+    shapes: Array  # (n, 2, 2), see `outline`
+    drops: Array  # (n, 2) pixels from the top face's centre down to the bottom face's
+    heights: Array  # (n, 3) log chance of lying at height 1, 2, and 3 or more
+    peaks: Array  # (n,) the detector's confidence; 0 for a place that was only guessed from its neighbours
+    kinds: Array  # (n, 5) chance of each of KINDS
+    covered: Array  # (n,) chance that something lies over it
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+    def __getitem__(self, rows: Any) -> "Sightings":
+        return Sightings(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    def __add__(self, other: "Sightings") -> "Sightings":
+        return Sightings(*(np.concatenate([getattr(self, c.name), getattr(other, c.name)]) for c in fields(self)))
+
+    @classmethod
+    def unexamined(cls, centres: Array, shapes: Array, drops: Array, heights: Array, peaks: Array) -> "Sightings":
+        return cls(centres, shapes, drops, heights, peaks, np.zeros((len(centres), len(KINDS))), np.zeros(len(centres)))
+
+    @property
+    def radii(self) -> Array:
+        return outline.radii(self.shapes)
+
+    @property
+    def presence(self) -> Array:
+        """The chance that a tile of a game we read is there."""
+        return 1 - self.kinds[:, NOTHING] - self.kinds[:, OTHER]
+
+    def grounded(self, heights: Array | None = None) -> Array:
+        """Where each centre would be if its tile lay on the table, given its height or else its likeliest one."""
+        lifts = self.heights.argmax(1) if heights is None else heights - 1
+        return self.centres + self.drops * lifts[:, None]
+
+    def near(self, points: Array, reach: float) -> list[Array]:
+        """For each tile, which of the pixels `points` lie within `reach` tile radii of its centre."""
+        longest = np.linalg.norm(self.shapes, 2, axis=(1, 2))
+        around = KDTree(points).query_ball_point(self.centres, longest * reach)
+        found = []
+        for centre, back, rows in zip(self.centres, np.linalg.inv(self.shapes), around, strict=True):
+            found.append(np.array(rows, int)[np.linalg.norm((points[rows] - centre) @ back.T, axis=1) < reach])
+        return found
+
+    def distinct(self, merit: Array) -> "Sightings":
+        """Of outlines that show the same tile, only the one of most merit. Best first."""
+        ranked = self[np.argsort(-merit, kind="stable")]
+        keep, radii = np.ones(len(ranked), bool), ranked.radii
+        for row, twins in enumerate(ranked.near(ranked.centres, _SAME_TILE)):
+            if keep[row]:
+                keep[twins[(twins > row) & (np.abs(np.log(radii[twins] / radii[row])) < 0.5)]] = False
+        return ranked[keep]
+
+    def doubt(self, row: int, code: str, message: str) -> Doubt:
+        return Doubt(code, point(self.centres[row]), message)
+
+    def place(self, row: int, turns: int = 0) -> dict[str, Any]:
+        """The fields of a reading's tile that say where it is. Its side 0 is this outline's side `turns`."""
+        corners = self.centres[row] + np.roll(outline.CORNERS, -turns, axis=0) @ self.shapes[row].T
+        return {"center": point(self.centres[row]), "corners": tuple(map(point, corners))}

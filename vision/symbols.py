@@ -1,0 +1,93 @@
+"""Reads the edge symbols of Honeycombs tiles, and says which of them could change the score if misread."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from hivesight.models.runtime import load
+from hivesight.reading import Doubt
+from hivesight.vision.arrays import Array
+from hivesight.vision.crops import SYMBOL, Pyramid, edge_frames
+from hivesight.vision.grouping import SYMBOLS, Grouping, group_symbols
+from hivesight.vision.naming import Naming, namings
+from hivesight.vision.sightings import Sightings, point
+
+# Cosines. A crop must be like its group, and clearly less like the next; more so where it makes a mismatch.
+_FIT, _MARGIN = 0.6, 0.15
+_MISMATCH_FIT, _MISMATCH_MARGIN = 0.7, 0.25
+_LOOK_ALIKE = 0.78
+_BEE_LEAD = 4  # nats
+_BEE_LEAD_AGAINST_LOOKS = 10  # when the classifier takes another group for the bee
+_ALL_SYMBOLS_SHOW = 60  # among so many crops, an absent symbol is less likely than two taken for one
+_MOST_MISMATCHES = 6
+
+
+@dataclass(frozen=True)
+class Symbols:
+    """Crop `6 * tile + side` is that side of the tile's outline."""
+
+    centres: Array
+    joints: Array  # (m, 2) crops that touch within a comb
+    grouping: Grouping
+    namings: list[Naming]
+
+    def names(self, naming: Naming | None = None) -> Array:
+        return np.array((naming or self.namings[0]).names)[self.grouping.labels]
+
+    def mismatched(self, naming: Naming | None = None) -> Array:
+        pairs = self.names(naming)[self.joints]
+        return (pairs[:, 0] != pairs[:, 1]) & (pairs != "bee").all(1)
+
+    @property
+    def confidences(self) -> Array:
+        """From 0 to 1 for each crop, and a half at the margin that raises a doubt."""
+        return 1 - 0.5 ** (self.grouping.margins.clip(0) / _MARGIN) ** 2
+
+    def _doubt(self, crop: int, code: str, message: str) -> Doubt:
+        return Doubt(code, point(self.centres[crop]), message)
+
+    def doubts(self) -> Iterator[Doubt]:
+        yield from self._unclear_crops()
+        yield from self._unclear_groups()
+        yield from self._unclear_bee()
+
+    def _unclear_crops(self) -> Iterator[Doubt]:
+        mismatched, names = self.mismatched()[:, None], self.names()
+        clear = self.grouping.fits[self.joints] > np.where(mismatched, _MISMATCH_FIT, _FIT)
+        clear &= self.grouping.margins[self.joints] > np.where(mismatched, _MISMATCH_MARGIN, _MARGIN)
+        # A group of one cannot show that it is a symbol of its own, and not a smudged copy of another.
+        clear &= np.bincount(self.grouping.labels)[self.grouping.labels][self.joints] > 1
+        faces_a_bee = (clear & (names[self.joints] == "bee"))[:, ::-1]
+        for crop in self.joints[~clear & ~faces_a_bee]:
+            yield self._doubt(crop, "symbol", f"This symbol is hard to read. It was taken for a {names[crop]}.")
+
+    def _unclear_groups(self) -> Iterator[Doubt]:
+        means, labels, names = self.grouping.means, self.grouping.labels, self.namings[0].names
+        for first, second in np.argwhere(np.triu(means @ means.T, 1) > _LOOK_ALIKE):
+            message = f"The {names[first]} and the {names[second]} look much alike here. Move closer, or add light."
+            yield self._doubt(int(np.argmax(labels == first)), "look-alike", message)
+        if len(means) < SYMBOLS and len(labels) >= _ALL_SYMBOLS_SHOW:
+            message = f"Only {len(means)} of the {SYMBOLS} symbols could be told apart. Move closer, or add light."
+            yield self._doubt(int(self.grouping.fits.argmin()), "look-alike", message)
+        if len(wrong := self.joints[self.mismatched()]) > _MOST_MISMATCHES:
+            yield self._doubt(wrong[0, 0], "many-mismatches", "So many mismatches may mean that symbols were misread.")
+
+    def _unclear_bee(self) -> Iterator[Doubt]:
+        best = self.namings[0]
+        for rival in self.namings[1:]:
+            needed = _BEE_LEAD_AGAINST_LOOKS if rival.looks > best.looks else _BEE_LEAD
+            differs = self.mismatched(rival) != self.mismatched()
+            if best.support - rival.support < needed and differs.any():
+                message = "It is unclear which symbol is the bee, and so whether this joint matches."
+                yield self._doubt(self.joints[differs][0, 0], "bee", message)
+                return
+
+
+def read_symbols(pyramid: Pyramid, tiles: Sightings, joints: Array) -> Symbols:
+    model = load("symbols")
+    centres, shapes = edge_frames(tiles.centres, tiles.shapes)
+    seen = model(pyramid.cut(centres, shapes, SYMBOL))
+    grouping = group_symbols(seen["embedding"].astype(float))
+    labels = grouping.labels
+    return Symbols(centres, joints, grouping, namings(labels, seen["name"], model.labels["name"], labels[joints]))

@@ -1,0 +1,76 @@
+"""Doubts about how well a board can be seen, which are the same in every game."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hivesight.reading import Doubt
+from hivesight.rules import hexgrid
+from hivesight.vision import lattice, outline
+from hivesight.vision.arrays import Array
+from hivesight.vision.lattice import Contacts, Group
+from hivesight.vision.sightings import Sightings
+from hivesight.vision.survey import Survey
+
+# A free side needs this much table in view beyond it, in tile radii, to show that no tile lies there.
+_CLEAR_STRIP = 0.3
+_SMALLEST_RADIUS = 16  # pixels, by area: a tile of radius 20 at a slant of 50 degrees
+_COVERED = 0.5
+CERTAIN_TILE = 0.85
+_BESIDE = 2.4  # tile radii between centres
+
+
+def outside(points: Array, size: tuple[int, int]) -> Array:
+    return np.asarray(((points < -1) | (points > size)).any(-1))
+
+
+def _cut_off(tiles: Sightings, group: Group, size: tuple[int, int]) -> list[int]:
+    corners = outside(outline.to_photo(tiles.centres, tiles.shapes, outline.CORNERS * 0.9), size)
+    beyond = outside(
+        outline.to_photo(tiles.centres, tiles.shapes, outline.SIDES * (outline.APOTHEM + _CLEAR_STRIP)), size
+    )
+    taken = set(group.cells.values())
+    return [
+        tile
+        for tile, cell in group.cells.items()
+        if corners[tile].any()
+        or any(
+            beyond[tile, (side + group.turns[tile]) % 6]
+            for side in range(6)
+            if hexgrid.neighbour(cell, side) not in taken
+        )
+    ]
+
+
+def beside(places: Sightings, board: Sightings, reach: float = _BESIDE) -> list[int]:
+    """The places that are about to touch the board."""
+    return [row for row, near in enumerate(places.near(board.centres, reach)) if len(near)]
+
+
+def _strays(group: Group, contacts: Contacts) -> set[int]:
+    """Tiles outside the group that lie so near to it that a player may mean them to be in it."""
+    inside = np.isin(contacts.pairs, group.rows)
+    near = (contacts.distances < contacts.pitch + 0.2) | (contacts.misfits < 2 * lattice.FIRM)
+    return set(contacts.pairs[~inside & (inside.any(1) & near)[:, None]].tolist())
+
+
+def view_doubts(survey: Survey, tiles: Sightings, group: Group, contacts: Contacts) -> Iterator[Doubt]:
+    """`group` and `contacts` index `tiles`."""
+    board = tiles[group.rows]
+    for tile in _cut_off(tiles, group, survey.pyramid.size):
+        yield tiles.doubt(
+            tile, "cut-off", "The photo's edge cuts the board here. Step back to show table all round it."
+        )
+    for tile in group.rows:
+        if tiles.covered[tile] > _COVERED:
+            yield tiles.doubt(tile, "covered", "Something covers part of this tile.")
+        elif tiles.presence[tile] < CERTAIN_TILE:
+            yield tiles.doubt(tile, "maybe-tile", "This may not be a tile.")
+    for place in beside(survey.hidden, board):
+        yield survey.hidden.doubt(place, "covered", "Something covers this place, and may hide a tile.")
+    for place in beside(survey.suspects, board):
+        yield survey.suspects.doubt(place, "maybe-tile", "A tile may lie here that was not counted.")
+    for tile in sorted({*group.shaky, *_strays(group, contacts)}):
+        yield tiles.doubt(tile, "crooked", "It is unclear whether this tile is joined on. Push it in, or move it away.")
+    if np.median(board.radii) < _SMALLEST_RADIUS:
+        yield board.doubt(int(board.radii.argmin()), "too-small", "The tiles are too small in the photo. Move closer.")
