@@ -1,0 +1,1 @@
+"""Synthesis, training, export and evaluation. Nothing imports this at run time."""

@@ -1,0 +1,118 @@
+"""`python -m hivesight.datasets`: generate, train, export and evaluate."""
+
+import json
+from enum import StrEnum
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hivesight.datasets import sources
+from hivesight.datasets.evaluate import evaluate_photos, evaluate_symbols, pooled
+from hivesight.datasets.generate import Recipe, generate
+from hivesight.datasets.scene.closeups import closeup, print_closeup
+from hivesight.datasets.scene.photos import hive_photo, honeycombs_photo
+
+if TYPE_CHECKING:
+    from hivesight.datasets.training.task import Task
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, help="Make and measure hivesight's models.")
+WORK = Path("work")
+
+
+class Game(StrEnum):
+    HONEYCOMBS = "honeycombs"
+    HIVE = "hive"
+
+
+class Model(StrEnum):
+    TILES = "tiles"
+    FACES = "faces"
+    SYMBOLS = "symbols"
+    PIECES = "pieces"
+
+    def task(self) -> "Task":
+        """Imported only on demand, since it needs torch."""
+        task: Task = import_module(f"hivesight.datasets.training.{self}").TASK
+        return task
+
+    def checkpoint(self) -> Path:
+        return WORK / "checkpoints" / f"{self}.pt"
+
+
+Backgrounds = Annotated[Path | None, typer.Option(exists=True, file_okay=False, help="Any folder of pictures.")]
+
+
+@app.command()
+def scenes(
+    count: int = 14_000,
+    prints: Annotated[int, typer.Option(help="How many near views of Honeycombs print to add.")] = 8000,
+    seed: int = 0,
+    backgrounds: Backgrounds = None,
+    out: Path = WORK / "scenes",
+) -> None:
+    """Render training scenes. Scenes of several seeds can share a folder."""
+    sources.fetch(WORK / "art")
+    generate(Recipe(closeup, f"{seed}", WORK / "art", False, backgrounds), out, count)
+    generate(Recipe(print_closeup, f"print{seed}", WORK / "art", False, backgrounds), out, prints)
+
+
+@app.command()
+def photos(
+    game: Game,
+    out: Path,
+    count: int = 200,
+    seed: int = 0,
+    backgrounds: Backgrounds = None,
+    held_out: Annotated[bool, typer.Option(help="Use the icon sets and fonts that training never sees.")] = True,
+) -> None:
+    """Render whole tables with their truth, to evaluate on."""
+    sources.fetch(WORK / "art")
+    make = {Game.HONEYCOMBS: honeycombs_photo, Game.HIVE: hive_photo}[game]
+    generate(Recipe(make, f"{game}{seed}", WORK / "art", held_out, backgrounds), out, count)
+
+
+@app.command()
+def train(
+    model: Model,
+    scenes: Path = WORK / "scenes",
+    steps: Annotated[int | None, typer.Option(help="By default, as many as the shipped model had.")] = None,
+    rate: float = 4e-3,
+    seed: int = 0,
+    workers: Annotated[int, typer.Option(min=1, help="One for each core. Windows allows only 1.")] = 2,
+    fast: Annotated[bool, typer.Option(help="Needs bfloat16 in the processor, and a C++ compiler.")] = True,
+    start_from: Annotated[Path | None, typer.Option(exists=True, help="An ONNX model to fine-tune.")] = None,
+) -> None:
+    """Train one model. It resumes from its checkpoint, so delete that to start again."""
+    from hivesight.datasets.training import loop
+
+    task = model.task()
+    loop.train(task, loop.Run(model.checkpoint(), steps or task.steps, rate, workers, seed, fast, start_from), scenes)
+
+
+@app.command()
+def export(model: Model, out: Path = Path("models")) -> None:
+    """Write a model's checkpoint as ONNX, and check that both give the same answers."""
+    from hivesight.datasets.training.export import export
+
+    export(model.task(), model.checkpoint(), out / f"{model}.onnx")
+
+
+@app.command()
+def evaluate(folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)]) -> None:
+    """Measure the bundled models on photos with truth files, or on a folder of crops for each symbol."""
+    if any(folder.glob("*.json")):
+        rows = dict(evaluate_photos(folder))
+        for name, shares in rows.items():
+            print(name, *(f"{figure} {hits:d}/{total}" for figure, (hits, total) in shares.items()), sep="  ")
+        print(json.dumps(pooled(list(rows.values()))))
+    elif any(folder.glob("*/*.png")):
+        right, total = evaluate_symbols(folder)
+        print(json.dumps({"crops": total, "right": right, "grouped": round(right / total, 4)}))
+    else:
+        raise typer.BadParameter(f"{folder} holds neither truth files nor subfolders of PNG crops.")
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,1 @@
+"""Random artwork for tiles."""

@@ -1,0 +1,54 @@
+"""Writes seeded scenes to a folder, each as a JPEG beside its truth. A stopped run resumes where it was."""
+
+import json
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+
+import cv2
+from PIL import Image
+from rich.progress import track
+
+from hivesight.datasets.art.library import Library
+from hivesight.datasets.scene.stage import Props, Truth
+from hivesight.datasets.scene.table import backgrounds_in
+from hivesight.vision.arrays import Array
+
+Maker = Callable[[Random, Props], tuple[Array, Truth]]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    make: Maker
+    seed: str  # also starts each file's name
+    art: Path | None
+    held_out: bool
+    backgrounds: Path | None
+
+
+@cache
+def _props(recipe: Recipe) -> Props:
+    cv2.setNumThreads(1)
+    return Props(Library(recipe.art, recipe.held_out), backgrounds_in(recipe.backgrounds) if recipe.backgrounds else [])
+
+
+def _write(recipe: Recipe, path: Path) -> None:
+    rng = Random(f"{recipe.held_out}/{path.stem}")
+    image, truth = recipe.make(rng, _props(recipe))
+    Image.fromarray(image).save(
+        path.with_suffix(".jpg"), quality=rng.randint(65, 95), subsampling=rng.choice([0, 2, 2])
+    )
+    unfinished = path.with_suffix(".part")
+    unfinished.write_text(json.dumps(truth), encoding="utf-8")
+    unfinished.replace(path)
+
+
+def generate(recipe: Recipe, folder: Path, count: int, workers: int | None = None) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = [path for index in range(count) if not (path := folder / f"{recipe.seed}-{index:05}.json").exists()]
+    with ProcessPoolExecutor(workers) as pool:
+        for _ in track(pool.map(partial(_write, recipe), paths), "Rendering", len(paths)):
+            pass

@@ -1,0 +1,1 @@
+"""Random tables, rendered with their truth."""

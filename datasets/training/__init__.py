@@ -1,0 +1,1 @@
+"""Training and export. The only part of the project that needs torch."""
