@@ -3,11 +3,14 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TYPED := build/typed/hivesight
 
-.PHONY: demo test lint bench wheel-check train-setup
+.PHONY: serve demo test lint bench wheel-check train-setup
 
 demo: $(VENV)/.run
 	$(BIN)/hivesight read docs/sample.jpg --draw build/demo
 	@echo "The reading is drawn in build/demo/sample.reading.jpg"
+
+serve: $(VENV)/.run
+	$(BIN)/hivesight serve $(ARGS)
 
 test: $(VENV)/.dev
 	$(BIN)/pytest
@@ -25,6 +28,7 @@ lint: $(VENV)/.train
 bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/read.py
 	$(BIN)/python benchmarks/removal.py
+	$(BIN)/python benchmarks/serve.py
 
 # Installs a wheel apart from the source, and reads a photo with it from an empty folder.
 wheel-check: $(VENV)/.run

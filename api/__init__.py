@@ -1,1 +1,1 @@
-"""The HTTP API and web pages. Nothing is served yet."""
+"""The HTTP API and the web page. Internal: use `hivesight serve`."""

@@ -2,6 +2,7 @@
 
 import json
 from enum import StrEnum
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hivesight.datasets import sources
-from hivesight.datasets.evaluate import evaluate_photos, evaluate_symbols, pooled
+from hivesight.datasets.evaluate import evaluate_photos, evaluate_symbols
 from hivesight.datasets.generate import Recipe, generate
+from hivesight.datasets.grading import pooled
 from hivesight.datasets.scene.closeups import closeup, print_closeup
 from hivesight.datasets.scene.photos import hive_photo, honeycombs_photo
 
@@ -63,6 +65,7 @@ def photos(
     game: Game,
     out: Path,
     count: int = 200,
+    editions: Annotated[int, typer.Option(min=1, help="How many sets of artwork the photos share.")] = 40,
     seed: int = 0,
     backgrounds: Backgrounds = None,
     held_out: Annotated[bool, typer.Option(help="Use the icon sets and fonts that training never sees.")] = True,
@@ -70,7 +73,8 @@ def photos(
     """Render whole tables with their truth, to evaluate on."""
     sources.fetch(WORK / "art")
     make = {Game.HONEYCOMBS: honeycombs_photo, Game.HIVE: hive_photo}[game]
-    generate(Recipe(make, f"{game}{seed}", WORK / "art", held_out, backgrounds), out, count)
+    seeds = [f"{seed}/{edition}" for edition in range(editions)]
+    generate(Recipe(partial(make, seeds), f"{game}{seed}", WORK / "art", held_out, backgrounds), out, count)
 
 
 @app.command()
@@ -83,12 +87,15 @@ def train(
     workers: Annotated[int, typer.Option(min=1, help="One for each core. Windows allows only 1.")] = 2,
     fast: Annotated[bool, typer.Option(help="Needs bfloat16 in the processor, and a C++ compiler.")] = True,
     start_from: Annotated[Path | None, typer.Option(exists=True, help="An ONNX model to fine-tune.")] = None,
+    own: Annotated[Path | None, typer.Option(exists=True, help="A folder from `hivesight export`, to mix in.")] = None,
 ) -> None:
     """Train one model. It resumes from its checkpoint, so delete that to start again."""
     from hivesight.datasets.training import loop
 
     task = model.task()
-    loop.train(task, loop.Run(model.checkpoint(), steps or task.steps, rate, workers, seed, fast, start_from), scenes)
+    loop.train(
+        task, loop.Run(model.checkpoint(), steps or task.steps, rate, workers, seed, fast, start_from), scenes, own
+    )
 
 
 @app.command()
@@ -100,10 +107,13 @@ def export(model: Model, out: Path = Path("models")) -> None:
 
 
 @app.command()
-def evaluate(folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)]) -> None:
+def evaluate(
+    folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)],
+    teach: Annotated[bool, typer.Option(help="Confirm one photo of each edition, and measure the others.")] = False,
+) -> None:
     """Measure the bundled models on photos with truth files, or on a folder of crops for each symbol."""
     if any(folder.glob("*.json")):
-        rows = dict(evaluate_photos(folder))
+        rows = dict(evaluate_photos(folder, teach))
         for name, shares in rows.items():
             print(name, *(f"{figure} {hits:d}/{total}" for figure, (hits, total) in shares.items()), sep="  ")
         print(json.dumps(pooled(list(rows.values()))))

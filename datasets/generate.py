@@ -30,14 +30,14 @@ class Recipe:
 
 
 @cache
-def _props(recipe: Recipe) -> Props:
+def _props(art: Path | None, held_out: bool, backgrounds: Path | None) -> Props:
     cv2.setNumThreads(1)
-    return Props(Library(recipe.art, recipe.held_out), backgrounds_in(recipe.backgrounds) if recipe.backgrounds else [])
+    return Props(Library(art, held_out), backgrounds_in(backgrounds) if backgrounds else [])
 
 
 def _write(recipe: Recipe, path: Path) -> None:
     rng = Random(f"{recipe.held_out}/{path.stem}")
-    image, truth = recipe.make(rng, _props(recipe))
+    image, truth = recipe.make(rng, _props(recipe.art, recipe.held_out, recipe.backgrounds))
     Image.fromarray(image).save(
         path.with_suffix(".jpg"), quality=rng.randint(65, 95), subsampling=rng.choice([0, 2, 2])
     )

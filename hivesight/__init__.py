@@ -9,6 +9,7 @@ from hivesight.errors import (
     NoBoardError,
     NotAnImageError,
     NotFoundError,
+    StorageError,
     TooLargeError,
     WrongGameError,
 )
@@ -40,6 +41,7 @@ __all__ = [
     "NotFoundError",
     "Reading",
     "Score",
+    "StorageError",
     "Tile",
     "TooLargeError",
     "Violation",

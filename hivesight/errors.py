@@ -10,7 +10,7 @@ class HivesightError(Exception):
 
 
 class NotFoundError(HivesightError):
-    """The file is missing or cannot be opened."""
+    """A file, or something stored, is missing or cannot be opened."""
 
     code = "not-found"
 
@@ -43,3 +43,9 @@ class BadRequestError(HivesightError):
     """An option or a typed board makes no sense."""
 
     code = "bad-request"
+
+
+class StorageError(HivesightError):
+    """The data folder cannot be used: it is full, locked, damaged or from a later version."""
+
+    code = "storage"

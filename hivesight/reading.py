@@ -101,6 +101,11 @@ class Reading:
         """Whether the result needs no human check."""
         return not self.doubts
 
+    @property
+    def tiles(self) -> tuple[Tile, ...]:
+        """Every tile: those of each board, then the loose ones."""
+        return (*(tile for board in self.boards for tile in board.tiles), *self.loose)
+
     def to_json(self) -> str:
         """One line of JSON, as `hivesight read --json` prints it and `hivesight score` takes it."""
         return json.dumps({"schema": SCHEMA, **asdict(self), "sure": self.sure})

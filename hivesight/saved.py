@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from hivesight.errors import BadRequestError, TooLargeError
@@ -38,6 +39,13 @@ def documents(data: bytes) -> Iterator[object]:
             ) from error
         yield document
         at = _SPACE.match(text, end).end()  # type: ignore[union-attr]
+
+
+def one_document(data: bytes) -> object:
+    first, *more = islice(documents(data), 2)
+    if more:
+        raise BadRequestError("There is more than one JSON value here. Give one at a time.")
+    return first
 
 
 def _object(value: object, what: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+NAMES = ("tiles", "faces", "symbols", "pieces")
 _MOST_THREADS = 4  # the models are too small to use more
 _BATCH = 64  # crops a run: larger batches are no faster and hold more memory
 

@@ -20,3 +20,9 @@ def shared():
 @pytest.fixture(scope="session")
 def sample():
     return ROOT / "docs" / "sample.jpg"
+
+
+@pytest.fixture(autouse=True)
+def _own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HIVESIGHT_DATA", str(tmp_path / "data"))
+    monkeypatch.delenv("HIVESIGHT_TOKEN", raising=False)

@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import cv2
@@ -56,7 +55,7 @@ def open_photo(source: ImageSource) -> Photo:
             whole = _upright(_rgb(image), image)
             return Photo((whole.shape[1], whole.shape[0]), lambda _: whole)
         width, height = image.size
-        return Photo((height, width) if _turn(image)[0] else (width, height), partial(_reduced_jpeg, data))
+        return Photo((height, width) if _turn(image)[0] else (width, height), _Jpeg(data, max(width, height)))
 
 
 def _read(path: Path) -> bytes:
@@ -103,11 +102,19 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
         raise NotAnImageError(f"The image is cut off or damaged: {str(error).strip()}") from error
 
 
-def _reduced_jpeg(data: bytes, long_side: int) -> Array:
-    with _opened(data) as image:
-        shrink = max(max(image.size) / long_side, 1)
-        image.draft("RGB", (math.ceil(image.width / shrink), math.ceil(image.height / shrink)))
-        return _upright(_rgb(image), image)
+class _Jpeg:
+    """Decodes at a reduced size, which is faster, and again only when asked for more."""
+
+    def __init__(self, data: bytes, long_side: int) -> None:
+        self._data, self._long_side, self._rgb = data, long_side, np.zeros((0, 0, 3), np.uint8)
+
+    def __call__(self, long_side: int) -> Array:
+        if max(self._rgb.shape[:2]) < min(long_side, self._long_side):
+            shrink = max(self._long_side / long_side, 1)
+            with _opened(self._data) as image:
+                image.draft("RGB", (math.ceil(image.width / shrink), math.ceil(image.height / shrink)))
+                self._rgb = _upright(_rgb(image), image)
+        return self._rgb
 
 
 def _rgb(image: Image.Image) -> Array:

@@ -40,13 +40,13 @@ def _sums(embeddings: Array, labels: Array) -> Array:
     return (np.unique(labels)[:, None] == labels) @ embeddings
 
 
-def group_symbols(embeddings: Array, most: int = SYMBOLS) -> Grouping:
-    """At most `most` groups of (n, width) unit vectors; fewer when a symbol is absent."""
+def _first_groups(embeddings: Array) -> Array:
+    """The sum of each group's embeddings."""
     sums = _sums(embeddings, fcluster(linkage(embeddings, "ward"), _FIRST_CUT, "maxclust"))
     while len(sums) > 1:
         cosines = np.triu(unit(sums) @ unit(sums).T + 2, 1) - 2
         if cosines.max() < _SAME_SYMBOL:
-            if len(sums) <= most:
+            if len(sums) <= SYMBOLS:
                 break
             # Some two must join: take those that lose least, so that strays join a group before two symbols do.
             sizes = np.linalg.norm(sums, axis=1)
@@ -54,6 +54,12 @@ def group_symbols(embeddings: Array, most: int = SYMBOLS) -> Grouping:
         kept, joined = np.unravel_index(cosines.argmax(), cosines.shape)
         sums[kept] += sums[joined]
         sums = np.delete(sums, joined, axis=0)
+    return sums
+
+
+def group_symbols(embeddings: Array, seeds: Array | None = None) -> Grouping:
+    """Six groups of (n, width) unit vectors, or fewer when a symbol is absent. `seeds` are the groups' rough means."""
+    sums = _first_groups(embeddings) if seeds is None else seeds
     for _ in range(4):
         labels = np.unique((embeddings @ unit(sums).T).argmax(1), return_inverse=True)[1]
         sums = _sums(embeddings, labels)

@@ -1,7 +1,7 @@
 """A photo of Hive to the pieces on its table."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.special import softmax
@@ -15,11 +15,13 @@ from hivesight.vision import lattice, outline
 from hivesight.vision.arrays import Array
 from hivesight.vision.crops import PIECE, Pyramid
 from hivesight.vision.decode import Photo
+from hivesight.vision.grouping import unit
 from hivesight.vision.lattice import Group
 from hivesight.vision.sightings import FACE_DOWN, Sightings, point
 from hivesight.vision.stacks import find_heights, with_smooth_drops
 from hivesight.vision.stopwatch import Stopwatch
 from hivesight.vision.survey import survey
+from hivesight.vision.taught import Example, Taught, outlines
 from hivesight.vision.view import view_doubts
 
 _CLEAR_PIECE = 0.85
@@ -27,10 +29,10 @@ _CLEAR_HEIGHT = 0.97
 _BEHIND = 0.6  # tile radii: a cell this near to a stack's body in the photo is mostly hidden by it
 
 
-def read_table(photo: Photo, options: Options, watch: Stopwatch) -> Table[HiveTile]:
+def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Table[HiveTile]:
     found = survey(photo, "hive", watch)
     tiles = with_smooth_drops(found.tiles)
-    pieces, clarity, climbs = _read_pieces(found.pyramid, tiles)
+    pieces, clarity, climbs = _read_pieces(found.pyramid, tiles, taught)
     watch.lap("label")
     heights, height_chances = find_heights(tiles, climbs)
     ground = tiles.grounded(heights)
@@ -65,20 +67,27 @@ def read_table(photo: Photo, options: Options, watch: Stopwatch) -> Table[HiveTi
     return Table((tuple(map(tile, hive.rows)),), reserves, tuple(doubts))
 
 
-def _read_pieces(pyramid: Pyramid, tiles: Sightings) -> tuple[list[str], Array, Array]:
+def examples(pyramid: Pyramid, tiles: Sequence[HiveTile]) -> list[Example]:
+    crops = pyramid.cut(*outlines(tiles), PIECE)
+    return [Example("piece", tile.piece[1], crop) for tile, crop in zip(tiles, crops, strict=True) if tile.piece]
+
+
+def read_tile(pyramid: Pyramid, place: Sightings, taught: Taught) -> dict[str, object]:
+    """The game's fields for one tile that a user points at."""
+    return {"piece": _read_pieces(pyramid, place, taught)[0][0], "height": 1}
+
+
+def _read_pieces(pyramid: Pyramid, tiles: Sightings, taught: Taught) -> tuple[list[str], Array, Array]:
     """Each tile's piece, the chance that it is right, and the chance that the piece is one that climbs."""
     model = load("pieces")
     looks = [model(pyramid.cut(tiles.centres, tiles.shapes @ turn, PIECE)) for turn in outline.TURNS[::2]]
-    colours, insects = (
-        softmax(np.mean([look[part] for look in looks], axis=0), axis=1) for part in ("colour", "insect")
-    )
-    names = zip(
-        np.array(model.labels["colour"])[colours.argmax(1)],
-        np.array(model.labels["insect"])[insects.argmax(1)],
-        strict=True,
-    )
-    climbs = insects[:, np.isin(model.labels["insect"], list(CLIMBERS))].sum(1)
-    return [str(colour + insect) for colour, insect in names], colours.max(1) * insects.max(1), climbs
+    seen = {part: np.mean([look[part] for look in looks], axis=0) for part in looks[0]}
+    letters, sides, embeddings = model.labels["insect"], model.labels["colour"], unit(seen["embedding"])
+    if taught.recognises("piece", embeddings):
+        seen["insect"] += taught.evidence("piece", embeddings, letters)
+    colours, insects = softmax(seen["colour"], axis=1), softmax(seen["insect"], axis=1)
+    pieces = [sides[side] + letters[letter] for side, letter in zip(colours.argmax(1), insects.argmax(1), strict=True)]
+    return pieces, colours.max(1) * insects.max(1), insects[:, np.isin(letters, list(CLIMBERS))].sum(1)
 
 
 def _in_play(group: Group, pieces: list[str]) -> float:

@@ -1,10 +1,11 @@
 """A photo of Honeycombs to the tiles on its table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from hivesight.errors import NoBoardError
+from hivesight.models.runtime import load
 from hivesight.reading import Doubt, HoneycombsTile
 from hivesight.rules import hexgrid
 from hivesight.rules.honeycombs.comb import Mode, joints
@@ -12,6 +13,7 @@ from hivesight.rules.honeycombs.table import count_combs
 from hivesight.table import Options, Table
 from hivesight.vision import lattice, outline
 from hivesight.vision.arrays import Array
+from hivesight.vision.crops import SYMBOL, Pyramid, edge_frames
 from hivesight.vision.decode import Photo
 from hivesight.vision.lattice import Group
 from hivesight.vision.powers import read_powers
@@ -19,10 +21,11 @@ from hivesight.vision.sightings import HONEYCOMBS, Sightings
 from hivesight.vision.stopwatch import Stopwatch
 from hivesight.vision.survey import NO_BOARD, Survey, survey
 from hivesight.vision.symbols import Symbols, read_symbols
+from hivesight.vision.taught import Example, Taught, outlines
 from hivesight.vision.view import CERTAIN_TILE, beside, outside, view_doubts
 
 
-def read_table(photo: Photo, options: Options, watch: Stopwatch) -> Table[HoneycombsTile]:
+def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Table[HoneycombsTile]:
     found = survey(photo, "honeycombs", watch)
     face_up = found.tiles.kinds[:, HONEYCOMBS] > found.tiles.presence / 2
     tiles, backs = found.tiles[face_up], found.tiles[~face_up]
@@ -34,8 +37,8 @@ def read_table(photo: Photo, options: Options, watch: Stopwatch) -> Table[Honeyc
     combs = [lattice.tidied(group, tiles.centres, tiles.shapes) for group in groups[:count]]
     leftovers = sorted(row for group in groups[count:] for row in group.rows)
     watch.lap("lattice")
-    symbols = read_symbols(found.pyramid, tiles, _touching_crops(combs))
-    powers = read_powers(found.pyramid, tiles)
+    symbols = read_symbols(found.pyramid, tiles, _touching_crops(combs), taught)
+    powers = read_powers(found.pyramid, tiles, taught if symbols.familiar else None)
     watch.lap("label")
 
     doubts = [doubt for comb in combs for doubt in view_doubts(found, tiles, comb, contacts)]
@@ -63,6 +66,27 @@ def read_table(photo: Photo, options: Options, watch: Stopwatch) -> Table[Honeyc
     ]
     boards = tuple(tuple(tile(row, comb) for row in comb.rows) for comb in combs)
     return Table(boards, (*map(tile, leftovers), *down), tuple(dict.fromkeys(doubts)))
+
+
+def examples(pyramid: Pyramid, tiles: Sequence[HoneycombsTile]) -> list[Example]:
+    face_up = [tile for tile in tiles if tile.edges]
+    centres, shapes = outlines(face_up)
+    edges = zip(
+        (s for tile in face_up for s in tile.edges or ()),
+        pyramid.cut(*edge_frames(centres, shapes), SYMBOL),
+        strict=True,
+    )
+    middles = zip((tile.power or "" for tile in face_up), pyramid.cut(centres, shapes, SYMBOL), strict=True)
+    return [*(Example("symbol", *edge) for edge in edges), *(Example("power", *middle) for middle in middles)]
+
+
+def read_tile(pyramid: Pyramid, place: Sightings, taught: Taught) -> dict[str, object]:
+    """The game's fields for one tile that a user points at, going by the table's other tiles in `taught`."""
+    model = load("symbols")
+    embeddings = model(pyramid.cut(*edge_frames(place.centres, place.shapes), SYMBOL))["embedding"]
+    names, powers = np.array(model.labels["name"]), read_powers(pyramid, place, taught)
+    edges = names[taught.likeness("symbol", embeddings, names).argmax(1)]
+    return {"edges": edges.tolist(), "power": max(powers, key=lambda power: powers[power][0]) or None}
 
 
 def _touching_crops(combs: list[Group]) -> Array:

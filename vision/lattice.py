@@ -14,8 +14,8 @@ from hivesight.vision.arrays import Array
 # Lengths are in tile radii. Tiles that touch have their centres this far apart.
 TOUCHING = 2 * outline.APOTHEM
 _WIDEST_PITCH = 2.1
-# Real tiles sit up to about 0.3 off their cell. Past `_LOOSEST`, two tiles are not neighbours.
-FIRM, _LOOSEST = 0.36, 0.56
+# Real tiles sit up to about 0.3 off their cell. Past `LOOSEST`, two tiles are not neighbours.
+FIRM, LOOSEST = 0.36, 0.56
 _FARTHEST = 2.7
 _OFF_LATTICE = 0.3  # in pitches; more than sloppy laying explains
 
@@ -77,7 +77,7 @@ def find_groups(count: int, contacts: Contacts) -> list[Group]:
     """Join tiles at their best contacts first, never putting two on one cell. Largest group first."""
     home = [Group({tile: (0, 0)}, {tile: 0}, []) for tile in range(count)]
     for contact in np.argsort(contacts.misfits):
-        if contacts.misfits[contact] > _LOOSEST:
+        if contacts.misfits[contact] > LOOSEST:
             break
         ends = zip(contacts.pairs[contact].tolist(), contacts.sides[contact].tolist(), strict=True)
         (guest, guest_side), (host, host_side) = sorted(ends, key=lambda end: len(home[end[0]]))

@@ -54,3 +54,9 @@ def to_photo(centres: Array, shapes: Array, points: Array) -> Array:
 def offsets(centres: Array, shapes: Array, points: Array) -> Array:
     """(n, k, 2): each of k pixels in the coordinates of each of n tiles."""
     return (points[None] - centres[:, None]) @ np.linalg.inv(shapes).transpose(0, 2, 1)
+
+
+def from_corners(corners: Array) -> tuple[Array, Array]:
+    """The centres and shapes that fit (n, 6, 2) corners best."""
+    centres = corners.mean(1)
+    return centres, (corners - centres[:, None]).transpose(0, 2, 1) @ CORNERS / 3

@@ -8,16 +8,21 @@ from hivesight.vision.arrays import Array
 from hivesight.vision.crops import SYMBOL, Pyramid
 from hivesight.vision.outline import TURNS
 from hivesight.vision.sightings import Sightings
+from hivesight.vision.taught import Taught
 
 _PLAINLY_BARE = 0.95
 
 
-def read_powers(pyramid: Pyramid, tiles: Sightings) -> dict[str, Array]:
-    """Each tile's chance of each power, by name; "" is no power."""
+def read_powers(pyramid: Pyramid, tiles: Sightings, taught: Taught | None) -> dict[str, Array]:
+    """Each tile's chance of each power, by name; "" is no power. `taught` is a set known to show this artwork."""
     model = load("symbols")
-    logits = model(pyramid.cut(tiles.centres, tiles.shapes, SYMBOL))["power"]
-    marked = np.flatnonzero(softmax(logits, axis=1)[:, model.labels["power"].index("")] < _PLAINLY_BARE)
-    for turn in (TURNS[2], TURNS[4]):
-        logits[marked] += model(pyramid.cut(tiles.centres[marked], tiles.shapes[marked] @ turn, SYMBOL))["power"]
-    logits[marked] /= 3
-    return dict(zip(model.labels["power"], softmax(logits, axis=1).T, strict=True))
+    names = model.labels["power"]
+
+    def look(rows: Array, turn: int) -> Array:
+        seen = model(pyramid.cut(tiles.centres[rows], tiles.shapes[rows] @ TURNS[turn], SYMBOL))
+        return seen["power"] + (taught.evidence("power", seen["embedding"], names) if taught else 0)
+
+    logits = look(np.arange(len(tiles)), 0)
+    marked = np.flatnonzero(softmax(logits, axis=1)[:, names.index("")] < _PLAINLY_BARE)
+    logits[marked] = (logits[marked] + look(marked, 2) + look(marked, 4)) / 3
+    return dict(zip(names, softmax(logits, axis=1).T, strict=True))

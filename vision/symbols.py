@@ -12,6 +12,7 @@ from hivesight.vision.crops import SYMBOL, Pyramid, edge_frames
 from hivesight.vision.grouping import SYMBOLS, Grouping, group_symbols
 from hivesight.vision.naming import Naming, namings
 from hivesight.vision.sightings import Sightings, point
+from hivesight.vision.taught import Taught
 
 # Cosines. A crop must be like its group, and clearly less like the next; more so where it makes a mismatch.
 _FIT, _MARGIN = 0.6, 0.15
@@ -31,6 +32,7 @@ class Symbols:
     joints: Array  # (m, 2) crops that touch within a comb
     grouping: Grouping
     namings: list[Naming]
+    familiar: bool = False  # whether a learned set knows this artwork
 
     def names(self, naming: Naming | None = None) -> Array:
         return np.array((naming or self.namings[0]).names)[self.grouping.labels]
@@ -84,10 +86,15 @@ class Symbols:
                 return
 
 
-def read_symbols(pyramid: Pyramid, tiles: Sightings, joints: Array) -> Symbols:
+def read_symbols(pyramid: Pyramid, tiles: Sightings, joints: Array, taught: Taught) -> Symbols:
     model = load("symbols")
     centres, shapes = edge_frames(tiles.centres, tiles.shapes)
     seen = model(pyramid.cut(centres, shapes, SYMBOL))
-    grouping = group_symbols(seen["embedding"].astype(float))
-    labels = grouping.labels
-    return Symbols(centres, joints, grouping, namings(labels, seen["name"], model.labels["name"], labels[joints]))
+    embeddings, logits, names, seeds = seen["embedding"].astype(float), seen["name"], model.labels["name"], None
+    if familiar := taught.recognises("symbol", embeddings):
+        logits = logits + taught.evidence("symbol", embeddings, names)
+        seeds = means if len(means := taught.means("symbol")) == SYMBOLS else None
+    grouping = group_symbols(embeddings, seeds)
+    return Symbols(
+        centres, joints, grouping, namings(grouping.labels, logits, names, grouping.labels[joints]), familiar
+    )

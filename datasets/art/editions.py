@@ -127,6 +127,7 @@ def honeycombs_edition(rng: Random, library: Library, named: bool = True) -> Hon
     u = rng.uniform
     manners: list[Manner] = ["flat", "outlined", "line", "silhouette"]
     manner, pen, weight = rng.choices(manners, [4, 5, 1, 1])[0], hsv(u(10, 40), u(0, 0.7), u(0.03, 0.28)), u(1.8, 5)
+    named = named or not library.unrelated
     glyphs = {idea: _drawing(rng, library, idea, manner, pen, weight) for idea in symbols.DRAWINGS if named}
     if not named:
         icons = rng.sample(rng.choices(library.unrelated, [len(icons) for icons in library.unrelated])[0], 6)

@@ -1,6 +1,7 @@
 """Whole tables as a player would photograph them, with truth that says what the reading should be."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
@@ -42,30 +43,41 @@ def true_score(tiles: list[Laid], mode: Mode) -> Truth:
     return {"total": verdict.total, "legal": verdict.legal}
 
 
-def honeycombs_photo(rng: Random, props: Props) -> tuple[Array, Truth]:
+def honeycombs_photo(editions: Sequence[str], rng: Random, props: Props) -> tuple[Array, Truth]:
+    """`editions` are seeds, so that several photos can show one edition."""
+    edition = rng.choice(editions)
     dealt = rng.choice([13, 17, 26, 52])
     mode, left = (Mode.PUZZLE, 0) if dealt == 52 else (Mode.WORKER_BEE, rng.choice([0, 0, 1, 2, 3]))
     comb = layouts.comb(rng, dealt - left, rng.choice([0, 0, 1, 2]), powers=0.2)
     tiles, grid = _lay_out(rng, comb, layouts.leftovers(rng, left), 0.1)
     tilt = rng.uniform(0, 45)
     camera = framing(tiles, SIZE, tilt, rng.uniform(0.75, 0.98), rng.uniform(0.8, 1.4))
-    scene = Arrangement(honeycombs_edition(rng, props.library), tiles, grid, camera, 0.15, rng.uniform(0, 0.7))
+    scene = Arrangement(
+        honeycombs_edition(Random(edition), props.library), tiles, grid, camera, 0.15, rng.uniform(0, 0.7)
+    )
     image, truth = render(rng, scene, props)
     return image, {
         "game": "honeycombs",
         "mode": mode,
+        "edition": edition,
         "tilt": round(tilt),
         "score": true_score(tiles, mode),
         "tiles": truth["tiles"],
     }
 
 
-def hive_photo(rng: Random, props: Props) -> tuple[Array, Truth]:
+def hive_photo(editions: Sequence[str], rng: Random, props: Props) -> tuple[Array, Truth]:
+    edition = rng.choice(editions)
     hive, piles = layouts.hive(rng, rng.randint(8, 20))
     one_colour = [pile for pile in piles if len({str(tile.piece)[0] for tile in pile}) == 1]
     tiles, grid = _lay_out(rng, hive, one_colour[: rng.randint(0, 5)], 0.1)
     tilt = rng.uniform(0, 55)
     camera = framing(tiles, SIZE, tilt, rng.uniform(0.5, 0.85), rng.uniform(0.9, 1.5))
-    scene = Arrangement(hive_edition(rng, props.library), tiles, grid, camera, 0.15, rng.uniform(0, 0.7))
+    scene = Arrangement(hive_edition(Random(edition), props.library), tiles, grid, camera, 0.15, rng.uniform(0, 0.7))
     image, truth = render(rng, scene, props)
-    return image, {"game": "hive", "tilt": round(tilt), "tiles": [tile for tile in truth["tiles"] if tile["cell"]]}
+    return image, {
+        "game": "hive",
+        "edition": edition,
+        "tilt": round(tilt),
+        "tiles": [tile for tile in truth["tiles"] if tile["cell"]],
+    }

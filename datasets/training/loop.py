@@ -22,6 +22,7 @@ from hivesight.datasets.training.samples import Scene, load_scenes
 from hivesight.datasets.training.task import Task
 
 _REPORT_EVERY = 250
+_OWN_SHARE = 0.25  # a user's photos for each generated scene, so that a few photos count but do not take over
 
 
 @dataclass(frozen=True)
@@ -91,10 +92,12 @@ def _work(task: Task, run: Run, scenes: list[Scene], rank: int, shared: Tensor, 
             unfinished.replace(run.checkpoint)
 
 
-def train(task: Task, run: Run, folder: Path) -> None:
+def train(task: Task, run: Run, folder: Path, own: Path | None = None) -> None:
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     scenes = load_scenes(folder, task.subjects)
+    if own and (photos := load_scenes(own, task.subjects)):
+        scenes += photos * max(round(len(scenes) * _OWN_SHARE / len(photos)), 1)
     if not scenes:
         raise FileNotFoundError(f"{folder} holds no scenes for the {task.name} model: generate some first")
     run.checkpoint.parent.mkdir(parents=True, exist_ok=True)

@@ -50,11 +50,19 @@ class Scene:
         return Pyramid(self.rgb)
 
 
+def _as_scene(photo: Truth) -> Truth:
+    """The truth of a user's confirmed photo. It lacks what the detectors need, so it has a subject of its own."""
+    kind = photo["game"]
+    tiles = [tile | {"kind": kind, "visible": 1} for tile in photo["tiles"] if tile.get("edges") or tile.get("piece")]
+    return {"subject": f"own {kind}", "covered_by": None, "tiles": tiles, "gaps": [], "decoys": []}
+
+
 def load_scenes(folder: Path, subjects: tuple[str, ...]) -> list[Scene]:
     """Decode into memory the scenes of the given subjects. A thousand take 0.45 GB."""
     scenes = []
     for path in track(sorted(folder.glob("*.json")), "Loading scenes"):
         truth = json.loads(path.read_bytes())
+        truth = truth if "subject" in truth else _as_scene(truth)
         if truth["subject"] in subjects:
             marks = (Marks.of(truth[name]) for name in ("tiles", "gaps", "decoys"))
             rgb = np.asarray(Image.open(path.with_suffix(".jpg")))

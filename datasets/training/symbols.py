@@ -50,7 +50,7 @@ def sample(rng: Generator, scene: Scene) -> Samples | None:
     centres, shapes = nudged(rng, centres, shapes, rng.choice([0.015, 0.04], count))
     symbols = label_numbers(tiles["edges"][whole].ravel()[edges], NAMES)
     powers = label_numbers(tiles["power"][middles], CENTRES)
-    named = scene.subject in ("honeycombs", "print")
+    named = "unrelated" not in scene.subject
     return {
         "pixels": relit(rng, scene.pyramid().cut(centres, shapes, SYMBOL), 1.1, 1.5),
         "group": np.r_[symbols, powers + len(NAMES)],
@@ -89,7 +89,7 @@ TASK = Task(
     outputs=("embedding", "name", "power"),
     labels={"name": NAMES, "power": CENTRES},
     px=SYMBOL.px,
-    subjects=("honeycombs", "unrelated", "print", "unrelated print"),
+    subjects=("honeycombs", "unrelated", "print", "unrelated print", "own honeycombs"),
     sample=sample,
     losses=losses,
     batch_size=220,

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from hivesight.reading import Board, Doubt, Reading, Tile
@@ -20,11 +22,15 @@ class Judgement:
 class Game:
     name: str
     has_modes: bool
-    reader: str  # the module with its `read_table`; a name, so that judging loads no vision code
+    reader_module: str  # a name, so that judging loads no vision code
     parse_tile: Callable[[Tile, dict[str, Any]], Tile]  # adds the game's own fields to a typed tile
     judge: Callable[[Table[Any], Options], Judgement]
     own_doubts: tuple[str, ...]  # the codes of the doubts that `judge` raises, and so raises anew for a saved reading
     sheet: Callable[[Reading], Iterator[str]]
+
+    def reader(self) -> ModuleType:
+        """The module with the game's `read_table`, `read_tile` and `examples`."""
+        return import_module(self.reader_module)
 
     def reading(self, table: Table[Any], options: Options, source: str | None, size: tuple[int, int] | None) -> Reading:
         judged = self.judge(table, options)

@@ -72,7 +72,7 @@ def _sheet(reading: Reading) -> Iterator[str]:
 GAME = Game(
     name="hive",
     has_modes=False,
-    reader="hivesight.vision.hive",
+    reader_module="hivesight.vision.hive",
     parse_tile=_parse_tile,
     judge=_judge,
     own_doubts=(),

@@ -37,6 +37,14 @@ def _parse_tile(tile: Tile, fields: dict[str, Any]) -> HoneycombsTile:
     )
 
 
+def comb_of(tiles: Tiles) -> rules.Comb:
+    return {
+        tile.cell: rules.Tile(tuple(map(Symbol, tile.edges)), Power(tile.power) if tile.power else None)
+        for tile in tiles
+        if tile.cell and tile.edges
+    }
+
+
 def _combs(table: Table[HoneycombsTile], options: Options) -> tuple[list[Tiles], Tiles]:
     """Each player has one comb. Tiles that do not touch it, and combs beyond the players' number, are loose."""
     combs, strays = [], list[HoneycombsTile]()
@@ -77,13 +85,8 @@ def _judge(table: Table[HoneycombsTile], options: Options) -> Judgement:
     nearest = Counter(_nearest(combs, tile) for tile in loose)
     boards, doubts = [], []
     for index, tiles in enumerate(combs):
-        comb = {
-            tile.cell: rules.Tile(tuple(map(Symbol, tile.edges)), Power(tile.power) if tile.power else None)
-            for tile in tiles
-            if tile.cell and tile.edges
-        }
         unused = nearest[index] if options.dealt is None else options.dealt - len(tiles)
-        verdict = scoring.judge(comb, options.mode, max(unused, 0), options.house_rules)
+        verdict = scoring.judge(comb_of(tiles), options.mode, max(unused, 0), options.house_rules)
         boards.append(_board(tiles, verdict))
         if racing and unused < 0:
             message = f"This comb has {len(tiles)} tiles, but only {options.dealt} were dealt."
@@ -130,7 +133,7 @@ def _sheet(reading: Reading) -> Iterator[str]:
 GAME = Game(
     name="honeycombs",
     has_modes=True,
-    reader="hivesight.vision.honeycombs",
+    reader_module="hivesight.vision.honeycombs",
     parse_tile=_parse_tile,
     judge=_judge,
     own_doubts=("dealt", "players", "removal"),

@@ -1,0 +1,91 @@
+"""Puts the routes, the page and the guard together."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from hivesight.api.guard import Access, Guard
+from hivesight.api.responses import Error, Json, error_response, invalid
+from hivesight.api.routes import readings, sets, sheets
+from hivesight.api.service import Service
+from hivesight.errors import HivesightError
+from hivesight.games import GAMES
+from hivesight.models import runtime
+
+_WEB = Path(__file__).parent / "web"
+mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and browsers then refuse modules
+
+
+@asynccontextmanager
+async def _load_models(_: FastAPI) -> AsyncIterator[None]:
+    for name in runtime.NAMES:
+        runtime.load(name)
+    for game in GAMES.values():
+        game.reader()
+    yield
+
+
+async def _explain(_: Request, error: Exception) -> Response:
+    if isinstance(error, HivesightError):
+        return error_response(error.code, str(error))
+    if isinstance(error, RequestValidationError):
+        return error_response("bad-request", invalid(error.errors()))
+    if isinstance(error, HTTPException):
+        response = error_response(
+            "not-found" if error.status_code == 404 else "bad-request", error.detail, error.status_code
+        )
+        response.headers.update(error.headers or {})
+        return response
+    return error_response("bad-request", "The upload was broken off.")
+
+
+def create_app(service: Service, access: Access) -> FastAPI:
+    app = FastAPI(
+        title="hivesight",
+        version=version("hivesight"),
+        description="Reads photos of hexagonal tile games. A server with a token takes it as `Authorization: Bearer`.",
+        docs_url=None,  # FastAPI's own pages load their scripts from the internet
+        redoc_url=None,
+        lifespan=_load_models,
+        default_response_class=Json,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers=dict.fromkeys(
+            (HivesightError, RequestValidationError, HTTPException, ClientDisconnect), _explain
+        ),
+    )
+    app.state.service = service
+    for routes in (readings, sets, sheets):
+        app.include_router(routes.router, prefix="/v1", responses={"4XX": {"model": Error}, 503: {"model": Error}})
+
+    @app.get("/healthz", tags=["server"])
+    async def health() -> dict[str, str]:
+        """Answers once the models are loaded, and needs no token."""
+        return {"status": "ok"}
+
+    @app.get("/", tags=["server"], response_class=Response, responses={200: {"content": {"text/html": {}}}})
+    async def page() -> Response:
+        """The web page."""
+        return FileResponse(_WEB / "index.html")
+
+    app.mount("/web", StaticFiles(directory=_WEB))
+    app.add_middleware(Guard, access=access)
+    if access.origins:
+        # Outside the guard, since a browser's preflight carries no token.
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=access.origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After"],
+        )
+    return app

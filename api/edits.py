@@ -1,0 +1,161 @@
+"""A user's corrections to a reading."""
+
+import math
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from hivesight.errors import BadRequestError
+from hivesight.games import GAMES
+from hivesight.reading import Reading
+from hivesight.rules.honeycombs.comb import HouseRule, Mode, Power, Symbol
+from hivesight.saved import judge_again
+from hivesight.store.sets import lesson
+from hivesight.vision import placing
+from hivesight.vision.crops import Pyramid, edge_frames
+from hivesight.vision.taught import Taught, outlines
+
+Json = dict[str, Any]
+TileNumber = Annotated[int, Field(ge=0, description="Counts from 0 through each board's tiles, then the loose ones.")]
+Count = Annotated[int, Field(ge=1, le=1000)]
+Pixel = Annotated[float, Field(ge=0, le=1e6)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _Labels(Strict):
+    edges: Annotated[list[Symbol], Field(min_length=6, max_length=6)] | None = None
+    power: Power | None = None
+    piece: Annotated[str, Field(pattern="^[wb][QSBGAMLP]$")] | None = None
+    height: Annotated[int, Field(ge=1, le=7)] | None = None
+
+    def labels(self) -> Json:
+        return self.model_dump(mode="json", exclude_unset=True, include=set(_Labels.model_fields))
+
+
+class Change(_Labels):
+    """Set some of a tile's labels. Those left out stay."""
+
+    op: Literal["change"]
+    tile: TileNumber
+
+
+class Add(_Labels):
+    """Add a missed tile at a pixel, or join the loose tile there to the board. Labels left out are read."""
+
+    op: Literal["add"]
+    at: tuple[Pixel, Pixel]
+
+
+class Remove(Strict):
+    """Remove a false tile or, with `keep`, only take it out of its board."""
+
+    op: Literal["remove"]
+    tile: TileNumber
+    keep: bool = False
+
+
+class Rename(Strict):
+    """Swap two names on every tile. With `to` left out, this says which group is the bee."""
+
+    op: Literal["rename"]
+    symbol: Symbol
+    to: Symbol = Symbol.BEE
+
+
+class Dismiss(Strict):
+    """Say that what a doubt points at was read rightly."""
+
+    op: Literal["dismiss"]
+    doubt: Annotated[int, Field(ge=0)]
+
+
+class SetOptions(Strict):
+    """Judge by other options. Those left out stay."""
+
+    op: Literal["options"]
+    mode: Mode | None = None
+    players: Count | None = None
+    dealt: Count | None = None
+    house_rules: list[HouseRule] | None = None
+
+
+Edit = Annotated[Change | Add | Remove | Rename | Dismiss | SetOptions, Field(discriminator="op")]
+
+
+class _Draft:
+    """A reading's JSON under correction. Tiles and doubts keep the numbers that they had before the first edit."""
+
+    def __init__(self, reading: Reading, pyramid: Callable[[], Pyramid]) -> None:
+        self.reading, self.pyramid, self.document = reading, pyramid, reading.to_dict()
+        self.tiles = [tile for tiles in self._lists() for tile in tiles]
+        self.doubts = list(self.document["doubts"])
+
+    def _lists(self) -> list[list[Json]]:
+        return [*(board["tiles"] for board in self.document["boards"]), self.document["loose"]]
+
+    def _tile(self, number: int) -> Json:
+        if number >= len(self.tiles):
+            raise BadRequestError(f"There is no tile {number}: the reading has {len(self.tiles)}, counted from 0.")
+        return self.tiles[number]
+
+    def _settle(self, settled: Callable[[Json], bool]) -> None:
+        self.document["doubts"] = [doubt for doubt in self.document["doubts"] if not settled(doubt)]
+
+    def _settle_near(self, tile: Json, at: Any, reach: float) -> None:
+        radius = math.dist(tile["center"], tile["corners"][0])
+        self._settle(lambda doubt: doubt["center"] is not None and math.dist(doubt["center"], at) < reach * radius)
+
+    def change(self, edit: Change) -> None:
+        tile, labels = self._tile(edit.tile), edit.labels()
+        symbols = edge_frames(*outlines(self.reading.tiles[edit.tile : edit.tile + 1]))[0]
+        for at, old, new in zip(symbols, tile.get("edges") or [None] * 6, labels.get("edges") or (), strict=False):
+            if old != new:
+                self._settle_near(tile, at, 0.2)
+        # The doubts about a power, a piece and a height have those words as their codes.
+        self._settle(lambda doubt: doubt["code"] in labels and doubt["center"] == tile["center"])
+        tile.update(labels)
+
+    def add(self, edit: Add) -> None:
+        pyramid, now = self.pyramid(), judge_again(self.document)
+        place = placing.place_at(pyramid, now.tiles, np.array(edit.at))
+        tile = place.place(0) | GAMES[now.game].reader().read_tile(pyramid, place, Taught(lesson(pyramid, now)))
+        tile |= edit.labels()
+        boards = [board["tiles"] for board in self.document["boards"]]
+        placing.join(tile, boards, self.document["loose"])
+        self._settle_near(tile, tile["center"], 0.5)
+
+    def remove(self, edit: Remove) -> None:
+        tile = self._tile(edit.tile)
+        for tiles in self._lists():
+            tiles[:] = [other for other in tiles if other is not tile]
+        self.document["loose"] += [tile] * edit.keep
+        self._settle_near(tile, tile["center"], 0.8)
+
+    def rename(self, edit: Rename) -> None:
+        swap = {edit.symbol: edit.to, edit.to: edit.symbol}
+        for tile in (tile for tiles in self._lists() for tile in tiles if tile.get("edges")):
+            tile["edges"] = [swap.get(symbol, symbol) for symbol in tile["edges"]]
+        self._settle(lambda doubt: doubt["code"] == "bee" and Symbol.BEE in swap)
+
+    def dismiss(self, edit: Dismiss) -> None:
+        if edit.doubt >= len(self.doubts):
+            raise BadRequestError(
+                f"There is no doubt {edit.doubt}: the reading has {len(self.doubts)}, counted from 0."
+            )
+        self._settle(lambda doubt: doubt is self.doubts[edit.doubt])
+
+    def options(self, edit: SetOptions) -> None:
+        self.document |= edit.model_dump(mode="json", exclude_unset=True, exclude={"op"})
+        self._settle(lambda doubt: doubt["code"] == "unused" and edit.dealt is not None)
+
+
+def corrected(reading: Reading, edits: list[Edit], pyramid: Callable[[], Pyramid]) -> Reading:
+    draft = _Draft(reading, pyramid)
+    for edit in edits:
+        getattr(draft, edit.op)(edit)
+    return judge_again(draft.document)

@@ -1,0 +1,110 @@
+"""Compares a reading with its truth."""
+
+from collections import Counter
+from itertools import product
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
+
+from hivesight.rules import hexgrid
+
+Json = dict[str, Any]
+Shares = dict[str, tuple[int, int]]  # hits, out of
+
+
+def _paired(truths: list[Json], seen: list[Json]) -> list[tuple[Json, Json]]:
+    """True and seen tiles whose centres are nearer than 0.4 of the way to the true tile's nearest neighbour."""
+    if not seen:
+        return []
+    centres = [tile["center"] for tile in truths]
+    apart = cdist(centres, [tile["center"] for tile in seen]) / np.sort(cdist(centres, centres))[:, 1:2]
+    return [
+        (truths[t], seen[s])
+        for t, s in zip(*linear_sum_assignment(apart.clip(max=1)), strict=True)
+        if apart[t, s] <= 0.4
+    ]
+
+
+def _alignment(pairs: list[tuple[Json, Json]]) -> tuple[int, int]:
+    """The turn under which most seen cells are one shift of the true cells, and how many those are."""
+    shifts = Counter(
+        (turn, *np.subtract(seen["cell"], hexgrid.turned(true["cell"], turn)))
+        for (true, seen), turn in product(pairs, range(6))
+    )
+    return next(((shift[0], count) for shift, count in shifts.most_common(1)), (0, 0))
+
+
+def best_agreement(true: list[str], seen: list[Any]) -> int:
+    """How many labels agree under the best one-to-one renaming."""
+    if not true:
+        return 0
+    rows, columns = (np.unique(labels, return_inverse=True)[1] for labels in (true, seen))
+    table = np.zeros((rows.max() + 1, columns.max() + 1), int)
+    np.add.at(table, (rows, columns), 1)
+    return int(table[linear_sum_assignment(table, maximize=True)].sum())
+
+
+def _honeycombs(
+    truth: Json, laid: list[Json], board: Json, pairs: list[tuple[Json, Json]], turn: int
+) -> tuple[Shares, bool]:
+    edges = [edge for true, seen in pairs for edge in zip(true["edges"], np.roll(seen["edges"], -turn), strict=True)]
+    plain = [edge for edge in edges if "bee" not in edge]
+    renamed = best_agreement([true for true, _ in plain], [seen for _, seen in plain])
+    powers = [(true["power"], seen["power"]) for true, seen in pairs if seen["power"]]
+    shares = {
+        "symbols": (renamed + edges.count(("bee", "bee")), 6 * len(laid)),
+        "names": (sum(true == seen for true, seen in edges), 6 * len(laid)),
+        "powers": (
+            sum(true == seen for true, seen in powers),
+            sum(bool(tile["power"]) for tile in laid) + sum(not true for true, _ in powers),
+        ),
+    }
+    return shares, bool(pairs) and (board["score"]["total"], board["legal"]) == (
+        truth["score"]["total"],
+        truth["score"]["legal"],
+    )
+
+
+def _hive(truth: Json, laid: list[Json], board: Json, pairs: list[tuple[Json, Json]], turn: int) -> tuple[Shares, bool]:
+    shares = {
+        f"{name}s": (sum(true[name] == seen[name] for true, seen in pairs), len(laid)) for name in ("piece", "height")
+    }
+    return shares, all(hits == len(laid) for hits, _ in shares.values())
+
+
+def compare(truth: Json, reading: Json) -> Shares:
+    """Truth for Hive lists only the pieces in play, so reserves are not held against a reading."""
+    board = reading["boards"][0] if "boards" in reading else {"tiles": []}
+    everything = [tile for each in reading.get("boards", []) for tile in each["tiles"]] + reading.get("loose", [])
+    claimed, labels = {"honeycombs": (everything, _honeycombs), "hive": (board["tiles"], _hive)}[truth["game"]]
+    tiles, laid = truth["tiles"], [tile for tile in truth["tiles"] if tile["cell"]]
+    pairs = _paired(laid, board["tiles"])
+    turn, aligned = _alignment(pairs)
+    shares, verdict = labels(truth, laid, board, pairs, turn)
+    exact, sure = verdict and aligned == len(laid) == len(board["tiles"]), reading.get("sure", False)
+    return {
+        "found": (len(_paired(tiles, everything)), len(tiles)),
+        "false": (len(claimed) - len(_paired(tiles, claimed)), len(tiles)),
+        **shares,
+        "exact": (exact, 1),
+        "sure": (sure, 1),
+        "wrong_while_sure": (sure and not exact, 1),
+    }
+
+
+def with_true_labels(truth: Json, reading: Json) -> Json:
+    """The first board of a reading as its owner would confirm it: the reader's own outlines, with the true labels."""
+    pairs = _paired([tile for tile in truth["tiles"] if tile["cell"]], reading["boards"][0]["tiles"])
+    turn, tiles = _alignment(pairs)[0], []
+    for true, seen in pairs:
+        labels = {name: true[name] for name in ("power", "piece", "height") if name in seen}
+        tiles.append(seen | labels | ({"edges": np.roll(true["edges"], turn).tolist()} if "edges" in seen else {}))
+    return reading | {"boards": [{"tiles": tiles}], "loose": [], "doubts": []}
+
+
+def pooled(rows: list[Shares]) -> dict[str, float]:
+    names = dict.fromkeys(name for row in rows for name in row)
+    sums = {name: np.sum([row.get(name, (0, 0)) for row in rows], axis=0) for name in names}
+    return {name: round(float(hits / total), 4) for name, (hits, total) in sums.items() if total}

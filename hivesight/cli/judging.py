@@ -1,0 +1,85 @@
+"""`hivesight read` and `hivesight score`."""
+
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hivesight import saved
+from hivesight.cli.options import MODE, AsJson, Data, Dealt, GameName, HouseRules, Players, SetName, contents
+from hivesight.cli.report import Report, fatal
+from hivesight.games import GAMES
+from hivesight.pipeline import learned, read_photo
+from hivesight.reading import Reading
+from hivesight.table import Options
+
+if TYPE_CHECKING:
+    from hivesight.vision.decode import Photo
+
+
+def _draw(photo: "Photo", reading: Reading, folder: Path, taken: set[str], report: Report) -> None:
+    from hivesight.vision.draw import draw
+
+    stem = Path(reading.source or "photo").stem
+    names = (f"{stem}.reading{f'-{number}' * (number > 1)}.jpg" for number in count(1))
+    name = next(name for name in names if name.lower() not in taken)
+    taken.add(name.lower())
+    try:
+        draw(photo, reading).save(folder / name, quality=90)
+    except OSError as error:
+        report.problem(f"Cannot write {folder / name}: {error.strerror}.")
+
+
+def read(
+    photos: Annotated[list[str], typer.Argument(metavar="PHOTO...", show_default=False)],
+    game: GameName = "honeycombs",
+    mode: Annotated[str, MODE] = "worker-bee",
+    players: Players = None,
+    dealt: Dealt = None,
+    house_rules: HouseRules = None,
+    set_name: SetName = None,
+    data: Data = None,
+    as_json: AsJson = False,
+    draw: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each photo with its reading drawn on.")
+    ] = None,
+) -> None:
+    """Read photos of a table and judge them."""
+    from hivesight.vision.decode import open_photo
+
+    try:
+        if draw:
+            draw.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise typer.BadParameter(f"Cannot make the folder {draw}: {error.strerror}.", param_hint="--draw") from None
+    options, report = Options.parse(mode, players, dealt, house_rules), Report(as_json)
+    with fatal(status=2):
+        taught = learned(set_name, data)
+    taken = {Path(source).name.lower() for source in photos}  # a drawing never replaces a photo or another drawing
+    for source in photos:
+        with report.attempt(source):
+            photo = open_photo(source)
+            report.reading(reading := read_photo(photo, GAMES[game], options, source, taught))
+            if draw:
+                _draw(photo, reading, draw, taken, report)
+    raise typer.Exit(int(report.failed))
+
+
+def score(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A reading as JSON, or - for standard input.")],
+    mode: Annotated[str | None, MODE] = None,
+    players: Players = None,
+    dealt: Dealt = None,
+    house_rules: HouseRules = None,
+    as_json: AsJson = False,
+) -> None:
+    """Judge a saved, corrected or typed reading again. Options left out are the file's own."""
+    report = Report(as_json)
+    with report.attempt(file):
+        for document in saved.documents(contents(file)):
+            with report.attempt(file):
+                report.reading(
+                    saved.judge_again(document, mode=mode, players=players, dealt=dealt, house_rules=house_rules)
+                )
+    raise typer.Exit(int(report.failed))

@@ -1,0 +1,41 @@
+"""`hivesight teach` and `hivesight export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hivesight import saved
+from hivesight.cli.options import Data, GameName, SetName, contents
+from hivesight.cli.report import fatal
+from hivesight.games import GAMES
+from hivesight.wording import counted
+
+
+def teach(
+    photo: Annotated[str, typer.Argument(metavar="PHOTO", show_default=False)],
+    set_name: Annotated[str, typer.Option("--set", metavar="NAME", help="The set to teach. It is created if need be.")],
+    reading: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The photo's reading, checked or corrected.")
+    ] = None,
+    game: GameName = "honeycombs",
+    data: Data = None,
+) -> None:
+    """Learn your own tiles from a photo. Without --reading, the photo must read with no doubts."""
+    from hivesight.teaching import teach_photo
+
+    with fatal():
+        checked = None if reading is None else saved.judge_again(saved.one_document(contents(reading)))
+        print(teach_photo(data, set_name, photo, GAMES[game], checked))
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", show_default=False)],
+    set_name: SetName = None,
+    data: Data = None,
+) -> None:
+    """Write your confirmed photos, each beside its labels, for evaluation and fine-tuning."""
+    from hivesight.store.labelled import write_folder
+
+    with fatal():
+        print(f"Wrote {counted(write_folder(data, set_name, folder), 'photo')} to {folder}.")

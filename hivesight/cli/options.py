@@ -1,0 +1,46 @@
+"""Options and arguments that several commands take."""
+
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hivesight import saved
+from hivesight.errors import BadRequestError, NotFoundError
+from hivesight.games import GAMES
+from hivesight.rules.honeycombs.comb import HouseRule, Mode
+from hivesight.table import choice
+
+
+def _one_of(names: Iterable[str], what: str) -> Callable[[str], str]:
+    def parse(value: str) -> str:
+        try:
+            return choice(value, names, what)
+        except BadRequestError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return parse
+
+
+MODE = typer.Option(parser=_one_of(Mode, "mode"), metavar="M", help=f"For Honeycombs: {', '.join(Mode)}.")
+_HOUSE_RULE = typer.Option(
+    "--house-rule", parser=_one_of(HouseRule, "house rule"), metavar="NAME", help=f"Any of: {', '.join(HouseRule)}."
+)
+GameName = Annotated[str, typer.Option(parser=_one_of(GAMES, "game"), metavar="G", help=f"One of: {', '.join(GAMES)}.")]
+Players = Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="How many combs are on the table.")]
+Dealt = Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="How many tiles each player had.")]
+HouseRules = Annotated[list[str] | None, _HOUSE_RULE]
+SetName = Annotated[str | None, typer.Option("--set", metavar="NAME", help="A learned set.")]
+Data = Annotated[Path | None, typer.Option(metavar="DIR", help="Where sets, readings and score sheets are kept.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print each reading as one line of JSON.")]
+
+
+def contents(file: str) -> bytes:
+    """A saved reading's bytes. `-` is standard input."""
+    try:
+        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
+            return stream.read(saved.MAX_BYTES + 1)
+    except OSError as error:
+        raise NotFoundError(f"Cannot open the file: {error.strerror}.") from error

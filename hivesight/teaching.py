@@ -1,0 +1,37 @@
+"""Teaches a set from the command line, as confirming a reading does on the page."""
+
+from pathlib import Path
+
+from hivesight.errors import BadRequestError
+from hivesight.games.game import Game
+from hivesight.pipeline import read_photo
+from hivesight.reading import Reading
+from hivesight.store import readings, sets
+from hivesight.store.database import Database
+from hivesight.table import Options
+from hivesight.vision.decode import open_photo
+from hivesight.wording import counted
+
+
+def teach_photo(data: Path | None, set_name: str, source: str, game: Game, reading: Reading | None) -> str:
+    """`reading` is one that the user vouches for. Returns what to tell them."""
+    photo, database = open_photo(source), Database(data)
+    if reading is None:
+        with database.writing() as db:
+            taught = sets.taught(db, sets.ensure(db, set_name))
+        reading = read_photo(photo, game, Options(), source, taught)
+        if not reading.sure:
+            raise BadRequestError(
+                f"Nothing was learned, since the reading is not sure: {reading.doubts[0].message} "
+                "Save it with 'hivesight read --json', check it, and give it as --reading."
+            )
+    elif reading.size != photo.size or not all(tile.corners and tile.center for tile in reading.tiles):
+        raise BadRequestError(
+            "The reading must be this photo's, with its 'size' and each tile's 'center' and 'corners'."
+        )
+    with database.writing() as db:
+        set_id = sets.ensure(db, set_name)
+        readings.confirm(db, readings.add(db, reading, readings.bare_jpeg(photo, reading), set_id), set_id)
+        learned = sets.summary(db, set_id)
+    examples = counted(sum(learned.examples.values()), "example")
+    return f"Learned from {counted(len(reading.tiles), 'tile')}. The set {learned.name!r} now has {examples}."

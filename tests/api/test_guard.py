@@ -1,0 +1,153 @@
+import asyncio
+import threading
+
+import httpx
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, settings
+from serving import make_app, make_client, ok, refusal
+
+from hivesight.api import server
+from hivesight.api.guard import Access
+from hivesight.api.routes import readings
+
+SHARED = Access("0.0.0.0", "s3cret", ["https://club.example"])
+
+
+@pytest.mark.parametrize("path", ["/", "/web/main.js", "/openapi.json", "/v1/sets", "/v1/nowhere"])
+def test_a_server_with_a_token_needs_it_for_all_but_health(path):
+    client = make_client(SHARED)
+    assert refusal(client.get(path)) == refusal(client.get(path + "?token=s3cr\u00e9t")) == (401, "unauthorized")
+    assert client.get(path, headers={"authorization": "Bearer s3cret"}).status_code != 401
+    assert ok(client.get("/healthz")) == {"status": "ok"}
+
+
+def test_the_qr_codes_link_signs_a_browser_in():
+    client = make_client(SHARED)
+    response = client.get("/?token=s3cret", follow_redirects=False)
+    assert (response.headers["location"], "HttpOnly" in response.headers["set-cookie"]) == ("/", True)
+    assert ok(client.get("/v1/sets")) == []
+
+
+def test_only_a_server_off_loopback_prints_a_qr_code_and_it_carries_the_token(capsys, monkeypatch):
+    server.announce(Access(), 8000)
+    assert "Scan" not in capsys.readouterr().out
+    encoded, make = [], server.segno.make
+    monkeypatch.setattr(server.segno, "make", lambda link: encoded.append(link) or make(link))
+    server.announce(Access("0.0.0.0", "a&b"), 8000)
+    assert encoded == [f"http://{server.addresses('0.0.0.0')[0]}:8000/?token=a%26b"]
+    assert len(capsys.readouterr().out.splitlines()) > 15
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"origin": "https://other.example"},
+        {"origin": "http://localhost:3000"},
+        {"origin": "null"},
+        {"host": "rebound.example:8000"},
+        {"host": "rebound.example:8000", "origin": "http://rebound.example:8000"},
+        {"host": "[::1"},
+        {"sec-fetch-site": "cross-site"},
+    ],
+)
+@pytest.mark.parametrize("access", [Access(), SHARED])
+def test_another_website_can_neither_read_nor_write(access, headers):
+    client, signed = make_client(access), {"authorization": "Bearer s3cret"}
+    assert refusal(client.get("/v1/sets", headers=headers | signed)) == (403, "forbidden")
+    assert refusal(client.post("/v1/sets", json={"name": "x"}, headers=headers | signed)) == (403, "forbidden")
+    assert ok(client.get("/v1/sets", headers={"origin": "http://localhost:8000"} | signed)) == []
+
+
+def test_an_allowed_origin_gets_through_with_its_preflight():
+    client, origin = make_client(SHARED), {"origin": "https://club.example"}
+    asking = {"access-control-request-method": "POST", "access-control-request-headers": "authorization"}
+    assert client.options("/v1/sets", headers=origin | asking).status_code == 200
+    response = client.get("/v1/sets", headers=origin | {"authorization": "Bearer s3cret"})
+    assert (ok(response), response.headers["access-control-allow-origin"]) == ([], "https://club.example")
+
+
+def connected(app):
+    return httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
+
+
+FORM = {"content-type": "multipart/form-data; boundary=b"}
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "most"),
+    [
+        ("/v1/readings", {"content-length": str(60 * 2**20)}, 0),
+        ("/v1/readings", {}, 51),
+        ("/v1/readings", FORM, 51),
+        ("/v1/score", {}, 3),
+        ("/v1/sheets", {"content-type": "application/json"}, 3),
+    ],
+)
+def test_an_oversized_body_is_refused_while_it_streams(path, headers, most):
+    sent = []
+
+    async def body():
+        yield b'--b\r\nContent-Disposition: form-data; name="image"; filename="a"\r\n\r\n'
+        for _ in range(60):
+            sent.append(1)
+            yield bytes(2**20)
+
+    assert refusal(asyncio.run(connected(make_app()).post(path, content=body(), headers=headers))) == (413, "too-large")
+    assert len(sent) <= most
+
+
+def test_past_the_queue_the_server_says_busy_and_stays_alive(photo, monkeypatch):
+    started, release, read_photo = threading.Event(), threading.Event(), readings.read_photo
+
+    def held(*arguments):
+        started.set()
+        release.wait(30)
+        return read_photo(*arguments)
+
+    monkeypatch.setattr(readings, "read_photo", held)
+
+    async def rush():
+        client = connected(make_app(queue=1))
+        first = asyncio.create_task(client.post("/v1/readings", content=photo))
+        await asyncio.to_thread(started.wait, 30)
+        second, health = await client.post("/v1/readings", content=photo), await client.get("/healthz")
+        release.set()
+        return await first, second, health, await client.post("/v1/readings", content=photo)
+
+    first, second, health, later = asyncio.run(rush())
+    assert (refusal(second), second.headers["retry-after"]) == ((503, "busy"), "2")
+    assert [each.status_code for each in (first, health, later)] == [200] * 3
+
+
+@pytest.fixture
+def stocked(client, reading):
+    """The API's schema, and the ids of things that exist, without which most routes only ever answer 404."""
+    sheets = [
+        ok(client.post("/v1/sheets", json={"mode": mode, "sides": [["a"], ["b"]]}))["id"]
+        for mode in ("big", "worker-bee", "puzzle")
+    ]
+    ok(client.post(f"/v1/readings/{reading['id']}/confirm?set=ours"))
+    return {"readings": [reading["id"]], "sheets": sheets, "sets": ["ours"]}
+
+
+@pytest.fixture
+def schema(client):
+    return schemathesis.openapi.from_dict(ok(client.get("/openapi.json")))
+
+
+@schemathesis.pytest.from_fixture("schema").parametrize()
+@settings(max_examples=12, suppress_health_check=list(HealthCheck))
+def test_no_generated_request_gets_a_server_error(case, client, stocked):
+    real = stocked.get(case.path.split("/")[2] if case.path.startswith("/v1/") else "")
+    if real and len(repr(case.body)) % 4:
+        case.path_parameters.update(
+            {key: real[len(repr(case.body)) % len(real)] for key in ("id", "name") if key in case.path_parameters}
+        )
+    case.operation.app = client.app
+    case.call_and_validate(
+        base_url="http://localhost",
+        app=client.app,
+        headers={"host": "localhost"},
+        checks=[schemathesis.checks.not_a_server_error],
+    )

@@ -1,0 +1,44 @@
+import sqlite3
+from contextlib import closing
+
+import httpx
+import pytest
+from serving import make_client, ok, running
+
+from hivesight import StorageError
+from hivesight.store import database
+from hivesight.store.database import Database
+
+
+def test_what_was_acknowledged_survives_a_kill(photo):
+    with running() as (process, address), httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+        reading = ok(client.post("/v1/readings", content=photo))
+        path = "/v1/sheets/" + ok(client.post("/v1/sheets", json={"sides": [["a"], ["b"]]}))["id"]
+        reading = ok(client.post(f"/v1/readings/{reading['id']}/confirm?set=ours"))
+        sets = ok(client.get("/v1/sets"))
+        sheet = ok(client.post(f"{path}/entries", json={"side": 0, "reading": reading["id"]}))
+        process.kill()
+    client = make_client()
+    assert [ok(client.get(each)) for each in (path, "/v1/readings", "/v1/sets")] == [sheet, [reading], sets]
+
+
+def test_a_migration_keeps_the_data_and_one_that_fails_changes_nothing(monkeypatch):
+    token, released = Database(None).token(), database.MIGRATIONS
+    step = "ALTER TABLE settings ADD COLUMN note TEXT"
+    monkeypatch.setattr(database, "MIGRATIONS", [*released, [step, "not SQL"]])
+    with pytest.raises(StorageError):
+        Database(None)
+    monkeypatch.setattr(database, "MIGRATIONS", [*released, [step]])
+    assert Database(None).token() == token
+    with closing(sqlite3.connect(Database(None).path)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (len(released) + 1,)
+    monkeypatch.setattr(database, "MIGRATIONS", released)
+    with pytest.raises(StorageError, match="later version"):
+        Database(None)
+
+
+def test_a_damaged_file_is_reported_and_left_alone(tmp_path):
+    (tmp_path / "hivesight.sqlite3").write_text("not a database, but somebody's")
+    with pytest.raises(StorageError, match="not a database"):
+        Database(tmp_path)
+    assert (tmp_path / "hivesight.sqlite3").read_text() == "not a database, but somebody's"

@@ -1,0 +1,47 @@
+"""Servers for tests: in this process, or as a real one on a free loopback port."""
+
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import cv2
+import tables
+from fastapi.testclient import TestClient
+
+from hivesight.api.app import create_app
+from hivesight.api.guard import Access
+from hivesight.api.service import Service
+from hivesight.store.database import Database
+
+
+def make_app(access=None, photo_cap_mb=100, **options):
+    return create_app(Service(Database(None), photo_cap_mb, **options), access or Access())
+
+
+def make_client(*arguments, **options):
+    return TestClient(make_app(*arguments, **options), "http://localhost:8000")
+
+
+@contextmanager
+def running(*options, port=0):
+    """The process and its address. It listens before it says where, so a request made at once simply waits."""
+    command = [sys.executable, "-m", "hivesight", "serve", "--port", str(port), *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, next(found[0] for line in process.stdout if (found := re.search(r"http://[\d.:]+", line)))
+        finally:
+            process.kill()
+
+
+def jpeg(tiles, **options):
+    return cv2.imencode(".jpg", tables.photograph(tiles, **options)[0])[1].tobytes()
+
+
+def ok(response):
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+def refusal(response):
+    return response.status_code, response.json()["error"]["code"]
