@@ -28,6 +28,7 @@ lint: $(VENV)/.train
 bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/read.py
 	$(BIN)/python benchmarks/removal.py
+	$(BIN)/python benchmarks/hive.py
 	$(BIN)/python benchmarks/serve.py
 
 # Installs a wheel apart from the source, and reads a photo with it from an empty folder.

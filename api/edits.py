@@ -20,6 +20,7 @@ from hivesight.vision.taught import Taught, outlines
 Json = dict[str, Any]
 TileNumber = Annotated[int, Field(ge=0, description="Counts from 0 through each board's tiles, then the loose ones.")]
 Count = Annotated[int, Field(ge=1, le=1000)]
+Piece = Annotated[str, Field(pattern="^[wb][QSBGAMLP]$")]
 Pixel = Annotated[float, Field(ge=0, le=1e6)]
 
 
@@ -30,7 +31,8 @@ class Strict(BaseModel):
 class _Labels(Strict):
     edges: Annotated[list[Symbol], Field(min_length=6, max_length=6)] | None = None
     power: Power | None = None
-    piece: Annotated[str, Field(pattern="^[wb][QSBGAMLP]$")] | None = None
+    piece: Piece | None = None
+    under: Annotated[list[Piece | None], Field(max_length=6, description="From the bottom up.")] | None = None
     height: Annotated[int, Field(ge=1, le=7)] | None = None
 
     def labels(self) -> Json:
@@ -82,6 +84,7 @@ class SetOptions(Strict):
     players: Count | None = None
     dealt: Count | None = None
     house_rules: list[HouseRule] | None = None
+    to_move: Literal["w", "b"] | None = None
 
 
 Edit = Annotated[Change | Add | Remove | Rename | Dismiss | SetOptions, Field(discriminator="op")]
@@ -118,7 +121,7 @@ class _Draft:
                 self._settle_near(tile, at, 0.2)
         # The doubts about a power, a piece and a height have those words as their codes.
         self._settle(lambda doubt: doubt["code"] in labels and doubt["center"] == tile["center"])
-        tile.update(labels)
+        tile.update(labels, confidence=1 if "piece" in labels else tile.get("confidence"))
 
     def add(self, edit: Add) -> None:
         pyramid, now = self.pyramid(), judge_again(self.document)

@@ -1,18 +1,22 @@
 """`python -m hivesight.datasets`: generate, train, export and evaluate."""
 
 import json
+from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from random import Random
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from PIL import Image
 
 from hivesight.datasets import sources
 from hivesight.datasets.evaluate import evaluate_photos, evaluate_symbols
 from hivesight.datasets.generate import Recipe, generate
 from hivesight.datasets.grading import pooled
+from hivesight.datasets.sample import sample_table
 from hivesight.datasets.scene.closeups import closeup, print_closeup
 from hivesight.datasets.scene.photos import hive_photo, honeycombs_photo
 
@@ -50,6 +54,7 @@ Backgrounds = Annotated[Path | None, typer.Option(exists=True, file_okay=False, 
 def scenes(
     count: int = 14_000,
     prints: Annotated[int, typer.Option(help="How many near views of Honeycombs print to add.")] = 8000,
+    hives: Annotated[int, typer.Option(help="How many views of Hive to add.")] = 0,
     seed: int = 0,
     backgrounds: Backgrounds = None,
     out: Path = WORK / "scenes",
@@ -58,6 +63,7 @@ def scenes(
     sources.fetch(WORK / "art")
     generate(Recipe(closeup, f"{seed}", WORK / "art", False, backgrounds), out, count)
     generate(Recipe(print_closeup, f"print{seed}", WORK / "art", False, backgrounds), out, prints)
+    generate(Recipe(partial(closeup, subject="hive"), f"hive{seed}", WORK / "art", False, backgrounds), out, hives)
 
 
 @app.command()
@@ -68,13 +74,24 @@ def photos(
     editions: Annotated[int, typer.Option(min=1, help="How many sets of artwork the photos share.")] = 40,
     seed: int = 0,
     backgrounds: Backgrounds = None,
+    games: Annotated[Path | None, typer.Option(exists=True, help="Hive: JSON lines, each with a UHP `game`.")] = None,
     held_out: Annotated[bool, typer.Option(help="Use the icon sets and fonts that training never sees.")] = True,
 ) -> None:
     """Render whole tables with their truth, to evaluate on."""
     sources.fetch(WORK / "art")
-    make = {Game.HONEYCOMBS: honeycombs_photo, Game.HIVE: hive_photo}[game]
+    records = [json.loads(line)["game"] for line in games.read_bytes().splitlines() if line.strip()] if games else []
+    makers: dict[Game, Callable[..., Any]] = {
+        Game.HONEYCOMBS: honeycombs_photo,
+        Game.HIVE: partial(hive_photo, records),
+    }
     seeds = [f"{seed}/{edition}" for edition in range(editions)]
-    generate(Recipe(partial(make, seeds), f"{game}{seed}", WORK / "art", held_out, backgrounds), out, count)
+    generate(Recipe(partial(makers[game], seeds), f"{game}{seed}", WORK / "art", held_out, backgrounds), out, count)
+
+
+@app.command()
+def sample(out: Path = Path("docs/sample.jpg")) -> None:
+    """Render the sample photo, in our own drawings alone."""
+    Image.fromarray(sample_table(Random(1), tiles=15, leftovers=2, size=(1400, 1050))[0]).save(out, quality=86)
 
 
 @app.command()

@@ -15,9 +15,11 @@ from hivesight.errors import (
 )
 from hivesight.pipeline import read
 from hivesight.reading import (
+    Buried,
     Doubt,
     Explanation,
     HiveBoard,
+    HiveMove,
     HiveTile,
     HoneycombsBoard,
     HoneycombsTile,
@@ -29,9 +31,11 @@ from hivesight.rules.violation import Violation
 
 __all__ = [
     "BadRequestError",
+    "Buried",
     "Doubt",
     "Explanation",
     "HiveBoard",
+    "HiveMove",
     "HiveTile",
     "HivesightError",
     "HoneycombsBoard",

@@ -32,6 +32,7 @@ class HoneycombsTile(Tile):
 class HiveTile(Tile):
     piece: str | None = None
     height: int = 1
+    under: tuple[str | None, ...] = ()  # from the bottom up, as the user says; None where unknown
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,10 +64,27 @@ class HoneycombsBoard:
     violations: tuple[Violation, ...]
 
 
+@dataclass(frozen=True)
+class HiveMove:
+    piece: str
+    start: Cell | None  # None places the piece
+    end: Cell
+
+
+@dataclass(frozen=True)
+class Buried:
+    cell: Cell
+    candidates: tuple[tuple[str, ...], ...]  # for each piece below the top, from the bottom up
+
+
 @dataclass(frozen=True, kw_only=True)
 class HiveBoard:
     tiles: tuple[HiveTile, ...]
     status: str
+    free_sides: dict[str, int | None]  # of each colour's queen
+    pinned: tuple[Cell, ...]
+    buried: tuple[Buried, ...]
+    moves: tuple[HiveMove, ...] | None  # only when the side to move is given
     legal: bool
     violations: tuple[Violation, ...]
 
@@ -89,6 +107,7 @@ class Reading:
     players: int | None
     dealt: int | None
     house_rules: tuple[str, ...]
+    to_move: str | None
     size: tuple[int, int] | None
     boards: tuple[Board, ...]
     loose: tuple[Tile, ...]

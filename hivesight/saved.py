@@ -132,7 +132,7 @@ def _table(game: Game, fields: dict[str, Any]) -> Table[Tile]:
 
 
 def judge_again(document: object, **overrides: object) -> Reading:
-    """Overrides are `mode`, `players`, `dealt` and `house_rules`. Where one is None, the reading's own holds."""
+    """Overrides are `mode`, `players`, `dealt`, `house_rules` and `to_move`. For None, the reading's own holds."""
     fields = _object(document, "A reading") | {name: value for name, value in overrides.items() if value is not None}
     if "error" in fields:
         raise BadRequestError("This is no reading, but the error from a photo that could not be read.")
@@ -141,7 +141,9 @@ def judge_again(document: object, **overrides: object) -> Reading:
     if "game" not in fields:
         raise BadRequestError('The reading must name its game, as in "game": "honeycombs".')
     game = game_named(fields["game"])
-    options = Options.parse(fields.get("mode", "worker-bee"), *map(fields.get, ("players", "dealt", "house_rules")))
+    options = Options.parse(
+        fields.get("mode", "worker-bee"), *map(fields.get, ("players", "dealt", "house_rules", "to_move"))
+    )
     size = _whole_pair(fields["size"], "'size'") if "size" in fields else None
     source = str(fields["source"]) if "source" in fields else None
     return game.reading(_table(game, fields), options, source, size if size and min(size) > 0 else None)

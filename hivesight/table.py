@@ -36,6 +36,10 @@ def whole_number(value: object, what: str) -> int:
     return int(float(str(value)))
 
 
+def colour(value: object) -> str:
+    return choice(value, ("w", "b", "white", "black"), "side to move")[0]
+
+
 def _count(value: object, what: str) -> int | None:
     count = None if value is None else whole_number(value, what)
     if count is not None and count < 1:
@@ -49,11 +53,15 @@ class Options:
     players: int | None = None
     dealt: int | None = None
     house_rules: tuple[HouseRule, ...] = ()
+    to_move: str | None = None
 
     @classmethod
-    def parse(cls, mode: object, players: object, dealt: object, house_rules: object) -> "Options":
+    def parse(
+        cls, mode: object, players: object, dealt: object, house_rules: object, to_move: object = None
+    ) -> "Options":
         named = house_rules if isinstance(house_rules, Iterable) and not isinstance(house_rules, str) else [house_rules]
         rules = sorted({HouseRule(choice(rule, HouseRule, "house rule")) for rule in named if rule})
+        counts = _count(players, "'players'"), _count(dealt, "'dealt'")
         return cls(
-            Mode(choice(mode, Mode, "mode")), _count(players, "'players'"), _count(dealt, "'dealt'"), tuple(rules)
+            Mode(choice(mode, Mode, "mode")), *counts, tuple(rules), None if to_move is None else colour(to_move)
         )

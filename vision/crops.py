@@ -15,7 +15,7 @@ class Window(NamedTuple):
 
 
 FACE = Window(64, 3.2)  # a tile with its sides and the near part of its neighbours
-PIECE = Window(56, 1.9)
+PIECE = Window(64, 2.15)  # with the rim, which stays dark when glare turns a black top grey
 SYMBOL = Window(48, 0.86)
 SYMBOL_INSET = 0.56  # between the least and the greatest inset that training draws
 OUTSIDE = (118, 118, 118)  # what lies beyond the photo's edge

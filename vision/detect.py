@@ -15,7 +15,6 @@ from hivesight.vision.arrays import Array
 from hivesight.vision.crops import Pyramid
 from hivesight.vision.sightings import Sightings
 
-RADIUS_RANGE = (8.5, 27)  # tile radii, in the detector's own pixels, that it was trained on
 _STRIDE = 4
 _LOWEST_PEAK = 0.15  # low, since every peak gets a second look
 _LARGEST_VIEW = 768  # larger scans go in parts, to bound memory

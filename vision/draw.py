@@ -1,5 +1,6 @@
 """Draws a reading on its photo, with the result and a key beneath."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import singledispatch
 
@@ -109,9 +110,12 @@ def draw(photo: Photo, reading: Reading) -> Image.Image:
     for index in loose.corners:
         marks.tag(*loose.at(index), "L")
     size = layers[0].at(*layers[0].corners)[1]
+    numbers = defaultdict(list)
     for number, doubt in enumerate(reading.doubts, 1):
-        if doubt.center:
-            marks.doubt(np.array(doubt.center) * scale, size, f"?{number}")
+        numbers[doubt.center].append(str(number))
+    for centre, shared in numbers.items():
+        if centre:
+            marks.doubt(np.array(centre) * scale, size, "?" + ",".join(shared))
     caption = "; ".join(results) + (". Sure." if reading.sure else ". Not sure: check the rings.")
     font = min(line * 0.7, 1.9 * width / len(caption))
     marks.text(np.array([line * 0.35, height + line * 0.65]), caption[0].upper() + caption[1:], font, anchor="lm")

@@ -4,27 +4,25 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.special import softmax
 
-from hivesight.models.runtime import load
 from hivesight.reading import Doubt, HiveTile
 from hivesight.rules import hexgrid
-from hivesight.rules.hive.position import CLIMBERS, IN_BOX, describe
+from hivesight.rules.hive.pieces import IN_BOX, describe
 from hivesight.table import Options, Table
 from hivesight.vision import lattice, outline
 from hivesight.vision.arrays import Array
 from hivesight.vision.crops import PIECE, Pyramid
 from hivesight.vision.decode import Photo
-from hivesight.vision.grouping import unit
 from hivesight.vision.lattice import Group
-from hivesight.vision.sightings import FACE_DOWN, Sightings, point
+from hivesight.vision.pieces import read_pieces
+from hivesight.vision.sightings import Sightings, point
 from hivesight.vision.stacks import find_heights, with_smooth_drops
 from hivesight.vision.stopwatch import Stopwatch
 from hivesight.vision.survey import survey
 from hivesight.vision.taught import Example, Taught, outlines
 from hivesight.vision.view import view_doubts
 
-_CLEAR_PIECE = 0.85
+_CLEAR_PIECE = 0.9
 _CLEAR_HEIGHT = 0.97
 _BEHIND = 0.6  # tile radii: a cell this near to a stack's body in the photo is mostly hidden by it
 
@@ -32,21 +30,25 @@ _BEHIND = 0.6  # tile radii: a cell this near to a stack's body in the photo is 
 def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Table[HiveTile]:
     found = survey(photo, "hive", watch)
     tiles = with_smooth_drops(found.tiles)
-    pieces, clarity, climbs = _read_pieces(found.pyramid, tiles, taught)
+    named = read_pieces(found.pyramid, tiles, taught)
+    pieces, clarity = named.kinds, named.chances
     watch.lap("label")
-    heights, height_chances = find_heights(tiles, climbs)
+    heights, height_chances = find_heights(tiles, named.climbs)
     ground = tiles.grounded(heights)
     contacts = lattice.find_contacts(ground, tiles.shapes)
-    groups = sorted(lattice.find_groups(len(tiles), contacts), key=lambda group: -_in_play(group, pieces))
+    groups = sorted(
+        lattice.find_groups(len(tiles), contacts),
+        key=lambda group: -_in_play(group, pieces) * tiles.radii[group.rows].mean() ** 2,
+    )
     hive = lattice.tidied(groups[0], ground, tiles.shapes)
     watch.lap("lattice")
 
     doubts = [*view_doubts(found, tiles, hive, contacts), *_hidden_cells(tiles, hive, heights, contacts.pitch)]
     doubts += _which_hive(tiles, groups, pieces)
-    seen = Counter(pieces)
+    seen = Counter(piece for piece, chance in zip(pieces, clarity * tiles.presence, strict=True) if chance > 0.5)
     for row in hive.rows:
         piece, name = pieces[row], describe(pieces[row])
-        if clarity[row] < _CLEAR_PIECE or tiles.kinds[row, FACE_DOWN] > 0.5:
+        if clarity[row] < _CLEAR_PIECE or named.overruled[row]:
             doubts.append(tiles.doubt(row, "piece", f"This piece is hard to read. It was taken for the {name}."))
         elif seen[piece] > IN_BOX[piece[1]]:
             doubts.append(tiles.doubt(row, "piece", f"The {name} shows more often than the box holds it."))
@@ -61,6 +63,7 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
             confidence=round(float(tiles.presence[row] * clarity[row] * height_chances[row]), 3),
             piece=pieces[row],
             height=int(heights[row]),
+            under=(None,) * (heights[row] - 1),
         )
 
     reserves = tuple(tile(row) for row in range(len(tiles)) if row not in hive.cells)
@@ -74,20 +77,7 @@ def examples(pyramid: Pyramid, tiles: Sequence[HiveTile]) -> list[Example]:
 
 def read_tile(pyramid: Pyramid, place: Sightings, taught: Taught) -> dict[str, object]:
     """The game's fields for one tile that a user points at."""
-    return {"piece": _read_pieces(pyramid, place, taught)[0][0], "height": 1}
-
-
-def _read_pieces(pyramid: Pyramid, tiles: Sightings, taught: Taught) -> tuple[list[str], Array, Array]:
-    """Each tile's piece, the chance that it is right, and the chance that the piece is one that climbs."""
-    model = load("pieces")
-    looks = [model(pyramid.cut(tiles.centres, tiles.shapes @ turn, PIECE)) for turn in outline.TURNS[::2]]
-    seen = {part: np.mean([look[part] for look in looks], axis=0) for part in looks[0]}
-    letters, sides, embeddings = model.labels["insect"], model.labels["colour"], unit(seen["embedding"])
-    if taught.recognises("piece", embeddings):
-        seen["insect"] += taught.evidence("piece", embeddings, letters)
-    colours, insects = softmax(seen["colour"], axis=1), softmax(seen["insect"], axis=1)
-    pieces = [sides[side] + letters[letter] for side, letter in zip(colours.argmax(1), insects.argmax(1), strict=True)]
-    return pieces, colours.max(1) * insects.max(1), insects[:, np.isin(letters, list(CLIMBERS))].sum(1)
+    return {"piece": read_pieces(pyramid, place, taught).kinds[0], "height": 1}
 
 
 def _in_play(group: Group, pieces: list[str]) -> float:

@@ -1,6 +1,6 @@
 """Finds every tile in a photo, whatever its size and whichever game it belongs to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from hivesight.vision import detect, faces, lattice, outline
 from hivesight.vision.arrays import Array
 from hivesight.vision.crops import Pyramid
 from hivesight.vision.decode import Photo
-from hivesight.vision.sightings import HIVE, HONEYCOMBS, KINDS, Sightings
+from hivesight.vision.sightings import FACE_DOWN, HIVE, HONEYCOMBS, KINDS, NOTHING, OTHER, Sightings
 from hivesight.vision.stopwatch import Stopwatch
 
 NO_BOARD = "No game found: it takes at least two touching tiles, face up and in clear view."
@@ -18,7 +18,12 @@ _FIRST_DECODE = 1500  # long side; enough for a comb that fills much of the phot
 _SHARP_RADIUS = 45  # below this many decoded pixels, a symbol gains from decoding more
 _COARSE_SCANS = (80, 160, 320, 560)  # long sides that are always scanned
 _FINEST_STEP = 1.4  # brings a slanted tile of radius 20 into the detector's range
+_BEST_RADII = (13, 21)  # two scans, since near tiles are larger than far ones and each scan misses others
 _BEST_RADIUS = 17
+_SCOUTING_PEAK, _MOST_SCOUTS = 0.3, 60  # a few clear tiles are enough to set the scale
+_CLEAR_PEAK = 0.6
+_SIZE_SLOPE, _SIZE_NOISE = 0.04, 0.065  # for each tile radius of distance; and between tiles, stacked ones included
+_OVERLAP, _BESIDE = 1.25, 2.3  # tile radii between centres
 _MOST_CANDIDATES = 1500
 _TILE, _MAYBE = 0.6, 0.25  # chances from which a place counts as a tile, or is worth a doubt
 _GUESSED_TILE = 0.9  # for a place that the detector passed over
@@ -32,9 +37,13 @@ class Survey:
     hidden: Sightings  # empty cells beside tiles that something covers
 
 
-def _largest_group(tiles: Sightings) -> Sightings:
+def _main_group(tiles: Sightings) -> Sightings:
+    """The touching tiles that cover most of the photo. A leaflet may picture more tiles, but smaller ones."""
     groups = lattice.find_groups(len(tiles), lattice.find_contacts(tiles.grounded(), tiles.shapes))
-    return tiles[groups[0].rows] if groups else tiles
+    weights = (tiles.radii * tiles.presence * tiles.peaks) ** 2
+    return tiles[
+        max((group.rows for group in groups if len(group) > 1), key=lambda rows: weights[rows].sum(), default=[])
+    ]
 
 
 def _printed(places: Sightings) -> Sightings:
@@ -57,20 +66,19 @@ def _sharpened(photo: Photo, pyramid: Pyramid, scale: float) -> Pyramid:
     return Pyramid(photo.pixels(int(max(photo.size) * scale)), photo.size)
 
 
-def _find_scale(photo: Photo, watch: Stopwatch) -> tuple[Pyramid, Sightings, Sightings]:
-    """Scan from coarse to fine until tiles show. Returns the examined places, and the tiles that set the scale."""
+def _find_scale(photo: Photo, watch: Stopwatch) -> tuple[Pyramid, Sightings]:
+    """Scan from coarse to fine until tiles show. Returns a group of them, which sets the scale."""
     pyramid = Pyramid(photo.pixels(_FIRST_DECODE), photo.size)
     watch.lap("decode")
     steps = [max(photo.size) / side for side in _COARSE_SCANS]
     while True:
         candidates = _candidates(pyramid, steps)
         watch.lap("detect")
-        places = faces.examine(pyramid, candidates)
-        printed = _printed(places)
-        group = _largest_group(printed.distinct(printed.peaks))
+        printed = _printed(faces.examine(pyramid, candidates[candidates.peaks > _SCOUTING_PEAK][:_MOST_SCOUTS]))
+        group = _main_group(printed.distinct(printed.peaks))
         watch.lap("examine")
         if len(group) >= 2:
-            return pyramid, places, group
+            return pyramid, group
         if steps[-1] <= _FINEST_STEP:
             raise NoBoardError(NO_BOARD)
         steps = [max(steps[-1] / 2, _FINEST_STEP)]
@@ -78,17 +86,19 @@ def _find_scale(photo: Photo, watch: Stopwatch) -> tuple[Pyramid, Sightings, Sig
         watch.lap("decode")
 
 
-def _same_size(places: Sightings, anchors: Sightings) -> Array:
+def _same_size(places: Sightings, anchors: Sightings, slack: float = 1) -> Array:
     """Which places are as large as a tile lying there would be. Pictures of tiles on a leaflet are not."""
-    # In perspective, radius ** (2/3) changes linearly across the photo. Few anchors pull the slope towards 0.
+    # In perspective, radius ** (2/3) changes linearly across the photo: mostly along the direction in which tiles look
+    # squashed, and the more so the more they are. That is the prior for a fit, which few anchors could not settle.
     unit, middle = np.median(anchors.radii), anchors.centres.mean(0)
     spread, sizes = (anchors.centres - middle) / unit, (anchors.radii / unit) ** (2 / 3)
-    slope = np.linalg.solve(spread.T @ spread + np.eye(2), spread.T @ (sizes - sizes.mean()))
+    stretch = (anchors.shapes @ anchors.shapes.transpose(0, 2, 1)).mean(0)
+    prior = _SIZE_SLOPE**2 * (1.01 * np.eye(2) - stretch / np.linalg.eigvalsh(stretch)[1])
+    doubt = np.linalg.inv(np.linalg.inv(prior) + spread.T @ spread / _SIZE_NOISE**2)
+    slope = doubt @ spread.T @ (sizes - sizes.mean()) / _SIZE_NOISE**2
     away = (places.centres - middle) / unit
-    expected = (sizes.mean() + away @ slope).clip(0.3) ** 1.5 * unit
-    return np.asarray(
-        np.abs(np.log(places.radii / expected)) < 0.25 + 0.012 * np.linalg.norm(away, axis=1).clip(max=25)
-    )
+    off = (places.radii / unit) ** (2 / 3) - sizes.mean() - away @ slope
+    return np.abs(off) < slack * np.hypot(3 * _SIZE_NOISE, 2 * np.sqrt((away @ doubt * away).sum(1)))
 
 
 def _empty_cells(tiles: Sightings, size: tuple[int, int]) -> Sightings:
@@ -116,13 +126,13 @@ def _apart(places: Sightings, others: Sightings, reach: float) -> Sightings:
     return places[np.array([not len(rows) for rows in places.near(others.centres, reach)], bool)]
 
 
-def _fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings) -> Survey:
+def _fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int) -> Survey:
     """Look into the empty cells beside the tiles, for those that the detector missed and for hands."""
     tried = tiles[:0]
     while len(cells := _apart(_empty_cells(tiles, pyramid.size), tried, 0.5)):
         cells = faces.examine(pyramid, cells)
         tried += cells
-        likely = _apart(faces.confirm(pyramid, cells[cells.presence > _MAYBE]), tiles, 0.7)
+        likely = _apart(_as_game(faces.confirm(pyramid, cells[cells.presence > _MAYBE]), game, tiles), tiles, 0.7)
         likely = likely[_same_size(likely, tiles)].distinct(likely.presence[_same_size(likely, tiles)])
         found = (likely.presence > _GUESSED_TILE) & (likely.kinds[:, [HONEYCOMBS, HIVE]].sum(1) > _TILE)
         suspects += likely[~found & (likely.presence > _TILE)]
@@ -133,26 +143,55 @@ def _fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings) -> Survey:
     return Survey(pyramid, tiles, suspects.distinct(suspects.presence), _apart(tried[tried.covered > 0.9], tiles, 0.7))
 
 
+def _as_game(places: Sightings, game: int, anchors: Sightings) -> Sightings:
+    """Once the game is known, an odd tile beside its tiles is one of them, and Hive has no blank ones."""
+    kinds = places.kinds.copy()
+    beside = np.array([len(rows) > 0 for rows in places.near(anchors.centres, _BESIDE)], bool)
+    kinds[beside, game] += kinds[beside, OTHER]
+    kinds[beside, OTHER] = 0
+    if game == HIVE:
+        kinds[:, NOTHING] += kinds[:, FACE_DOWN]
+        kinds[:, FACE_DOWN] = 0
+    return replace(places, kinds=kinds)
+
+
+def _without_overlaps(places: Sightings) -> Sightings:
+    """Two solid tiles cannot share a place on the table, so of two that would, the less likely goes."""
+    places = places.distinct(places.presence + places.peaks)
+    flat = places.heights.argmax(1) == 0
+    keep = np.ones(len(places), bool)
+    for row, others in enumerate(places.near(places.centres, _OVERLAP)):
+        if keep[row] and flat[row] and places.presence[row] > _TILE:
+            keep[others[(others > row) & flat[others] & (places.peaks[others] < _CLEAR_PEAK)]] = False
+    return places[keep]
+
+
 def survey(photo: Photo, game: str, watch: Stopwatch) -> Survey:
     """Raises NoBoardError, or WrongGameError when the tiles are not those of `game`."""
-    pyramid, places, anchors = _find_scale(photo, watch)
+    pyramid, anchors = _find_scale(photo, watch)
     radius = float(np.median(anchors.radii))
     pyramid = _sharpened(photo, pyramid, _SHARP_RADIUS / radius)
     watch.lap("decode")
-    more = _candidates(pyramid, [max(radius / _BEST_RADIUS, 0.8)])
+    places = _candidates(pyramid, [max(radius / size, _FINEST_STEP / 2) for size in _BEST_RADII])
     watch.lap("detect")
-    places = places[(places.presence > _MAYBE) & _same_size(places, anchors)]
-    more = _apart(more[_same_size(more, anchors)], places, 0.3)
-    places += faces.examine(pyramid, more)
-    places = faces.confirm(pyramid, places[places.presence > _MAYBE])
-    places = places[_same_size(places, anchors)]
-    places = places.distinct(places.presence + places.peaks)
-    tiles = places[places.presence > _TILE]
-    board = _largest_group(_printed(tiles))
+    places = faces.examine(pyramid, places[_same_size(places, anchors)])
+    board = _main_group(_printed(places.distinct(places.peaks)))
     if len(board) < 2:
         raise NoBoardError(NO_BOARD)
-    if (seen := KINDS[board.kinds.sum(0).argmax()]) != game:
+    if (seen := KINDS[kind := board.kinds.sum(0).argmax()]) != game:
         raise WrongGameError(f"This looks like {seen.title()}, not {game.title()}: read it as the game '{seen}'.")
-    found = _fill_in(pyramid, tiles, places[(places.presence <= _TILE) & (places.presence > _MAYBE)])
+    places = faces.confirm(pyramid, places[places.kinds[:, NOTHING] < 1 - _MAYBE])
+    places = _without_overlaps(
+        _as_game(places[_same_size(places, _printed(places[_same_size(places, board, 0.5)]) + board)], kind, board)
+    )
+    # A tile half hidden by a stack looks less like one, so there the detector's word counts for more.
+    behind = np.array(
+        [len(rows) > 0 for rows in places.near(places.centres[places.heights.argmax(1) > 0], _OVERLAP)], bool
+    )
+    taken = places.presence > np.where(behind & (places.peaks > _CLEAR_PEAK), _MAYBE, _TILE)
+    tiles = places[taken]
+    if len(_main_group(_printed(tiles))) < 2:
+        raise NoBoardError(NO_BOARD)
+    found = _fill_in(pyramid, tiles, places[~taken & (places.presence > _MAYBE)], kind)
     watch.lap("examine")
     return found

@@ -19,11 +19,12 @@ from hivesight.errors import BadRequestError
 from hivesight.games import GAMES, game_named
 from hivesight.pipeline import read_photo
 from hivesight.reading import Board, Doubt, HiveTile, HoneycombsTile
+from hivesight.referee import MoveVerdict, move_between
 from hivesight.rules.honeycombs.comb import HouseRule, Mode
 from hivesight.saved import judge_again, one_document
 from hivesight.store import readings, sets
 from hivesight.store.readings import Stored
-from hivesight.table import Options
+from hivesight.table import Options, colour
 from hivesight.vision.decode import open_photo
 from hivesight.vision.draw import draw
 
@@ -39,6 +40,7 @@ class Reading(BaseModel):
     players: int | None
     dealt: int | None
     house_rules: list[str]
+    to_move: str | None
     size: tuple[int, int] | None
     boards: list[Board]
     loose: list[HoneycombsTile | HiveTile]
@@ -71,6 +73,7 @@ def _names(values: Any) -> Any:
 
 Count = Annotated[int | None, Query(ge=1, le=1000)]
 SetName = Annotated[str | None, Query(alias="set", description="A learned set.")]
+ToMove = Annotated[str | None, Query(description="For Hive: w or b.")]
 Limit = Annotated[int, Query(ge=1, le=100)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
 _RULES = f"Any of: {', '.join(HouseRule)}. Repeat it for more."
@@ -114,13 +117,14 @@ async def read_image(
     dealt: Count = None,
     house_rule: HouseRules = None,
     dashed_house_rule: DashedHouseRules = None,
+    to_move: ToMove = None,
     set_name: SetName = None,
     store: bool = True,
 ) -> Response:
     """Read a photo, sent as the body or as the multipart field `image`."""
     chosen, options = (
         game_named(game),
-        Options.parse(mode, players, dealt, (house_rule or []) + (dashed_house_rule or [])),
+        Options.parse(mode, players, dealt, (house_rule or []) + (dashed_house_rule or []), to_move),
     )
     service.check_room()
 
@@ -155,12 +159,15 @@ async def score_board(
     dealt: Count = None,
     house_rule: HouseRules = None,
     dashed_house_rule: DashedHouseRules = None,
+    to_move: ToMove = None,
 ) -> Response:
     """Judge a board given as JSON, in the form that `hivesight score` takes. Nothing is stored."""
     body, rules = await request.body(), (house_rule or []) + (dashed_house_rule or []) or None
     return await service.run(
         lambda: Json(
-            judge_again(one_document(body), mode=mode, players=players, dealt=dealt, house_rules=rules).to_dict()
+            judge_again(
+                one_document(body), mode=mode, players=players, dealt=dealt, house_rules=rules, to_move=to_move
+            ).to_dict()
         )
     )
 
@@ -198,6 +205,14 @@ async def get_picture(id: str, service: Shared) -> Response:
         return Response(file.getvalue(), media_type="image/jpeg")
 
     return await service.run(work)
+
+
+@router.get("/readings/{id}/move")
+def get_move(id: str, before: str, service: Shared, to_move: ToMove = None) -> MoveVerdict:
+    """The Hive move that led from the reading `before` to this one, and whether it was legal."""
+    with service.database.reading() as db:
+        earlier, later = (readings.get(db, each).reading for each in (before, id))
+    return move_between(earlier, later, None if to_move is None else colour(to_move))
 
 
 def _correct(service: Service, reading_id: str, corrections: Corrections) -> Response:

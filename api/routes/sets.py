@@ -16,7 +16,7 @@ from hivesight.api.responses import ConflictError, Json, attachment, invalid
 from hivesight.api.routes.readings import SetName
 from hivesight.api.service import Shared
 from hivesight.errors import BadRequestError, NotAnImageError
-from hivesight.rules.hive.position import INSECTS
+from hivesight.rules.hive.pieces import INSECTS
 from hivesight.rules.honeycombs.comb import Power, Symbol
 from hivesight.saved import one_document
 from hivesight.store import labelled, sets

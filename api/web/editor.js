@@ -1,11 +1,12 @@
 // The dialogs that correct a tile, and that name the symbols.
-import { button, closeDialog, h, showDialog } from "./dom.js";
+import { button, closeDialog, field, h, select, showDialog } from "./dom.js";
 import { allTiles, radius, symbolPoint } from "./geometry.js";
-import { crop } from "./picture.js";
+import { crop, pieceName } from "./picture.js";
 import { t } from "./words.js";
 
 const SYMBOLS = ["flower", "jar", "hive", "dipper", "bear", "bee"];
 const POWERS = [null, "double", "steal", "extra", "wild"];
+const INSECTS = "QSBGAMLP";
 const REACH = 1.1; // tile radii shown each way
 export const CENTRE = 6; // in place of a side
 
@@ -33,6 +34,15 @@ function sideButtons(view, index, tile, chosen) {
   });
 }
 
+/** What lies at one level of a stack. The pieces that the rest of the table allows come first. */
+function underChoice(view, tile, level, change) {
+  const likely = view.reading.boards[0].buried.find(({ cell }) => String(cell) === String(tile.cell))?.candidates[level] ?? [];
+  const pieces = new Set([...likely, ...[..."wb"].flatMap((colour) => [...INSECTS].map((insect) => colour + insect))]);
+  const onchange = ({ target }) => change({ under: tile.under.map((piece, each) => (each === level ? target.value || null : piece)) });
+  const options = [["", t("unknown")], ...[...pieces].map((piece) => [piece, pieceName(piece)])];
+  return field(t("under", { n: level + 1 }), select(options, tile.under[level] ?? "", { onchange }));
+}
+
 /** `view` has the `reading`, its `photo`, and `edit`, which sends corrections. */
 export function editTile(view, index, side = 0) {
   const tile = allTiles(view.reading)[index];
@@ -45,9 +55,10 @@ export function editTile(view, index, side = 0) {
   if (tile.piece) {
     const [colour, insect] = tile.piece;
     controls.push(
-      choices(t("insect"), [..."QSBGAMLP"], insect, (letter) => t(`insect.${letter}`), (letter) => change({ piece: colour + letter })),
+      choices(t("insect"), [...INSECTS], insect, (letter) => t(`insect.${letter}`), (letter) => change({ piece: colour + letter })),
       choices(t("colour"), ["w", "b"], colour, (letter) => t(`colour.${letter}`), (letter) => change({ piece: letter + insect })),
-      choices(t("height"), [1, 2, 3, 4, 5, 6], tile.height, String, (height) => change({ height })));
+      choices(t("height"), [1, 2, 3, 4, 5, 6], tile.height, String, (height) => change({ height })),
+      tile.under.map((_, level) => underChoice(view, tile, level, change)));
   } else if (tile.edges && side === CENTRE) {
     controls.push(choices(t("power"), POWERS, tile.power, (power) => t(`power.${power}`), (power) => change({ power })));
   } else if (tile.edges) {

@@ -28,3 +28,10 @@ export function emptyCells(board) {
   }
   return [...cells.values()];
 }
+
+/** The middle of any cell of a board or beside it. An empty one is reckoned from a neighbour on the table, if it has one. */
+export function cellPoint(board, cell) {
+  const around = DIRECTIONS.map(([q, r], side) => [tileAt(board, [cell[0] - q, cell[1] - r]), side]).filter(([tile]) => tile);
+  const [tile, side] = around.sort(([a], [b]) => a.height - b.height)[0] ?? [];
+  return tileAt(board, cell)?.center ?? towards(tile, side, 2.05);
+}

@@ -89,17 +89,17 @@ function spots(items, describeItem, pick, name) {
 }
 
 /** The part of the photo that holds the tiles, so that they are large enough to tap on a phone. */
-function frame(reading, size) {
+function frame(reading, margin) {
   const points = [...allTiles(reading).flatMap((tile) => tile.corners), ...reading.doubts.map((doubt) => doubt.center).filter(Boolean)];
   const [[left, right], [top, bottom]] = reading.size.map((side, axis) => {
     const values = points.map((point) => point[axis]);
-    return [Math.max(Math.min(...values) - size * 0.7, 0), Math.min(Math.max(...values) + size * 0.7, side)];
+    return [Math.max(Math.min(...values) - margin, 0), Math.min(Math.max(...values) + margin, side)];
   });
   return [left, top, right - left, bottom - top];
 }
 
-/** `lit` are tiles to pick out. With `onAdd`, a tap adds a tile; otherwise it opens one. */
-export function picture(reading, { lit, onTile, onAdd }) {
+/** `lit` are tiles to pick out, and `targets` points that a piece can go to. With `onAdd`, a tap adds a tile; otherwise it opens one. */
+export function picture(reading, { lit, targets, onTile, onAdd }) {
   const [width, height] = reading.size;
   const tiles = allTiles(reading);
   const size = radius(tiles[0]);
@@ -108,7 +108,7 @@ export function picture(reading, { lit, onTile, onAdd }) {
     return onAdd?.([x, y]);
   };
   const inView = ({ center: [x, y] }) => x > 0 && y > 0 && x < width && y < height;
-  const viewBox = (onAdd ? [0, 0, width, height] : frame(reading, size)).join(" ");
+  const viewBox = (onAdd ? [0, 0, width, height] : frame(reading, size * (reading.game === "hive" ? 2 : 0.7))).join(" ");
   return h("div", { class: "table" },
     svg("svg", { viewBox, role: "group", "aria-label": t("photoLabel"), onclick: addAtTap },
       reading.has_photo && svg("image", { href: `/v1/readings/${reading.id}/photo`, width, height, preserveAspectRatio: "none", "aria-hidden": true }),
@@ -117,7 +117,8 @@ export function picture(reading, { lit, onTile, onAdd }) {
         reading.boards.length > 1 && reading.boards.map((board, index) => label(board.tiles[0].center, size, index + 1)),
         reading.mode === "worker-bee" && !reading.dealt && reading.loose.map((tile) => label(tile.center, size * 0.55, "−1")),
         reading.doubts.map((doubt) => doubt.center && ring(doubt.center, size * 0.38, "ring")),
-        lit && svg("path", { class: "shade", d: `M0,0H${width}V${height}H0Z${[...new Set(lit)].map((tile) => `M${tile.corners.join(" ")}Z`).join("")}` })),
+        lit && svg("path", { class: "shade", d: `M0,0H${width}V${height}H0Z${[...new Set(lit)].map((tile) => `M${tile.corners.join(" ")}Z`).join("")}` }),
+        targets?.map((point) => ring(point, size * 0.3, "solid target"))),
       onAdd
         ? spots(reading.boards.flatMap(emptyCells).filter(inView), (_, index) => t("emptyCell", { n: index + 1 }), (cell) => onAdd(cell.center), "empty")
         : spots(tiles, describe, (_, index) => onTile(index), "tile")));

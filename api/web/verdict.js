@@ -2,7 +2,7 @@
 import { button, h } from "./dom.js";
 import { CENTRE, editTile, nameSymbols } from "./editor.js";
 import { allTiles, DIRECTIONS, distance, nearest, radius, symbolPoint, tileAt } from "./geometry.js";
-import { crop } from "./picture.js";
+import { crop, pieceName } from "./picture.js";
 import { signed, t, translated } from "./words.js";
 
 const FROM_OPTIONS = ["dealt", "players", "removal"]; // these go when their cause does, and cannot be waved away
@@ -54,11 +54,20 @@ function sumLines(reading, board) {
   ].filter(Boolean);
 }
 
+function hiveLines(board) {
+  const queens = Object.entries(board.free_sides).filter(([, free]) => free !== null).map(([colour, free]) => {
+    const queen = `${colour}Q`;
+    const holds = (tile) => tile.piece === queen || board.buried.some(({ cell, candidates }) => tileAt(board, cell) === tile && String(candidates[0]) === queen);
+    return [t("freeSides", { piece: pieceName(queen) }), String(free), board.tiles.filter(holds)];
+  });
+  return [...queens, [t("pinned"), String(board.pinned.length), board.pinned.map((cell) => tileAt(board, cell))]];
+}
+
 export const headline = (board) => (board.score ? `${board.score.total} ${t("points", { n: board.score.total })}` : t(`status.${board.status}`));
 
 export function boardCard(view, board, index, ...more) {
   const { reading } = view;
-  const lines = board.score ? sumLines(reading, board) : [];
+  const lines = board.score ? sumLines(reading, board) : hiveLines(board);
   for (const violation of board.violations) {
     lines.push([`✕ ${violationText(board, violation)}`, "", violation.cells.map((cell) => tileAt(board, cell)), "bad"]);
   }

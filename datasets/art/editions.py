@@ -25,6 +25,7 @@ from hivesight.datasets.art.glyph import (
 )
 from hivesight.datasets.art.library import Library
 from hivesight.datasets.art.sketch import BLACK, WHITE, Manner, Sketch
+from hivesight.datasets.scene.paint import clouds
 from hivesight.vision.arrays import Array
 
 _DRAWINGS = symbols.DRAWINGS | {"steal": powers.robber, "extra": powers.arrow}
@@ -35,7 +36,7 @@ _INSECT_PAINT = {
     "B": ((250, 292), (0.3, 0.68), (0.5, 0.92)),
     "G": ((92, 148), (0.62, 1), (0.45, 0.85)),
     "A": ((192, 216), (0.55, 1), (0.6, 0.92)),
-    "M": ((190, 260), (0, 0.14), (0.45, 0.78)),
+    "M": ((0, 360), (0, 0.12), (0.38, 0.8)),
     "L": ((-14, 7), (0.78, 1), (0.62, 0.95)),
     "P": ((163, 190), (0.6, 1), (0.5, 0.85)),
 }
@@ -73,6 +74,7 @@ class HiveEdition:
     glyphs: dict[str, Array]  # by piece, such as "wQ"
     size: float
     turn: float
+    colourless: bool
 
 
 def _ivory(rng: Random) -> Colour:
@@ -81,7 +83,7 @@ def _ivory(rng: Random) -> Colour:
 
 def any_mould(rng: Random, thickness: float) -> Mould:
     u = rng.uniform
-    return Mould(thickness, u(0.02, 0.26), u(0.015, 0.11), rng.random() ** 1.5, rng.choice([0, u(0, 1), u(0, 1)]))
+    return Mould(thickness, u(0.02, 0.26), u(0.015, 0.14), rng.random() ** 1.5, rng.choice([0, u(0, 1), u(0, 1)]))
 
 
 def _drawing(rng: Random, library: Library, idea: str, manner: Manner, pen: Colour, weight: float) -> Array:
@@ -173,11 +175,16 @@ def _insect(rng: Random, library: Library, letter: str) -> Array:
     with sketch.moved(f"scale({rng.uniform(0.85, 1.12)},1) skewX({rng.uniform(-4, 4)})"):
         insects.DRAWINGS[letter](sketch, rng)
     glyph = one_ink(sketch.glyph(128), BLACK)
-    alpha = np.ascontiguousarray(glyph[..., 3])
+    # A hand-cut drawing is never quite regular.
+    wobble = [clouds(rng, (128, 128), rng.randint(4, 9)) * rng.uniform(0, 2.2) for _ in range(2)]
+    x, y = np.meshgrid(*[np.arange(128, dtype=np.float32)] * 2)
+    glyph[..., 3] = alpha = cv2.remap(
+        np.ascontiguousarray(glyph[..., 3]), x + wobble[0], y + wobble[1], cv2.INTER_LINEAR
+    )
     cut = rng.random()
     if cut < 0.2:
         glyph[..., 3] = cv2.dilate(alpha, np.ones((2, 2), np.uint8))
-    elif cut < 0.35:
+    elif cut < 0.42:
         width = rng.randint(5, 9)
         glyph[..., 3] = alpha - cv2.erode(alpha, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width)))
     return glyph
@@ -185,7 +192,7 @@ def _insect(rng: Random, library: Library, letter: str) -> Array:
 
 def hive_edition(rng: Random, library: Library) -> HiveEdition:
     u = rng.uniform
-    colourless = rng.random() < 0.17
+    colourless = rng.random() < 0.25
     glyphs = {}
     for letter, ranges in _INSECT_PAINT.items():
         shape = _insect(rng, library, letter)
@@ -195,4 +202,6 @@ def hive_edition(rng: Random, library: Library) -> HiveEdition:
             glyph[..., :3] = plain if colourless else hsv(hue + u(-3, 3), saturation, value * u(0.9, 1.1))
     white = hsv(u(35, 55), u(0, 0.1), u(0.85, 0.98)) if colourless else _ivory(rng)
     plastic = {"w": white, "b": hsv(u(200, 280), u(0, 0.3), u(0.03, 0.2))}
-    return HiveEdition(any_mould(rng, u(0.45, 0.75)), plastic, glyphs, u(1.15, 1.58), rng.choice([0, math.pi / 6]))
+    return HiveEdition(
+        any_mould(rng, u(0.45, 0.75)), plastic, glyphs, u(1.2, 1.68), rng.choice([0, math.pi / 6]), colourless
+    )

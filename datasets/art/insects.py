@@ -41,10 +41,10 @@ def queen(s: Sketch, rng: Random) -> None:
     _limb(s, rng, [(5, -4), (22, 12), (28, 26)], leg)
     _limb(s, rng, [(5, 0), (17, 24), (23, 44)], leg * 1.2)
     _limb(s, rng, [(2, -32), (6, -43), (15, -47)], 2)
-    width = u(12, 19)
+    width = u(9, 19)
     s.vase([(4, -3), (width * 1.15, 8), (width, 34), (1, u(42, 54))], BLACK)
     _bands(s, rng, 6, 40, width, rng.randint(3, 5))
-    sweep, length, breadth, veins = u(-25, 40), u(22, 28), u(7, 12), rng.choice([0, 0, 1, 2, 3])
+    sweep, length, breadth, veins = u(-25, 55), u(22, 28), u(7, 12), rng.choice([0, 0, 1, 2, 3])
     for _ in s.both_sides():
         with s.moved(f"translate(6,-13) rotate({sweep})"):
             s.oval(length * 0.7, breadth, length * 0.68, breadth * 0.75, BLACK)
@@ -121,13 +121,13 @@ def ant(s: Sketch, rng: Random) -> None:
 
 def mosquito(s: Sketch, rng: Random) -> None:
     u = rng.uniform
-    leg, slack = u(1.7, 3.2), u(3, 7)
+    leg, slack = u(1.7, 3.6), u(3, 11)
     _limb(s, rng, [(2, -16), (15, -26), (21, -43), (33, -52)], leg, slack)
     _limb(s, rng, [(2, -11), (23, -14), (38, -5), (52, 6)], leg, slack)
     _limb(s, rng, [(2, -7), (17, 12), (22, 38), (34, 55)], leg, slack)
     _limb(s, rng, [(1, -28), (8, -41)], 1.6, 2)
     s.line([(0, -26), (0, -u(46, 60))], 2.2, BLACK)
-    sweep, length, breadth, hollow = u(5, 65), u(19, 25), u(4.5, 8), rng.random() < 0.6
+    sweep, length, breadth, hollow = u(5, 85), u(16, 25), u(4.5, 8), rng.random() < 0.6
     for _ in s.both_sides():
         with s.moved(f"translate(3,-12) rotate({sweep})"):
             s.oval(length, 0, length, breadth, BLACK)

@@ -17,22 +17,22 @@ SUBJECTS = {"honeycombs": 0.28, "unrelated": 0.27, "hive": 0.31, "other": 0.04, 
 def _camera(rng: Random, subject: str, radii: tuple[float, float]) -> Camera:
     u = rng.uniform
     radius = math.exp(u(*map(math.log, radii)))
-    tilt = math.radians(rng.choice([u(0, 62), u(0, 62 if subject == "hive" else 45)]))
+    tilt = math.radians(rng.choice([u(0, 62), u(38, 64) if subject == "hive" else u(0, 45)]))
     # The lens is long enough to keep the horizon out of the picture.
     distance = _PX / radius * (1 + tilt * 0.6) * math.exp(u(0, 1.2))
     roll = rng.gauss(0, 0.1) if rng.random() < 0.85 else u(0, math.tau)
     return Camera((_PX, _PX), radius, distance, tilt, roll, (_PX * u(0.35, 0.65), _PX * u(0.35, 0.65)))
 
 
-def closeup(rng: Random, props: Props) -> tuple[Array, Truth]:
-    subject = rng.choices(list(SUBJECTS), list(SUBJECTS.values()))[0]
+def closeup(rng: Random, props: Props, subject: str | None = None) -> tuple[Array, Truth]:
+    subject = subject or rng.choices(list(SUBJECTS), list(SUBJECTS.values()))[0]
     camera = _camera(rng, subject, (21, 62))
     room = (_PX / camera.radius) ** 2 / 2.6
     count = int(min(max(room * rng.uniform(0.1, 0.5), 3), 24 if subject == "hive" else 30))
     edition: HoneycombsEdition | HiveEdition
     if subject == "hive":
         edition = hive_edition(rng, props.library)
-        tiles, piles = layouts.hive(rng, count)
+        tiles, piles = layouts.hive(rng, count, rng.randint(0, 2 + count // 5))
     else:
         edition = honeycombs_edition(rng, props.library, named=subject != "unrelated")
         tiles, piles = layouts.comb(rng, count, 2, powers=0.5), layouts.leftovers(rng, 8)

@@ -1,6 +1,7 @@
 """Where the tiles lie on the table, and what each one shows."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -9,6 +10,7 @@ import numpy as np
 from hivesight.datasets.scene.camera import rotation
 from hivesight.rules import hexgrid
 from hivesight.rules.hexgrid import Cell
+from hivesight.rules.hive.game import Game
 
 PLAIN = ("flower", "jar", "hive", "dipper", "bear")
 POWERS = ("double", "steal", "extra", "wild")
@@ -96,7 +98,7 @@ def leftovers(rng: Random, count: int) -> list[list[Laid]]:
     return [[Laid("face-down") if rng.random() < 0.4 else _honeycombs_tile(rng, 0.15, 0.3)] for _ in range(count)]
 
 
-def hive(rng: Random, count: int) -> tuple[list[Laid], list[list[Laid]]]:
+def hive(rng: Random, count: int, climbs: int) -> tuple[list[Laid], list[list[Laid]]]:
     """A hive with its stacks, and piles of the pieces left in reserve."""
     box = rng.sample(PIECES, len(PIECES))
     for queen in ("wQ", "bQ"):
@@ -104,12 +106,21 @@ def hive(rng: Random, count: int) -> tuple[list[Laid], list[list[Laid]]]:
         box.insert(len(box) - rng.randint(0, min(count, 6) - 2), queen)
     stacks = {cell: [box.pop()] for cell in grow(rng, count, rng.uniform(-0.5, 2.5))}
     climbed: list[Cell] = []
-    for _ in range(rng.choice([0, 1, 1, 2, 3, 4])):
+    for _ in range(climbs):
         cell = rng.choice(climbed if climbed and rng.random() < 0.3 else list(stacks))
         climber = next((piece for piece in box if piece[1] in "BM"), rng.choice(["wB", "bB"]))
         box = [piece for piece in box if piece is not climber]
         stacks[cell].append(climber)
         climbed.append(cell)
+    return _stacked(rng, stacks, box)
+
+
+def played_hive(rng: Random, game: Game) -> tuple[list[Laid], list[list[Laid]]]:
+    stacks = {cell: [piece[:2] for piece in stack] for cell, stack in game.stacks.items()}
+    return _stacked(rng, stacks, list((Counter(PIECES) - Counter(piece[:2] for piece in game.cells)).elements()))
+
+
+def _stacked(rng: Random, stacks: dict[Cell, list[str]], box: list[str]) -> tuple[list[Laid], list[list[Laid]]]:
     tiles = [
         Laid("hive", cell=cell, piece=piece, height=height, buried=height < len(stack))
         for cell, stack in stacks.items()

@@ -12,6 +12,8 @@ from hivesight.datasets.scene import layouts
 from hivesight.datasets.scene.camera import Camera
 from hivesight.datasets.scene.layouts import Grid, Laid
 from hivesight.datasets.scene.stage import Arrangement, Props, Truth, render
+from hivesight.rules.hive.game import BOXED
+from hivesight.rules.hive.notation import read_game
 from hivesight.rules.honeycombs import scoring
 from hivesight.rules.honeycombs.comb import Mode, Power, Symbol, Tile
 from hivesight.vision.arrays import Array
@@ -66,9 +68,14 @@ def honeycombs_photo(editions: Sequence[str], rng: Random, props: Props) -> tupl
     }
 
 
-def hive_photo(editions: Sequence[str], rng: Random, props: Props) -> tuple[Array, Truth]:
+def hive_photo(games: Sequence[str], editions: Sequence[str], rng: Random, props: Props) -> tuple[Array, Truth]:
+    """The final position of one of `games`, which are UHP game strings, or with none a random heap of a hive."""
     edition = rng.choice(editions)
-    hive, piles = layouts.hive(rng, rng.randint(8, 20))
+    hive, piles = (
+        layouts.played_hive(rng, read_game(rng.choice(games), BOXED))
+        if games
+        else layouts.hive(rng, rng.randint(8, 20), rng.randint(0, 3))
+    )
     one_colour = [pile for pile in piles if len({str(tile.piece)[0] for tile in pile}) == 1]
     tiles, grid = _lay_out(rng, hive, one_colour[: rng.randint(0, 5)], 0.1)
     tilt = rng.uniform(0, 55)

@@ -25,15 +25,20 @@ class Light:
     seams: float  # how dark it is between touching tiles
     sheen: float  # the room's reflection on top faces
     sharpness: float  # exponent of highlights
+    glare: float  # the lamp's own reflection on top faces, at its brightest
+    glare_at: tuple[float, float, float]  # its x and y on the table, and its radius
+    grain: float  # how much the plastic's surface breaks reflections up
 
     @classmethod
-    def any(cls, rng: Random) -> "Light":
+    def any(cls, rng: Random, harshness: float) -> "Light":
         u = rng.uniform
         bearing, height = u(0, math.tau), u(0.45, 1.45)
         towards = np.array(
             [math.cos(bearing) * math.cos(height), math.sin(bearing) * math.cos(height), math.sin(height)]
         )
-        return cls(towards, u(0.1, 0.75), u(0.02, 0.35), u(0.05, 0.9), 75 * rng.random() ** 2.5, u(12, 90))
+        glare, glare_at = rng.choice([0, u(0.3, 1) * 230 * harshness]), (u(-3, 3), u(-3, 3), u(1.5, 6))
+        sheen = 75 * rng.random() ** 2.5
+        return cls(towards, u(0.1, 0.75), u(0.02, 0.35), u(0.05, 0.9), sheen, u(12, 90), glare, glare_at, u(0, 0.2))
 
     def shade(self, facing: Array) -> Array:
         """Brightness beside a level face's, from the cosine between a surface's normal and the lamp."""
@@ -86,8 +91,20 @@ class Solids:
             after = (wall + 1) % len(foot)
             drawn.append(np.array([top[wall], top[after], bottom[after], bottom[wall]]))
             tone = np.array(face.plastic) * shade[wall] + glints[wall] + self.light.sheen * 0.15
-            paint.fill(canvas, drawn[-1], tone)
+            paint.fill(canvas, drawn[-1], tone * (1 - self.mould.bevel * 2.5))
+            # The lower edge is bevelled too, and turns away from the light.
+            paint.fill(canvas, drawn[-1] + (drawn[-1][[0, 1, 1, 0]] - drawn[-1]) * self.mould.bevel * 1.5, tone)
         return drawn
+
+    def _glare(self, rng: Random, tile: Laid, face: Print) -> Array | float:
+        """No two tiles lie quite level, so each mirrors the lamp differently. Paint mirrors it less than plastic."""
+        if not self.light.glare:
+            return 0
+        x, y, radius = self.light.glare_at
+        near = rotation(-tile.angle) @ (x - tile.x + rng.gauss(0, 0.6), y - tile.y + rng.gauss(0, 0.6))
+        across, down = (np.exp(-(((np.linspace(-1, 1, face.px) - at) / radius) ** 2), dtype=np.float32) for at in near)
+        rough = 1 + paint.clouds(rng, face.ink.shape, max(face.px // 2, 2)) * self.light.grain
+        return np.outer(down, across) * rough * self.light.glare * (1 - np.minimum(face.ink, 1) * 0.7)
 
     def _top(self, rng: Random, tile: Laid, face: Print) -> Array:
         relief = self.relief - np.minimum(face.ink, 1) * (self.mould.engraving * face.px / 110)
@@ -102,10 +119,10 @@ class Solids:
         highlight = np.maximum(facing(halfway), 0.5) ** self.light.sharpness
         # A top face that mirrors the lamp is washed out, but never so far that a player could not read it.
         highlight *= np.where(length < 1.01, np.float32(70), np.float32(210)) * self.mould.gloss
-        highlight += self.light.sheen * rng.uniform(0.7, 1.2)
+        highlight += self.light.sheen * rng.uniform(0.7, 1.2) + self._glare(rng, tile, face) / length**8
         colours = face.colours.copy()
         paint.scale(colours, self.light.shade(facing(self.light.towards)) * (0.8 + 0.2 / length))
-        colours += cv2.cvtColor(highlight / 255, cv2.COLOR_GRAY2RGB) * (270 - colours)
+        colours += cv2.cvtColor(np.minimum(highlight / 255, 0.72), cv2.COLOR_GRAY2RGB) * (270 - colours)
         return np.dstack([colours, self.alpha])
 
     def draw(self, canvas: Array, rng: Random, tiles: list[Laid], faces: list[Print]) -> Array:

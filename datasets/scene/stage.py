@@ -81,7 +81,7 @@ def render(rng: Random, scene: Arrangement, props: Props) -> tuple[Array, Truth]
     camera, tiles, thickness = scene.camera, scene.tiles, scene.edition.mould.thickness
     canvas, decoys = table.lay_table(rng, camera, props.library, props.backgrounds, scene.clutter)
     px = min(int(camera.radius * prints.SPAN * 1.15), 260)
-    solids = Solids(camera, scene.edition.mould, Light.any(rng), px)
+    solids = Solids(camera, scene.edition.mould, Light.any(rng, scene.harshness), px)
     owners = solids.draw(canvas, rng, tiles, _faces(rng, scene, props, px))
     hidden = np.zeros(owners.shape, bool)
     if scene.covered_by and tiles:
@@ -115,6 +115,7 @@ def render(rng: Random, scene: Arrangement, props: Props) -> tuple[Array, Truth]
     near = sorted(decoys, key=lambda decoy: abs(decoy[0]) + abs(decoy[1]))[:30]
     return optics.photograph(canvas, rng, camera.radius, scene.harshness), {
         "covered_by": scene.covered_by,
+        "colourless": isinstance(scene.edition, HiveEdition) and scene.edition.colourless,
         "tiles": [describe(index, tile) for index, tile in enumerate(tiles) if not tile.buried],
         "gaps": gaps,
         "decoys": [_outline(camera, x, y, angle, 0, radius) for x, y, angle, radius in near],

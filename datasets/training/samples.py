@@ -42,6 +42,7 @@ class Scene:
     rgb: Array
     subject: str
     covered_by: str | None
+    colourless: bool | None
     tiles: Marks
     gaps: Marks
     decoys: Marks
@@ -66,7 +67,7 @@ def load_scenes(folder: Path, subjects: tuple[str, ...]) -> list[Scene]:
         if truth["subject"] in subjects:
             marks = (Marks.of(truth[name]) for name in ("tiles", "gaps", "decoys"))
             rgb = np.asarray(Image.open(path.with_suffix(".jpg")))
-            scenes.append(Scene(rgb, truth["subject"], truth["covered_by"], *marks))
+            scenes.append(Scene(rgb, truth["subject"], truth["covered_by"], truth.get("colourless"), *marks))
     return scenes
 
 

@@ -7,10 +7,18 @@ from typing import Annotated
 
 import typer
 
-from hivesight.cli import judging, learning, serving
+from hivesight.cli import judging, learning, refereeing, serving
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (judging.read, judging.score, serving.serve, learning.teach, learning.export):
+for command in (
+    judging.read,
+    judging.score,
+    serving.serve,
+    learning.teach,
+    learning.export,
+    refereeing.move,
+    refereeing.uhp,
+):
     app.command()(command)
 
 

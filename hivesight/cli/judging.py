@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hivesight import saved
-from hivesight.cli.options import MODE, AsJson, Data, Dealt, GameName, HouseRules, Players, SetName, contents
+from hivesight.cli.options import MODE, AsJson, Data, Dealt, GameName, HouseRules, Players, SetName, ToMove, contents
 from hivesight.cli.report import Report, fatal
 from hivesight.games import GAMES
 from hivesight.pipeline import learned, read_photo
@@ -38,6 +38,7 @@ def read(
     players: Players = None,
     dealt: Dealt = None,
     house_rules: HouseRules = None,
+    to_move: ToMove = None,
     set_name: SetName = None,
     data: Data = None,
     as_json: AsJson = False,
@@ -53,7 +54,7 @@ def read(
             draw.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise typer.BadParameter(f"Cannot make the folder {draw}: {error.strerror}.", param_hint="--draw") from None
-    options, report = Options.parse(mode, players, dealt, house_rules), Report(as_json)
+    options, report = Options.parse(mode, players, dealt, house_rules, to_move), Report(as_json)
     with fatal(status=2):
         taught = learned(set_name, data)
     taken = {Path(source).name.lower() for source in photos}  # a drawing never replaces a photo or another drawing
@@ -72,6 +73,7 @@ def score(
     players: Players = None,
     dealt: Dealt = None,
     house_rules: HouseRules = None,
+    to_move: ToMove = None,
     as_json: AsJson = False,
 ) -> None:
     """Judge a saved, corrected or typed reading again. Options left out are the file's own."""
@@ -80,6 +82,8 @@ def score(
         for document in saved.documents(contents(file)):
             with report.attempt(file):
                 report.reading(
-                    saved.judge_again(document, mode=mode, players=players, dealt=dealt, house_rules=house_rules)
+                    saved.judge_again(
+                        document, mode=mode, players=players, dealt=dealt, house_rules=house_rules, to_move=to_move
+                    )
                 )
     raise typer.Exit(int(report.failed))

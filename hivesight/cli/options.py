@@ -11,17 +11,21 @@ from hivesight import saved
 from hivesight.errors import BadRequestError, NotFoundError
 from hivesight.games import GAMES
 from hivesight.rules.honeycombs.comb import HouseRule, Mode
-from hivesight.table import choice
+from hivesight.table import choice, colour
 
 
-def _one_of(names: Iterable[str], what: str) -> Callable[[str], str]:
-    def parse(value: str) -> str:
+def _parser(parse: Callable[[str], str]) -> Callable[[str], str]:
+    def checked(value: str) -> str:
         try:
-            return choice(value, names, what)
+            return parse(value)
         except BadRequestError as error:
             raise typer.BadParameter(str(error)) from None
 
-    return parse
+    return checked
+
+
+def _one_of(names: Iterable[str], what: str) -> Callable[[str], str]:
+    return _parser(lambda value: choice(value, names, what))
 
 
 MODE = typer.Option(parser=_one_of(Mode, "mode"), metavar="M", help=f"For Honeycombs: {', '.join(Mode)}.")
@@ -32,6 +36,7 @@ GameName = Annotated[str, typer.Option(parser=_one_of(GAMES, "game"), metavar="G
 Players = Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="How many combs are on the table.")]
 Dealt = Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="How many tiles each player had.")]
 HouseRules = Annotated[list[str] | None, _HOUSE_RULE]
+ToMove = Annotated[str | None, typer.Option(parser=_parser(colour), metavar="SIDE", help="For Hive: white or black.")]
 SetName = Annotated[str | None, typer.Option("--set", metavar="NAME", help="A learned set.")]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="Where sets, readings and score sheets are kept.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print each reading as one line of JSON.")]

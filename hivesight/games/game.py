@@ -41,6 +41,7 @@ class Game:
             players=options.players,
             dealt=options.dealt,
             house_rules=tuple(rule.value for rule in options.house_rules),
+            to_move=options.to_move,
             size=size,
             boards=judged.boards,
             loose=judged.loose,

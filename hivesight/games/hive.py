@@ -1,18 +1,21 @@
-"""Hive: from the pieces on a table to a position's status and its summary."""
+"""Hive: from the pieces on a table to a verdict on the position, and its summary."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hivesight.errors import BadRequestError
 from hivesight.games.game import Game, Judgement
-from hivesight.reading import HiveBoard, HiveTile, Reading, Tile
-from hivesight.rules.hive import position as rules
-from hivesight.rules.hive.position import COLOURS, INSECTS, Stack, Status
+from hivesight.reading import Buried, HiveBoard, HiveMove, HiveTile, Reading, Tile
+from hivesight.rules.hive import movement, position
+from hivesight.rules.hive.movement import Stacks
+from hivesight.rules.hive.pieces import COLOURS, INSECTS, KINDS, UNKNOWN, describe
+from hivesight.rules.hive.position import Status
 from hivesight.table import Options, Table, choice, whole_number
 from hivesight.wording import counted, whereabouts
 
-_PIECES = [colour + insect for colour in COLOURS for insect in INSECTS]
+_TALLEST = 28  # the whole box in one pile
+_CLEAR_RESERVE = 0.8
 _STATUS = {
     Status.IN_PROGRESS: "game in progress",
     Status.WHITE_WINS: "White has won",
@@ -21,50 +24,110 @@ _STATUS = {
 }
 
 
-def _parse_tile(tile: Tile, fields: dict[str, Any]) -> HiveTile:
-    piece, height = fields.get("piece"), whole_number(fields.get("height", 1), "'height'")
-    if piece is None and tile.cell:
-        raise BadRequestError("'piece' is missing.")
-    if height < 1:
-        raise BadRequestError("'height' is 1 on the table, and more on a stack.")
+def _kind(piece: object) -> str | None:
     # Game records number the pieces of a kind, as in "wA2".
-    named = None if piece is None else choice(str(piece).rstrip("123"), _PIECES, "piece")
-    return HiveTile(**vars(tile), piece=named, height=height)
+    return None if piece is None else choice(str(piece).strip().rstrip("123"), KINDS, "piece")
+
+
+def _parse_tile(tile: Tile, fields: dict[str, Any]) -> HiveTile:
+    under = fields.get("under", [])
+    if not isinstance(under, list):
+        raise BadRequestError("'under' must list the pieces below, from the bottom up.")
+    height = whole_number(fields.get("height", len(under) + 1), "'height'")
+    if "piece" not in fields and tile.cell:
+        raise BadRequestError("'piece' is missing.")
+    if not 1 <= height <= _TALLEST:
+        raise BadRequestError(f"'height' is 1 on the table, and at most {_TALLEST} on a stack.")
+    below = [*map(_kind, under), *[None] * height][: height - 1]
+    return HiveTile(**vars(tile), piece=_kind(fields.get("piece")), height=height, under=tuple(below))
+
+
+def reserves_of(loose: Iterable[Tile]) -> list[str]:
+    """The pieces beside the hive that were typed in, or read clearly enough to reason from."""
+    clear = (t for t in loose if isinstance(t, HiveTile) and (t.confidence is None or t.confidence > _CLEAR_RESERVE))
+    return [piece for tile in clear for piece in (*tile.under, tile.piece) if piece]
+
+
+def stacks_of(tiles: Iterable[HiveTile]) -> Stacks:
+    return {tile.cell: [piece or UNKNOWN for piece in (*tile.under, tile.piece)] for tile in tiles if tile.cell}
+
+
+def _board(tiles: tuple[HiveTile, ...], reserves: list[str], to_move: str | None) -> tuple[HiveBoard, list[str]]:
+    seen = stacks_of(tiles)
+    violations = tuple(position.violations(seen, reserves))
+    # What follows from the rules of play does not hold for a staged position.
+    stacks = seen if violations else position.deduced(seen, reserves)
+    status, moves, notes = position.status(stacks), None, []
+    if to_move:
+        turn = position.turn_of(stacks, reserves, to_move)
+        moves = tuple(HiveMove(*move) for move in turn.moves()) if status is Status.IN_PROGRESS else ()
+        notes.append("Moves assume that no piece is resting after a pillbug, and only the expansions in view.")
+    else:
+        notes.append("A position does not show whose turn it is, or the order of the moves.")
+    if unknown := sum(stack.count(UNKNOWN) for stack in stacks.values()):
+        notes.append(
+            f"Unknown, under stacks: {counted(unknown, 'piece')}." + " Those count as still in hand." * bool(to_move)
+        )
+    if position.may_hide_a_ringed_queen(stacks):
+        notes.append("A surrounded stack may hide a queen, which would have ended the game.")
+    buried = position.may_be_buried(stacks, reserves)
+    return HiveBoard(
+        tiles=tiles,
+        status=status.value,
+        free_sides={colour: position.free_sides(stacks, colour) for colour in COLOURS},
+        pinned=tuple(sorted(movement.pinned(stacks))),
+        buried=tuple(Buried(cell, tuple(map(tuple, levels))) for cell, levels in buried.items()),
+        moves=moves,
+        legal=not violations,
+        violations=violations,
+    ), notes
 
 
 def _judge(table: Table[HiveTile], options: Options) -> Judgement:
-    boards, notes = [], ["A position does not show whose turn it is, or the order of the moves."]
-    for tiles in table.boards:
-        position = {tile.cell: Stack(tile.piece, tile.height) for tile in tiles if tile.cell and tile.piece}
-        violations = tuple(rules.violations(position))
-        boards.append(
-            HiveBoard(tiles=tiles, status=rules.status(position).value, legal=not violations, violations=violations)
+    judged = [_board(tiles, reserves_of(table.loose), options.to_move) for tiles in table.boards]
+    notes = dict.fromkeys(note for _, notes in judged for note in notes)
+    return Judgement(tuple(board for board, _ in judged), table.loose, notes=tuple(notes))
+
+
+def _one_of(kinds: tuple[str, ...]) -> str:
+    return "the " + " or ".join(map(describe, kinds)) if 0 < len(kinds) <= 2 else "an unknown piece"
+
+
+def _move_lines(moves: tuple[HiveMove, ...]) -> Iterator[str]:
+    ends, placed = defaultdict(list), dict.fromkeys(INSECTS[move.piece[1]] for move in moves if move.start is None)
+    for move in moves:
+        mover = (
+            "{} on {},{}".format(describe(move.piece), *move.start) if move.start else f"a new {' or '.join(placed)}"
         )
-        if buried := sum(stack.height - 1 for stack in position.values()):
-            notes.append(f"Unknown, under stacks: {counted(buried, 'piece')}.")
-        if rules.may_hide_a_ringed_queen(position):
-            notes.append("A surrounded stack may hide a queen, which would have ended the game.")
-    return Judgement(tuple(boards), table.loose, notes=tuple(notes))
+        ends[mover].append("{},{}".format(*move.end))
+    for mover, cells in ends.items():
+        yield f"    {mover} to {' '.join(dict.fromkeys(cells))}"
 
 
 def _sheet(reading: Reading) -> Iterator[str]:
     for board in reading.boards:
         assert isinstance(board, HiveBoard)
-        verdict = "" if board.legal else ", NOT legal"
         pieces = counted(sum(tile.height for tile in board.tiles), "piece")
-        yield f"Hive of {pieces}: {_STATUS[Status(board.status)]}{verdict}"
-        shown = Counter(tile.piece for tile in board.tiles)
+        yield f"Hive of {pieces}: {_STATUS[Status(board.status)]}{'' if board.legal else ', NOT legal'}"
+        shown, tops = Counter(tile.piece for tile in board.tiles), {tile.cell: str(tile.piece) for tile in board.tiles}
         for colour, name in COLOURS.items():
             own = [
                 counted(shown[colour + letter], insect) for letter, insect in INSECTS.items() if shown[colour + letter]
             ]
-            yield f"  {name.title()}: {', '.join(own) or 'nothing in view'}"
-        for tile in board.tiles:
-            if tile.height > 1 and tile.piece and tile.cell:
-                place = whereabouts(reading, board.tiles, [tile.cell])
-                yield f"  The {rules.describe(tile.piece)} tops a stack of {tile.height}{place}"
+            free = board.free_sides[colour]
+            queen = "" if free is None else f". The queen has {counted(free, 'free side')}."
+            yield f"  {name.title()}: {', '.join(own) or 'nothing in view'}{queen}"
+        for stack in board.buried:
+            below = ", on ".join(map(_one_of, reversed(stack.candidates)))
+            yield f"  The {describe(tops[stack.cell])} is on {below}{whereabouts(reading, board.tiles, [stack.cell])}"
+        if board.pinned:
+            yield "  Pinned: " + ", ".join(f"{tops[q, r]} on {q},{r}" for q, r in board.pinned)
         for violation in board.violations:
             yield f"  x {violation.message}{whereabouts(reading, board.tiles, violation.cells)}"
+        if board.moves is not None and reading.to_move and board.status == Status.IN_PROGRESS:
+            player = COLOURS[reading.to_move].title()
+            yield f"  {player} has {counted(len(board.moves), 'move')}:" if board.moves else f"  {player} must pass."
+            yield from _move_lines(board.moves)
     if reading.loose:
         yield f"Beside the hive: {counted(len(reading.loose), 'piece or pile', 'pieces or piles')}"
 

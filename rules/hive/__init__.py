@@ -1,1 +1,1 @@
-"""Hive: what can be said of a position."""
+"""Hive: moves, games, their notation, and what a photographed position can tell."""

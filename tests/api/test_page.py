@@ -12,6 +12,7 @@ import tables
 from playwright.sync_api import expect, sync_playwright
 from serving import jpeg, running
 
+from hivesight.datasets.scene.layouts import Laid
 from hivesight.datasets.scene.photos import true_score
 from hivesight.rules.honeycombs.comb import Mode
 
@@ -140,6 +141,23 @@ def test_a_game_night_survives_a_reload_and_keeps_names_as_text(visit, photo):
         shown.get_by_role("link", name="Scores").click()
         expect(shown.locator(".winner")).to_have_text(f"{name} won!")
         expect(shown.locator("tfoot td")).to_have_text([str(TOTAL), "-2"])
+
+
+def test_a_hive_piece_shows_its_moves_and_a_stack_takes_what_is_under_it(visit):
+    pieces = {(0, 0): "wQ", (1, 0): "bQ", (-1, 0): "wG"}
+    tiles = [Laid("hive", cell=cell, piece=piece) for cell, piece in pieces.items()]
+    tiles += [Laid("hive", cell=(2, 0), piece="bA", buried=True), Laid("hive", cell=(2, 0), piece="wB", height=2)]
+    page = visit()
+    page.get_by_label("Game").select_option("hive")
+    expect(page.get_by_label("Mode")).to_have_count(0)
+    upload(page, jpeg(tables.laid(tiles), tilt=40, fill=0.6))
+    press(page, "grasshopper")
+    expect(page.locator(".target")).to_have_count(1)
+    press(page, "beetle")
+    expect(page.locator(".target")).to_have_count(6)
+    press(page, "Correct this piece")
+    page.get_by_label("Below, level 1").select_option("bQ")
+    expect(page.get_by_role("button", name="the box holds 1")).to_be_visible()
 
 
 def test_a_bad_file_is_explained_in_the_browsers_language(visit):

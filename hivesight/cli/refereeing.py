@@ -1,0 +1,66 @@
+"""`hivesight uhp` and `hivesight move`."""
+
+import json
+import sys
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from hivesight import saved
+from hivesight.cli.options import Data, SetName, ToMove, contents
+from hivesight.cli.report import Report, fatal
+from hivesight.games import GAMES
+from hivesight.pipeline import learned, read_photo
+from hivesight.referee import move_between
+from hivesight.rules.hive.uhp import Engine
+from hivesight.table import Options
+
+_LONGEST_LINE = 2**20  # bytes; a game of 300 moves takes 3,000
+
+
+def uhp() -> None:
+    """Referee Hive over the Universal Hive Protocol, on standard input and output."""
+    engine = Engine(f"hivesight {version('hivesight')}")
+    print(*engine.answer("info"), sep="\n", flush=True)
+    while raw := sys.stdin.buffer.readline(_LONGEST_LINE):
+        if len(raw) == _LONGEST_LINE:
+            while raw and not raw.endswith(b"\n"):
+                raw = sys.stdin.buffer.readline(_LONGEST_LINE)
+            print("err The line is longer than 1 MB.\nok", flush=True)
+        elif (line := raw.decode("utf-8-sig", "replace").strip()).lower() == "exit":
+            break
+        elif line:
+            print(*engine.answer(line), sep="\n", flush=True)
+
+
+Position = Annotated[str, typer.Argument(show_default=False, help="A photo, or a reading saved as .json.")]
+
+
+def move(
+    before: Position,
+    after: Position,
+    to_move: ToMove = None,
+    set_name: SetName = None,
+    data: Data = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
+) -> None:
+    """Name the Hive move between two photos, and say whether it was legal."""
+    report, readings = Report(as_json), []
+    with fatal(status=2):
+        taught = learned(set_name, data)
+    for source in (before, after):
+        with report.attempt(source):
+            if source.lower().endswith(".json"):
+                readings.append(saved.judge_again(saved.one_document(contents(source))))
+            else:
+                from hivesight.vision.decode import open_photo
+
+                readings.append(read_photo(open_photo(source), GAMES["hive"], Options(), source, taught))
+    if not report.failed:
+        with report.attempt(after):
+            verdict = move_between(readings[0], readings[1], to_move)
+            doubt = "" if verdict.sure else "\nNot sure: check both positions with 'hivesight read --game hive'."
+            print(json.dumps(asdict(verdict)) if as_json else verdict.message + doubt)
+    raise typer.Exit(int(report.failed))

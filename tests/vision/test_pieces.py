@@ -1,0 +1,23 @@
+import numpy as np
+
+from hivesight.vision.pieces import within_the_box
+
+KINDS = ["wQ", "wS", "wA"]
+
+
+def named(*chances):
+    chosen, leads = within_the_box(np.log(chances), KINDS)
+    return [KINDS[kind] for kind in chosen], leads
+
+
+def test_an_unclear_second_queen_is_read_as_what_else_it_looks_like():
+    assert named([0.98, 0.01, 0.01], [0.55, 0.44, 0.01])[0] == ["wQ", "wS"]
+
+
+def test_two_clear_queens_stay_two_queens():
+    assert named([0.98, 0.01, 0.01], [0.98, 0.01, 0.01])[0] == ["wQ", "wQ"]
+
+
+def test_a_piece_is_surer_when_its_rival_kind_is_all_in_view():
+    torn = [0.39, 0.6, 0.01]
+    assert named(torn, [0.998, 0.001, 0.001])[1][0] > named(torn)[1][0] + 2
