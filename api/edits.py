@@ -1,5 +1,6 @@
 """A user's corrections to a reading."""
 
+import json
 import math
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
@@ -126,7 +127,7 @@ class _Draft:
     def add(self, edit: Add) -> None:
         pyramid, now = self.pyramid(), judge_again(self.document)
         place = placing.place_at(pyramid, now.tiles, np.array(edit.at))
-        tile = place.place(0) | GAMES[now.game].reader().read_tile(pyramid, place, Taught(lesson(pyramid, now)))
+        tile = json.loads(json.dumps(place.place(0))) | GAMES[now.game].reader().read_tile(pyramid, place, Taught(lesson(pyramid, now)))
         tile |= edit.labels()
         boards = [board["tiles"] for board in self.document["boards"]]
         placing.join(tile, boards, self.document["loose"])

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 
@@ -49,6 +50,7 @@ def _write(recipe: Recipe, path: Path) -> None:
 def generate(recipe: Recipe, folder: Path, count: int, workers: int | None = None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     paths = [path for index in range(count) if not (path := folder / f"{recipe.seed}-{index:05}.json").exists()]
-    with ProcessPoolExecutor(workers) as pool:
+    # A forked worker hangs in OpenCV if its parent has already used OpenCV's threads.
+    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
         for _ in track(pool.map(partial(_write, recipe), paths), "Rendering", len(paths)):
             pass

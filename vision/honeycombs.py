@@ -22,7 +22,7 @@ from hivesight.vision.stopwatch import Stopwatch
 from hivesight.vision.survey import NO_BOARD, Survey, survey
 from hivesight.vision.symbols import Symbols, read_symbols
 from hivesight.vision.taught import Example, Taught, outlines
-from hivesight.vision.view import CERTAIN_TILE, beside, outside, view_doubts
+from hivesight.vision.view import CERTAIN_TILE, beside, view_doubts
 
 
 def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Table[HoneycombsTile]:
@@ -116,11 +116,11 @@ def _wild_doubts(tiles: Sightings, symbols: Symbols, wild: Array) -> Iterator[Do
 def _unused_doubts(found: Survey, unused: Sightings) -> Iterator[Doubt]:
     """Each unused tile costs a point, so their count must be certain too."""
     advice = "Say how many tiles were dealt."
-    cut = outside(outline.to_photo(unused.centres, unused.shapes, outline.SIDES * 0.5), found.pyramid.size)
+    cut = outline.in_frame(unused.centres, unused.shapes, found.pyramid.size) < 0.8
     for row in range(len(unused)):
         if unused.heights[row].argmax() > 0:
             yield unused.doubt(row, "unused", f"This looks like a pile, and was counted as one unused tile. {advice}")
-        elif unused.presence[row] < CERTAIN_TILE or unused.covered[row] > 0.5 or cut[row].any():
+        elif unused.presence[row] < CERTAIN_TILE or unused.covered[row] > 0.5 or cut[row]:
             yield unused.doubt(row, "unused", f"This was counted as an unused tile, but is not in clear view. {advice}")
     for row in range(len(found.suspects)):
         yield found.suspects.doubt(row, "maybe-tile", "A tile may lie here that was not counted.")

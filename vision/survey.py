@@ -14,6 +14,7 @@ from hivesight.vision.sightings import FACE_DOWN, HIVE, HONEYCOMBS, KINDS, NOTHI
 from hivesight.vision.stopwatch import Stopwatch
 
 NO_BOARD = "No game found: it takes at least two touching tiles, face up and in clear view."
+GLIMPSE = 0.12  # the least share of a cell that must be in the photo to tell whether a tile lies there
 _FIRST_DECODE = 1500  # long side; enough for a comb that fills much of the photo
 _SHARP_RADIUS = 45  # below this many decoded pixels, a symbol gains from decoding more
 _COARSE_SCANS = (80, 160, 320, 560)  # long sides that are always scanned
@@ -26,6 +27,7 @@ _SIZE_SLOPE, _SIZE_NOISE = 0.04, 0.065  # for each tile radius of distance; and 
 _OVERLAP, _BESIDE = 1.25, 2.3  # tile radii between centres
 _MOST_CANDIDATES = 1500
 _TILE, _MAYBE = 0.6, 0.25  # chances from which a place counts as a tile, or is worth a doubt
+_GLIMPSED = 0.1  # worth a doubt at the photo's edge, where even a tile looks little like one
 _GUESSED_TILE = 0.9  # for a place that the detector passed over
 
 
@@ -117,9 +119,7 @@ def _empty_cells(tiles: Sightings, size: tuple[int, int]) -> Sightings:
     cells = Sightings.unexamined(
         np.reshape(centres, (-1, 2)), tiles.shapes[hosts], tiles.drops[hosts], np.zeros((count, 3)), np.zeros(count)
     )
-    return cells[
-        ((cells.centres > -cells.radii[:, None] / 2) & (cells.centres < size + cells.radii[:, None] / 2)).all(1)
-    ]
+    return cells[outline.in_frame(cells.centres, cells.shapes, size) >= GLIMPSE]
 
 
 def _apart(places: Sightings, others: Sightings, reach: float) -> Sightings:
@@ -132,10 +132,11 @@ def _fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int)
     while len(cells := _apart(_empty_cells(tiles, pyramid.size), tried, 0.5)):
         cells = faces.examine(pyramid, cells)
         tried += cells
-        likely = _apart(_as_game(faces.confirm(pyramid, cells[cells.presence > _MAYBE]), game, tiles), tiles, 0.7)
+        likely = _apart(_as_game(faces.confirm(pyramid, cells[cells.presence > _GLIMPSED]), game, tiles), tiles, 0.7)
         likely = likely[_same_size(likely, tiles)].distinct(likely.presence[_same_size(likely, tiles)])
         found = (likely.presence > _GUESSED_TILE) & (likely.kinds[:, [HONEYCOMBS, HIVE]].sum(1) > _TILE)
-        suspects += likely[~found & (likely.presence > _TILE)]
+        partial = outline.in_frame(likely.centres, likely.shapes, pyramid.size) < 0.6
+        suspects += likely[~found & (likely.presence > np.where(partial, _GLIMPSED, _TILE))]
         if not found.any():
             break
         tiles += likely[found]

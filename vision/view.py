@@ -7,39 +7,26 @@ import numpy as np
 from hivesight.reading import Doubt
 from hivesight.rules import hexgrid
 from hivesight.vision import lattice, outline
-from hivesight.vision.arrays import Array
 from hivesight.vision.lattice import Contacts, Group
 from hivesight.vision.sightings import Sightings
-from hivesight.vision.survey import Survey
+from hivesight.vision.survey import GLIMPSE, Survey
 
-# A free side needs this much table in view beyond it, in tile radii, to show that no tile lies there.
-_CLEAR_STRIP = 0.3
+_WHOLE = 0.97  # share of a tile in the photo
 _SMALLEST_RADIUS = 16  # pixels, by area: a tile of radius 20 at a slant of 50 degrees
 _COVERED = 0.5
 CERTAIN_TILE = 0.85
 _BESIDE = 2.4  # tile radii between centres
 
 
-def outside(points: Array, size: tuple[int, int]) -> Array:
-    return np.asarray(((points < -1) | (points > size)).any(-1))
-
-
-def _cut_off(tiles: Sightings, group: Group, size: tuple[int, int]) -> list[int]:
-    corners = outside(outline.to_photo(tiles.centres, tiles.shapes, outline.CORNERS * 0.9), size)
-    beyond = outside(
-        outline.to_photo(tiles.centres, tiles.shapes, outline.SIDES * (outline.APOTHEM + _CLEAR_STRIP)), size
-    )
+def _cut_off(tiles: Sightings, group: Group, pitch: float, size: tuple[int, int]) -> Iterator[int]:
+    """Tiles that are not whole in the photo, or beside which too little shows to rule out another."""
     taken = set(group.cells.values())
-    return [
-        tile
-        for tile, cell in group.cells.items()
-        if corners[tile].any()
-        or any(
-            beyond[tile, (side + group.turns[tile]) % 6]
-            for side in range(6)
-            if hexgrid.neighbour(cell, side) not in taken
-        )
-    ]
+    for tile, cell in group.cells.items():
+        free = [(side + group.turns[tile]) % 6 for side in range(6) if hexgrid.neighbour(cell, side) not in taken]
+        places = tiles.centres[tile] + np.vstack([(0, 0), outline.SIDES[free] * pitch]) @ tiles.shapes[tile].T
+        own, *others = outline.in_frame(places, tiles.shapes[tile][None], size)
+        if own < _WHOLE or min(others, default=1) < GLIMPSE:
+            yield tile
 
 
 def beside(places: Sightings, board: Sightings, reach: float = _BESIDE) -> list[int]:
@@ -57,7 +44,7 @@ def _strays(group: Group, contacts: Contacts) -> set[int]:
 def view_doubts(survey: Survey, tiles: Sightings, group: Group, contacts: Contacts) -> Iterator[Doubt]:
     """`group` and `contacts` index `tiles`."""
     board = tiles[group.rows]
-    for tile in _cut_off(tiles, group, survey.pyramid.size):
+    for tile in _cut_off(tiles, group, contacts.pitch, survey.pyramid.size):
         yield tiles.doubt(
             tile, "cut-off", "The photo's edge cuts the board here. Step back to show table all round it."
         )

@@ -67,6 +67,7 @@ export function editTile(view, index, side = 0) {
   }
   showDialog(t("tile", { n: index + 1 }),
     h("div", { class: "dial" }, crop(view.photo, view.reading, tile.center, REACH * radius(tile)), tile.edges && sideButtons(view, index, tile, side)),
+    tile.edges && h("p", { class: "faint hint" }, t("dialHint")),
     controls,
     h("div", { class: "row even" },
       button(t("notATile"), () => send({ op: "remove", tile: index })),

@@ -30,7 +30,7 @@ export function doubtsCard(view) {
   });
   const rest = items.splice(FIRST_DOUBTS);
   return !reading.sure && h("section", { class: "card doubts" },
-    h("h2", {}, t("toCheck", { n: reading.doubts.length })),
+    h("div", { class: "row ends" }, h("h2", {}, t("toCheck", { n: reading.doubts.length })), h("p", {}, `${reading.boards.map(headline).join(", ")}?`)),
     h("ul", { class: "stack" }, items),
     rest.length > 0 && h("details", { "data-key": "doubts" }, h("summary", {}, t("more", { n: rest.length })), h("ul", { class: "stack" }, rest)));
 }

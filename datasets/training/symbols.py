@@ -93,5 +93,5 @@ TASK = Task(
     sample=sample,
     losses=losses,
     batch_size=220,
-    steps=9000,
+    steps=6000,
 )

@@ -100,5 +100,5 @@ class Database:
     def token(self) -> str:
         """The server's own token. It is kept, so that phones stay signed in over a restart."""
         with self.writing() as db:
-            db.execute("INSERT OR IGNORE INTO settings VALUES ('token', ?)", [secrets.token_urlsafe(18)])
+            db.execute("INSERT OR IGNORE INTO settings (name, value) VALUES ('token', ?)", [secrets.token_urlsafe(18)])
             return db.execute("SELECT value FROM settings WHERE name = 'token'").fetchone()[0]

@@ -4,13 +4,15 @@ import threading
 import httpx
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from serving import make_app, make_client, ok, refusal
 
 from hivesight.api import server
 from hivesight.api.guard import Access
 from hivesight.api.routes import readings
 
+LOCAL = {"host": "localhost"}
 SHARED = Access("0.0.0.0", "s3cret", ["https://club.example"])
 
 
@@ -120,34 +122,25 @@ def test_past_the_queue_the_server_says_busy_and_stays_alive(photo, monkeypatch)
     assert [each.status_code for each in (first, health, later)] == [200] * 3
 
 
-@pytest.fixture
-def stocked(client, reading):
-    """The API's schema, and the ids of things that exist, without which most routes only ever answer 404."""
-    sheets = [
-        ok(client.post("/v1/sheets", json={"mode": mode, "sides": [["a"], ["b"]]}))["id"]
-        for mode in ("big", "worker-bee", "puzzle")
-    ]
+def test_schemathesis_finds_no_server_error(client, reading):
+    modes = ("big", "worker-bee", "puzzle")
+    sheets = [ok(client.post("/v1/sheets", json={"mode": mode, "sides": [["a"], ["b"]]}))["id"] for mode in modes]
     ok(client.post(f"/v1/readings/{reading['id']}/confirm?set=ours"))
-    return {"readings": [reading["id"]], "sheets": sheets, "sets": ["ours"]}
+    # Without the ids of things that exist, most routes would only ever answer 404.
+    real = {"readings": [reading["id"]], "sheets": sheets, "sets": ["ours"]}
+    operations = [each.ok() for each in schemathesis.openapi.from_asgi("/openapi.json", client.app, headers=LOCAL).get_all_operations()]
+    statuses = set()
 
+    for operation in sorted(operations, key=lambda operation: operation.method.lower() == "delete"):
 
-@pytest.fixture
-def schema(client):
-    return schemathesis.openapi.from_dict(ok(client.get("/openapi.json")))
+        @settings(max_examples=12, suppress_health_check=list(HealthCheck))
+        @given(case=operation.as_strategy(), pick=st.integers(0, 3))
+        def attempt(case, pick):
+            if (ids := real.get(f"{case.path}/".split("/")[2])) and pick < 3:
+                case.path_parameters.update({key: ids[pick % len(ids)] for key in {"id", "name"} & set(case.path_parameters)})
+            statuses.add(status := case.call(headers=LOCAL).status_code)
+            assert status < 500
 
-
-@schemathesis.pytest.from_fixture("schema").parametrize()
-@settings(max_examples=12, suppress_health_check=list(HealthCheck))
-def test_no_generated_request_gets_a_server_error(case, client, stocked):
-    real = stocked.get(case.path.split("/")[2] if case.path.startswith("/v1/") else "")
-    if real and len(repr(case.body)) % 4:
-        case.path_parameters.update(
-            {key: real[len(repr(case.body)) % len(real)] for key in ("id", "name") if key in case.path_parameters}
-        )
-    case.operation.app = client.app
-    case.call_and_validate(
-        base_url="http://localhost",
-        app=client.app,
-        headers={"host": "localhost"},
-        checks=[schemathesis.checks.not_a_server_error],
-    )
+        attempt()
+    assert len(operations) > 24
+    assert statuses >= {200, 204, 400, 404}
