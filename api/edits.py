@@ -127,7 +127,9 @@ class _Draft:
     def add(self, edit: Add) -> None:
         pyramid, now = self.pyramid(), judge_again(self.document)
         place = placing.place_at(pyramid, now.tiles, np.array(edit.at))
-        tile = json.loads(json.dumps(place.place(0))) | GAMES[now.game].reader().read_tile(pyramid, place, Taught(lesson(pyramid, now)))
+        tile = json.loads(json.dumps(place.place(0))) | GAMES[now.game].reader().read_tile(
+            pyramid, place, Taught(lesson(pyramid, now))
+        )
         tile |= edit.labels()
         boards = [board["tiles"] for board in self.document["boards"]]
         placing.join(tile, boards, self.document["loose"])

@@ -7,7 +7,7 @@ import numpy as np
 
 from hivesight.reading import Doubt, HiveTile
 from hivesight.rules import hexgrid
-from hivesight.rules.hive.pieces import IN_BOX, describe
+from hivesight.rules.hive.pieces import CLIMBERS, IN_BOX, describe
 from hivesight.table import Options, Table
 from hivesight.vision import lattice, outline
 from hivesight.vision.arrays import Array
@@ -52,7 +52,7 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
             doubts.append(tiles.doubt(row, "piece", f"This piece is hard to read. It was taken for the {name}."))
         elif seen[piece] > IN_BOX[piece[1]]:
             doubts.append(tiles.doubt(row, "piece", f"The {name} shows more often than the box holds it."))
-        if height_chances[row] < _CLEAR_HEIGHT or heights[row] > 2:
+        if height_chances[row] < _CLEAR_HEIGHT or heights[row] > (2 if piece[1] in CLIMBERS else 1):
             message = f"The height here is unclear, and was taken as {heights[row]}. A photo from the side shows it."
             doubts.append(tiles.doubt(row, "height", message))
 

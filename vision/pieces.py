@@ -11,12 +11,14 @@ from hivesight.rules.hive.pieces import CLIMBERS, IN_BOX
 from hivesight.vision.arrays import Array
 from hivesight.vision.crops import PIECE, Pyramid
 from hivesight.vision.grouping import unit
-from hivesight.vision.outline import TURNS
+from hivesight.vision.outline import SIDES, TURNS
 from hivesight.vision.sightings import Sightings
 from hivesight.vision.taught import Taught
 
 # Nats against a piece beyond what the box holds. A clear look is worth more, so a staged table stays as seen.
 _BEYOND_THE_BOX = 2.5
+_ACROSS = (np.arange(PIECE.px) + 0.5 - PIECE.px / 2) * PIECE.span / PIECE.px
+_PLASTIC = np.abs((np.dstack(np.meshgrid(_ACROSS, _ACROSS)) @ SIDES.T).max(2) - 0.7) < 0.08  # a band inside the rim
 
 
 @dataclass(frozen=True)
@@ -49,14 +51,30 @@ def within_the_box(looks: Array, kinds: list[str]) -> tuple[Array, Array]:
     return chosen, leads
 
 
+def _like_the_whites(crops: Array, tiles: Sightings, whiteness: Array) -> Array:
+    """Nats for each tile being white, by how its plastic compares with the clearly white tiles nearby.
+
+    In glare a black tile can look as pale as a white one in shade, but seldom as pale and warm as its neighbours.
+    """
+    plastic = np.log(np.median(crops[:, _PLASTIC], axis=1) + 8)
+    distances = np.linalg.norm(tiles.centres[:, None] - tiles.centres, axis=2) / tiles.radii[:, None]
+    weights = (whiteness > 3) * np.exp(4 * plastic.mean(1) - distances / 4) * (distances > 0)
+    red, green, blue = (plastic - weights @ plastic / weights.sum(1, keepdims=True).clip(1e-9)).T
+    unlike = np.hypot(np.minimum(red + green + blue, 0) / 3, red - blue)
+    return (2 - 12 * unlike).clip(-2, 1.5) * weights.any(1)
+
+
 def read_pieces(pyramid: Pyramid, tiles: Sightings, taught: Taught) -> Pieces:
     model = load("pieces")
-    views = [model(pyramid.cut(tiles.centres, tiles.shapes @ turn, PIECE)) for turn in TURNS[::2]]
+    crops = [pyramid.cut(tiles.centres, tiles.shapes @ turn, PIECE) for turn in TURNS]
+    views = list(map(model, crops))
     seen = {part: np.mean([view[part] for view in views], axis=0) for part in views[0]}
     letters, embeddings = model.labels["insect"], unit(seen["embedding"])
     insects = seen["insect"][:, seen["edition"].mean(0).argmax()]
     if taught.recognises("piece", embeddings):
         insects = insects + taught.evidence("piece", embeddings, letters)
+    white = model.labels["colour"].index("w")
+    seen["colour"][:, white] += _like_the_whites(crops[0], tiles, 2 * seen["colour"][:, white] - seen["colour"].sum(1))
     insects, colours = log_softmax(insects, axis=1), log_softmax(seen["colour"], axis=1)
     kinds = [colour + letter for colour in model.labels["colour"] for letter in letters]
     looks = (colours[:, :, None] + insects[:, None]).reshape(len(tiles), -1)

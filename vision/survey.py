@@ -11,6 +11,7 @@ from hivesight.vision.arrays import Array
 from hivesight.vision.crops import Pyramid
 from hivesight.vision.decode import Photo
 from hivesight.vision.sightings import FACE_DOWN, HIVE, HONEYCOMBS, KINDS, NOTHING, OTHER, Sightings
+from hivesight.vision.sizes import same_size, with_companions
 from hivesight.vision.stopwatch import Stopwatch
 
 NO_BOARD = "No game found: it takes at least two touching tiles, face up and in clear view."
@@ -23,7 +24,7 @@ _BEST_RADII = (13, 21)  # two scans, since near tiles are larger than far ones a
 _BEST_RADIUS = 17
 _SCOUTING_PEAK, _MOST_SCOUTS = 0.3, 60  # a few clear tiles are enough to set the scale
 _CLEAR_PEAK = 0.6
-_SIZE_SLOPE, _SIZE_NOISE = 0.04, 0.065  # for each tile radius of distance; and between tiles, stacked ones included
+
 _OVERLAP, _BESIDE = 1.25, 2.3  # tile radii between centres
 _MOST_CANDIDATES = 1500
 _TILE, _MAYBE = 0.6, 0.25  # chances from which a place counts as a tile, or is worth a doubt
@@ -88,21 +89,6 @@ def _find_scale(photo: Photo, watch: Stopwatch) -> tuple[Pyramid, Sightings]:
         watch.lap("decode")
 
 
-def _same_size(places: Sightings, anchors: Sightings, slack: float = 1) -> Array:
-    """Which places are as large as a tile lying there would be. Pictures of tiles on a leaflet are not."""
-    # In perspective, radius ** (2/3) changes linearly across the photo: mostly along the direction in which tiles look
-    # squashed, and the more so the more they are. That is the prior for a fit, which few anchors could not settle.
-    unit, middle = np.median(anchors.radii), anchors.centres.mean(0)
-    spread, sizes = (anchors.centres - middle) / unit, (anchors.radii / unit) ** (2 / 3)
-    stretch = (anchors.shapes @ anchors.shapes.transpose(0, 2, 1)).mean(0)
-    prior = _SIZE_SLOPE**2 * (1.01 * np.eye(2) - stretch / np.linalg.eigvalsh(stretch)[1])
-    doubt = np.linalg.inv(np.linalg.inv(prior) + spread.T @ spread / _SIZE_NOISE**2)
-    slope = doubt @ spread.T @ (sizes - sizes.mean()) / _SIZE_NOISE**2
-    away = (places.centres - middle) / unit
-    off = (places.radii / unit) ** (2 / 3) - sizes.mean() - away @ slope
-    return np.abs(off) < slack * np.hypot(3 * _SIZE_NOISE, 2 * np.sqrt((away @ doubt * away).sum(1)))
-
-
 def _empty_cells(tiles: Sightings, size: tuple[int, int]) -> Sightings:
     """The places beside each group of tiles where the lattice has a cell and no tile was seen."""
     ground = tiles.grounded()
@@ -133,7 +119,7 @@ def _fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int)
         cells = faces.examine(pyramid, cells)
         tried += cells
         likely = _apart(_as_game(faces.confirm(pyramid, cells[cells.presence > _GLIMPSED]), game, tiles), tiles, 0.7)
-        likely = likely[_same_size(likely, tiles)].distinct(likely.presence[_same_size(likely, tiles)])
+        likely = likely[same_size(likely, tiles)].distinct(likely.presence[same_size(likely, tiles)])
         found = (likely.presence > _GUESSED_TILE) & (likely.kinds[:, [HONEYCOMBS, HIVE]].sum(1) > _TILE)
         partial = outline.in_frame(likely.centres, likely.shapes, pyramid.size) < 0.6
         suspects += likely[~found & (likely.presence > np.where(partial, _GLIMPSED, _TILE))]
@@ -175,7 +161,7 @@ def survey(photo: Photo, game: str, watch: Stopwatch) -> Survey:
     watch.lap("decode")
     places = _candidates(pyramid, [max(radius / size, _FINEST_STEP / 2) for size in _BEST_RADII])
     watch.lap("detect")
-    places = faces.examine(pyramid, places[_same_size(places, anchors)])
+    places = faces.examine(pyramid, places[same_size(places, anchors)])
     board = _main_group(_printed(places.distinct(places.peaks)))
     if len(board) < 2:
         raise NoBoardError(NO_BOARD)
@@ -183,7 +169,7 @@ def survey(photo: Photo, game: str, watch: Stopwatch) -> Survey:
         raise WrongGameError(f"This looks like {seen.title()}, not {game.title()}: read it as the game '{seen}'.")
     places = faces.confirm(pyramid, places[places.kinds[:, NOTHING] < 1 - _MAYBE])
     places = _without_overlaps(
-        _as_game(places[_same_size(places, _printed(places[_same_size(places, board, 0.5)]) + board)], kind, board)
+        _as_game(places[same_size(places, with_companions(board, _printed(places)))], kind, board)
     )
     # A tile half hidden by a stack looks less like one, so there the detector's word counts for more.
     behind = np.array(

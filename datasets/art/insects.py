@@ -122,9 +122,13 @@ def ant(s: Sketch, rng: Random) -> None:
 def mosquito(s: Sketch, rng: Random) -> None:
     u = rng.uniform
     leg, slack = u(1.7, 3.6), u(3, 11)
-    _limb(s, rng, [(2, -16), (15, -26), (21, -43), (33, -52)], leg, slack)
-    _limb(s, rng, [(2, -11), (23, -14), (38, -5), (52, 6)], leg, slack)
-    _limb(s, rng, [(2, -7), (17, 12), (22, 38), (34, 55)], leg, slack)
+    fan, lean = u(0.6, 1.15), u(-25, 15)
+    for pair in range(3):
+        bearings = [math.radians(lean + (pair - 1) * 55 * fan + u(-22, 22)) for _ in range(3)]
+        knees = [
+            (math.cos(at) * reach, math.sin(at) * reach - 11) for at, reach in zip(bearings, (20, 38, 56), strict=True)
+        ]
+        _limb(s, rng, [(2, pair * 4 - 16), *knees[rng.randint(0, 1) :]], leg, slack / 2)
     _limb(s, rng, [(1, -28), (8, -41)], 1.6, 2)
     s.line([(0, -26), (0, -u(46, 60))], 2.2, BLACK)
     sweep, length, breadth, hollow = u(5, 85), u(16, 25), u(4.5, 8), rng.random() < 0.6
@@ -133,7 +137,7 @@ def mosquito(s: Sketch, rng: Random) -> None:
             s.oval(length, 0, length, breadth, BLACK)
             if hollow:
                 s.oval(length + 2, 0, length * 0.75, breadth * 0.45)
-    _body(s, rng, 20, u(4, 7), 26)
+    _body(s, rng, 20, u(4, 8.5), u(20, 27))
     _bands(s, rng, 2, 40, 6, rng.randint(0, 6))
     _body(s, rng, -13, 7, 10)
     _body(s, rng, -26, 5, 5)

@@ -27,6 +27,7 @@ class Light:
     sharpness: float  # exponent of highlights
     glare: float  # the lamp's own reflection on top faces, at its brightest
     glare_at: tuple[float, float, float]  # its x and y on the table, and its radius
+    room: tuple[float, float, float]  # the colour of reflections, which a window makes blue and a lamp warm
     grain: float  # how much the plastic's surface breaks reflections up
 
     @classmethod
@@ -37,8 +38,11 @@ class Light:
             [math.cos(bearing) * math.cos(height), math.sin(bearing) * math.cos(height), math.sin(height)]
         )
         glare, glare_at = rng.choice([0, u(0.3, 1) * 230 * harshness]), (u(-3, 3), u(-3, 3), u(1.5, 6))
-        sheen = 75 * rng.random() ** 2.5
-        return cls(towards, u(0.1, 0.75), u(0.02, 0.35), u(0.05, 0.9), sheen, u(12, 90), glare, glare_at, u(0, 0.2))
+        warmth = rng.gauss(0, 0.15)
+        sheen, room = 75 * rng.random() ** 2.5, (1 + warmth, 1.0, 1 - warmth)
+        return cls(
+            towards, u(0.1, 0.75), u(0.02, 0.35), u(0.05, 0.9), sheen, u(12, 90), glare, glare_at, room, u(0, 0.2)
+        )
 
     def shade(self, facing: Array) -> Array:
         """Brightness beside a level face's, from the cosine between a surface's normal and the lamp."""
@@ -122,7 +126,9 @@ class Solids:
         highlight += self.light.sheen * rng.uniform(0.7, 1.2) + self._glare(rng, tile, face) / length**8
         colours = face.colours.copy()
         paint.scale(colours, self.light.shade(facing(self.light.towards)) * (0.8 + 0.2 / length))
-        colours += cv2.cvtColor(np.minimum(highlight / 255, 0.72), cv2.COLOR_GRAY2RGB) * (270 - colours)
+        colours += (
+            np.minimum(highlight / 255, 0.72)[..., None] * np.array(self.light.room, np.float32) * (270 - colours)
+        )
         return np.dstack([colours, self.alpha])
 
     def draw(self, canvas: Array, rng: Random, tiles: list[Laid], faces: list[Print]) -> Array:

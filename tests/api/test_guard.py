@@ -128,7 +128,10 @@ def test_schemathesis_finds_no_server_error(client, reading):
     ok(client.post(f"/v1/readings/{reading['id']}/confirm?set=ours"))
     # Without the ids of things that exist, most routes would only ever answer 404.
     real = {"readings": [reading["id"]], "sheets": sheets, "sets": ["ours"]}
-    operations = [each.ok() for each in schemathesis.openapi.from_asgi("/openapi.json", client.app, headers=LOCAL).get_all_operations()]
+    operations = [
+        each.ok()
+        for each in schemathesis.openapi.from_asgi("/openapi.json", client.app, headers=LOCAL).get_all_operations()
+    ]
     statuses = set()
 
     for operation in sorted(operations, key=lambda operation: operation.method.lower() == "delete"):
@@ -137,7 +140,9 @@ def test_schemathesis_finds_no_server_error(client, reading):
         @given(case=operation.as_strategy(), pick=st.integers(0, 3))
         def attempt(case, pick):
             if (ids := real.get(f"{case.path}/".split("/")[2])) and pick < 3:
-                case.path_parameters.update({key: ids[pick % len(ids)] for key in {"id", "name"} & set(case.path_parameters)})
+                case.path_parameters.update(
+                    {key: ids[pick % len(ids)] for key in {"id", "name"} & set(case.path_parameters)}
+                )
             statuses.add(status := case.call(headers=LOCAL).status_code)
             assert status < 500
 
