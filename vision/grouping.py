@@ -12,7 +12,8 @@ from hivesight.vision.arrays import Array
 
 SYMBOLS = 6
 _FIRST_CUT = 10  # more groups than symbols, so that a few odd crops cannot force two symbols into one
-_SAME_SYMBOL = 0.85  # cosine above which two groups are one symbol
+ALL_SYMBOLS_SHOW = 60  # among so many crops, an absent symbol is less likely than two that look alike
+_SAME_SYMBOL, _SURELY_SAME = 0.85, 0.945  # cosines above which two groups are one symbol, with fewer crops and with more
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,11 @@ class Grouping:
 
     @property
     def margins(self) -> Array:
-        """How much nearer each crop is to its own group than to the next."""
-        others = np.where(np.arange(len(self.means)) == self.labels[:, None], -1, self.cosines)
-        return self.fits - others.max(1)
+        """Where each crop lies between the nearest other group, at -1, and its own, at 1."""
+        apart = (1 - self.means @ self.means.T)[self.labels].clip(0.08)
+        margins = (self.fits[:, None] - self.cosines) / apart
+        margins[np.arange(len(margins)), self.labels] = 1
+        return margins.min(1)
 
 
 def unit(vectors: Array) -> Array:
@@ -43,9 +46,10 @@ def _sums(embeddings: Array, labels: Array) -> Array:
 def _first_groups(embeddings: Array) -> Array:
     """The sum of each group's embeddings."""
     sums = _sums(embeddings, fcluster(linkage(embeddings, "ward"), _FIRST_CUT, "maxclust"))
+    same = _SAME_SYMBOL if len(embeddings) < ALL_SYMBOLS_SHOW else _SURELY_SAME
     while len(sums) > 1:
         cosines = np.triu(unit(sums) @ unit(sums).T + 2, 1) - 2
-        if cosines.max() < _SAME_SYMBOL:
+        if cosines.max() < same:
             if len(sums) <= SYMBOLS:
                 break
             # Some two must join: take those that lose least, so that strays join a group before two symbols do.

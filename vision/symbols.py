@@ -9,18 +9,18 @@ from hivesight.models.runtime import load
 from hivesight.reading import Doubt
 from hivesight.vision.arrays import Array
 from hivesight.vision.crops import SYMBOL, Pyramid, edge_frames
-from hivesight.vision.grouping import SYMBOLS, Grouping, group_symbols
+from hivesight.vision.grouping import ALL_SYMBOLS_SHOW, SYMBOLS, Grouping, group_symbols
 from hivesight.vision.naming import Naming, namings
 from hivesight.vision.sightings import Sightings, point
 from hivesight.vision.taught import Taught
 
-# Cosines. A crop must be like its group, and clearly less like the next; more so where it makes a mismatch.
-_FIT, _MARGIN = 0.6, 0.15
-_MISMATCH_FIT, _MISMATCH_MARGIN = 0.7, 0.25
-_LOOK_ALIKE = 0.78
+# A crop must be like its group (a cosine) and well clear of the next (a margin); more so where it makes a mismatch.
+_FIT, _MARGIN = 0.6, 0.3
+_MISMATCH_FIT, _MISMATCH_MARGIN = 0.7, 0.45
+# Cosines between groups. Two that meet at a joint may be one symbol in two lights, so there less is suspect.
+_LOOK_ALIKE, _LOOK_ALIKE_AND_MEET = 0.88, 0.72
 _BEE_LEAD = 4  # nats
 _BEE_LEAD_AGAINST_LOOKS = 10  # when the classifier takes another group for the bee
-_ALL_SYMBOLS_SHOW = 60  # among so many crops, an absent symbol is less likely than two taken for one
 _MOST_MISMATCHES = 6
 
 
@@ -66,10 +66,12 @@ class Symbols:
 
     def _unclear_groups(self) -> Iterator[Doubt]:
         means, labels, names = self.grouping.means, self.grouping.labels, self.namings[0].names
-        for first, second in np.argwhere(np.triu(means @ means.T, 1) > _LOOK_ALIKE):
+        limits = np.full((len(means), len(means)), _LOOK_ALIKE)
+        limits[*np.sort(labels[self.joints]).T] = _LOOK_ALIKE_AND_MEET
+        for first, second in np.argwhere(np.triu(means @ means.T, 1) > limits):
             message = f"The {names[first]} and the {names[second]} look much alike here. Move closer, or add light."
             yield self._doubt(int(np.argmax(labels == first)), "look-alike", message)
-        if len(means) < SYMBOLS and len(labels) >= _ALL_SYMBOLS_SHOW:
+        if len(means) < SYMBOLS and len(labels) >= ALL_SYMBOLS_SHOW:
             message = f"Only {len(means)} of the {SYMBOLS} symbols could be told apart. Move closer, or add light."
             yield self._doubt(int(self.grouping.fits.argmin()), "look-alike", message)
         if len(wrong := self.joints[self.mismatched()]) > _MOST_MISMATCHES:
