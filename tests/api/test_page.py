@@ -14,7 +14,7 @@ from serving import jpeg, running
 
 from hivesight.datasets.scene.layouts import Laid
 from hivesight.datasets.scene.photos import true_score
-from hivesight.rules.honeycombs.comb import Mode
+from hivesight.rules.honeycombs.comb import Mode, joints
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
@@ -71,8 +71,11 @@ def test_upload_correct_reload_undo(visit, photo, device):
     upload(page, photo)
     expect_total(page, TOTAL)
     assert page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
-    page.get_by_role("button", name="Tile 7:").click()
-    press(page, "Side 1:")
+    (board,) = page.evaluate("fetch('/v1/readings').then((answer) => answer.json())")[0]["boards"]
+    tiles = {tuple(tile["cell"]): tile for tile in board["tiles"]}
+    joint = next(j for j in joints(tiles) if tiles[j.other]["edges"][j.side + 3] != "bee" != tiles[j.cell]["edges"][j.side])
+    press(page, f"Tile {list(tiles).index(joint.cell) + 1}:")
+    press(page, f"Side {joint.side + 1}:")
     page.locator(".choices button[aria-pressed=false]").first.click()
     expect(page.locator(".verdict")).to_contain_text("Not legal")
     page.reload()
