@@ -13,7 +13,10 @@ from hivesight.vision.arrays import Array
 SYMBOLS = 6
 _FIRST_CUT = 10  # more groups than symbols, so that a few odd crops cannot force two symbols into one
 ALL_SYMBOLS_SHOW = 60  # among so many crops, an absent symbol is less likely than two that look alike
-_SAME_SYMBOL, _SURELY_SAME = 0.85, 0.945  # cosines above which two groups are one symbol, with fewer crops and with more
+_SAME_SYMBOL, _SURELY_SAME = (
+    0.85,
+    0.945,
+)  # cosines above which two groups are one symbol, with fewer crops and with more
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ import numpy as np
 from hivesight.errors import NoBoardError, WrongGameError
 from hivesight.rules import hexgrid
 from hivesight.vision import detect, faces, lattice, outline
-from hivesight.vision.arrays import Array
 from hivesight.vision.crops import Pyramid
 from hivesight.vision.decode import Photo
 from hivesight.vision.sightings import FACE_DOWN, HIVE, HONEYCOMBS, KINDS, NOTHING, OTHER, Sightings

@@ -73,7 +73,9 @@ def test_upload_correct_reload_undo(visit, photo, device):
     assert page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
     (board,) = page.evaluate("fetch('/v1/readings').then((answer) => answer.json())")[0]["boards"]
     tiles = {tuple(tile["cell"]): tile for tile in board["tiles"]}
-    joint = next(j for j in joints(tiles) if tiles[j.other]["edges"][j.side + 3] != "bee" != tiles[j.cell]["edges"][j.side])
+    joint = next(
+        j for j in joints(tiles) if tiles[j.other]["edges"][j.side + 3] != "bee" != tiles[j.cell]["edges"][j.side]
+    )
     press(page, f"Tile {list(tiles).index(joint.cell) + 1}:")
     press(page, f"Side {joint.side + 1}:")
     page.locator(".choices button[aria-pressed=false]").first.click()

@@ -1,0 +1,31 @@
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from serving import make_client, ok, running
+
+
+@pytest.fixture
+def manual(sample):
+    return (sample.parent / "api.md").read_text("utf-8")
+
+
+def test_the_manuals_examples_all_succeed(manual, sample, tmp_path):
+    if not all(map(shutil.which, ("bash", "curl", "jq"))):
+        pytest.skip("needs bash, curl and jq")
+    (tmp_path / "docs").mkdir()
+    shutil.copy(sample, tmp_path / "docs")
+    strict = 'set -euo pipefail; curl() { command curl --noproxy "*" --silent --show-error --fail "$@"; }\n'
+    script = strict + "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL))
+    with running() as (_, address):
+        subprocess.run(["bash", "-c", script], cwd=tmp_path, env=os.environ | {"API": address}, check=True)
+    assert (tmp_path / "scores.csv").read_text("utf-8-sig").splitlines()[1].startswith("1,North & South,40,")
+
+
+def test_the_manual_has_an_example_for_every_route(manual):
+    paths = [path for path in ok(make_client().get("/openapi.json"))["paths"] if path != "/"]
+    assert [
+        path for path in paths if not re.search(r"\$API" + re.sub(r"\{\w+\}", r"[$\\w]+", path) + r'[ "?\n]', manual)
+    ] == []
