@@ -5,12 +5,18 @@ from pathlib import Path
 from hivesight.errors import BadRequestError
 from hivesight.games.game import Game
 from hivesight.pipeline import read_photo
-from hivesight.reading import Reading
+from hivesight.reading import Reading, Tile
 from hivesight.store import readings, sets
 from hivesight.store.database import Database
 from hivesight.table import Options
 from hivesight.vision.decode import open_photo
+from hivesight.vision.outline import radii
+from hivesight.vision.taught import outlines
 from hivesight.wording import counted
+
+
+def _outlined(tile: Tile) -> bool:
+    return bool(tile.corners and tile.center and radii(outlines([tile])[1])[0] > 1)
 
 
 def teach_photo(data: Path | None, set_name: str, source: str, game: Game, reading: Reading | None) -> str:
@@ -25,7 +31,7 @@ def teach_photo(data: Path | None, set_name: str, source: str, game: Game, readi
                 f"Nothing was learned, since the reading is not sure: {reading.doubts[0].message} "
                 "Save it with 'hivesight read --json', check it, and give it as --reading."
             )
-    elif reading.size != photo.size or not all(tile.corners and tile.center for tile in reading.tiles):
+    elif reading.size != photo.size or not all(map(_outlined, reading.tiles)):
         raise BadRequestError(
             "The reading must be this photo's, with its 'size' and each tile's 'center' and 'corners'."
         )
