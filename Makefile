@@ -23,7 +23,7 @@ lint: $(VENV)/.train
 	ln -s $(addprefix ../../../,$(wildcard hivesight/*) api datasets models rules vision) $(TYPED)
 	ln -s ../../benchmarks build/typed
 	cd build/typed && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml -p hivesight -p benchmarks
-	cd build/typed && $(abspath $(BIN))/lint-imports --config ../../pyproject.toml --no-cache
+	cd build/typed && $(abspath $(BIN))/lint-imports --no-cache ../../pyproject.toml
 
 bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/read.py

@@ -12,6 +12,7 @@ from hivesight.vision.decode import Photo
 from hivesight.vision.sightings import FACE_DOWN, HIVE, HONEYCOMBS, KINDS, NOTHING, OTHER, Sightings
 from hivesight.vision.sizes import same_size, with_companions
 from hivesight.vision.stopwatch import Stopwatch
+from hivesight.vision.surface import off_table
 
 NO_BOARD = "No game found: it takes at least two touching tiles, face up and in clear view."
 GLIMPSE = 0.12  # the least share of a cell that must be in the photo to tell whether a tile lies there
@@ -126,7 +127,10 @@ def _fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int)
             break
         tiles += likely[found]
     suspects = _apart(suspects, tiles, 0.7)
-    return Survey(pyramid, tiles, suspects.distinct(suspects.presence), _apart(tried[tried.covered > 0.9], tiles, 0.7))
+    empty = _apart(tried, tiles, 0.7)
+    clear = _apart(empty, tiles, 1.5)
+    hidden = empty[empty.covered > 0.9] + clear[off_table(pyramid, clear) & (clear.covered <= 0.9)]
+    return Survey(pyramid, tiles, suspects.distinct(suspects.presence), hidden)
 
 
 def _as_game(places: Sightings, game: int, anchors: Sightings) -> Sightings:

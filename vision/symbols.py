@@ -16,6 +16,7 @@ from hivesight.vision.taught import Taught
 
 # A crop must be like its group (a cosine) and well clear of the next (a margin); more so where it makes a mismatch.
 _FIT, _MARGIN = 0.6, 0.3
+_NO_SYMBOL = 0.5
 _MISMATCH_FIT, _MISMATCH_MARGIN = 0.7, 0.45
 # Cosines between groups. Two that meet at a joint may be one symbol in two lights, so there less is suspect.
 _LOOK_ALIKE, _LOOK_ALIKE_AND_MEET = 0.88, 0.72
@@ -61,7 +62,10 @@ class Symbols:
         # A group of one cannot show that it is a symbol of its own, and not a smudged copy of another.
         clear &= np.bincount(self.grouping.labels)[self.grouping.labels][self.joints] > 1
         faces_a_bee = (clear & (names[self.joints] == "bee"))[:, ::-1]
-        for crop in self.joints[~clear & ~faces_a_bee]:
+        in_combs = np.isin(np.arange(len(names)) // 6, self.joints // 6)
+        for crop in np.flatnonzero(in_combs & (self.grouping.fits < _NO_SYMBOL)):
+            yield self._doubt(crop, "covered", "This looks like no other symbol. Something may cover it.")
+        for crop in self.joints[~clear & ~faces_a_bee & (self.grouping.fits[self.joints] >= _NO_SYMBOL)]:
             yield self._doubt(crop, "symbol", f"This symbol is hard to read. It was taken for a {names[crop]}.")
 
     def _unclear_groups(self) -> Iterator[Doubt]:

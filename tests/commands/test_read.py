@@ -76,6 +76,15 @@ def test_a_partly_covered_comb_is_not_sure(cover, seed):
     assert "covered" in codes(hivesight.read(tables.photograph(tables.comb(26), covered_by=cover, seed=seed)[0]))
 
 
+@pytest.mark.parametrize(("size", "grey"), [(0.55, 30), (0.55, 128), (0.55, 245), (0.17, 90)])
+def test_a_flat_thing_over_a_whole_tile_or_one_symbol_is_noticed(sample, size, grey):
+    image, tiles = cv2.imread(str(sample)), hivesight.read(sample).boards[0].tiles
+    at, pitch = np.array(max(tile.center for tile in tiles)), 170
+    at += np.array([0.3 * pitch, 0]) * (size < 0.5)
+    cv2.rectangle(image, (at - size * pitch).astype(int), (at + size * pitch).astype(int), (grey,) * 3, -1)
+    assert "covered" in codes(hivesight.read(image))
+
+
 @pytest.fixture(scope="module")
 def hive():
     pieces = {(0, 0): "wQ", (1, 0): "bQ", (0, 1): "wA", (1, 1): "bS", (-1, 1): "wG", (2, 0): "bL", (0, 2): "bA"}
