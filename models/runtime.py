@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 NAMES = ("tiles", "faces", "symbols", "pieces")
 _MOST_THREADS = 4  # the models are too small to use more
-_BATCH = 64  # crops a run: larger batches are no faster and hold more memory
+_BATCH = 32  # crops a run: larger batches are no faster and hold more memory
 
 
 class Model:

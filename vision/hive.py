@@ -24,9 +24,7 @@ from hivesight.vision.view import view_doubts
 
 _CLEAR_PIECE = 0.9
 _CLEAR_HEIGHT = 0.97
-# From straight above, a neat stack looks almost like a lone piece, so a piece that could be on one needs more.
-_CLEAR_HEIGHT_FROM_ABOVE = 0.995
-_FROM_ABOVE = 0.3  # tile radii of a tile's side that show
+_CLEAR_CLIMBER = 0.995  # from above, a neat stack looks almost like a lone piece
 _BEHIND = 0.6  # tile radii: a cell this near to a stack's body in the photo is mostly hidden by it
 
 
@@ -55,8 +53,8 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
             doubts.append(tiles.doubt(row, "piece", f"This piece is hard to read. It was taken for the {name}."))
         elif seen[piece] > IN_BOX[piece[1]]:
             doubts.append(tiles.doubt(row, "piece", f"The {name} shows more often than the box holds it."))
-        climber, overhead = piece[1] in CLIMBERS, np.linalg.norm(tiles.drops[row]) < _FROM_ABOVE * tiles.radii[row]
-        needed = _CLEAR_HEIGHT_FROM_ABOVE if climber and overhead else _CLEAR_HEIGHT
+        climber = piece[1] in CLIMBERS
+        needed = _CLEAR_CLIMBER if climber else _CLEAR_HEIGHT
         if height_chances[row] < needed or heights[row] > 1 + climber:
             message = f"The height here is unclear, and was taken as {heights[row]}. A photo from the side shows it."
             doubts.append(tiles.doubt(row, "height", message))

@@ -18,11 +18,12 @@ NO_BOARD = "No game found: it takes at least two touching tiles, face up and in 
 GLIMPSE = 0.12  # the least share of a cell that must be in the photo to tell whether a tile lies there
 _FIRST_DECODE = 1500  # long side; enough for a comb that fills much of the photo
 _SHARP_RADIUS = 45  # below this many decoded pixels, a symbol gains from decoding more
-_COARSE_SCANS = (80, 160, 320, 560)  # long sides that are always scanned
+_COARSE_SCANS = (80, 160, 320)  # long sides that are always scanned
 _FINEST_STEP = 1.4  # brings a slanted tile of radius 20 into the detector's range
 _BEST_RADII = (13, 21)  # two scans, since near tiles are larger than far ones and each scan misses others
 _BEST_RADIUS = 17
-_SCOUTING_PEAK, _MOST_SCOUTS = 0.3, 60  # a few clear tiles are enough to set the scale
+_SCOUTING_PEAK, _MOST_SCOUTS = 0.3, 36  # a few clear tiles are enough to set the scale
+_FEW = 4  # so few tiles may be a mirage of too coarse a scan, and get one finer look
 _CLEAR_PEAK = 0.6
 
 _OVERLAP, _BESIDE = 1.25, 2.3  # tile radii between centres
@@ -74,17 +75,20 @@ def _find_scale(photo: Photo, watch: Stopwatch) -> tuple[Pyramid, Sightings]:
     pyramid = Pyramid(photo.pixels(_FIRST_DECODE), photo.size)
     watch.lap("decode")
     steps = [max(photo.size) / side for side in _COARSE_SCANS]
+    fallback: Sightings | None = None
     while True:
         candidates = _candidates(pyramid, steps)
         watch.lap("detect")
         printed = _printed(faces.examine(pyramid, candidates[candidates.peaks > _SCOUTING_PEAK][:_MOST_SCOUTS]))
         group = _main_group(printed.distinct(printed.peaks))
         watch.lap("examine")
-        if len(group) >= 2:
+        if len(group) > _FEW or (len(group) and steps[-1] <= _FINEST_STEP):
             return pyramid, group
+        if fallback:
+            return pyramid, group if len(group) > len(fallback) else fallback
         if steps[-1] <= _FINEST_STEP:
             raise NoBoardError(NO_BOARD)
-        steps = [max(steps[-1] / 2, _FINEST_STEP)]
+        steps, fallback = [max(steps[-1] / 2, _FINEST_STEP)], group
         pyramid = _sharpened(photo, pyramid, 2 / steps[0])
         watch.lap("decode")
 

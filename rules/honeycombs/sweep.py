@@ -9,9 +9,9 @@ from heapq import nlargest
 from typing import Any, NamedTuple
 
 # Settings kept, summed over all steps. It is a count and not a time, so that an answer is the same on every machine.
-BUDGET = 200_000
+BUDGET = 80_000
 # Once the budget runs low, the steps share this many more.
-_RESERVE = 100_000
+_RESERVE = 40_000
 
 
 class Term(NamedTuple):
