@@ -28,6 +28,6 @@ def off_table(pyramid: Pyramid, cells: Sightings) -> Array:
         if len(own) == len(_SPOTS) and len(table) >= 3 * len(_SPOTS):
             apart = own[:, None] - table
             apart[..., 0] /= np.where(apart[..., 0] > 0, _BRIGHTER, _DARKER)
-            # A tenth of the table must match, since a few of its spots show the tiles' own sides.
-            odd[cell] = np.percentile(np.linalg.norm(apart, axis=2), 10, axis=1).min() > 1
+            # A twentieth of the table must match, since a few of its spots show the tiles' own sides.
+            odd[cell] = np.percentile(np.linalg.norm(apart, axis=2), 5, axis=1).min() > 1
     return odd

@@ -24,7 +24,7 @@ _BEST_RADII = (13, 21)  # two scans, since near tiles are larger than far ones a
 _BEST_RADIUS = 17
 _SCOUTING_PEAK, _MOST_SCOUTS = 0.3, 36  # a few clear tiles are enough to set the scale
 _FEW = 4  # so few tiles may be a mirage of too coarse a scan, and get one finer look
-_CLEAR_PEAK = 0.6
+_CLEAR_PEAK, _CLEAR_BOARD = 0.6, 0.7  # the detector gives most real tiles over 0.8, and a football's patches less
 
 _OVERLAP, _BESIDE = 1.25, 2.3  # tile radii between centres
 _MOST_CANDIDATES = 1500
@@ -122,7 +122,11 @@ def _fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int)
     while len(cells := _apart(_empty_cells(tiles, pyramid.size), tried, 0.5)):
         cells = faces.examine(pyramid, cells)
         tried += cells
-        likely = _apart(_as_game(faces.confirm(pyramid, cells[cells.presence > _GLIMPSED]), game, tiles), tiles, 0.7)
+        likely = _apart(
+            _as_game(faces.confirm(pyramid, cells[cells.presence > _GLIMPSED]), game, tiles),
+            tiles,
+            0.7 if game == HIVE else _OVERLAP,
+        )
         likely = likely[same_size(likely, tiles)].distinct(likely.presence[same_size(likely, tiles)])
         found = (likely.presence > _GUESSED_TILE) & (likely.kinds[:, [HONEYCOMBS, HIVE]].sum(1) > _TILE)
         partial = outline.in_frame(likely.centres, likely.shapes, pyramid.size) < 0.6
@@ -149,14 +153,16 @@ def _as_game(places: Sightings, game: int, anchors: Sightings) -> Sightings:
     return replace(places, kinds=kinds)
 
 
-def _without_overlaps(places: Sightings) -> Sightings:
+def _without_overlaps(places: Sightings, stacking: bool) -> Sightings:
     """Two solid tiles cannot share a place on the table, so of two that would, the less likely goes."""
     places = places.distinct(places.presence + places.peaks)
-    flat = places.heights.argmax(1) == 0
+    flat = (places.heights.argmax(1) == 0) | (not stacking)
+    # Where there are stacks, a clear tile may overlap another because its height was misjudged.
+    doubtful = flat & ((places.peaks < _CLEAR_PEAK) | (not stacking))
     keep = np.ones(len(places), bool)
     for row, others in enumerate(places.near(places.centres, _OVERLAP)):
         if keep[row] and flat[row] and places.presence[row] > _TILE:
-            keep[others[(others > row) & flat[others] & (places.peaks[others] < _CLEAR_PEAK)]] = False
+            keep[others[(others > row) & doubtful[others]]] = False
     return places[keep]
 
 
@@ -170,13 +176,13 @@ def survey(photo: Photo, game: str, watch: Stopwatch) -> Survey:
     watch.lap("detect")
     places = faces.examine(pyramid, places[same_size(places, anchors)])
     board = _main_group(_printed(places.distinct(places.peaks)))
-    if len(board) < 2:
+    if len(board) < 2 or (len(board) < 2 * _FEW and np.median(board.peaks) < _CLEAR_BOARD):
         raise NoBoardError(NO_BOARD)
     if (seen := KINDS[kind := board.kinds.sum(0).argmax()]) != game:
         raise WrongGameError(f"This looks like {seen.title()}, not {game.title()}: read it as the game '{seen}'.")
     places = faces.confirm(pyramid, places[places.kinds[:, NOTHING] < 1 - _MAYBE])
     places = _without_overlaps(
-        _as_game(places[same_size(places, with_companions(board, _printed(places)))], kind, board)
+        _as_game(places[same_size(places, with_companions(board, _printed(places)))], kind, board), kind == HIVE
     )
     # A tile half hidden by a stack looks less like one, so there the detector's word counts for more.
     behind = np.array(

@@ -64,7 +64,7 @@ class Symbols:
         faces_a_bee = (clear & (names[self.joints] == "bee"))[:, ::-1]
         in_combs = np.isin(np.arange(len(names)) // 6, self.joints // 6)
         for crop in np.flatnonzero(in_combs & (self.grouping.fits < _NO_SYMBOL)):
-            yield self._doubt(crop, "covered", "This looks like no other symbol. Something may cover it.")
+            yield self._doubt(int(crop), "covered", "This looks like no other symbol. Something may cover it.")
         for crop in self.joints[~clear & ~faces_a_bee & (self.grouping.fits[self.joints] >= _NO_SYMBOL)]:
             yield self._doubt(crop, "symbol", f"This symbol is hard to read. It was taken for a {names[crop]}.")
 
