@@ -31,13 +31,14 @@ bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/hive.py
 	$(BIN)/python benchmarks/serve.py
 
-# Installs a wheel apart from the source, and reads a photo with it from an empty folder.
+# Installs a wheel apart from the source, and reads a photo with it from an empty folder and from the clone.
 wheel-check: $(VENV)/.run
 	rm -rf build/wheel build/lib && mkdir -p build/wheel/elsewhere
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir build/wheel .
 	$(PYTHON) -m venv build/wheel/venv
 	build/wheel/venv/bin/pip install --quiet build/wheel/*.whl
 	cd build/wheel/elsewhere && ../venv/bin/hivesight read ../../../docs/sample.jpg --draw .
+	build/wheel/venv/bin/python -m hivesight read docs/sample.jpg
 
 train-setup: $(VENV)/.train
 

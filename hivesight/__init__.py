@@ -3,6 +3,11 @@
 The names in `__all__` are the whole Python interface. Every submodule is internal and may change.
 """
 
+import pkgutil
+
+# Python run from within a clone finds this folder first, and it lacks the subpackages that installing gathers here.
+__path__ = pkgutil.extend_path(__path__, __name__)
+
 from hivesight.errors import (
     BadRequestError,
     HivesightError,
