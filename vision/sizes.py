@@ -3,7 +3,7 @@
 import numpy as np
 
 from hivesight.vision.arrays import Array
-from hivesight.vision.sightings import Sightings
+from hivesight.vision.sightings import FACE_DOWN, Sightings
 
 # Shares of radius ** (2/3), which in perspective changes linearly across a photo.
 _SLOPE = 0.04  # for each tile radius of distance, under a steep slant
@@ -33,4 +33,7 @@ def with_companions(anchors: Sightings, tiles: Sightings) -> Sightings:
 def same_size(places: Sightings, anchors: Sightings) -> Array:
     misfits, uncertainty = _misfits(places, anchors)
     # A stack's top is nearer and so larger, but no tile is smaller than those on the table.
-    return np.abs(misfits) < np.hypot(np.where(misfits < 0, 2.5, 5) * _NOISE, 2 * uncertainty)
+    fits = np.abs(misfits) < np.hypot(np.where(misfits < 0, 2.5, 5) * _NOISE, 2 * uncertainty)
+    # Whatever the fit says of a far place, a size that some anchor has is a tile's size, if it is not a bare hexagon.
+    usual = (places.radii > anchors.radii.min() * 0.95) & (places.radii < anchors.radii.max() * 1.05)
+    return fits | (usual & (places.kinds[:, FACE_DOWN] < 0.2))

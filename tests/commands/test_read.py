@@ -60,6 +60,11 @@ def test_several_combs_are_told_from_leftovers_and_face_down_tiles():
     assert [board.score.unused for board in hivesight.read(image, dealt=13).boards] == [0, 3]
 
 
+def test_combs_far_from_the_first_are_not_dropped_for_their_size():
+    image, _ = tables.photograph(tables.comb(26), (900, 700), tilt=35)
+    assert [len(board.tiles) for board in hivesight.read(np.vstack([image] * 3)).boards] == [26] * 3
+
+
 def test_a_clear_photo_is_sure(table):
     reading = hivesight.read(table[0])
     assert (reading.boards[0].score.total, reading.doubts) == (table[1], ())
