@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from hivesight.reading import Doubt, HiveTile
-from hivesight.rules import hexgrid
 from hivesight.rules.hive.pieces import CLIMBERS, IN_BOX, describe
 from hivesight.table import Options, Table
 from hivesight.vision import lattice, outline
@@ -104,14 +103,8 @@ def _which_hive(tiles: Sightings, groups: list[Group], pieces: list[str]) -> Ite
 
 def _hidden_cells(tiles: Sightings, hive: Group, heights: Array, pitch: float) -> Iterator[Doubt]:
     """Empty cells beside the hive where a tile would be hidden behind a stack."""
-    taken = set(hive.cells.values())
     beside = outline.to_photo(tiles.grounded(heights), tiles.shapes, outline.SIDES * pitch)
-    empty = {
-        other: beside[row, (side + hive.turns[row]) % 6]
-        for row, cell in hive.cells.items()
-        for side, other in enumerate(hexgrid.neighbours(cell))
-        if other not in taken
-    }
+    empty = {cell: beside[row, side] for row in hive.rows for cell, side in hive.free_sides(row).items()}
     for row in np.flatnonzero(heights > 1):
         body = tiles.centres[row] + np.linspace(0, heights[row] - 1, 9)[:, None] * tiles.drops[row]
         for place in empty.values():

@@ -1,6 +1,7 @@
 """Gives tiles their cells by walking from neighbour to neighbour, so it needs no marker and no flat view."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -45,6 +46,16 @@ class Group:
     @property
     def rows(self) -> list[int]:
         return list(self.cells)
+
+    def free_sides(self, tile: int) -> dict[Cell, int]:
+        """The empty cells beside a tile, each with the side of the tile's outline that faces it."""
+        around = enumerate(hexgrid.neighbours(self.cells[tile]))
+        return {cell: (side + self.turns[tile]) % 6 for side, cell in around if cell not in self._taken}
+
+    @cached_property
+    def _taken(self) -> set[Cell]:
+        """Only for a finished group: `find_groups` still adds to its cells."""
+        return set(self.cells.values())
 
 
 def relate(centres: Array, shapes: Array, pairs: Array, pitch: float | None = None) -> Contacts:

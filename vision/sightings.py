@@ -66,6 +66,10 @@ class Sightings:
             found.append(np.array(rows, int)[np.linalg.norm((points[rows] - centre) @ back.T, axis=1) < reach])
         return found
 
+    def any_near(self, points: Array, reach: float) -> Array:
+        """For each tile, whether any of the pixels `points` lies within `reach` tile radii of its centre."""
+        return np.array([len(rows) > 0 for rows in self.near(points, reach)], bool)
+
     def distinct(self, merit: Array) -> "Sightings":
         """Of outlines that show the same tile, only the one of most merit. Best first."""
         ranked = self[np.argsort(-merit, kind="stable")]

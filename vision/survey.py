@@ -113,7 +113,7 @@ def _empty_cells(tiles: Sightings, size: tuple[int, int]) -> Sightings:
 
 
 def _apart(places: Sightings, others: Sightings, reach: float) -> Sightings:
-    return places[np.array([not len(rows) for rows in places.near(others.centres, reach)], bool)]
+    return places[~places.any_near(others.centres, reach)]
 
 
 def _fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int) -> Survey:
@@ -127,7 +127,8 @@ def _fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int)
             tiles,
             0.7 if game == HIVE else _OVERLAP,
         )
-        likely = likely[same_size(likely, tiles)].distinct(likely.presence[same_size(likely, tiles)])
+        likely = likely[same_size(likely, tiles)]
+        likely = likely.distinct(likely.presence)
         found = (likely.presence > _GUESSED_TILE) & (likely.kinds[:, [HONEYCOMBS, HIVE]].sum(1) > _TILE)
         partial = outline.in_frame(likely.centres, likely.shapes, pyramid.size) < 0.6
         suspects += likely[~found & (likely.presence > np.where(partial, _GLIMPSED, _TILE))]
@@ -144,7 +145,7 @@ def _fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int)
 def _as_game(places: Sightings, game: int, anchors: Sightings) -> Sightings:
     """Once the game is known, an odd tile beside its tiles is one of them, and Hive has no blank ones."""
     kinds = places.kinds.copy()
-    beside = np.array([len(rows) > 0 for rows in places.near(anchors.centres, _BESIDE)], bool)
+    beside = places.any_near(anchors.centres, _BESIDE)
     kinds[beside, game] += kinds[beside, OTHER]
     kinds[beside, OTHER] = 0
     if game == HIVE:
@@ -185,9 +186,7 @@ def survey(photo: Photo, game: str, watch: Stopwatch) -> Survey:
         _as_game(places[same_size(places, with_companions(board, _printed(places)))], kind, board), kind == HIVE
     )
     # A tile half hidden by a stack looks less like one, so there the detector's word counts for more.
-    behind = np.array(
-        [len(rows) > 0 for rows in places.near(places.centres[places.heights.argmax(1) > 0], _OVERLAP)], bool
-    )
+    behind = places.any_near(places.centres[places.heights.argmax(1) > 0], _OVERLAP)
     taken = places.presence > np.where(behind & (places.peaks > _CLEAR_PEAK), _MAYBE, _TILE)
     tiles = places[taken]
     if len(_main_group(_printed(tiles))) < 2:

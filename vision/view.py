@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from hivesight.reading import Doubt
-from hivesight.rules import hexgrid
 from hivesight.vision import lattice, outline
 from hivesight.vision.lattice import Contacts, Group
 from hivesight.vision.sightings import Sightings
@@ -20,9 +19,8 @@ _BESIDE = 2.4  # tile radii between centres
 
 def _cut_off(tiles: Sightings, group: Group, pitch: float, size: tuple[int, int]) -> Iterator[int]:
     """Tiles that are not whole in the photo, or beside which too little shows to rule out another."""
-    taken = set(group.cells.values())
-    for tile, cell in group.cells.items():
-        free = [(side + group.turns[tile]) % 6 for side in range(6) if hexgrid.neighbour(cell, side) not in taken]
+    for tile in group.rows:
+        free = list(group.free_sides(tile).values())
         places = tiles.centres[tile] + np.vstack([(0, 0), outline.SIDES[free] * pitch]) @ tiles.shapes[tile].T
         own, *others = outline.in_frame(places, tiles.shapes[tile][None], size)
         if own < _WHOLE or min(others, default=1) < GLIMPSE:
@@ -31,7 +29,7 @@ def _cut_off(tiles: Sightings, group: Group, pitch: float, size: tuple[int, int]
 
 def beside(places: Sightings, board: Sightings, reach: float = _BESIDE) -> list[int]:
     """The places that are about to touch the board."""
-    return [row for row, near in enumerate(places.near(board.centres, reach)) if len(near)]
+    return np.flatnonzero(places.any_near(board.centres, reach)).tolist()
 
 
 def _strays(group: Group, contacts: Contacts) -> set[int]:
