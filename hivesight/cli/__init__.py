@@ -10,15 +10,7 @@ import typer
 from hivesight.cli import judging, learning, refereeing, serving
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (
-    judging.read,
-    judging.score,
-    serving.serve,
-    learning.teach,
-    learning.export,
-    refereeing.move,
-    refereeing.uhp,
-):
+for command in (*judging.COMMANDS, *serving.COMMANDS, *learning.COMMANDS, *refereeing.COMMANDS):
     app.command()(command)
 
 

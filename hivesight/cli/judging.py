@@ -87,3 +87,6 @@ def score(
                     )
                 )
     raise typer.Exit(int(report.failed))
+
+
+COMMANDS = (read, score)

@@ -39,3 +39,6 @@ def export(
 
     with fatal():
         print(f"Wrote {counted(write_folder(data, set_name, folder), 'photo')} to {folder}.")
+
+
+COMMANDS = (teach, export)

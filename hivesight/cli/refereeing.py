@@ -64,3 +64,6 @@ def move(
             doubt = "" if verdict.sure else "\nNot sure: check both positions with 'hivesight read --game hive'."
             print(json.dumps(asdict(verdict)) if as_json else verdict.message + doubt)
     raise typer.Exit(int(report.failed))
+
+
+COMMANDS = (move, uhp)

@@ -41,3 +41,6 @@ def serve(
 
     with fatal():
         server.serve(host, port, data, token, allow_origin or [], photo_cap)
+
+
+COMMANDS = (serve,)
