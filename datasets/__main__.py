@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from PIL import Image
 
-from hivesight.datasets import sources
+from hivesight.datasets import sources, suite
 from hivesight.datasets.evaluate import evaluate_photos, evaluate_symbols
-from hivesight.datasets.generate import Recipe, generate
+from hivesight.datasets.generate import Maker, Recipe, generate
 from hivesight.datasets.grading import pooled
 from hivesight.datasets.sample import sample_table
 from hivesight.datasets.scene.closeups import closeup, print_closeup
@@ -61,9 +61,15 @@ def scenes(
 ) -> None:
     """Render training scenes. Scenes of several seeds can share a folder."""
     sources.fetch(WORK / "art")
-    generate(Recipe(closeup, f"{seed}", WORK / "art", False, backgrounds), out, count)
-    generate(Recipe(print_closeup, f"print{seed}", WORK / "art", False, backgrounds), out, prints)
-    generate(Recipe(partial(closeup, subject="hive"), f"hive{seed}", WORK / "art", False, backgrounds), out, hives)
+    makers: dict[str, tuple[Maker, int]] = {
+        "": (closeup, count),
+        "print": (print_closeup, prints),
+        "hive": (partial(closeup, subject="hive"), hives),
+    }
+    generate(
+        [(Recipe(make, f"{name}{seed}", WORK / "art", False, backgrounds), n) for name, (make, n) in makers.items()],
+        out,
+    )
 
 
 @app.command()
@@ -85,7 +91,24 @@ def photos(
         Game.HIVE: partial(hive_photo, records),
     }
     seeds = [f"{seed}/{edition}" for edition in range(editions)]
-    generate(Recipe(partial(makers[game], seeds), f"{game}{seed}", WORK / "art", held_out, backgrounds), out, count)
+    generate([(Recipe(partial(makers[game], seeds), f"{game}{seed}", WORK / "art", held_out, backgrounds), count)], out)
+
+
+@app.command()
+def stress(
+    out: Path,
+    each: Annotated[int, typer.Option(min=1, help="Photos for each level of each condition.")] = 12,
+    seed: int = 0,
+    backgrounds: Backgrounds = None,
+    plot: Annotated[Path | None, typer.Option(help="Where to draw the result, as PNG.")] = None,
+) -> None:
+    """Render the stress suite in held-out artwork, and measure the bundled models on it."""
+    sources.fetch(WORK / "art")
+    generate(suite.jobs(seed, each, WORK / "art", backgrounds), out)
+    results = suite.measure(out)
+    print(*suite.report(results), sep="\n")
+    if plot:
+        suite.plot(results, plot)
 
 
 @app.command()

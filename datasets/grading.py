@@ -9,6 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from hivesight.rules import hexgrid
+from hivesight.rules.honeycombs.comb import Symbol, Tile, joints
 
 Json = dict[str, Any]
 Shares = dict[str, tuple[int, int]]  # hits, out of
@@ -46,6 +47,15 @@ def best_agreement(true: list[str], seen: list[Any]) -> int:
     return int(table[linear_sum_assignment(table, maximize=True)].sum())
 
 
+def _caught(truth: Json, board: Json, pairs: list[tuple[Json, Json]]) -> tuple[int, int]:
+    """How many of the true mismatches are reported at their own joints, and how many there are."""
+    comb = {tuple(t["cell"]): Tile(tuple(map(Symbol, t["edges"]))) for t in truth["tiles"] if t["cell"]}
+    planted = {frozenset(joint.cells) for joint in joints(comb) if not joint.matches(comb)}
+    true_cell = {tuple(seen["cell"]): tuple(true["cell"]) for true, seen in pairs}
+    reported = (each["cells"] for each in board.get("violations", ()) if each["rule"] == "mismatch")
+    return len(planted & {frozenset(true_cell.get(tuple(cell)) for cell in cells) for cells in reported}), len(planted)
+
+
 def _honeycombs(
     truth: Json, laid: list[Json], board: Json, pairs: list[tuple[Json, Json]], turn: int
 ) -> tuple[Shares, bool]:
@@ -56,6 +66,7 @@ def _honeycombs(
     shares = {
         "symbols": (renamed + edges.count(("bee", "bee")), 6 * len(laid)),
         "names": (sum(true == seen for true, seen in edges), 6 * len(laid)),
+        "mismatches": _caught(truth, board, pairs),
         "powers": (
             sum(true == seen for true, seen in powers),
             sum(bool(tile["power"]) for tile in laid) + sum(not true for true, _ in powers),

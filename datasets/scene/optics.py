@@ -16,11 +16,11 @@ def _hard_shadow(canvas: Array, rng: Random, radius: float) -> None:
     paint.scale(canvas, 1 - shadow * rng.uniform(0.2, 0.6))
 
 
-def _glare(canvas: Array, rng: Random, radius: float, strength: float) -> None:
-    height, width = canvas.shape[:2]
+def glare(canvas: Array, at: Array, reach: Array, strength: float) -> None:
+    """Wash out the canvas round the pixel `at`. `reach` is in pixels, across and down."""
     across, down = (
-        np.exp(-(((np.arange(size) - rng.uniform(0, size)) / (radius * rng.uniform(0.7, 5))) ** 2), dtype=np.float32)
-        for size in (width, height)
+        np.exp(-(((np.arange(size) - middle) / width) ** 2), dtype=np.float32)
+        for size, middle, width in zip(canvas.shape[1::-1], at, reach, strict=True)
     )
     canvas += cv2.cvtColor(np.outer(down, across) * strength, cv2.COLOR_GRAY2RGB) * (275 - canvas)
 
@@ -47,7 +47,9 @@ def photograph(canvas: Array, rng: Random, radius: float, harshness: float) -> A
     if rng.random() < 0.3 * harshness:
         _hard_shadow(canvas, rng, radius)
     if rng.random() < 0.35 * harshness:
-        _glare(canvas, rng, radius, u(0.15, 0.7) * harshness)
+        strength = u(0.15, 0.7) * harshness
+        at, reach = np.transpose([(u(0, size), radius * u(0.7, 5)) for size in canvas.shape[1::-1]])
+        glare(canvas, at, reach, strength)
     warmth, tint = rng.gauss(0.03, 0.03 + 0.08 * harshness), rng.gauss(0, 0.03)
     gains = np.exp([warmth, tint, -warmth]) * u(0.85 - 0.4 * harshness, 1 + 0.15 * harshness)
     vividness = u(1 - 0.35 * harshness, 1.2)

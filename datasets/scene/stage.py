@@ -38,6 +38,7 @@ class Arrangement:
     clutter: float
     harshness: float
     covered_by: str | None = None  # "hand" or "thing"
+    table: Colour | None = None  # a plain table, in place of any
 
 
 def _faces(rng: Random, scene: Arrangement, props: Props, px: int) -> list[prints.Print]:
@@ -79,7 +80,7 @@ def _outline(camera: Camera, x: float, y: float, angle: float, z: float, radius:
 def render(rng: Random, scene: Arrangement, props: Props) -> tuple[Array, Truth]:
     """An RGB picture, with `tiles` (top ones only), `gaps` (empty cells beside them) and `decoys`."""
     camera, tiles, thickness = scene.camera, scene.tiles, scene.edition.mould.thickness
-    canvas, decoys = table.lay_table(rng, camera, props.library, props.backgrounds, scene.clutter)
+    canvas, decoys = table.lay_table(rng, camera, props.library, props.backgrounds, scene.clutter, scene.table)
     px = min(int(camera.radius * prints.SPAN * 1.15), 260)
     solids = Solids(camera, scene.edition.mould, Light.any(rng, scene.harshness), px)
     owners = solids.draw(canvas, rng, tiles, _faces(rng, scene, props, px))

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from hivesight.datasets.art.editions import any_word
-from hivesight.datasets.art.glyph import any_colour, any_ink, hsv
+from hivesight.datasets.art.glyph import Colour, any_colour, any_ink, hsv
 from hivesight.datasets.art.library import Library
 from hivesight.datasets.scene import paint
 from hivesight.datasets.scene.camera import Camera, placement, rotation
@@ -128,11 +128,13 @@ def clutter_marks(rng: Random, library: Library) -> list[Array]:
 
 
 def lay_table(
-    rng: Random, camera: Camera, library: Library, backgrounds: list[Path], clutter: float
+    rng: Random, camera: Camera, library: Library, backgrounds: list[Path], clutter: float, plain: Colour | None = None
 ) -> tuple[Array, list[Decoy]]:
     """The bare table. `clutter` runs from 0, a clear table, to 1, for scenes with no tiles."""
     u = rng.uniform
     canvas, decoys = _surface(rng, camera, backgrounds), []
+    if plain:
+        canvas[:] = plain
     reach = max(camera.size) / camera.radius / 2
     if rng.random() < clutter * 0.4:
         decoys += _hexagon_floor(canvas, rng, camera, math.exp(u(-0.6, 0.3) if clutter == 1 else u(-1.2, -0.6)))

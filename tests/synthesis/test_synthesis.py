@@ -57,8 +57,8 @@ def test_grading_notices_each_kind_of_mistake():
 @pytest.fixture(scope="module")
 def scenes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("scenes")
-    generate(Recipe(closeup, "0", None, False, None), folder, 16, workers=1)
-    generate(Recipe(print_closeup, "print0", None, False, None), folder, 2, workers=1)
+    jobs = [(Recipe(closeup, "0", None, False, None), 16), (Recipe(print_closeup, "print0", None, False, None), 2)]
+    generate(jobs, folder, workers=1)
     return folder
 
 
