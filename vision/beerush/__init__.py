@@ -1,0 +1,1 @@
+"""Reads photos of BeeRush."""

@@ -1,0 +1,1 @@
+"""Reads photos of Radioactive Bees."""
