@@ -7,11 +7,11 @@ from operator import add
 
 import cv2
 import numpy as np
-from scipy.special import expit, log_softmax
 
 from hivesight.models.runtime import load
 from hivesight.vision import outline
 from hivesight.vision.arrays import Array
+from hivesight.vision.chances import expit, log_softmax
 from hivesight.vision.crops import Pyramid
 from hivesight.vision.sightings import Sightings
 
@@ -37,7 +37,7 @@ def _peaks(view: Array, step: float, corner: Array) -> Sightings:
     centres = (np.column_stack([columns, rows]) + at["offset"]) * _STRIDE * step + corner
     shapes = outline.decode(at["shape"]) * step
     drops = at["drop"] * outline.radii(shapes)[:, None]
-    return Sightings.unexamined(centres, shapes, drops, log_softmax(at["height"], axis=1), expit(at["centre"]))
+    return Sightings.unexamined(centres, shapes, drops, log_softmax(at["height"]), expit(at["centre"]))
 
 
 def scan(pyramid: Pyramid, step: float) -> Sightings:

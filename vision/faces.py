@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit, log_softmax, softmax
 
 from hivesight.models.runtime import load
+from hivesight.vision.chances import expit, log_softmax, softmax
 from hivesight.vision.crops import FACE, Pyramid
 from hivesight.vision.outline import TURNS
 from hivesight.vision.sightings import KINDS, Sightings
@@ -14,14 +14,14 @@ from hivesight.vision.sightings import KINDS, Sightings
 def examine(pyramid: Pyramid, places: Sightings) -> Sightings:
     model = load("faces")
     seen = model(pyramid.cut(places.centres, places.shapes, FACE))
-    kinds = softmax(seen["kind"], axis=1)[:, [model.labels["kind"].index(kind) for kind in KINDS]]
+    kinds = softmax(seen["kind"])[:, [model.labels["kind"].index(kind) for kind in KINDS]]
     # Where no tile lies, the correction means nothing.
     fix = seen["fix"].reshape(-1, 2, 3).clip(-0.4, 0.4) * (kinds[:, 0] < 0.9)[:, None, None]
     return replace(
         places,
         centres=places.centres + (places.shapes @ fix[..., 2:])[..., 0],
         shapes=places.shapes @ (np.eye(2) + fix[..., :2]),
-        heights=places.heights + log_softmax(seen["height"], axis=1) / 3,
+        heights=places.heights + log_softmax(seen["height"]) / 3,
         kinds=kinds,
         covered=expit(seen["covered"]),
     )

@@ -6,12 +6,12 @@ Appearance alone decides. Which symbols touch plays no part here, so a mismatch 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from hivesight.vision.arrays import Array
 
 SYMBOLS = 6
 _FIRST_CUT = 10  # more groups than symbols, so that a few odd crops cannot force two symbols into one
+_MOST_CROPS = 400  # as many as the first groups are made from
 ALL_SYMBOLS_SHOW = 60  # among so many crops, an absent symbol is less likely than two that look alike
 _SAME_SYMBOL, _SURELY_SAME = (
     0.85,
@@ -46,9 +46,28 @@ def _sums(embeddings: Array, labels: Array) -> Array:
     return (np.unique(labels)[:, None] == labels) @ embeddings
 
 
+def _ward(embeddings: Array, groups: int) -> Array:
+    """The sums of that many groups by Ward's method. Each round joins cheap pairs that are nearest to each other."""
+    sums, sizes = embeddings.copy(), np.ones(len(embeddings))
+    while len(sums) > groups:
+        means, rows = sums / sizes[:, None], np.arange(len(sums))
+        squares = (means**2).sum(1)
+        costs = (squares[:, None] + squares - 2 * means @ means.T) / (1 / sizes[:, None] + 1 / sizes)
+        costs[rows, rows] = np.inf
+        nearest = (costs := np.minimum(costs, costs.T)).argmin(1)
+        mutual = rows[(nearest[nearest] == rows) & (nearest > rows)]
+        kept = mutual[np.argsort(costs[mutual, nearest[mutual]])][: max((len(sums) - groups) // 4, 1)]
+        sums[kept] += sums[nearest[kept]]
+        sizes[kept] += sizes[nearest[kept]]
+        sums, sizes = np.delete(sums, nearest[kept], axis=0), np.delete(sizes, nearest[kept])
+    return sums
+
+
 def _first_groups(embeddings: Array) -> Array:
     """The sum of each group's embeddings."""
-    sums = _sums(embeddings, fcluster(linkage(embeddings, "ward"), _FIRST_CUT, "maxclust"))
+    sums = _ward(
+        embeddings[np.linspace(0, len(embeddings) - 1, min(len(embeddings), _MOST_CROPS), dtype=int)], _FIRST_CUT
+    )
     same = _SAME_SYMBOL if len(embeddings) < ALL_SYMBOLS_SHOW else _SURELY_SAME
     while len(sums) > 1:
         cosines = np.triu(unit(sums) @ unit(sums).T + 2, 1) - 2

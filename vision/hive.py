@@ -38,7 +38,7 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
     contacts = lattice.find_contacts(ground, tiles.shapes)
     groups = sorted(
         lattice.find_groups(len(tiles), contacts),
-        key=lambda group: -_in_play(group, pieces) * tiles.radii[group.rows].mean() ** 2,
+        key=lambda group: -in_play(group, pieces) * tiles.radii[group.rows].mean() ** 2,
     )
     hive = lattice.tidied(groups[0], ground, tiles.shapes)
     watch.lap("lattice")
@@ -82,7 +82,7 @@ def read_tile(pyramid: Pyramid, place: Sightings, taught: Taught) -> dict[str, o
     return {"piece": read_pieces(pyramid, place, taught).kinds[0], "height": 1}
 
 
-def _in_play(group: Group, pieces: list[str]) -> float:
+def in_play(group: Group, pieces: list[str]) -> float:
     """How much a group looks like the hive: reserves are kept by colour, and the queens come down early."""
     whites = sum(pieces[row][0] == "w" for row in group.rows)
     queens = sum(pieces[row][1] == "Q" for row in group.rows)

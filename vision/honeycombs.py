@@ -15,18 +15,23 @@ from hivesight.vision import lattice, outline
 from hivesight.vision.arrays import Array
 from hivesight.vision.crops import SYMBOL, Pyramid, edge_frames
 from hivesight.vision.decode import Photo
+from hivesight.vision.gaps import Survey
 from hivesight.vision.lattice import Group
 from hivesight.vision.powers import read_powers
+from hivesight.vision.scale import NO_BOARD
 from hivesight.vision.sightings import HONEYCOMBS, Sightings
 from hivesight.vision.stopwatch import Stopwatch
-from hivesight.vision.survey import NO_BOARD, Survey, survey
+from hivesight.vision.survey import survey
 from hivesight.vision.symbols import Symbols, read_symbols
 from hivesight.vision.taught import Example, Taught, outlines
 from hivesight.vision.view import CERTAIN_TILE, beside, view_doubts
 
 
 def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Table[HoneycombsTile]:
-    found = survey(photo, "honeycombs", watch)
+    return label(survey(photo, "honeycombs", watch), options, taught, watch)
+
+
+def label(found: Survey, options: Options, taught: Taught, watch: Stopwatch) -> Table[HoneycombsTile]:
     face_up = found.tiles.kinds[:, HONEYCOMBS] > found.tiles.presence / 2
     tiles, backs = found.tiles[face_up], found.tiles[~face_up]
     contacts = lattice.find_contacts(tiles.centres, tiles.shapes)

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
-from scipy.spatial import KDTree
-from skimage.transform import ProjectiveTransform
 
 from hivesight.rules import hexgrid
 from hivesight.rules.hexgrid import Cell
@@ -76,12 +75,8 @@ def relate(centres: Array, shapes: Array, pairs: Array, pitch: float | None = No
 
 
 def find_contacts(centres: Array, shapes: Array) -> Contacts:
-    reach = np.linalg.norm(shapes, 2, axis=(1, 2)) * _FARTHEST
-    around = KDTree(centres).query_ball_point(centres, reach)
-    pairs = {
-        (min(tile, other), max(tile, other)) for tile, others in enumerate(around) for other in others if other != tile
-    }
-    return relate(centres, shapes, np.array(sorted(pairs), int).reshape(-1, 2))
+    pairs = np.sort(np.column_stack(outline.within(centres, shapes, centres, _FARTHEST)))
+    return relate(centres, shapes, np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0))
 
 
 def find_groups(count: int, contacts: Contacts) -> list[Group]:
@@ -127,11 +122,8 @@ def off_lattice(group: Group, centres: Array) -> list[int]:
     places = np.array([hexgrid.position(cell) for cell in group.cells.values()])
     if len(group) < 7 or np.linalg.eigvalsh(np.cov(places.T))[0] < 0.3:
         return []
-    to_table = ProjectiveTransform.from_estimate(centres[group.rows], places)
-    if not to_table:
+    to_table = cv2.findHomography(centres[group.rows], places)[0]
+    if to_table is None:
         return group.rows[:1]
-    return [
-        tile
-        for tile, off in zip(group.rows, to_table.residuals(centres[group.rows], places), strict=True)
-        if off > _OFF_LATTICE
-    ]
+    misfits = np.linalg.norm(cv2.perspectiveTransform(centres[None, group.rows], to_table)[0] - places, axis=1)
+    return np.compress(misfits > _OFF_LATTICE, group.rows).tolist()

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.special import log_softmax
+from lap import lapjv
 
 from hivesight.vision.arrays import Array
+from hivesight.vision.chances import log_softmax
 
 _MISMATCH_RATE = 0.03
 _BEES_PAIRED = 0.2  # players do sometimes spend a bee on a bee
+_NEVER = 1e4  # nats
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,13 @@ def namings(labels: Array, logits: Array, names: list[str], facing: Array) -> li
     """The best naming for each choice of the bee, best first. `logits` (n, 6) follow the order of `names`."""
     count = labels.max() + 1
     # The crops of a group show one drawing, so together they count as one witness.
-    looks = log_softmax([logits[labels == group].mean(0) for group in range(count)], axis=1)
+    looks = log_softmax(np.array([logits[labels == group].mean(0) for group in range(count)]))
     shares = np.bincount(labels) / len(labels)
     is_bee = np.array(names) == "bee"
     found = []
     for bee in [*range(count), *([None] if count < len(names) else [])]:
         allowed = (np.arange(count) == bee)[:, None] == is_bee
-        groups, columns = linear_sum_assignment(np.where(allowed, looks, -np.inf), maximize=True)
+        cost, columns, _ = lapjv(np.where(allowed, -looks, _NEVER), extend_cost=True)
         joints = _joint_evidence(facing, shares, bee)
-        found.append(Naming([names[column] for column in columns], float(looks[groups, columns].sum()), joints))
+        found.append(Naming([names[column] for column in columns], -cost, joints))
     return sorted(found, key=lambda naming: -naming.support)

@@ -56,6 +56,18 @@ def offsets(centres: Array, shapes: Array, points: Array) -> Array:
     return (points[None] - centres[:, None]) @ np.linalg.inv(shapes).transpose(0, 2, 1)
 
 
+def within(centres: Array, shapes: Array, points: Array, reach: float) -> tuple[Array, Array]:
+    """Rows of tiles and of pixels `points`, for each pair that lies within `reach` tile radii. Sorted by tile."""
+    order = np.argsort(points[:, 0])
+    across = np.linalg.norm(shapes[:, 0], axis=1) * reach
+    first, last = np.searchsorted(points[order, 0], [centres[:, 0] - across, centres[:, 0] + across])
+    tiles = np.arange(len(centres)).repeat(last - first)
+    others = order[np.arange(len(tiles)) + (last - np.cumsum(last - first))[tiles]]
+    seen = np.einsum("nij,nj->ni", np.linalg.inv(shapes)[tiles], points[others] - centres[tiles])
+    close = np.hypot(*seen.T) < reach
+    return tiles[close], others[close]
+
+
 def from_corners(corners: Array) -> tuple[Array, Array]:
     """The centres and shapes that fit (n, 6, 2) corners best."""
     centres = corners.mean(1)

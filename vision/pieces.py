@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.special import expit, log_softmax
+from lap import lapjv
 
 from hivesight.models.runtime import load
 from hivesight.rules.hive.pieces import CLIMBERS, IN_BOX
 from hivesight.vision.arrays import Array
+from hivesight.vision.chances import expit, log_softmax
 from hivesight.vision.crops import PIECE, Pyramid
 from hivesight.vision.grouping import unit
 from hivesight.vision.outline import SIDES, TURNS
@@ -37,7 +37,8 @@ def within_the_box(looks: Array, kinds: list[str]) -> tuple[Array, Array]:
     def best(allowed: Array) -> tuple[Array, float]:
         # Each tile takes one of the box's pieces, or else pays to be whatever it looks like.
         gains = (allowed[:, slots] - allowed.max(1, keepdims=True) + _BEYOND_THE_BOX).clip(0)
-        rows, columns = linear_sum_assignment(gains, maximize=True)
+        columns = lapjv(-gains, extend_cost=True)[1]
+        rows, columns = np.flatnonzero(columns >= 0), columns[columns >= 0]
         chosen, boxed = allowed.argmax(1), gains[rows, columns] > 0
         chosen[rows[boxed]] = slots[columns[boxed]]
         return chosen, float(allowed.max(1).sum() + gains[rows, columns].sum())
@@ -64,9 +65,10 @@ def _like_the_whites(crops: Array, tiles: Sightings, whiteness: Array) -> Array:
     return (2 - 12 * unlike).clip(-2, 1.5) * weights.any(1)
 
 
-def read_pieces(pyramid: Pyramid, tiles: Sightings, taught: Taught) -> Pieces:
+def look_at(pyramid: Pyramid, tiles: Sightings, taught: Taught, turns: Array = TURNS) -> tuple[Array, Array]:
+    """Each tile's log chance of each of `kinds()`, and its embedding, from one look for each of `turns`."""
     model = load("pieces")
-    crops = [pyramid.cut(tiles.centres, tiles.shapes @ turn, PIECE) for turn in TURNS]
+    crops = [pyramid.cut(tiles.centres, tiles.shapes @ turn, PIECE) for turn in turns]
     views = list(map(model, crops))
     seen = {part: np.mean([view[part] for view in views], axis=0) for part in views[0]}
     letters, embeddings = model.labels["insect"], unit(seen["embedding"])
@@ -75,9 +77,20 @@ def read_pieces(pyramid: Pyramid, tiles: Sightings, taught: Taught) -> Pieces:
         insects = insects + taught.evidence("piece", embeddings, letters)
     white = model.labels["colour"].index("w")
     seen["colour"][:, white] += _like_the_whites(crops[0], tiles, 2 * seen["colour"][:, white] - seen["colour"].sum(1))
-    insects, colours = log_softmax(insects, axis=1), log_softmax(seen["colour"], axis=1)
-    kinds = [colour + letter for colour in model.labels["colour"] for letter in letters]
-    looks = (colours[:, :, None] + insects[:, None]).reshape(len(tiles), -1)
-    chosen, leads = within_the_box(looks, kinds)
-    climbs = np.exp(insects[:, np.isin(letters, list(CLIMBERS))]).sum(1)
-    return Pieces([kinds[kind] for kind in chosen], expit(leads), chosen != looks.argmax(1), climbs)
+    return (log_softmax(seen["colour"])[:, :, None] + log_softmax(insects)[:, None]).reshape(len(tiles), -1), embeddings
+
+
+def kinds() -> list[str]:
+    labels = load("pieces").labels
+    return [colour + letter for colour in labels["colour"] for letter in labels["insect"]]
+
+
+def climbing(looks: Array) -> Array:
+    """The chance that each tile is a piece that climbs."""
+    return np.exp(looks[:, [kind[1] in CLIMBERS for kind in kinds()]]).sum(1)
+
+
+def read_pieces(pyramid: Pyramid, tiles: Sightings, taught: Taught) -> Pieces:
+    looks, names = look_at(pyramid, tiles, taught)[0], kinds()
+    chosen, leads = within_the_box(looks, names)
+    return Pieces([names[kind] for kind in chosen], expit(leads), chosen != looks.argmax(1), climbing(looks))

@@ -1,10 +1,10 @@
 """Reads what is printed in the centre of Honeycombs tiles."""
 
 import numpy as np
-from scipy.special import softmax
 
 from hivesight.models.runtime import load
 from hivesight.vision.arrays import Array
+from hivesight.vision.chances import softmax
 from hivesight.vision.crops import SYMBOL, Pyramid
 from hivesight.vision.outline import TURNS
 from hivesight.vision.sightings import Sightings
@@ -23,6 +23,6 @@ def read_powers(pyramid: Pyramid, tiles: Sightings, taught: Taught | None) -> di
         return seen["power"] + (taught.evidence("power", seen["embedding"], names) if taught else 0)
 
     logits = look(np.arange(len(tiles)), 0)
-    marked = np.flatnonzero(softmax(logits, axis=1)[:, names.index("")] < _PLAINLY_BARE)
+    marked = np.flatnonzero(softmax(logits)[:, names.index("")] < _PLAINLY_BARE)
     logits[marked] = (logits[marked] + look(marked, 2) + look(marked, 4)) / 3
-    return dict(zip(names, softmax(logits, axis=1).T, strict=True))
+    return dict(zip(names, softmax(logits).T, strict=True))

@@ -4,7 +4,6 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from hivesight.reading import Doubt, Point
 from hivesight.vision import outline
@@ -12,6 +11,8 @@ from hivesight.vision.arrays import Array
 
 KINDS = ("nothing", "honeycombs", "face-down", "hive", "other")
 NOTHING, HONEYCOMBS, FACE_DOWN, HIVE, OTHER = range(len(KINDS))
+TILE = 0.6  # the chance from which a place counts as a tile
+OVERLAP = 1.25  # tile radii between the centres of two that cannot both lie on the table
 # Closer than this, in tile radii, two outlines are one tile. A stack's top comes nearly this close to others.
 _SAME_TILE = 0.55
 
@@ -59,24 +60,21 @@ class Sightings:
 
     def near(self, points: Array, reach: float) -> list[Array]:
         """For each tile, which of the pixels `points` lie within `reach` tile radii of its centre."""
-        longest = np.linalg.norm(self.shapes, 2, axis=(1, 2))
-        around = KDTree(points).query_ball_point(self.centres, longest * reach)
-        found = []
-        for centre, back, rows in zip(self.centres, np.linalg.inv(self.shapes), around, strict=True):
-            found.append(np.array(rows, int)[np.linalg.norm((points[rows] - centre) @ back.T, axis=1) < reach])
-        return found
+        tiles, rows = outline.within(self.centres, self.shapes, points, reach)
+        return np.split(rows, np.searchsorted(tiles, np.arange(1, len(self))))[: len(self)]
 
     def any_near(self, points: Array, reach: float) -> Array:
         """For each tile, whether any of the pixels `points` lies within `reach` tile radii of its centre."""
-        return np.array([len(rows) > 0 for rows in self.near(points, reach)], bool)
+        return np.bincount(outline.within(self.centres, self.shapes, points, reach)[0], minlength=len(self)) > 0
 
     def distinct(self, merit: Array) -> "Sightings":
         """Of outlines that show the same tile, only the one of most merit. Best first."""
         ranked = self[np.argsort(-merit, kind="stable")]
-        keep, radii = np.ones(len(ranked), bool), ranked.radii
-        for row, twins in enumerate(ranked.near(ranked.centres, _SAME_TILE)):
-            if keep[row]:
-                keep[twins[(twins > row) & (np.abs(np.log(radii[twins] / radii[row])) < 0.5)]] = False
+        keep, sizes = np.ones(len(ranked), bool), np.log(ranked.radii)
+        rows, twins = outline.within(ranked.centres, ranked.shapes, ranked.centres, _SAME_TILE)
+        alike = (twins > rows) & (np.abs(sizes[twins] - sizes[rows]) < 0.5)
+        for row, twin in zip(rows[alike].tolist(), twins[alike].tolist(), strict=True):
+            keep[twin] &= not keep[row]
         return ranked[keep]
 
     def doubt(self, row: int, code: str, message: str) -> Doubt:

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import log_softmax, softmax
 
 from hivesight.vision import lattice
 from hivesight.vision.arrays import Array
+from hivesight.vision.chances import log_softmax, softmax
 from hivesight.vision.sightings import Sightings
 
 _TALLEST = 5
@@ -18,7 +18,7 @@ _RARELY_ON_TOP = 2.5  # nats against a stack topped by a piece that cannot climb
 def with_smooth_drops(tiles: Sightings) -> Sightings:
     """All tiles are equally thick, so each one's drop is best known from those around it."""
     distances = np.linalg.norm(tiles.centres[:, None] - tiles.centres, axis=2) / tiles.radii[:, None]
-    weights = softmax(-((distances / 3) ** 2) / 2, axis=1) * (tiles.peaks + 0.01)
+    weights = softmax(-((distances / 3) ** 2) / 2) * (tiles.peaks + 0.01)
     per_radius = weights @ (tiles.drops / tiles.radii[:, None]) / weights.sum(1, keepdims=True)
     return replace(tiles, drops=per_radius * tiles.radii[:, None])
 
@@ -35,7 +35,7 @@ def _fit(tiles: Sightings, heights: Array, row: int, others: Array, pitch: float
 def find_heights(tiles: Sightings, climbs: Array) -> tuple[Array, Array]:
     """Each tile's height from 1 up, and the chance that it is right. `climbs` is the chance that its piece can."""
     options = np.arange(1, _TALLEST + 1)
-    looks = log_softmax(tiles.heights, axis=1)[:, options.clip(max=3) - 1] - (options - 3).clip(0) * 2
+    looks = log_softmax(tiles.heights)[:, options.clip(max=3) - 1] - (options - 3).clip(0) * 2
     looks = looks.clip(-9) - np.outer(1 - climbs, options > 1) * _RARELY_ON_TOP
     heights = options[looks.argmax(1)]
     pitch = lattice.find_contacts(tiles.grounded(heights), tiles.shapes).pitch

@@ -92,11 +92,9 @@ class Symbols:
                 return
 
 
-def read_symbols(pyramid: Pyramid, tiles: Sightings, joints: Array, taught: Taught) -> Symbols:
-    model = load("symbols")
-    centres, shapes = edge_frames(tiles.centres, tiles.shapes)
-    seen = model(pyramid.cut(centres, shapes, SYMBOL))
-    embeddings, logits, names, seeds = seen["embedding"].astype(float), seen["name"], model.labels["name"], None
+def sort_symbols(centres: Array, embeddings: Array, logits: Array, joints: Array, taught: Taught) -> Symbols:
+    """Group and name crops, from what the model made of them."""
+    embeddings, names, seeds = embeddings.astype(float), load("symbols").labels["name"], None
     if familiar := taught.recognises("symbol", embeddings):
         logits = logits + taught.evidence("symbol", embeddings, names)
         seeds = means if len(means := taught.means("symbol")) == SYMBOLS else None
@@ -104,3 +102,9 @@ def read_symbols(pyramid: Pyramid, tiles: Sightings, joints: Array, taught: Taug
     return Symbols(
         centres, joints, grouping, namings(grouping.labels, logits, names, grouping.labels[joints]), familiar
     )
+
+
+def read_symbols(pyramid: Pyramid, tiles: Sightings, joints: Array, taught: Taught) -> Symbols:
+    centres, shapes = edge_frames(tiles.centres, tiles.shapes)
+    seen = load("symbols")(pyramid.cut(centres, shapes, SYMBOL))
+    return sort_symbols(centres, seen["embedding"], seen["name"], joints, taught)

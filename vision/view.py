@@ -6,9 +6,9 @@ import numpy as np
 
 from hivesight.reading import Doubt
 from hivesight.vision import lattice, outline
+from hivesight.vision.gaps import GLIMPSE, Survey
 from hivesight.vision.lattice import Contacts, Group
 from hivesight.vision.sightings import Sightings
-from hivesight.vision.survey import GLIMPSE, Survey
 
 _WHOLE = 0.97  # share of a tile in the photo
 _SMALLEST_RADIUS = 16  # pixels, by area: a tile of radius 20 at a slant of 50 degrees

@@ -24,6 +24,10 @@ def _camera(rng: Random, subject: str, radii: tuple[float, float]) -> Camera:
     return Camera((_PX, _PX), radius, distance, tilt, roll, (_PX * u(0.35, 0.65), _PX * u(0.35, 0.65)))
 
 
+def _quality(rng: Random) -> int:
+    return rng.randint(20, 60) if rng.random() < 0.15 else rng.randint(65, 95)
+
+
 def closeup(rng: Random, props: Props, subject: str | None = None) -> tuple[Array, Truth]:
     subject = subject or rng.choices(list(SUBJECTS), list(SUBJECTS.values()))[0]
     camera = _camera(rng, subject, (21, 62))
@@ -36,6 +40,8 @@ def closeup(rng: Random, props: Props, subject: str | None = None) -> tuple[Arra
     else:
         edition = honeycombs_edition(rng, props.library, named=subject != "unrelated")
         tiles, piles = layouts.comb(rng, count, 2, powers=0.5), layouts.leftovers(rng, 8)
+        if rng.random() < 0.08:  # spokes meet at the corners much as the sides of three tiles do
+            edition = replace(edition, trim="spokes")
     grid = layouts.Grid.around(rng, [tile.cell for tile in tiles if tile.cell], 0.16)
     tiles = layouts.scatter(rng, [grid.lay(rng, tile) for tile in tiles], piles[: rng.randint(0, 7)], 1.95)
     if subject == "other":
@@ -45,10 +51,12 @@ def closeup(rng: Random, props: Props, subject: str | None = None) -> tuple[Arra
     elif subject != "hive" and rng.random() < 0.15:
         down = rng.choice([0.15, 0.15, 0.9])
         tiles = [replace(tile, kind="face-down") if rng.random() < down else tile for tile in tiles]
-    covered_by = rng.choices([None, "hand", "thing"], [0.76, 0.15, 0.09])[0]
-    scene = Arrangement(edition, tiles, grid, camera, 0.35 if tiles else 1, rng.uniform(0.3, 1), covered_by)
+    covered_by = rng.choices([None, "hand", "thing"], [0.72, 0.12, 0.16])[0]
+    # Tiles are hardest to find on a table of their own colour.
+    table = edition.plastic if isinstance(edition, HoneycombsEdition) and rng.random() < 0.05 else None
+    scene = Arrangement(edition, tiles, grid, camera, 0.45 if tiles else 1, rng.uniform(0.2, 1), covered_by, table)
     image, truth = render(rng, scene, props)
-    return image, truth | {"subject": subject}
+    return image, truth | {"subject": subject, "quality": _quality(rng)}
 
 
 def print_closeup(rng: Random, props: Props) -> tuple[Array, Truth]:
@@ -60,4 +68,4 @@ def print_closeup(rng: Random, props: Props) -> tuple[Array, Truth]:
     grid = layouts.Grid.around(rng, [tile.cell for tile in tiles if tile.cell], 0.16)
     scene = Arrangement(edition, [grid.lay(rng, tile) for tile in tiles], grid, camera, 0, rng.uniform(0, 0.8))
     image, truth = render(rng, scene, props)
-    return image, truth | {"subject": subject}
+    return image, truth | {"subject": subject, "quality": _quality(rng)}

@@ -35,9 +35,11 @@ def _hand(rng: Random, shape: tuple[int, ...], tip: Array, unit: float) -> Array
 
 def _thing(rng: Random, shape: tuple[int, ...], at: Array, unit: float) -> Array:
     """A card, a cup or a pencil."""
-    mask, corners = np.zeros(shape[:2], np.uint8), rng.choice([4, 4, 30])
+    mask, corners = np.zeros(shape[:2], np.uint8), rng.choice([4, 30])
     angles = (np.arange(corners) + 0.5) * math.tau / corners
-    outline = np.column_stack([np.cos(angles) * rng.uniform(0.5, 3), np.sin(angles) * rng.uniform(0.3, 2.2)])
+    snug = rng.uniform(0.9, 1.4) * (1.35 if corners == 4 else 1)  # hides one tile, and little else
+    length, width = rng.choice([(snug, snug * rng.uniform(0.8, 1)), (rng.uniform(0.5, 3), rng.uniform(0.3, 2.2))])
+    outline = np.column_stack([np.cos(angles) * length, np.sin(angles) * width])
     paint.fill(mask, at + outline @ rotation(rng.uniform(0, math.tau)).T * unit, 255)
     return mask
 
@@ -52,7 +54,7 @@ def cover(canvas: Array, rng: Random, at: Array, unit: float, hand: bool) -> Arr
     paint.scale(canvas, 1 - shadow * rng.choice([0, u(0.1, 0.55), u(0.1, 0.55)]))
     skin = hsv(u(8, 30), u(0.22, 0.62), u(0.35, 0.95))
     layer = np.empty_like(canvas)
-    layer[:] = skin if hand else rng.choice([any_colour(rng), (240, 240, 236), skin])
+    layer[:] = skin if hand else rng.choice([any_colour(rng), (240, 240, 236), (u(0, 255),) * 3, skin])
     if rng.random() < (0.8 if hand else 0.4):
         roundness = np.minimum(cv2.distanceTransform(mask, cv2.DIST_L2, 3) / (0.4 * unit), 1) ** 0.5
         paint.scale(layer, 1 - u(0.1, 0.45) * (1 - roundness) + paint.clouds(rng, canvas.shape, 14) * u(0, 0.07))

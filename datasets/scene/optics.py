@@ -12,8 +12,8 @@ from hivesight.vision.arrays import Array
 
 def _hard_shadow(canvas: Array, rng: Random, radius: float) -> None:
     corners = paint.numpy_rng(rng).uniform(-0.3, 1.3, (rng.randint(3, 5), 2)) * canvas.shape[1::-1]
-    shadow = paint.soft_mask(canvas.shape, [corners], radius * rng.uniform(0.03, 0.7))
-    paint.scale(canvas, 1 - shadow * rng.uniform(0.2, 0.6))
+    shadow = paint.soft_mask(canvas.shape, [corners], radius * rng.choice([0.03, rng.uniform(0.03, 0.7)]))
+    paint.scale(canvas, 1 - shadow * rng.uniform(0.2, 0.75))
 
 
 def glare(canvas: Array, at: Array, reach: Array, strength: float) -> None:

@@ -54,6 +54,7 @@ class Solids:
 
     def __init__(self, camera: Camera, mould: Mould, light: Light, px: int) -> None:
         self.camera, self.mould, self.light = camera, mould, light
+        self._tops: dict[Laid, Array] = {}  # so that a tile that has not moved looks the same when drawn again
         bearings = np.radians((np.arange(6)[:, None] * 60 + [0, 30, 60]).ravel())
         pivots = np.radians(np.arange(6).repeat(3) * 60 + 30)
         self.outline = _unit(pivots) * (1 - mould.corner / _APOTHEM) + _unit(bearings) * mould.corner
@@ -146,7 +147,9 @@ class Solids:
                     paint.fill(owners, wall, -1)
             canvas[:] = smooth
             for index in level:
-                tile, top = tiles[index], self._top(rng, tiles[index], faces[index])
+                if (tile := tiles[index]) not in self._tops:
+                    self._tops[tile] = self._top(rng, tile, faces[index])
+                top = self._tops[tile]
                 laid = placement(tile.x, tile.y, tile.angle, SPAN / len(top), top.shape)
                 paint.paste(canvas, top, self.camera.homography(z) @ laid)
                 paint.fill(owners, self.top_outline(tile), index)

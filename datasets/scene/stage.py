@@ -87,7 +87,8 @@ def render(rng: Random, scene: Arrangement, props: Props) -> tuple[Array, Truth]
     hidden = np.zeros(owners.shape, bool)
     if scene.covered_by and tiles:
         target = rng.choice([tile for tile in tiles if tile.cell])
-        at = camera.project(np.array([[target.x + rng.gauss(0, 0.4), target.y + rng.gauss(0, 0.4)]]), thickness)[0]
+        aim = rng.choice([0.08, 0.45])
+        at = camera.project(np.array([[target.x + rng.gauss(0, aim), target.y + rng.gauss(0, aim)]]), thickness)[0]
         hidden = covers.cover(canvas, rng, at, camera.radius, scene.covered_by == "hand")
     showing = np.bincount(owners[~hidden] + 1, minlength=len(tiles) + 1)[1:]
     covered = np.bincount(owners[hidden] + 1, minlength=len(tiles) + 1)[1:]

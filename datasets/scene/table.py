@@ -42,7 +42,12 @@ def _pattern(rng: Random) -> Array:
     """A printed cloth or a games board: dots, checks or ruled lines."""
     cloth = np.empty((_TEXTURE_PX, _TEXTURE_PX, 3), np.uint8)
     cloth[:] = any_colour(rng)
-    step, ink, motif, size = rng.choice([32, 48, 64, 96]), any_colour(rng), rng.random(), rng.uniform(0.12, 0.48)
+    step, ink, motif, size = (
+        rng.choice([16, 24, 32, 48, 64, 96]),
+        any_colour(rng),
+        rng.random(),
+        rng.uniform(0.12, 0.48),
+    )
     for row, y in enumerate(range(0, _TEXTURE_PX + 1, step)):
         for column, x in enumerate(range(0, _TEXTURE_PX + 1, step)):
             if motif < 0.45:
@@ -54,13 +59,13 @@ def _pattern(rng: Random) -> Array:
 
 def _surface(rng: Random, camera: Camera, backgrounds: list[Path]) -> Array:
     choice = rng.random()
-    if choice < 0.14:
+    if choice < 0.16:
         plain = rng.choice([(250, 250, 250), (228, 222, 205), (22, 22, 24), any_colour(rng)])
         return np.full((*camera.size[::-1], 3), plain, np.float32)
-    if choice < 0.26:
+    if choice < 0.29:
         texture = _pattern(rng)
     else:
-        texture = _texture(rng.choice(backgrounds)) if backgrounds and choice > 0.32 else _wood(rng)
+        texture = _texture(rng.choice(backgrounds)) if backgrounds and choice > 0.34 else _wood(rng)
     scale = math.exp(rng.uniform(-0.5, 1)) / camera.radius
     laid = placement(rng.uniform(-9, 9), rng.uniform(-9, 9), rng.uniform(0, math.tau), scale, texture.shape)
     warped = cv2.warpPerspective(texture, camera.homography() @ laid, camera.size, borderMode=cv2.BORDER_REFLECT)

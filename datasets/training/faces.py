@@ -1,5 +1,7 @@
 """The second look at one straightened outline: what lies there, its exact outline, and whether it is covered."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.random import Generator
 from torch import Tensor, nn
@@ -7,9 +9,9 @@ from torch.nn import functional
 
 from hivesight.datasets.scene.closeups import SUBJECTS
 from hivesight.datasets.training.layers import Conv, Head, Residual, masked_cross_entropy, plain_and_standardised
-from hivesight.datasets.training.samples import Scene, any_symmetry, label_numbers, nudged, relit
+from hivesight.datasets.training.samples import Marks, Scene, any_symmetry, label_numbers, nudged, relit
 from hivesight.datasets.training.task import Samples, Task
-from hivesight.vision import outline
+from hivesight.vision import detect, outline
 from hivesight.vision.arrays import Array
 from hivesight.vision.crops import FACE
 from hivesight.vision.sightings import KINDS
@@ -27,6 +29,14 @@ class FaceNetwork(nn.Module):
     def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
         y = self.head(self.body(plain_and_standardised(pixels)))
         return y[:, 10:], y[:, :6] * 0.1, y[:, 6], y[:, 7:10]
+
+
+def with_mirages(scene: Scene) -> Scene:
+    """The bundled detector's own mistakes are the negatives that this model will meet."""
+    radius = float(np.median(outline.radii(scene.tiles["shape"]))) if len(scene.tiles) else 36
+    seen = detect.scan(scene.pyramid(), radius / 16)
+    false = seen[~seen.any_near(scene.tiles["center"], 0.65)]
+    return replace(scene, mirages=Marks({"center": false.centres, "shape": false.shapes}))
 
 
 def _tiles(rng: Generator, scene: Scene) -> Samples:
@@ -61,23 +71,27 @@ def _empty_places(rng: Generator, scene: Scene) -> Samples:
             covered.append(cover)
 
     for gap in np.argsort(rng.random(len(gaps)) - 0.3 * (gaps["covered"] > 0.3))[:2]:
-        share = gaps["covered"][gap]
-        # Only a hand is known to lie above the table: a card beside the tiles might as well lie under them.
-        add(
-            gaps["center"][gap],
-            gaps["shape"][gap],
-            0 if share < 0.02 else 1 if share > 0.4 and scene.covered_by == "hand" else -1,
-        )
+        share, centre, shape = gaps["covered"][gap], gaps["center"][gap], gaps["shape"][gap]
+        # A card is known to lie above the table, and not under the tiles, only where it overlaps one.
+        beside = np.linalg.norm(tiles["center"] - centre, axis=1) < 2.1 * outline.radii(shape)
+        above = scene.covered_by == "hand" or (tiles["covered"][beside] > 0.03).any()
+        add(centre, shape, 0 if share < 0.02 else 1 if share > 0.5 and above else -1)
+    for tile in np.flatnonzero((tiles["covered"] > 0.85) & (tiles["visible"] < 0.08))[:2]:
+        add(tiles["center"][tile], tiles["shape"][tile], 1)
+    for mirage in rng.permutation(len(scene.mirages))[:2]:
+        add(scene.mirages["center"][mirage], scene.mirages["shape"][mirage], -1 if scene.covered_by else 0)
     for decoy in rng.permutation(len(decoys))[: 1 if len(tiles) else 4]:
         add(decoys["center"][decoy], decoys["shape"][decoy], -1 if scene.covered_by else 0)
-    if rng.random() < 0.4:
-        add(rng.uniform(0, len(scene.rgb), 2), np.diag([1, rng.uniform(0.5, 1)]) * rng.uniform(15, 50))
+    if rng.random() < 0.6:
+        anywhere = rng.uniform(-0.15, 1.15, 2).clip(-0.02, 1.02) * len(scene.rgb)  # often at the picture's edge
+        add(anywhere, np.diag([1, rng.uniform(0.5, 1)]) * rng.uniform(15, 50))
     if len(tiles) and rng.random() < 0.6:
         tile = rng.integers(len(tiles))
         zoom = rng.choice([rng.uniform(0.2, 0.5), rng.uniform(2, 3), 1])
         add(tiles["center"][tile] + tiles["shape"][tile] @ rng.normal(0, 0.6, 2), tiles["shape"][tile] * zoom)
     at, frames = nudged(rng, np.reshape(centres, (-1, 2)), any_symmetry(rng, np.reshape(shapes, (-1, 2, 2))), 0.05)
     alike = np.abs(np.log(outline.radii(tiles["shape"]) / outline.radii(frames)[:, None])) < 0.55
+    alike &= tiles["visible"] >= 0.08
     free = ~(alike & (np.linalg.norm(outline.offsets(at, frames, tiles["center"]), axis=2) < 0.65)).any(1)
     count = int(free.sum())
     return {
@@ -118,5 +132,6 @@ TASK = Task(
     sample=sample,
     losses=losses,
     batch_size=128,
+    prepare=with_mirages,
     steps=7000,
 )

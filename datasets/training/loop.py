@@ -6,7 +6,7 @@ their gradients.
 
 import multiprocessing
 import multiprocessing.connection
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import dataclass
 from multiprocessing.synchronize import Barrier
 from pathlib import Path
@@ -63,15 +63,17 @@ def _work(task: Task, run: Run, scenes: list[Scene], rank: int, shared: Tensor, 
         saved = torch.load(run.checkpoint)
         network.load_state_dict(saved["network"])
         first = saved["step"]
-        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
-            optimiser.load_state_dict(state)
+        for optimiser, own in zip(optimisers, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(own)
     elif run.start_from:
         network.load_state_dict(weights_of(run.start_from))
     forward = torch.compile(network) if run.fast else network
     totals: Counter[str] = Counter()
+    recent: deque[Tensor] = deque(maxlen=6)  # export measures the range of each layer on these
     for step in track(range(first + 1, run.steps + 1), f"Training {task.name}", disable=rank > 0):
         rng = np.random.default_rng([run.seed, rank, step])
         batch = {name: torch.from_numpy(column) for name, column in task.batch(rng, scenes).items()}
+        recent.append(batch["pixels"])
         with torch.autocast("cpu", torch.bfloat16, enabled=run.fast):
             outputs = forward(batch["pixels"])
         losses = task.losses(outputs, batch)
@@ -87,8 +89,10 @@ def _work(task: Task, run: Run, scenes: list[Scene], rank: int, shared: Tensor, 
             since = (step - 1) % _REPORT_EVERY + 1
             print(step, *(f"{name} {total / since:.4f}" for name, total in totals.items()), sep="  ", flush=True)
             totals.clear()
-            state = {"network": network.state_dict(), "optimisers": [each.state_dict() for each in optimisers]}
-            torch.save(state | {"step": step}, unfinished := run.checkpoint.with_suffix(".part"))
+            state: dict[str, object] = {"network": network.state_dict()}
+            state["optimisers"] = [each.state_dict() for each in optimisers]
+            state |= {"step": step, "examples": torch.cat(list(recent))}
+            torch.save(state, unfinished := run.checkpoint.with_suffix(".part"))
             unfinished.replace(run.checkpoint)
 
 
@@ -100,6 +104,7 @@ def train(task: Task, run: Run, folder: Path, own: Path | None = None) -> None:
         scenes += photos * max(round(len(scenes) * _OWN_SHARE / len(photos)), 1)
     if not scenes:
         raise FileNotFoundError(f"{folder} holds no scenes for the {task.name} model: generate some first")
+    scenes = [task.prepare(scene) for scene in track(scenes, "Preparing scenes")]
     run.checkpoint.parent.mkdir(parents=True, exist_ok=True)
     shared = torch.zeros(run.workers, sum(p.numel() for p in task.network().parameters())).share_memory_()
     if run.workers == 1:

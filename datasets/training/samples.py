@@ -1,7 +1,7 @@
 """Generated scenes held ready for cutting samples, and the random changes applied to every sample."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
@@ -46,6 +46,7 @@ class Scene:
     tiles: Marks
     gaps: Marks
     decoys: Marks
+    mirages: Marks = field(default_factory=lambda: Marks.of([]))  # where the detector sees a tile that is not there
 
     def pyramid(self) -> Pyramid:
         return Pyramid(self.rgb)
@@ -94,15 +95,29 @@ def any_symmetry(rng: Generator, shapes: Array) -> Array:
     return turned
 
 
-def relit(rng: Generator, crops: Array, strength: float, blur: float) -> Array:
-    """Change each crop's colour, exposure and sharpness in place. `blur` is the greatest sigma in pixels."""
+def _shade(rng: Generator, crop: Array) -> None:
+    """Lay the edge of a shadow across the crop."""
+    angle, ramp = rng.uniform(0, 2 * np.pi), np.linspace(-1, 1, len(crop), dtype=np.float32)
+    beyond = ramp[:, None] * np.cos(angle) + ramp * np.sin(angle) + rng.uniform(-0.6, 0.6)
+    lost = (beyond * rng.uniform(2, 10)).clip(0, 1) * rng.uniform(0.2, 0.75)
+    crop[:] = crop * (1 - lost[..., None])
+
+
+def relit(rng: Generator, crops: Array, strength: float, blur: float, shadows: float = 0.04) -> Array:
+    """Change each crop's colour, exposure and sharpness in place.
+
+    `blur` is the greatest sigma in pixels, and `shadows` the share of crops that a shadow's edge crosses.
+    """
     count = len(crops)
     vividness = np.exp(rng.normal(0, 0.25 * strength, (count, 1, 1)))
     gains = np.exp(rng.normal(0, 0.07 * strength, (count, 3, 1)) + rng.normal(-0.05, 0.2 * strength, (count, 1, 1)))
+    gains *= np.exp(rng.normal(0, 0.09, (count, 1, 1)) * np.array([[1], [0], [-1]]))  # from a lamp to a north window
     mixing = (np.eye(3) * vividness + (1 - vividness) / 3 + rng.normal(0, 0.025 * strength, (count, 3, 3))) * gains
     haze = rng.normal(0, 0.07 * strength, (count, 1))
     curves = np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.22 * strength, (count, 1))) * (1 - haze) + haze
     sigmas = rng.uniform(-2, 1, count) * blur
+    for row in np.flatnonzero(rng.random(count) < shadows):
+        _shade(rng, crops[row])
     for crop, matrix, curve, sigma in zip(crops, mixing, (curves.clip(0, 1) * 255).astype("u1"), sigmas, strict=True):
         cv2.LUT(cv2.transform(crop, matrix), curve, crop)
         if sigma > 0.3:

@@ -52,7 +52,7 @@ def sample(rng: Generator, scene: Scene) -> Samples | None:
     powers = label_numbers(tiles["power"][middles], CENTRES)
     named = "unrelated" not in scene.subject
     return {
-        "pixels": relit(rng, scene.pyramid().cut(centres, shapes, SYMBOL), 1.1, 1.5),
+        "pixels": relit(rng, scene.pyramid().cut(centres, shapes, SYMBOL), 1.1, 1.5, shadows=0.12),
         "group": np.r_[symbols, powers + len(NAMES)],
         "name": np.r_[symbols if named else np.full(len(edges), -1), np.full(len(middles), -1)],
         "power": np.r_[np.full(len(edges), -1), powers],

@@ -27,6 +27,7 @@ class Task:
     batch_size: int  # for each worker
     steps: int
     any_size: bool = False
+    prepare: Callable[[Scene], Scene] = lambda scene: scene
 
     def batch(self, rng: Generator, scenes: list[Scene]) -> Samples:
         """Samples from as many scenes as it takes. `scene` tells which rows share one."""
