@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from hivesight.cli import judging, learning, refereeing, serving
+from hivesight.cli import judging, learning, refereeing, serving, watching
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (*judging.COMMANDS, *serving.COMMANDS, *learning.COMMANDS, *refereeing.COMMANDS):
+for command in (*judging.COMMANDS, *watching.COMMANDS, *serving.COMMANDS, *learning.COMMANDS, *refereeing.COMMANDS):
     app.command()(command)
 
 

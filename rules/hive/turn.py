@@ -43,6 +43,9 @@ class Turn:
             return [piece for piece in self.hand if piece[1] == "Q"]
         return [piece for piece in self.hand if piece[1] != "Q" or self.number > 1 or self.queen_may_open]
 
+    def can_place(self) -> bool:
+        return bool(self._placeable() and movement.entries(self.stacks, self.colour))
+
     def _own(self) -> list[Cell]:
         return [cell for cell, stack in self.stacks.items() if stack[-1][0] == self.colour and cell != self.resting]
 

@@ -1,0 +1,1 @@
+"""Generated videos of games, with their truth."""

@@ -1,0 +1,257 @@
+"""Follows Hive: which piece went where, with what lies under each stack remembered."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from hivesight.live.gate import Look
+from hivesight.live.records.hive import Play, played
+from hivesight.live.records.state import Entry, Move, State, labels_in
+from hivesight.live.trackers import Sight
+from hivesight.live.trackers.explain import Step, Story, explain
+from hivesight.live.trackers.eye import Eye, Layout, Located, as_first_seen
+from hivesight.rules.hexgrid import Cell
+from hivesight.rules.hive.pieces import describe, rival
+from hivesight.vision import lattice, outline, pieces
+from hivesight.vision.arrays import Array
+from hivesight.vision.chances import expit, log_softmax
+from hivesight.vision.grouping import unit
+from hivesight.vision.hive import in_play
+from hivesight.vision.sightings import HIVE, Sightings
+from hivesight.vision.stacks import find_heights, with_smooth_drops
+from hivesight.vision.taught import Taught
+
+_SAME_PIECE, _OTHER_PIECE = 0.93, 0.7  # cosines between two looks
+_TWINS = 0.9  # the cosine from which two pieces are likely of one kind
+_WRONG = 7  # nats against a clear sight of a cell being wrong
+_SLACK = 0.2  # tile radii by which a piece misses its place
+_LEAD, _UNEXPLAINED = 1.5, 6  # nats: a story's least lead over another outcome, and the most that it may leave open
+_CLEAR_PIECE = 0.9
+# Nats against an insect for each move that it cannot make. A clear look is worth more, so a wrong move stays wrong.
+_UNABLE, _MOST_UNABLE = 2.5, 4
+_WHICH = "It is unclear whether this is the move that was made."
+
+
+@dataclass(frozen=True)
+class _Seen:
+    tiles: Sightings
+    looks: Array  # (n, kinds) log chances
+    embeddings: Array
+    heights: Array
+
+
+@dataclass
+class _Evidence:
+    """Sums over every clear look at one piece."""
+
+    looks: Array
+    embedding: Array
+    count: int = 1
+
+
+def _reverses(step: Step, move: Move | None) -> bool:
+    return move is not None and (step.piece, step.end) == (move.details.get("tile"), move.details.get("start"))
+
+
+class HiveTracker:
+    def __init__(self, taught: Taught) -> None:
+        self._taught, self._eye, self._layout = taught, Eye(HIVE), Layout()
+        self._evidence: dict[int, _Evidence] = {}
+        self._movers: dict[int, list[str]] = {}  # for each move of each piece, the insects that can move so
+        self._before = np.zeros((0, 2))  # where pieces lay in the last look, before the game began
+        self._pending: object = None  # a change that waits for a second look
+
+    def _likeness(self, piece: int, state: State, seen: _Seen) -> Array:
+        """How much each tile looks like the piece, from 0 to 1. After a restart, only its kind is known."""
+        if piece in self._evidence:
+            cosines = seen.embeddings @ unit(self._evidence[piece].embedding)
+            return ((cosines - _OTHER_PIECE) / (_SAME_PIECE - _OTHER_PIECE)).clip(0, 1)
+        if piece in state.labels:
+            return (1.2 + seen.looks[:, pieces.kinds().index(state.labels[piece]["piece"])] / 5).clip(0, 1)
+        return np.full(len(seen.tiles), 0.9)
+
+    def _gather(self, tops: dict[Cell, int], located: Located, seen: _Seen, blurred: set[Cell]) -> None:
+        for cell, piece in tops.items():
+            if (row := located.rows.get(cell)) is not None and (cell not in blurred or piece not in self._evidence):
+                old = self._evidence.get(piece, _Evidence(np.zeros(1), np.zeros(1), 0))
+                self._evidence[piece] = _Evidence(
+                    old.looks + seen.looks[row], old.embedding + seen.embeddings[row], old.count + 1
+                )
+
+    def _labels(self, in_hive: set[int], known: dict[int, Entry]) -> list[Entry]:
+        """An entry for the pieces that now read otherwise than the log has them."""
+        numbers, kinds = [piece for piece in self._evidence if piece in in_hive], pieces.kinds()
+        if not numbers:
+            return []
+        looks = np.array([self._evidence[piece].looks / self._evidence[piece].count for piece in numbers])
+        embeddings = unit(np.array([self._evidence[piece].embedding for piece in numbers]))
+        twins = (embeddings @ embeddings.T - _TWINS).clip(0)
+        looks = log_softmax(twins @ looks / twins.sum(1, keepdims=True))
+        unable = np.array(
+            [[sum(kind[1] not in able for able in self._movers.get(n, ())) for kind in kinds] for n in numbers]
+        )
+        chosen, leads = pieces.within_the_box(looks - ((twins > 0) @ unable * _UNABLE).clip(max=_MOST_UNABLE), kinds)
+        labels = []
+        # A piece that was named by its moves, against its looks, stays in doubt.
+        for piece, kind, lead in zip(numbers, chosen, leads * (chosen == looks.argmax(1)), strict=True):
+            doubt = f"This piece is hard to read. It was taken for the {describe(kinds[kind])}."
+            labels.append({"tile": piece, "piece": kinds[kind], "doubt": doubt if expit(lead) < _CLEAR_PIECE else None})
+        changed = [label for label in labels if label != known.get(label["tile"])]
+        return [{"kind": "labels", "tiles": changed}] if changed else []
+
+    def _hive(self, seen: _Seen) -> lattice.Group | None:
+        """The group in play: pieces of both colours, or else a first piece newly laid away from the edges."""
+        tiles, names = seen.tiles, [pieces.kinds()[kind] for kind in seen.looks.argmax(1)]
+        groups = lattice.find_groups(len(tiles), lattice.find_contacts(tiles.grounded(), tiles.shapes))
+        mixed = [group for group in groups if len({names[row][0] for row in group.rows}) == 2]
+        return max(mixed, key=lambda group: in_play(group, names), default=None)
+
+    def _start(self, look: Look, seen: _Seen) -> Sight:
+        tiles, group = seen.tiles, self._hive(seen)
+        fresh = ~tiles.any_near(self._before, 0.5) & (seen.heights == 1)
+        central = np.abs(tiles.centres / look.frame.shape[1::-1] - 0.5).max(1) < 0.3
+        if not group and fresh.sum() == 1 and central[row := int(fresh.argmax())]:
+            group = lattice.Group({row: (0, 0)}, {row: 0}, [])
+        if not group or look.hides(tiles.centres[group.rows], 2 * tiles.radii.mean()).any():
+            self._before = self._before if look.blocked.any() else tiles.centres
+            return Sight(bare=True)
+        located, self._evidence = as_first_seen(group, tiles), {}
+        self._movers = {}
+        # Of two pieces, the one that lay there earlier was played first, and else the white one.
+        order = sorted(
+            located.rows.items(), key=lambda at: (fresh[at[1]], pieces.kinds()[seen.looks[at[1]].argmax()][0] != "w")
+        )
+        cells = [cell for cell, row in order for _ in range(seen.heights[row])]
+        self._gather(dict(zip(cells, range(len(cells)), strict=True)), located, seen, set())
+        self._layout.remember(located, tiles)
+        laid = [{"tile": piece, "cell": cell} for piece, cell in enumerate(cells)]
+        plays = [tile | {"kind": "play"} for tile in laid] if len(laid) <= 2 else []
+        entries: list[Entry] = [
+            {"kind": "start", "tiles": [] if plays else laid},
+            *self._labels(set(self._evidence), {}),
+            *plays,
+        ]
+        return Sight(entries, [tiles.centres[group.rows]], located.radius)
+
+    def _stories(
+        self, seen: _Seen, located: Located, unseen: set[Cell], state: State, log: list[Entry], now: Play
+    ) -> list[Story]:
+        tiles, stacks = seen.tiles, {cell: tuple(stack) for cell, stack in state.table.items()}
+        new = max([-1, *state.labels, *(piece for stack in stacks.values() for piece in stack)]) + 1
+        likeness = cache(lambda piece: self._likeness(piece, state, seen))
+        heights = log_softmax(tiles.heights)
+
+        @cache
+        def misfit(cell: Cell, stack: tuple[int, ...]) -> float:
+            if (row := located.rows.get(cell)) is None:
+                return (0.3 if cell in unseen else _WRONG) * (bool(stack) != (cell in unseen and cell in stacks))
+            if not stack:
+                return _WRONG * float(tiles.presence[row]) ** 2
+            foot = tiles.centres[row] + tiles.drops[row] * (len(stack) - 1)
+            off = np.linalg.norm(foot - located.ground[cell]) / located.radius / _SLACK
+            height = min(off**2 / 2, 3) + min(-heights[row, min(len(stack), 3) - 1] / 3, 1.5)
+            unlike = 0 if stack[-1] >= new else 1 - likeness(stack[-1])[row]
+            return float(height + unlike * _WRONG * (0.4 if cell in unseen else 1))
+
+        plays: dict[tuple[Step, ...], Play] = {(): now}
+        standing = [move for move in state.standing if move.id > 0]
+
+        def allowed(steps: tuple[Step, ...]) -> bool:
+            if len(steps) <= len(standing) and all(map(_reverses, steps, reversed(standing))):
+                plays[steps] = played(log, until=standing[-len(steps)].id)[0]
+                return True
+            piece, start, end = steps[-1]
+            arrived = {}
+            if start is None and end in located.rows:
+                colour, insect = pieces.kinds()[seen.looks[located.rows[end]].argmax()]
+                arrived[piece] = (rival(colour) if state.details["swapped"] else colour) + insect
+            play = plays[steps] = plays[steps[:-1]].copy(arrived)
+            if end is None:
+                return False
+            move = play.move(piece, end)
+            if move.start is not None and play.table[move.start][-1] != piece:
+                return False
+            objection = play.objection(move)
+            play.make(piece, end)
+            return objection is None
+
+        return explain(stacks, list(located.ground), misfit, allowed, new)
+
+    def _entries(self, steps: tuple[Step, ...], state: State, doubt: str | None) -> list[Entry] | None:
+        """None while a piece is off the table, as when a player holds it."""
+        standing, entries = list(state.standing), list[Entry]()
+        for step in steps:
+            # A piece can go straight back as a move of its own only after a pass, and a pass is then the last move.
+            while standing and standing[-1].id < 0 and step.end is None:
+                standing.pop()
+            if standing and _reverses(step, standing[-1]):
+                entries.append({"kind": "undo", "move": standing.pop().id})
+            elif step.end is None:
+                return None
+            elif not state.finished or entries:
+                entries.append({"kind": "play", "tile": step.piece, "cell": step.end, "doubt": doubt})
+                standing = []
+        return entries
+
+    def see(self, look: Look, state: State, log: list[Entry]) -> Sight:
+        self._layout.knocked(look.knock)
+        if not (found := self._eye.survey(look)):
+            self._before = np.zeros((0, 2))
+            return Sight(trouble="lost" if len(state.table) > 1 else None, bare=not look.blocked.any())
+        tiles = with_smooth_drops(found.tiles)
+        looks, embeddings = pieces.look_at(found.pyramid, tiles, self._taught, outline.TURNS[::2])
+        heights = find_heights(tiles, pieces.climbing(looks))[0]
+        seen = _Seen(tiles, looks, embeddings, heights)
+        grounded = replace(tiles, heights=np.eye(heights.max())[heights - 1])
+        located = None
+        if state.table:
+            likeness = np.array([self._likeness(stack[-1], state, seen) for stack in state.table.values()])
+            known = {cell: len(stack) for cell, stack in state.table.items()}
+            located = self._layout.locate(known, grounded, likeness[..., None].repeat(6, axis=2), stacking=True)
+        begun = len(state.standing) > 1 or (state.details["joined"] and bool(state.standing))
+        if not begun and not state.finished:
+            hive = self._hive(seen)
+            if not located or (hive and set(hive.rows).isdisjoint(located.rows.values())):
+                return self._start(look, seen)
+        if not located:
+            self._eye.forget()
+            return Sight(trouble="lost", unsure=True, bare=self._hive(seen) is None)
+        self._layout.remember(located, tiles)
+        unseen = located.hidden(located.ground, look, found) | _behind_stacks(located, tiles)
+        play = played(log)[0]
+        best, *others = self._stories(seen, located, unseen, state, log, play)
+        sight = Sight([], [tiles.centres[list(located.rows.values())]], located.radius)
+        rivals = (story for story in others if _tops(story) != _tops(best))
+        close = next(rivals, None)
+        unclear = close is not None and close.cost - best.cost < _LEAD
+        entries = self._entries(best.steps, state, _WHICH if unclear else None)
+        if (unclear or entries is None or len(best.steps) > 1) and best.steps != self._pending:
+            self._pending = best.steps
+            return replace(sight, unsure=True)
+        self._pending = None
+        if entries is None:
+            return replace(sight, trouble=None if state.finished else "missing")
+        tops = {cell: stack[-1] for cell, stack in best.stacks.items() if stack}
+        self._gather(tops, located, seen, unseen)
+        match entries:
+            case [{"kind": "play", "tile": piece, "cell": cell}] if (move := play.move(piece, cell)).start is not None:
+                self._movers.setdefault(piece, []).append(play.movers(move))
+        in_hive = {piece for stack in best.stacks.values() for piece in stack}
+        if any(step.start is None and step.piece not in self._evidence for step in best.steps):
+            return replace(sight, unsure=True)
+        return replace(sight, entries=self._labels(in_hive, labels_in(log)) + entries)
+
+
+def _tops(story: Story) -> dict[Cell, tuple[int, ...]]:
+    return {cell: stack for cell, stack in story.stacks.items() if stack}
+
+
+def _behind_stacks(located: Located, tiles: Sightings) -> set[Cell]:
+    """The cells that the top of another cell's piece overlaps in the picture."""
+    cells, tops = list(located.ground), {cell: tiles.centres[row] for cell, row in located.rows.items()}
+    shapes = tiles.shapes[list(located.rows.values())]
+    away = np.linalg.norm(
+        outline.offsets(np.array(list(tops.values())), shapes, np.array(list(located.ground.values()))), axis=2
+    )
+    return {cells[at] for top, at in np.argwhere(away < 1.1).tolist() if cells[at] != list(tops)[top]}

@@ -1,0 +1,42 @@
+"""Short generated games, as frames for the live engine."""
+
+from functools import cache
+from random import Random
+
+from hivesight.datasets.video import scripts
+from hivesight.datasets.video.demo import plain_film
+from hivesight.datasets.video.film import RATE
+from hivesight.datasets.video.suite import setup_of
+from hivesight.live.events import follow
+from hivesight.live.follower import Follower
+from hivesight.live.sources import Frame
+
+SIZE = (960, 540)
+
+
+def events_of(film, follower=None):
+    frames = (Frame(number / RATE, pixels) for number, pixels in enumerate(film.frames()) if number % 2 == 0)
+    return list(follow(frames, follower or Follower(setup_of(film.truth))))
+
+
+@cache
+def stills():
+    """A game of two by ordinary turns, with no hand: the table at its start and after each move, and the totals."""
+    script = next(
+        script
+        for seed in range(100)
+        for script in [scripts.big_game(Random(seed), 2, 7, mishaps=0)]
+        if [visit.player for visit in script.visits] == [0, 1] * 3
+    )
+    film, totals = plain_film(script, size=SIZE), [[0, 0]]
+    for visit in script.visits:
+        totals.append([total + visit.moves[0]["points"] * (p == visit.player) for p, total in enumerate(totals[-1])])
+    return [film.still(tiles) for tiles in (script.first, *(visit.tiles for visit in script.visits))], totals
+
+
+def held(*shots, start=0):
+    """Frames that hold each (picture, seconds) still."""
+    time = start
+    for pixels, seconds in shots:
+        for _ in range(round(seconds * 8)):
+            yield Frame(time := time + 1 / 8, pixels)
