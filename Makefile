@@ -3,11 +3,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TYPED := build/typed/hivesight
 
-.PHONY: serve demo test lint bench wheel-check train-setup
+.PHONY: serve demo demo-live test lint bench wheel-check train-setup
 
 demo: $(VENV)/.run
 	$(BIN)/hivesight read docs/sample.jpg --draw build/demo
 	@echo "The reading is drawn in build/demo/sample.reading.jpg"
+
+demo-live: $(VENV)/.synth
+	rm -rf build/demo-live/data
+	$(BIN)/python -m hivesight.datasets.video demo build/demo-live
+	$(BIN)/hivesight serve --config build/demo-live/tables.toml --data build/demo-live/data $(ARGS)
 
 serve: $(VENV)/.run
 	$(BIN)/hivesight serve $(ARGS)
@@ -49,10 +54,14 @@ $(VENV)/.run: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
+$(VENV)/.synth: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[synth]'
+	touch $@ $(VENV)/.run
+
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@ $(VENV)/.run
+	touch $@ $(VENV)/.synth $(VENV)/.run
 
 $(VENV)/.train: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev,train]'
-	touch $@ $(VENV)/.dev $(VENV)/.run
+	touch $@ $(VENV)/.dev $(VENV)/.synth $(VENV)/.run

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -14,9 +15,10 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from hivesight.api.guard import Access, Guard
+from hivesight.api.access import Access
+from hivesight.api.guard import PAGES, Guard
 from hivesight.api.responses import Error, Json, error_response, invalid
-from hivesight.api.routes import readings, sets, sheets
+from hivesight.api.routes import games, readings, sets, sheets, tables, tournaments
 from hivesight.api.service import Service
 from hivesight.errors import HivesightError
 from hivesight.games import GAMES
@@ -27,12 +29,14 @@ mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherw
 
 
 @asynccontextmanager
-async def _load_models(_: FastAPI) -> AsyncIterator[None]:
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     for name in runtime.NAMES:
         runtime.load(name)
     for game in GAMES.values():
         game.reader()
+    app.state.service.hall.start()
     yield
+    app.state.service.hall.stop()
 
 
 async def _explain(_: Request, error: Exception) -> Response:
@@ -56,15 +60,15 @@ def create_app(service: Service, access: Access) -> FastAPI:
         description="Reads photos of hexagonal tile games. A server with a token takes it as `Authorization: Bearer`.",
         docs_url=None,  # FastAPI's own pages load their scripts from the internet
         redoc_url=None,
-        lifespan=_load_models,
+        lifespan=_lifespan,
         default_response_class=Json,
         generate_unique_id_function=lambda route: route.name,
         exception_handlers=dict.fromkeys(
             (HivesightError, RequestValidationError, HTTPException, ClientDisconnect), _explain
         ),
     )
-    app.state.service = service
-    for routes in (readings, sets, sheets):
+    app.state.service, app.state.access = service, access
+    for routes in (readings, sets, sheets, tables, games, tournaments):
         app.include_router(routes.router, prefix="/v1", responses={"4XX": {"model": Error}, 503: {"model": Error}})
 
     @app.get("/healthz", tags=["server"])
@@ -76,6 +80,14 @@ def create_app(service: Service, access: Access) -> FastAPI:
     async def page() -> Response:
         """The web page."""
         return FileResponse(_WEB / "index.html")
+
+    async def live_page() -> Response:
+        """A page for live tables: the referee's, a phone's as a camera, the spectators', or the overlay for OBS."""
+        return FileResponse(_WEB / "live" / "index.html")
+
+    for path in PAGES[1:]:
+        html: dict[int | str, dict[str, Any]] = {200: {"content": {"text/html": {}}}}
+        app.get(path, tags=["server"], name=f"{path[1:]}_page", response_class=Response, responses=html)(live_page)
 
     app.mount("/web", StaticFiles(directory=_WEB))
     app.add_middleware(Guard, access=access)

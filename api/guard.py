@@ -1,17 +1,14 @@
 """Who may ask, and for how much. It runs before any route, and before any of the body is read."""
 
 import asyncio
-import ipaddress
-import secrets
-import socket
-from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from urllib.parse import urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from hivesight.api.access import Access
 from hivesight.api.responses import error_response
 from hivesight.vision.decode import MAX_BYTES
 
@@ -20,6 +17,8 @@ _BODY_LIMITS = {"/v1/readings": MAX_BYTES + 64 * 1024, "/v1/set-imports": 20 * _
 _OTHER_BODIES = 2 * _MB
 _PATIENCE_S = 60  # for the next piece of a body
 _COOKIE = "hivesight"
+PAGES = ("/", "/referee", "/camera", "/live", "/overlay")
+_FOR_SPECTATORS = ("/live", "/overlay", "/v1/live")  # and the files under /web
 _YEAR_S = 365 * 24 * 3600
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; base-uri 'none'; frame-ancestors 'none'",
@@ -28,44 +27,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "private, no-cache",
 }
-
-
-def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(host)
-    except ValueError:
-        return None
-
-
-def is_loopback(host: str) -> bool:
-    address = _address(host)
-    return address.is_loopback if address else host.lower() == "localhost"
-
-
-def _host_name(url: str) -> str:
-    try:
-        return (urlsplit(url).hostname or "").rstrip(".")
-    except ValueError:
-        return ""
-
-
-@dataclass(frozen=True)
-class Access:
-    host: str = "127.0.0.1"
-    token: str | None = None
-    origins: list[str] = field(default_factory=list)
-
-    def knows_host(self, header: str) -> bool:
-        """A website that points its own name at this machine must not pass for this server."""
-        name = _host_name(f"//{header}")
-        if is_loopback(name) or name in map(_host_name, self.origins):
-            return True
-        own = socket.gethostname().lower()
-        names = self.host.lower(), own, own.partition(".")[0] + ".local"
-        return self.token is not None and (_address(name) is not None or name in names)
-
-    def takes(self, token: str | None) -> bool:
-        return self.token is None or secrets.compare_digest((token or "").encode(), self.token.encode())
 
 
 class _Refused(BaseException):
@@ -96,26 +57,36 @@ class Guard:
             *access.origins,
         ):
             return error_response("forbidden", "Other websites may not use this server. See --allow-origin.")
-        if origin is None and path != "/" and headers.get("sec-fetch-site") in ("cross-site", "same-site"):
+        if origin is None and path not in PAGES and headers.get("sec-fetch-site") in ("cross-site", "same-site"):
             return error_response("forbidden", "Other websites may not use this server. See --allow-origin.")
-        scheme, _, bearer = headers.get("authorization", "").partition(" ")
-        asked = request.query_params.get("token")
-        cookie = (
-            f"{_COOKIE}-{(request.scope.get('server') or [0])[-1]}"  # a browser shares cookies among a host's ports
-        )
-        if not any(
-            map(access.takes, (asked, request.cookies.get(cookie), bearer if scheme.lower() == "bearer" else None))
-        ):
-            return error_response("unauthorized", "This needs the server's token. Scan the QR code in its terminal.")
-        if path == "/" and access.token and access.takes(asked):
-            # The QR code's link signs the browser in, and takes the token out of its address bar.
-            response = RedirectResponse("/", 303)
-            response.set_cookie(cookie, access.token, _YEAR_S, httponly=True, samesite="lax")
-            return response
+        if unsigned := self._sign_in(request):
+            return unsigned
         length = headers.get("content-length", "")
         return _too_large(limit) if length.isdecimal() and (len(length) > 12 or int(length) > limit) else None
 
+    def _sign_in(self, request: HTTPConnection) -> Response | None:
+        access, path, asked = self._access, request.scope["path"], request.query_params.get("token")
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        # A browser shares cookies among a host's ports.
+        cookie = f"{_COOKIE}-{access.port or (request.scope.get('server') or [0])[-1]}"
+        public = path in _FOR_SPECTATORS or path.startswith("/web/")
+        cookies = request.cookies.get(cookie), request.cookies.get(f"{cookie}-spectator")
+        keys = asked, *cookies, bearer if scheme.lower() == "bearer" else None
+        if not any(access.takes(key) or (public and access.lets_watch(key)) for key in keys):
+            return error_response("unauthorized", "This needs the server's token. Scan the QR code in its terminal.")
+        if path not in PAGES or not access.token or not asked or not (access.takes(asked) or access.lets_watch(asked)):
+            return None
+        # A link with a key signs the browser in, and takes the key out of its address bar.
+        rest = urlencode([(name, value) for name, value in request.query_params.multi_items() if name != "token"])
+        response = RedirectResponse(f"{path}?{rest}".rstrip("?"), 303)
+        name = cookie if access.takes(asked) else f"{cookie}-spectator"
+        response.set_cookie(name, asked, _YEAR_S, httponly=True, samesite="lax")
+        return response
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket" and self._intercept(HTTPConnection(scope), _OTHER_BODIES):
+            await send({"type": "websocket.close", "code": 1008})
+            return
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return

@@ -1,59 +1,98 @@
 """Starts the server, and tells the user how to reach it."""
 
-import ipaddress
+import asyncio
 import socket
 import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
-import ifaddr
 import segno
 import uvicorn
 
+from hivesight.api.access import Access, addresses, is_loopback
 from hivesight.api.app import create_app
-from hivesight.api.guard import Access, is_loopback
+from hivesight.api.certificate import certificate_for
 from hivesight.api.service import Service
 from hivesight.errors import BadRequestError
+from hivesight.live.config import TableConfig
 from hivesight.store.database import Database
 
-
-def addresses(host: str) -> list[str]:
-    """Where a browser can reach a server that listens on `host`, the likeliest for a phone at home first."""
-    if host not in ("0.0.0.0", "::"):
-        return [f"[{host}]" if ":" in host else host]
-    own = {
-        ipaddress.ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
-    }
-    # Home routers hand out 192.168 addresses, while containers and VPNs mostly use 172.16 and 10.
-    ranked = sorted(own, key=lambda ip: (ip.is_loopback, ip.is_link_local, ip.packed[0] != 192, ip.packed[0] != 10, ip))
-    return [str(ip) for ip in ranked]
+_LARGEST_MESSAGE = 2 * 2**20  # one frame from a phone
 
 
-def announce(access: Access, port: int) -> None:
+def announce(access: Access, tables: bool) -> None:
     query = f"?token={quote(access.token, safe='')}" if access.token else ""
-    links = [f"http://{address}:{port}/{query}" for address in addresses(access.host)]
+    links = [f"http://{address}:{access.port}/{query}" for address in addresses(access.host)]
     print("hivesight is at", "\n             or ".join(links))
     if not is_loopback(access.host):
         print("Scan this with a phone on the same network:")
         # Half blocks need an encoding that has them; without, the code is drawn in terminal colours.
         segno.make(links[0]).terminal(compact=sys.stdout.encoding.lower().startswith("utf"), border=2)
+    names = {"referee": "Referee", "live": "Spectators", "overlay": "OBS overlay", "camera": "Phone as camera"}
+    for page, link in access.links().items() if tables else ():
+        print(f"{names[page]:>15} {link}")
     print("Ctrl+C stops it.", flush=True)
 
 
-def serve(host: str, port: int, data: Path | None, token: str | None, origins: list[str], photo_cap_mb: int) -> None:
-    database = Database(data)
-    access = Access(host, token or (None if is_loopback(host) else database.token()), origins)
+def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
-    except OSError as error:
-        raise BadRequestError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+    except (OSError, OverflowError) as error:
+        raise BadRequestError(f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}.") from error
     # Inherited by each connection. Without it, every answer's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    print("Data is kept in", database.path.parent)
-    announce(access, listener.getsockname()[1])
+    return listener
+
+
+def _listen_securely(host: str, port: int, https_port: int | None) -> socket.socket | None:
+    """A browser on this computer needs no HTTPS for its camera."""
+    if https_port is not None:
+        return _listen(host, https_port)
+    if is_loopback(host):
+        return None
+    with suppress(BadRequestError):
+        return _listen(host, port + 443)
+    return _listen(host, 0)
+
+
+async def _run(servers: list[tuple[uvicorn.Config, socket.socket]]) -> None:
+    """Each server passes a signal on to the one before it, once it has shut down."""
+    await asyncio.gather(*(uvicorn.Server(config).serve([listener]) for config, listener in servers))
+
+
+def serve(
+    host: str,
+    port: int,
+    data: Path | None,
+    token: str | None,
+    origins: list[str],
+    photo_cap_mb: int,
+    tables: Sequence[TableConfig] = (),
+    https_port: int | None = None,
+) -> None:
+    database, listener = Database(data), _listen(host, port)
+    secure = _listen_securely(host, port := listener.getsockname()[1], https_port)
+    token = token or (None if is_loopback(host) else database.token())
+    access = Access(host, token, origins, port, secure.getsockname()[1] if secure else None)
+    service = Service(database, photo_cap_mb, tables=tables)
     # No access log, since a link may carry the token.
-    config = uvicorn.Config(
-        create_app(Service(database, photo_cap_mb), access), log_level="warning", access_log=False, ws="none"
+    configure = partial(
+        uvicorn.Config,
+        create_app(service, access),
+        log_level="warning",
+        access_log=False,
+        ws="websockets-sansio",
+        ws_max_size=_LARGEST_MESSAGE,
     )
-    uvicorn.Server(config).run([listener])
+    servers = [(configure(), listener)]
+    if secure:
+        pem = certificate_for(addresses(host), database.path.parent)
+        servers.append((configure(ssl_certfile=pem, lifespan="off"), secure))
+    print("Data is kept in", database.path.parent)
+    announce(access, bool(service.hall.tables))
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_run(servers))

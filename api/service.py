@@ -1,13 +1,15 @@
-"""What every route shares: the database, and the few threads that may run the models."""
+"""What every route shares: the database, the live tables, and the few threads that may run the models."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
 from hivesight.api.responses import BusyError
+from hivesight.live.config import TableConfig
+from hivesight.live.hall import Hall
 from hivesight.store.database import Database
 
 T = TypeVar("T")
@@ -17,7 +19,10 @@ QUEUE = 64
 
 
 class Service:
-    def __init__(self, database: Database, photo_cap_mb: float, queue: int = QUEUE) -> None:
+    def __init__(
+        self, database: Database, photo_cap_mb: float, queue: int = QUEUE, tables: Sequence[TableConfig] = ()
+    ) -> None:
+        self.hall = Hall(database, tables)
         self.database, self.photo_cap_mb, self._room = database, photo_cap_mb, queue
         self._pool = ThreadPoolExecutor(WORKERS, "reader")
 

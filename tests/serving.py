@@ -9,8 +9,8 @@ import cv2
 import tables
 from fastapi.testclient import TestClient
 
+from hivesight.api.access import Access
 from hivesight.api.app import create_app
-from hivesight.api.guard import Access
 from hivesight.api.service import Service
 from hivesight.store.database import Database
 

@@ -1,5 +1,8 @@
+import gzip
+import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import httpx
 import pytest
@@ -35,6 +38,17 @@ def test_a_migration_keeps_the_data_and_one_that_fails_changes_nothing(monkeypat
     monkeypatch.setattr(database, "MIGRATIONS", released)
     with pytest.raises(StorageError, match="later version"):
         Database(None)
+
+
+def test_a_database_of_version_1_opens_whole(tmp_path):
+    """The file and the answers were both written by the release that had that version."""
+    here = Path(__file__).parent
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/hivesight.sqlite3").write_bytes(gzip.decompress((here / "version1.sqlite3.gz").read_bytes()))
+    client, answers = make_client(), json.loads((here / "version1.json").read_bytes())
+    assert {path: ok(client.get(path)) for path in answers} == answers
+    assert client.get(f"/v1/readings/{answers['/v1/readings'][0]['id']}/photo").status_code == 200
+    assert ok(client.get("/v1/tournaments")) == []
 
 
 def test_a_damaged_file_is_reported_and_left_alone(tmp_path):

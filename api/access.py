@@ -1,0 +1,83 @@
+"""The names that the server goes by, its keys, and the links that carry them."""
+
+import hmac
+import ipaddress
+import secrets
+import socket
+from dataclasses import dataclass, field
+from urllib.parse import quote, urlsplit
+
+import ifaddr
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+def is_loopback(host: str) -> bool:
+    address = _address(host)
+    return address.is_loopback if address else host.lower() == "localhost"
+
+
+def _host_name(url: str) -> str:
+    try:
+        return (urlsplit(url).hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+
+
+def addresses(host: str) -> list[str]:
+    """Where a browser can reach a server that listens on `host`, the likeliest for a phone at home first."""
+    if host not in ("0.0.0.0", "::"):
+        return [f"[{host}]" if ":" in host else host]
+    own = {
+        ipaddress.ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
+    }
+    # Home routers hand out 192.168 addresses, while containers and VPNs mostly use 172.16 and 10.
+    ranked = sorted(own, key=lambda ip: (ip.is_loopback, ip.is_link_local, ip.packed[0] != 192, ip.packed[0] != 10, ip))
+    return [str(ip) for ip in ranked]
+
+
+@dataclass(frozen=True)
+class Access:
+    host: str = "127.0.0.1"
+    token: str | None = None
+    origins: list[str] = field(default_factory=list)
+    port: int = 0
+    https_port: int | None = None
+
+    def knows_host(self, header: str) -> bool:
+        """A website that points its own name at this machine must not pass for this server."""
+        name = _host_name(f"//{header}")
+        if is_loopback(name) or name in map(_host_name, self.origins):
+            return True
+        own = socket.gethostname().lower()
+        names = self.host.lower(), own, own.partition(".")[0] + ".local"
+        return self.token is not None and (_address(name) is not None or name in names)
+
+    def takes(self, token: str | None) -> bool:
+        return self.token is None or secrets.compare_digest((token or "").encode(), self.token.encode())
+
+    @property
+    def spectator_key(self) -> str | None:
+        """Opens the scores and nothing else."""
+        return self.token and hmac.new(self.token.encode(), b"spectator", "sha256").hexdigest()[:24]
+
+    def lets_watch(self, key: str | None) -> bool:
+        return secrets.compare_digest((key or "").encode(), (self.spectator_key or "-").encode())
+
+    def links(self) -> dict[str, str]:
+        """OBS shows nothing under a self-signed certificate, and a phone films only under one, so both are served."""
+        host = addresses(self.host)[0]
+        plain = f"http://{host}:{self.port}"
+        secure = f"https://{host}:{self.https_port}" if self.https_port else plain
+        full, watching = (f"?token={quote(key, safe='')}" if key else "" for key in (self.token, self.spectator_key))
+        return {
+            "referee": f"{plain}/referee{full}",
+            "live": f"{plain}/live{watching}",
+            "overlay": f"{plain}/overlay{watching}",
+            "camera": f"{secure}/camera{full}",
+        }

@@ -1,0 +1,132 @@
+"""Live tables, the referee and tournaments, through the API."""
+
+import ssl
+import time
+
+import cv2
+import httpx
+import pytest
+from filming import stills
+from serving import make_client, ok, refusal, running
+from starlette.websockets import WebSocketDisconnect
+
+from hivesight.api.access import Access
+from hivesight.api.certificate import certificate_for
+from hivesight.errors import StorageError
+from hivesight.store import games
+
+PHONE = {"name": "By the door", "mode": "big", "players": 2}
+
+
+def show(client, picture, until, table=0):
+    """Send a picture as a phone would, until the table's view passes the test `until`."""
+    jpeg, deadline = cv2.imencode(".jpg", picture)[1].tobytes(), time.monotonic() + 60
+    while not until(view := ok(client.get("/v1/tables"))["tables"][table]):
+        assert time.monotonic() < deadline, view
+        assert client.post(f"/v1/tables/{view['id']}/frame", content=jpeg).status_code == 204
+        time.sleep(0.06)
+    return view
+
+
+def play(client, moves, first=0):
+    for count in range(first, moves + 1):
+        view = show(client, stills()[0][count], lambda table, count=count: len(table["game"]["board"]) == count + 1)
+    return view["game"]
+
+
+def test_a_restart_after_a_kill_resumes_the_table_with_no_move_lost():
+    with running("--table", "phone", "--mode", "big") as (process, address):
+        with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+            game = play(client, 4)
+            game = ok(client.post(f"/v1/games/{game['id']}/adjustments", json={"player": 0, "points": 100}))
+        process.kill()
+    with (
+        running("--table", "phone") as (_, address),
+        httpx.Client(base_url=address, timeout=60, trust_env=False) as client,
+    ):
+        assert ok(client.get("/v1/tables"))["tables"][0]["game"] == game
+        first, second = stills()[1][6]
+        assert play(client, 6, first=5)["totals"] == [first + 100, second]
+
+
+def test_the_referee_edits_a_past_move_and_sees_the_alert_with_its_frame():
+    with make_client() as client:
+        ok(client.post("/v1/tables", json=PHONE))
+        game = play(client, 4)
+        path = f"/v1/games/{game['id']}/moves/{game['moves'][1]['id']}"
+        edited = ok(client.patch(path, json={"player": 0}))
+        assert (edited["moves"][1]["player"], edited["moves"][1]["violations"][0]["rule"]) == (0, "out-of-turn")
+        assert game["moves"][1]["id"] in edited["alerts"]
+        assert client.get(f"{path}/frame").content.startswith(b"\xff\xd8")
+        assert game["moves"][1]["id"] not in ok(client.patch(path, json={"seen": True}))["alerts"]
+        for wrong in ({"player": 2}, {"uhp": "wQ"}, {"edges": ["jar"]}):
+            assert refusal(client.patch(path, json=wrong)) == (400, "bad-request")
+        assert ok(client.patch(path, json={"player": 1}))["totals"] == game["totals"]
+        assert [entry["kind"] for entry in ok(client.get(f"/v1/games/{game['id']}/log"))["log"][-3:]] == ["edit"] * 3
+
+
+def test_a_move_that_cannot_be_stored_is_not_shown_until_it_is(monkeypatch):
+    def full(*_):
+        raise StorageError("The disk is full.")
+
+    with make_client() as client:
+        ok(client.post("/v1/tables", json=PHONE))
+        play(client, 2)
+        with monkeypatch.context() as patch:
+            patch.setattr(games, "append", full)
+            view = show(client, stills()[0][3], lambda table: table["trouble"])
+        assert (view["trouble"], len(view["game"]["moves"])) == ("The disk is full.", 2)
+        assert play(client, 3, first=3)["totals"] == stills()[1][3]
+
+
+def test_a_tournament_moves_on_by_itself_when_a_finished_table_is_cleared():
+    with make_client() as client:
+        ok(client.post("/v1/tables", json=PHONE))
+        path = "/v1/tournaments/" + ok(client.post("/v1/tournaments", json={"players": ["=1+1", "Süd", "West"]}))["id"]
+        first = ok(client.post(f"{path}/rounds"))["games"][0]
+        assert (first["table"], set(first["names"])) == ("By the door", {"West", "Süd"})
+        assert refusal(client.post(f"{path}/rounds")) == (400, "bad-request")
+        totals = play(client, 5)["totals"]
+        ok(client.post(f"/v1/games/{first['id']}/end", json={}))
+        second = show(client, stills()[0][0], lambda table: table["game"]["round"] == 2)["game"]
+        assert (second["totals"], "=1+1" in second["names"]) == ([0, 0], True)
+        winner = first["names"][totals.index(max(totals))]
+        assert [row["name"] for row in ok(client.get(path))["standings"] if row["wins"]] == [winner]
+        assert ",'=1+1," in client.get(f"{path}/standings.csv").text
+        assert client.get(f"{path}/games.csv").content.decode("utf-8-sig").splitlines()[1].endswith(winner)
+        assert client.delete(path).status_code == 204
+        assert ok(client.get("/v1/live"))["tables"][0]["game"]["names"] == []
+
+
+def test_no_request_can_name_a_stream_and_bad_frames_are_refused(client):
+    assert refusal(client.post("/v1/tables", json=PHONE | {"source": "rtsp://127.0.0.1/"})) == (400, "bad-request")
+    path = "/v1/tables/" + ok(client.post("/v1/tables", json=PHONE))["id"]
+    assert refusal(client.post(f"{path}/frame", content=b"no picture")) == (415, "not-an-image")
+    assert client.delete(path).status_code == 204
+    assert ok(make_client().get("/v1/tables"))["tables"] == []
+
+
+def test_a_spectators_key_opens_the_scores_and_nothing_else():
+    client = make_client(access := Access(token="key"))
+    assert client.get(f"/overlay?table=2&token={access.spectator_key}").url.query == b"table=2"
+    assert [client.get(path).status_code for path in ("/live", "/v1/live", "/web/live/main.js")] == [200] * 3
+    assert [client.get(path).status_code for path in ("/", "/referee", "/v1/tables", "/v1/links", "/v1/games")] == [
+        401
+    ] * 5
+    with client.websocket_connect("ws://localhost:8000/v1/live") as socket:
+        assert socket.receive_json()["tables"] == []
+        ok(client.post("/v1/tables?token=key", json=PHONE))
+        assert "source" not in socket.receive_json()["tables"][0]
+    for path, headers in (("tables", {}), ("tables?token=key", {"origin": "https://example.org"})):
+        with (
+            pytest.raises(WebSocketDisconnect),
+            client.websocket_connect(f"ws://localhost:8000/v1/{path}", headers=headers),
+        ):
+            pass
+
+
+def test_the_certificate_is_kept_until_the_address_changes(tmp_path):
+    first = certificate_for(["127.0.0.1"], tmp_path).read_bytes()
+    assert certificate_for(["127.0.0.1"], tmp_path).read_bytes() == first
+    assert (path := certificate_for(["127.0.0.2", "localhost"], tmp_path)).read_bytes() != first
+    ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path)

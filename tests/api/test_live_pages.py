@@ -1,0 +1,91 @@
+"""The live pages in real Chromium, whose fake camera plays a game."""
+
+import json
+import os
+import re
+import shutil
+from importlib.resources import files
+
+import cv2
+import httpx
+import pytest
+from filming import stills
+from playwright.sync_api import expect, sync_playwright
+from serving import ok, running
+
+LIVE = files("hivesight.api") / "web/live"
+NAME = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def browser(tmp_path):
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    if chromium is None:
+        pytest.skip("needs Chromium on the PATH, or named in CHROMIUM")
+    # Chromium plays the file at 30 frames a second, over and over, so the last picture is held long.
+    jpegs = [cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes() for picture in stills()[0]]
+    (film := tmp_path / "game.mjpeg").write_bytes(
+        jpegs[0] * 120 + b"".join(j * 60 for j in jpegs[1:4]) + jpegs[3] * 1500
+    )
+    fakes = [
+        "--use-fake-ui-for-media-stream",
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-video-capture={film}",
+    ]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic", *fakes])
+
+
+def test_a_phone_films_over_https_and_the_referee_the_spectators_and_obs_follow(browser):
+    faults = []
+
+    def opened(link):
+        page = browser.new_context(ignore_https_errors=True).new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: faults.append(dialog.message))
+        page.goto(link)
+        return page
+
+    expect.set_options(timeout=30_000)
+    with running("--token", "key", "--https-port", "0") as (_, address):
+        links = ok(httpx.get(f"{address}/v1/links?token=key", timeout=60, trust_env=False))
+        referee, spectators, overlay = (opened(links[page]) for page in ("referee", "live", "overlay"))
+        referee.get_by_role("button", name="Add a phone").click()
+        referee.get_by_label("Name").fill("By the door")
+        referee.get_by_role("button", name="Create").click()
+        expect(referee.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
+        referee.get_by_role("button", name="Close").click()
+        referee.get_by_role("button", name="New tournament").click()
+        referee.get_by_label("one on each line").fill(f"{NAME}\n\n South \n")
+        referee.get_by_role("button", name="Create").click()
+        referee.get_by_role("button", name="Start round 1").click()
+        expect(referee.get_by_text("No picture")).to_be_visible()
+
+        phone, sockets = opened(links["camera"]), []
+        phone.on("websocket", lambda socket: sockets.append(socket.url))
+        phone.get_by_role("button", name="Start filming").click()
+        first, second = stills()[1][3]
+        for page in (referee, spectators, overlay):
+            expect(page.locator(".scores b")).to_have_text([str(first), str(second)])
+        assert [url[:6] for url in sockets] == ["wss://"]
+        expect(overlay.locator(".scores span")).to_have_text([NAME, "South"])
+        expect(overlay.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+        referee.get_by_role("button", name="Moves").click()
+        referee.get_by_role("button", name="2. South").click()
+        referee.get_by_label("Points").fill("40")
+        referee.get_by_role("button", name="Save").click()
+        expect(spectators.locator(".scores b")).to_have_text([str(first), "40"])
+        phone.close()
+        expect(referee.get_by_text("No picture")).to_be_visible()
+    assert faults == []
+
+
+def test_every_language_has_every_text_that_the_pages_use():
+    english, *others = (json.loads((LIVE / f"text/{tag}.json").read_bytes()) for tag in ("en", "pt", "it", "fr", "ru"))
+    for words in others:
+        assert {key: sorted(re.findall(r"{\w+}", text)) for key, text in words.items()} == {
+            key: sorted(re.findall(r"{\w+}", text)) for key, text in english.items()
+        }
+    scripts = "".join(each.read_text("utf-8") for each in LIVE.iterdir() if each.name.endswith(".js"))
+    assert set(re.findall(r'"(live\.[\w.]+)"', scripts)) <= english.keys()
