@@ -1,4 +1,4 @@
-"""The accuracy that the manual promises, on the evaluation data, by its own grader."""
+"""The accuracy that the manual promises, on a slice of the stress suite, and on the evaluation data."""
 
 import json
 import subprocess
@@ -7,7 +7,10 @@ import sys
 import pytest
 
 import hivesight
+from hivesight.datasets import suite
 from hivesight.datasets.evaluate import evaluate_symbols
+from hivesight.datasets.generate import generate
+from hivesight.datasets.grading import pooled
 
 
 def graded(shared, name):
@@ -15,9 +18,19 @@ def graded(shared, name):
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout.splitlines()[-1])
 
 
+def test_a_slice_of_the_stress_suite(tmp_path):
+    """One photo of each level, in our own drawings, so that it needs no download."""
+    generate(suite.jobs(seed=5, each=1, art=None, backgrounds=None), tmp_path)
+    results = suite.measure(tmp_path)
+    within, least = pooled(results.recommended), {"exact": 0.96, "sure": 0.88, "symbols": 0.997, "mismatches": 0.97}
+    assert {name: within[name] for name in least if within[name] < least[name]} == {}
+    assert pooled(results.recommended + results.beyond)["wrong_while_sure"] == 0
+    suite.plot(results, tmp_path / "plot.png")
+
+
 def test_rendered_honeycombs(shared):
     figures = graded(shared, "honeycombs")
-    least = {"found": 0.995, "symbols": 0.99, "powers": 0.85, "exact": 0.9, "sure": 0.7}
+    least = {"found": 0.995, "symbols": 0.99, "powers": 0.85, "exact": 0.96, "sure": 0.85}
     assert {name: figures[name] for name in least if figures[name] < least[name]} == {}
     assert figures["wrong_while_sure"] == 0
 
@@ -45,4 +58,4 @@ def test_real_photos_without_these_games(shared, game, folder, least):
 
 def test_real_print(shared):
     right, total = evaluate_symbols(shared / "eval" / "real-symbols")
-    assert right / total >= 0.95
+    assert right / total >= 0.98

@@ -1,5 +1,6 @@
 """Cuts straightened crops out of a photo. Training cuts its samples with the same code."""
 
+from threading import Lock
 from typing import NamedTuple
 
 import cv2
@@ -29,17 +30,18 @@ class Pyramid:
     def __init__(self, rgb: Array, size: tuple[int, int] | None = None) -> None:
         self.size = size or (rgb.shape[1], rgb.shape[0])
         self.scale = rgb.shape[1] / self.size[0]
-        self._levels = [rgb]
+        self._levels, self._growing = [rgb], Lock()
 
     def level(self, halvings: int) -> Array:
-        while len(self._levels) <= halvings:
-            last = self._levels[-1]
-            halved = (
-                cv2.resize(last, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-                if min(last.shape[:2]) > 1
-                else last
-            )
-            self._levels.append(halved)
+        with self._growing:
+            while len(self._levels) <= halvings:
+                last = self._levels[-1]
+                halved = (
+                    cv2.resize(last, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+                    if min(last.shape[:2]) > 1
+                    else last
+                )
+                self._levels.append(halved)
         return self._levels[halvings]
 
     def warp(self, centres: Array, steps: Array, size: tuple[int, int]) -> Array:

@@ -1,10 +1,10 @@
 """Looks into the empty cells beside tiles, for tiles that the detector missed and for things that hide one."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hivesight.rules import hexgrid
 from hivesight.vision import faces, lattice, outline
 from hivesight.vision.crops import Pyramid
 from hivesight.vision.sightings import FACE_DOWN, HIVE, HONEYCOMBS, NOTHING, OTHER, OVERLAP, TILE, Sightings
@@ -13,6 +13,8 @@ from hivesight.vision.surface import off_table
 
 GLIMPSE = 0.12  # the least share of a cell that must be in the photo to tell whether a tile lies there
 _BESIDE = 2.3  # tile radii between centres
+_COVERED, _SUSPECTED = 0.55, 0.02
+_DETECTED = 0.5
 _GLIMPSED = 0.1  # worth a doubt at the photo's edge, where even a tile looks little like one
 _GUESSED_TILE = 0.9  # for a place that the detector passed over
 
@@ -32,11 +34,12 @@ def _empty_cells(tiles: Sightings, size: tuple[int, int]) -> Sightings:
     beside = outline.to_photo(ground, tiles.shapes, outline.SIDES * contacts.pitch)
     centres, hosts = [], []
     for group in lattice.find_groups(len(tiles), contacts):
-        tile_at = {cell: tile for tile, cell in group.cells.items()}
-        for cell in hexgrid.rim(tile_at) if len(group) > 1 else ():
-            around = [(tile_at[other], side) for side, other in enumerate(hexgrid.neighbours(cell)) if other in tile_at]
-            centres.append(np.mean([beside[tile, (side + 3 + group.turns[tile]) % 6] for tile, side in around], axis=0))
-            hosts.append(around[0][0])
+        guesses = defaultdict(list)
+        for tile in group.rows if len(group) > 1 else ():
+            for cell, side in group.free_sides(tile).items():
+                guesses[cell].append((tile, side))
+        centres += [sum(beside[guess] for guess in around) / len(around) for around in guesses.values()]
+        hosts += [around[0][0] for around in guesses.values()]
     count = len(hosts)
     cells = Sightings.unexamined(
         np.reshape(centres, (-1, 2)), tiles.shapes[hosts], tiles.drops[hosts], np.zeros((count, 3)), np.zeros(count)
@@ -68,15 +71,18 @@ def fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int) 
         tiles += likely[found]
     suspects = _apart(suspects, tiles, 0.7)
     empty = _apart(tried, tiles, 0.7)
-    clear = _apart(empty, tiles, 1.5)
-    hidden = empty[empty.covered > 0.9] + clear[off_table(pyramid, clear) & (clear.covered <= 0.9)]
-    return Survey(pyramid, tiles, suspects.distinct(suspects.presence), hidden)
+    hidden = empty.covered > _COVERED
+    # Clutter and glare also differ from the table, so that counts only where the face model has a suspicion.
+    if (unclear := ~hidden & (empty.covered > _SUSPECTED) & ~empty.any_near(tiles.centres, 1.5)).any():
+        hidden |= off_table(pyramid, empty, unclear)
+    return Survey(pyramid, tiles, suspects.distinct(suspects.presence), empty[hidden])
 
 
 def as_game(places: Sightings, game: int, anchors: Sightings) -> Sightings:
     """Once the game is known, an odd tile beside its tiles is one of them, and Hive has no blank ones."""
     kinds = places.kinds.copy()
-    beside = places.any_near(anchors.centres, _BESIDE)
+    # A dotted cloth looks like some other game's tile too, but only once it is cut out along the lattice.
+    beside = places.any_near(anchors.centres, _BESIDE) & ((places.peaks > _DETECTED) | (game == HIVE))
     kinds[beside, game] += kinds[beside, OTHER]
     kinds[beside, OTHER] = 0
     if game == HIVE:

@@ -49,17 +49,20 @@ def _sums(embeddings: Array, labels: Array) -> Array:
 def _ward(embeddings: Array, groups: int) -> Array:
     """The sums of that many groups by Ward's method. Each round joins cheap pairs that are nearest to each other."""
     sums, sizes = embeddings.copy(), np.ones(len(embeddings))
+    dots = np.einsum("aw,bw->ab", *[sums.astype(np.float32)] * 2)  # BLAS would wake its threads, which takes longer
     while len(sums) > groups:
-        means, rows = sums / sizes[:, None], np.arange(len(sums))
-        squares = (means**2).sum(1)
-        costs = (squares[:, None] + squares - 2 * means @ means.T) / (1 / sizes[:, None] + 1 / sizes)
+        rows, shares = np.arange(len(sums)), (1 / sizes).astype(np.float32)
+        products = dots * np.outer(shares, shares)
+        halves = products.diagonal() - products
+        costs = (halves + halves.T) / (shares[:, None] + shares)
         costs[rows, rows] = np.inf
-        nearest = (costs := np.minimum(costs, costs.T)).argmin(1)
+        nearest = costs.argmin(1)
         mutual = rows[(nearest[nearest] == rows) & (nearest > rows)]
         kept = mutual[np.argsort(costs[mutual, nearest[mutual]])][: max((len(sums) - groups) // 4, 1)]
-        sums[kept] += sums[nearest[kept]]
-        sizes[kept] += sizes[nearest[kept]]
-        sums, sizes = np.delete(sums, nearest[kept], axis=0), np.delete(sizes, nearest[kept])
+        for column in (sums, sizes, dots, dots.T):
+            column[kept] += column[nearest[kept]]
+        left = np.delete(rows, nearest[kept])
+        sums, sizes, dots = sums[left], sizes[left], dots[left][:, left]
     return sums
 
 

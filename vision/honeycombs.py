@@ -1,6 +1,7 @@
 """A photo of Honeycombs to the tiles on its table."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from hivesight.rules.honeycombs.comb import Mode, joints
 from hivesight.rules.honeycombs.table import count_combs
 from hivesight.table import Options, Table
 from hivesight.vision import lattice, outline
+from hivesight.vision.advice import advice
 from hivesight.vision.arrays import Array
 from hivesight.vision.crops import SYMBOL, Pyramid, edge_frames
 from hivesight.vision.decode import Photo
@@ -48,7 +50,9 @@ def label(found: Survey, options: Options, taught: Taught, watch: Stopwatch) -> 
 
     doubts = [doubt for comb in combs for doubt in view_doubts(found, tiles, comb, contacts)]
     doubts += _layout_doubts(tiles, backs, combs)
-    doubts += symbols.doubts()
+    if unclear := list(symbols.doubts()):
+        better = advice(found.pyramid, tiles)
+        doubts += [replace(doubt, message=f"{doubt.message} {better}") for doubt in unclear]
     if options.mode is Mode.BIG:
         doubts += _wild_doubts(tiles, symbols, powers["wild"])
     if options.mode is Mode.WORKER_BEE and options.dealt is None:

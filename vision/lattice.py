@@ -82,14 +82,16 @@ def find_contacts(centres: Array, shapes: Array) -> Contacts:
 def find_groups(count: int, contacts: Contacts) -> list[Group]:
     """Join tiles at their best contacts first, never putting two on one cell. Largest group first."""
     home = [Group({tile: (0, 0)}, {tile: 0}, []) for tile in range(count)]
-    for contact in np.argsort(contacts.misfits):
-        if contacts.misfits[contact] > LOOSEST:
-            break
-        ends = zip(contacts.pairs[contact].tolist(), contacts.sides[contact].tolist(), strict=True)
-        (guest, guest_side), (host, host_side) = sorted(ends, key=lambda end: len(home[end[0]]))
-        small, large = home[guest], home[host]
-        if small is large:
+    taken = [{(0, 0)} for _ in range(count)]  # the cells of each tile's group
+    order = np.argsort(contacts.misfits)[: np.count_nonzero(contacts.misfits <= LOOSEST)]
+    columns = (column[order].tolist() for column in (contacts.pairs, contacts.sides, contacts.misfits))
+    for pair, sides, misfit in zip(*columns, strict=True):
+        if home[pair[0]] is home[pair[1]]:
             continue
+        (guest, guest_side), (host, host_side) = sorted(
+            zip(pair, sides, strict=True), key=lambda end: len(home[end[0]])
+        )
+        small, large = home[guest], home[host]
         direction = host_side - large.turns[host]
         turn = hexgrid.opposite(direction) - (guest_side - small.turns[guest])
         target, origin = hexgrid.neighbour(large.cells[host], direction), hexgrid.turned(small.cells[guest], turn)
@@ -97,12 +99,13 @@ def find_groups(count: int, contacts: Contacts) -> list[Group]:
         for tile, cell in small.cells.items():
             q, r = hexgrid.turned(cell, turn)
             moved[tile] = q - origin[0] + target[0], r - origin[1] + target[1]
-        if set(moved.values()).isdisjoint(large.cells.values()):
+        if taken[host].isdisjoint(moved.values()):
+            taken[host].update(moved.values())
             large.cells.update(moved)
             large.turns.update({tile: (turns - turn) % 6 for tile, turns in small.turns.items()})
-            large.shaky.extend(small.shaky + [guest] * bool(contacts.misfits[contact] > FIRM))
+            large.shaky.extend(small.shaky + [guest] * (misfit > FIRM))
             for tile in moved:
-                home[tile] = large
+                home[tile], taken[tile] = large, taken[host]
     return sorted({id(group): group for group in home}.values(), key=len, reverse=True)
 
 

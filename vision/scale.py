@@ -9,7 +9,10 @@ from hivesight.vision.decode import Photo
 from hivesight.vision.sightings import HIVE, HONEYCOMBS, TILE, Sightings
 from hivesight.vision.stopwatch import Stopwatch
 
-NO_BOARD = "No game found: it takes at least two touching tiles, face up and in clear view."
+NO_BOARD = (
+    "No game found: it takes at least two touching tiles, face up and in clear view. "
+    "Move closer, look down from above, and avoid glare."
+)
 _FIRST_DECODE = 1500  # long side; enough for a comb that fills much of the photo
 _COARSE_SCANS = (80, 160, 320)  # long sides that are always scanned
 FINEST_STEP = 1.4  # brings a slanted tile of radius 20 into the detector's range
@@ -35,7 +38,7 @@ def printed(places: Sightings) -> Sightings:
 
 
 def candidates(pyramid: Pyramid, steps: list[float]) -> Sightings:
-    scans = [detect.scan(pyramid, step) for step in steps]
+    scans = detect.scans(pyramid, steps)
     merit = np.concatenate(
         [s.peaks - 0.3 * np.abs(np.log(s.radii / step / _BEST_RADIUS)) for s, step in zip(scans, steps, strict=True)]
     )

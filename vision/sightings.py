@@ -82,5 +82,5 @@ class Sightings:
 
     def place(self, row: int, turns: int = 0) -> dict[str, Any]:
         """The fields of a reading's tile that say where it is. Its side 0 is this outline's side `turns`."""
-        corners = self.centres[row] + np.roll(outline.CORNERS, -turns, axis=0) @ self.shapes[row].T
-        return {"center": point(self.centres[row]), "corners": tuple(map(point, corners))}
+        corners = self.centres[row] + outline.CORNERS @ (self.shapes[row] @ outline.TURNS[turns]).T
+        return {"center": point(self.centres[row]), "corners": tuple(map(tuple, corners.round(1).tolist()))}

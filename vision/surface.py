@@ -14,8 +14,8 @@ _ELSEWHERE = 3.6  # tile radii: nearer cells may lie under the same thing
 _TINT, _BRIGHTER, _DARKER = 0.16, 0.3, 1.3
 
 
-def off_table(pyramid: Pyramid, cells: Sightings) -> Array:
-    """Which cells have no spot that looks like any spot of the cells further off."""
+def off_table(pyramid: Pyramid, cells: Sightings, asked: Array) -> Array:
+    """Which of the `asked` cells have no spot that looks like any spot of the cells further off."""
     spots = outline.to_photo(cells.centres, cells.shapes, _SPOTS).reshape(-1, 2)
     owners = np.arange(len(cells)).repeat(len(_SPOTS))
     in_view = ((spots > 0) & (spots < pyramid.size)).all(1)
@@ -25,7 +25,7 @@ def off_table(pyramid: Pyramid, cells: Sightings) -> Array:
     odd = np.zeros(len(cells), bool)
     for cell, near in enumerate(cells.near(cells.centres, _ELSEWHERE)):
         own, table = colours[owners == cell], colours[~np.isin(owners, near)]
-        if len(own) == len(_SPOTS) and len(table) >= 3 * len(_SPOTS):
+        if asked[cell] and len(own) == len(_SPOTS) and len(table) >= 3 * len(_SPOTS):
             apart = own[:, None] - table
             apart[..., 0] /= np.where(apart[..., 0] > 0, _BRIGHTER, _DARKER)
             # A twentieth of the table must match, since a few of its spots show the tiles' own sides.

@@ -73,10 +73,10 @@ class Symbols:
         limits = np.full((len(means), len(means)), _LOOK_ALIKE)
         limits[*np.sort(labels[self.joints]).T] = _LOOK_ALIKE_AND_MEET
         for first, second in np.argwhere(np.triu(means @ means.T, 1) > limits):
-            message = f"The {names[first]} and the {names[second]} look much alike here. Move closer, or add light."
+            message = f"The {names[first]} and the {names[second]} look much alike here."
             yield self._doubt(int(np.argmax(labels == first)), "look-alike", message)
         if len(means) < SYMBOLS and len(labels) >= ALL_SYMBOLS_SHOW:
-            message = f"Only {len(means)} of the {SYMBOLS} symbols could be told apart. Move closer, or add light."
+            message = f"Only {len(means)} of the {SYMBOLS} symbols could be told apart."
             yield self._doubt(int(self.grouping.fits.argmin()), "look-alike", message)
         if len(wrong := self.joints[self.mismatched()]) > _MOST_MISMATCHES:
             yield self._doubt(wrong[0, 0], "many-mismatches", "So many mismatches may mean that symbols were misread.")

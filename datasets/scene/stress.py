@@ -14,6 +14,7 @@ from hivesight.datasets.scene.camera import Camera
 from hivesight.datasets.scene.photos import true_score
 from hivesight.datasets.scene.stage import Arrangement, Props, Truth, render
 from hivesight.rules.honeycombs.comb import Mode
+from hivesight.vision.advice import LEAST_RADIUS, MOST_TILT
 from hivesight.vision.arrays import Array
 from hivesight.vision.outline import CORNERS
 
@@ -35,8 +36,7 @@ SWEEPS: dict[str, tuple[str, tuple[float | str, ...]]] = {
     "direction": ("of the symbols", ("outward", "inward", "upright", "any")),
 }
 _DIRECTIONS = {"outward": (0, 0), "inward": (180, 0), "upright": (None, 0), "any": (0, 180)}
-# What the manual recommends.
-MOST_TILT, LEAST_RADIUS, FEWEST_TILES = 45, 30, 13
+FEWEST_TILES = 13  # that the manual recommends
 
 
 def _edition(rng: Random, props: Props, sweep: str, level: float | str) -> HoneycombsEdition:

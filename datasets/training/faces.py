@@ -34,7 +34,7 @@ class FaceNetwork(nn.Module):
 def with_mirages(scene: Scene) -> Scene:
     """The bundled detector's own mistakes are the negatives that this model will meet."""
     radius = float(np.median(outline.radii(scene.tiles["shape"]))) if len(scene.tiles) else 36
-    seen = detect.scan(scene.pyramid(), radius / 16)
+    (seen,) = detect.scans(scene.pyramid(), [radius / 16])
     false = seen[~seen.any_near(scene.tiles["center"], 0.65)]
     return replace(scene, mirages=Marks({"center": false.centres, "shape": false.shapes}))
 

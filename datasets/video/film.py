@@ -89,8 +89,9 @@ class Film:
             for step in range(-_REACH, dwell + _REACH):
                 if step == dwell // 2:
                     if visit.knock:
-                        self._knock = cv2.getRotationMatrix2D(np.divide(self.size, 2).tolist(), rng.uniform(-4, 4), 1)
-                        self._knock[:, 2] += paint.numpy_rng(rng).uniform(-0.5, 0.5, 2) * self._camera.radius
+                        turn = cv2.getRotationMatrix2D(np.divide(self.size, 2).tolist(), rng.uniform(-4, 4), 1)
+                        shift = paint.numpy_rng(rng).uniform(-0.5, 0.5, (2, 1)) * self._camera.radius
+                        self._knock = turn + shift * (0, 0, 1)
                     still = self.still(visit.tiles)
                 away = (max(-step, step - dwell + 1, 0) / _REACH) ** 1.5 * self.size[0] * 0.6 - self._camera.radius
                 _draw_hand(frame := still.copy(), goal + way * away, way, self._camera.radius, skins[visit.player])

@@ -1,8 +1,8 @@
 """The `hivesight` command. Each command imports what is heavy only when it runs."""
 
 import io
+import os
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -16,6 +16,8 @@ for command in (*judging.COMMANDS, *watching.COMMANDS, *serving.COMMANDS, *learn
 
 def _show_version(asked: bool) -> None:
     if asked:
+        from importlib.metadata import version
+
         print("hivesight", version("hivesight"))
         raise typer.Exit
 
@@ -25,5 +27,8 @@ def main(
     _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Read a photo of a hexagonal tile game, score it and say what is illegal."""
+    # These are read when OpenCV is imported. It and FFmpeg would print a failing stream's address, password and all.
+    os.environ.update(OPENCV_LOG_LEVEL="SILENT", OPENCV_FFMPEG_LOGLEVEL="-8")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only spin, on matrices this small
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a file's name may not fit the terminal's encoding

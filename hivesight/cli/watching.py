@@ -52,12 +52,10 @@ def watch(
     as_json: Annotated[bool, typer.Option("--json", help="Print each event as one line of JSON.")] = False,
 ) -> None:
     """Follow a game, and report each move as it is played. Ctrl+C ends it."""
-    from hivesight.live.sources import open_source  # first, since it silences OpenCV
-
-    # isort: split
     from hivesight.live.events import follow
     from hivesight.live.follower import Follower
     from hivesight.live.records import Setup
+    from hivesight.live.sources import open_source
 
     with fatal(status=2):
         follower = Follower(Setup(game, Options.parse(mode, players, dealt, house_rules)), [], learned(set_name, data))

@@ -10,15 +10,10 @@ from time import monotonic
 from typing import Protocol
 from urllib.parse import urlsplit
 
-# OpenCV and FFmpeg print a stream's whole address when they fail, password and all.
-os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-
 import cv2
 
 from hivesight.errors import BadRequestError, NotAnImageError, NotFoundError
 from hivesight.vision.arrays import Array
-
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 STREAMS = ("rtsp", "rtsps", "rtmp", "http", "https")
 _SPACING = 0.115  # seconds: a hand shows often enough at eight frames a second, and the others are only decoded

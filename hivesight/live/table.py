@@ -120,7 +120,7 @@ class LiveTable:
             self.record(entries, frame.pixels if any(entry["kind"] != "labels" for entry in entries) else None)
         if follower.looks > looks:
             self._problem = ""
-        if follower.state.finished and follower.sight.bare and follower.looks > looks:
+        if follower.state.finished and follower.sight.bare:
             self.advance()
         elif not self.game.tournament and not follower.state.moves and int(frame.time) != self._asked_at:
             self._asked_at = int(frame.time)

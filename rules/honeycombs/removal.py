@@ -58,13 +58,14 @@ def choose_removal(comb: Comb, wilds_work: bool, single_test: SingleTest | None)
         if (yes or no) and excluded.isdisjoint(kept) and at_risk.issuperset(no):
             terms.append(Term(yes, no, value))
 
+    affected = at_risk.union(*map(neighbours, at_risk))
     for joint in all_joints:
-        if joint.other not in rivals[joint.cell]:
+        if not affected.isdisjoint(joint.cells) and joint.other not in rivals[joint.cell]:
             earn(_POINT, joint.cells)
             for empty, count in single_test(joint) if single_test else ():
                 earn((_SINGLE - _POINT) * count, joint.cells, empty)
     for cell in comb:
-        if ringed(cell, comb):
+        if cell in affected and ringed(cell, comb):
             earn(CORE_POINTS * _POINT, [cell, *neighbours(cell)])
 
     def along(axis: int) -> list[Hashable]:

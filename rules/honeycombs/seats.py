@@ -47,7 +47,7 @@ def _seats(plays: Sequence[Play], most: int) -> list[list[int]]:
 
 def _turns(plays: Sequence[Play], seated: dict[int, int], players: int, joined: bool) -> Iterator[Credit]:
     # An arrow from a player who has just stolen and is due again may be either kind of turn, so several can be due.
-    dues, last = set(range(players) if joined else [0]), None
+    dues, last = set(range(players) if joined or (plays and plays[0].player) else [0]), None
     for at, play in enumerate(plays):
         known = seated.get(at) if play.player is None else play.player
         player = min(dues) if known is None else known

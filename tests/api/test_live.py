@@ -128,5 +128,6 @@ def test_a_spectators_key_opens_the_scores_and_nothing_else():
 def test_the_certificate_is_kept_until_the_address_changes(tmp_path):
     first = certificate_for(["127.0.0.1"], tmp_path).read_bytes()
     assert certificate_for(["127.0.0.1"], tmp_path).read_bytes() == first
-    assert (path := certificate_for(["127.0.0.2", "localhost"], tmp_path)).read_bytes() != first
+    path = certificate_for(["127.0.0.2", "localhost"], tmp_path)
+    assert path.read_bytes() != first
     ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path)

@@ -6,10 +6,12 @@ import subprocess
 import pytest
 from serving import make_client, ok, running
 
+from hivesight.api.guard import PAGES
+
 
 @pytest.fixture
 def manual(sample):
-    return (sample.parent / "api.md").read_text("utf-8")
+    return "".join((sample.parent / name).read_text("utf-8") for name in ("api.md", "live-api.md"))
 
 
 def test_the_manuals_examples_all_succeed(manual, sample, tmp_path):
@@ -20,12 +22,12 @@ def test_the_manuals_examples_all_succeed(manual, sample, tmp_path):
     strict = 'set -euo pipefail; curl() { command curl --noproxy "*" --silent --show-error --fail "$@"; }\n'
     script = strict + "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL))
     with running() as (_, address):
-        subprocess.run(["bash", "-c", script], cwd=tmp_path, env=os.environ | {"API": address}, check=True)
+        subprocess.run(["bash", "-c", script], cwd=tmp_path, env=os.environ | {"API": address}, check=True, timeout=120)
     assert (tmp_path / "scores.csv").read_text("utf-8-sig").splitlines()[1].startswith("1,North & South,40,")
 
 
 def test_the_manual_has_an_example_for_every_route(manual):
-    paths = [path for path in ok(make_client().get("/openapi.json"))["paths"] if path != "/"]
+    paths = [path for path in ok(make_client().get("/openapi.json"))["paths"] if path not in PAGES]
     assert [
         path for path in paths if not re.search(r"\$API" + re.sub(r"\{\w+\}", r"[$\\w]+", path) + r'[ "?\n]', manual)
     ] == []

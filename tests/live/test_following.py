@@ -101,7 +101,7 @@ def test_a_follower_that_knows_only_the_log_catches_up():
     assert list(follow(held((np.roll(pictures[5], 70, axis=1), 1)), first.afresh()))[-1]["totals"] == totals[5]
     # With no hand seen, the order of two tiles is a guess, and is told as one.
     moves = revised(follow(held((pictures[6], 1)), first.afresh()))
-    assert [any("order" in doubt for doubt in move["doubts"]) for move in moves] == [False] * 4 + [True] * 2
+    assert [any("their order" in doubt for doubt in move["doubts"]) for move in moves] == [False] * 4 + [True] * 2
 
 
 def test_the_evaluation_videos(shared):

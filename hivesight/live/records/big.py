@@ -80,4 +80,6 @@ def replay(options: Options, log: list[Entry]) -> State:
             play = Play(_tile(labels[lays[at][1]["tile"]]).power, lays[at][1]["bearing"], edits[move.id].get("player"))
             until = [*(each for before, each in plays.items() if before < at), play]
             moves[at] = replace(move, player=credits(until, players, len(first) > 1)[0][-1].player)
-    return State(totals, moves, len(comb) >= TILES_IN_BOX, [], table, labels, {"joined": len(first) > 1})
+    return State(
+        totals, moves, bool(plays) and len(comb) >= TILES_IN_BOX, [], table, labels, {"joined": len(first) > 1}
+    )

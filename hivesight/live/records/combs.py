@@ -32,5 +32,8 @@ def replay(options: Options, log: list[Entry]) -> State:
             Move(number, entry["time"], player, points, tuple(faults), doubts, bool(entry["doubts"]), gone, details)
         )
     tiles = [latest[player]["tiles"] if player in latest else 0 for player in range(players)]
-    finished = options.mode is Mode.WORKER_BEE and any(call["clean"] for call in calls)
+    # Combs that were complete when first seen are left from another game.
+    finished = options.mode is Mode.WORKER_BEE and any(
+        call["clean"] and call["time"] != moves[0].time for call in calls
+    )
     return State(totals, moves, finished, labels=latest, details={"tiles": tiles, "calls": calls})

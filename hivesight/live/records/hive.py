@@ -3,11 +3,10 @@
 The log names physical pieces by number. What each one is, and so its name in UHP, comes from its latest label.
 """
 
-from dataclasses import replace
 
 from hivesight.errors import BadRequestError
 from hivesight.live.records.state import Entry, Move, State, cell_of, edits_in, labels_in, since_start
-from hivesight.rules.hexgrid import Cell
+from hivesight.rules.hexgrid import Cell, neighbours
 from hivesight.rules.hive import movement, notation, turn
 from hivesight.rules.hive.game import Game, IllegalMoveError, Variant
 from hivesight.rules.hive.pieces import EXPANSIONS, IN_BOX, QUEEN_DUE_BY, UNKNOWN, rival
@@ -66,13 +65,11 @@ class Play:
         """The insects that could have made a move that starts on the board, whatever this piece is taken for."""
         assert move.start is not None
         stacks, start = self.game.stacks, move.start
-        if move.piece[0] != self.game.colour or (self.game.turn.objection(move) is None and self._lifted(move)):
+        beside = [cell for cell in neighbours(start) if cell in stacks and "P" in movement.manners(stacks, cell)]
+        if any(move.end in movement.lifts(stacks, pillbug, start) for pillbug in beside):
             return "".join(IN_BOX)
         swapped = {insect: stacks | {start: [*stacks[start][:-1], move.piece[0] + insect]} for insect in IN_BOX}
         return "".join(insect for insect in IN_BOX if move.end in movement.destinations(swapped[insect], start))
-
-    def _lifted(self, move: turn.Move) -> bool:
-        return move.start is not None and move.end not in movement.destinations(self.game.stacks, move.start)
 
     def objection(self, move: turn.Move) -> Violation | None:
         if move.piece[1] not in IN_BOX:
@@ -133,8 +130,8 @@ def replay(options: Options, log: list[Entry]) -> State:
     play, moves, details = played(log)
     status = play.game.status
     labels = {tile: label | {"name": play.name(tile)} for tile, label in labels_in(log).items()}
-    state = State([0, 0], moves, status is not Status.IN_PROGRESS, _WINNERS[status], play.table, labels)
-    return replace(state, details=details | {"status": status.value})
+    over = status is not Status.IN_PROGRESS and bool(moves)  # a finished game left on the table is not this one
+    return State([0, 0], moves, over, _WINNERS[status], play.table, labels, details | {"status": status.value})
 
 
 def correction(log: list[Entry], number: int, text: str) -> Entry:

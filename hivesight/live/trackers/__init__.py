@@ -15,7 +15,7 @@ class Sight:
     radius: float = 0
     unsure: bool = False  # another look may settle it
     trouble: str | None = None  # a key of `TROUBLES`
-    bare: bool = False  # the table holds one tile at most, as between games
+    bare: bool = False  # no board is on the table, as between games
 
 
 TROUBLES = {

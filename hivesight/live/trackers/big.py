@@ -51,6 +51,14 @@ class _Seen:
     pyramid: Pyramid
 
 
+def _comb_in(seen: _Seen) -> lattice.Group:
+    """The group nearest the middle of the picture, since players keep their own tiles at the edges."""
+    tiles = seen.tiles
+    away = np.linalg.norm(tiles.centres - np.array(seen.pyramid.size) / 2, axis=1)
+    groups = lattice.find_groups(len(tiles), lattice.find_contacts(tiles.centres, tiles.shapes))
+    return min(groups, key=lambda group: away[group.rows].min() - tiles.radii[0] * min(len(group), 6) / 2)
+
+
 class BigTracker:
     def __init__(self, taught: Taught) -> None:
         self._taught, self._eye, self._layout = taught, Eye(HONEYCOMBS), Layout()
@@ -115,12 +123,8 @@ class BigTracker:
         changed = [label for label in labels if label != known.get(label["tile"])]
         return [{"kind": "labels", "tiles": changed}] if changed else []
 
-    def _start(self, look: Look, seen: _Seen) -> Sight:
-        """The comb is the group nearest the middle of the picture, since players keep their own tiles at the edges."""
+    def _start(self, look: Look, seen: _Seen, group: lattice.Group) -> Sight:
         tiles = seen.tiles
-        away = np.linalg.norm(tiles.centres - np.array(seen.pyramid.size) / 2, axis=1)
-        groups = lattice.find_groups(len(tiles), lattice.find_contacts(tiles.centres, tiles.shapes))
-        group = min(groups, key=lambda group: away[group.rows].min() - tiles.radii[0] * min(len(group), 6) / 2)
         located = as_first_seen(group, tiles)
         if (
             look.hides(tiles.centres[group.rows], 2 * located.radius).any()
@@ -157,11 +161,15 @@ class BigTracker:
         if state.table:
             likeness = self._likeness(state, seen)
             located = self._layout.locate(dict.fromkeys(state.table, 1), seen.tiles, likeness.mean(3), stacking=False)
+        comb, clear, begun = _comb_in(seen), not look.blocked.any(), state.standing or state.finished
+        if not begun and (not located or (clear and set(comb.rows).isdisjoint(located.rows.values()))):
+            return self._start(look, seen, comb)
         if not located:
-            if not state.standing and not state.finished:
-                return self._start(look, seen)
+            # Tiles that bump into each other while the game is set up look like its first moves.
+            if clear and len(comb) == 1 and len(state.standing) <= _MOST_LIFTED and not state.finished:
+                return self._start(look, seen, comb)
             self._eye.forget()
-            return Sight(trouble="lost", unsure=True, bare=len(seen.tiles) < 2)
+            return Sight(trouble=None if state.finished else "lost", unsure=True, bare=clear and len(comb) == 1)
         table = {cell: tile for cell, (tile,) in state.table.items()}
         hidden = located.hidden(located.ground, look, found)
         gone = [cell for cell in table if cell not in located.rows and cell not in hidden]
@@ -176,11 +184,10 @@ class BigTracker:
         centres = [seen.tiles.centres[list(located.rows.values())]]
         self._layout.remember(located, seen.tiles)
         if len(gone + swapped) > _MOST_LIFTED or state.finished:
-            if not state.standing and not state.finished:
-                return self._start(look, seen)
-            return Sight(
-                [], centres, located.radius, trouble=None if state.finished else "muddle", bare=len(seen.tiles) < 2
-            )
+            if not begun:
+                return self._start(look, seen, comb)
+            trouble = None if state.finished else "muddle"
+            return Sight([], centres, located.radius, trouble=trouble, bare=clear and len(comb) == 1)
         change, faint = (gone, swapped, new), [c for c in new if seen.tiles.presence[located.rows[c]] < CERTAIN_TILE]
         if (gone or swapped or faint) and change != self._pending:
             self._pending = change
@@ -188,7 +195,7 @@ class BigTracker:
         self._pending = None
         entries: list[Entry] = [{"kind": "lift", "tile": table.pop(cell)} for cell in gone + swapped]
         if not table:
-            return self._start(look, seen)
+            return self._start(look, seen, comb)
         lays = self._lays(look, new + swapped, table, located, max(state.labels) + 1)
         self._gather(table, located, seen)
         return Sight(entries + self._labels(labels_in(log)) + lays, centres, located.radius)

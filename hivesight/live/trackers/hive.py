@@ -26,7 +26,7 @@ _SAME_PIECE, _OTHER_PIECE = 0.93, 0.7  # cosines between two looks
 _TWINS = 0.9  # the cosine from which two pieces are likely of one kind
 _WRONG = 7  # nats against a clear sight of a cell being wrong
 _SLACK = 0.2  # tile radii by which a piece misses its place
-_LEAD, _UNEXPLAINED = 1.5, 6  # nats: a story's least lead over another outcome, and the most that it may leave open
+_LEAD = 1.5  # nats by which a story must beat one with another outcome
 _CLEAR_PIECE = 0.9
 # Nats against an insect for each move that it cannot make. A clear look is worth more, so a wrong move stays wrong.
 _UNABLE, _MOST_UNABLE = 2.5, 4
@@ -101,13 +101,14 @@ class HiveTracker:
         return [{"kind": "labels", "tiles": changed}] if changed else []
 
     def _hive(self, seen: _Seen) -> lattice.Group | None:
-        """The group in play: pieces of both colours, or else a first piece newly laid away from the edges."""
+        """The group in play: reserves are kept by colour, so it has both."""
         tiles, names = seen.tiles, [pieces.kinds()[kind] for kind in seen.looks.argmax(1)]
         groups = lattice.find_groups(len(tiles), lattice.find_contacts(tiles.grounded(), tiles.shapes))
         mixed = [group for group in groups if len({names[row][0] for row in group.rows}) == 2]
         return max(mixed, key=lambda group: in_play(group, names), default=None)
 
     def _start(self, look: Look, seen: _Seen) -> Sight:
+        """From the group in play, or else from a first piece newly laid away from the edges."""
         tiles, group = seen.tiles, self._hive(seen)
         fresh = ~tiles.any_near(self._before, 0.5) & (seen.heights == 1)
         central = np.abs(tiles.centres / look.frame.shape[1::-1] - 0.5).max(1) < 0.3
@@ -210,13 +211,15 @@ class HiveTracker:
             known = {cell: len(stack) for cell, stack in state.table.items()}
             located = self._layout.locate(known, grounded, likeness[..., None].repeat(6, axis=2), stacking=True)
         begun = len(state.standing) > 1 or (state.details["joined"] and bool(state.standing))
-        if not begun and not state.finished:
-            hive = self._hive(seen)
-            if not located or (hive and set(hive.rows).isdisjoint(located.rows.values())):
-                return self._start(look, seen)
+        hive = self._hive(seen)
+        if state.finished and not hive and not look.blocked.any():
+            return Sight(bare=True)
+        elsewhere = not located or (hive and set(hive.rows).isdisjoint(located.rows.values()))
+        if elsewhere and not begun and not state.finished:
+            return self._start(look, seen)
         if not located:
             self._eye.forget()
-            return Sight(trouble="lost", unsure=True, bare=self._hive(seen) is None)
+            return Sight(trouble="lost", unsure=True)
         self._layout.remember(located, tiles)
         unseen = located.hidden(located.ground, look, found) | _behind_stacks(located, tiles)
         play = played(log)[0]

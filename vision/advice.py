@@ -1,0 +1,27 @@
+"""What to change for a better photo, going by what is worst about this one."""
+
+import math
+
+import numpy as np
+
+from hivesight.vision.crops import Pyramid, Window
+from hivesight.vision.sightings import Sightings
+
+# What the manual recommends.
+MOST_TILT, LEAST_RADIUS = 45, 30
+_MIDDLE = Window(16, 1.5)
+_WASHED_OUT, _SHADED = 0.6, 0.6  # a tile's contrast, and its brightness, as a share of the better tiles'
+
+
+def advice(pyramid: Pyramid, tiles: Sightings) -> str:
+    longest, shortest = np.median(np.linalg.svd(tiles.shapes, compute_uv=False), axis=0)
+    darkest, lightest = np.percentile(pyramid.cut(tiles.centres, tiles.shapes, _MIDDLE).mean(3), [3, 85], axis=(1, 2))
+    contrast = 1 - darkest / lightest.clip(1)
+    faults = {
+        "move closer": longest < LEAST_RADIUS,
+        "look more from above": shortest < longest * math.cos(math.radians(MOST_TILT)),
+        "avoid the glare": contrast.min() < _WASHED_OUT * np.percentile(contrast, 80),
+        "avoid the shadow": lightest.min() < _SHADED * np.percentile(lightest, 80),
+    }
+    changes = [change for change, needed in faults.items() if needed] or ["move closer", "hold the camera still"]
+    return f"For a clearer photo, {' and '.join(changes)}."
