@@ -6,7 +6,7 @@ from hivesight.errors import NoBoardError
 from hivesight.vision import detect, faces, lattice
 from hivesight.vision.crops import Pyramid
 from hivesight.vision.decode import Photo
-from hivesight.vision.sightings import HIVE, HONEYCOMBS, TILE, Sightings
+from hivesight.vision.sightings import HIVE, HONEYCOMBS, OTHER, TILE, Sightings
 from hivesight.vision.stopwatch import Stopwatch
 
 NO_BOARD = (
@@ -79,5 +79,6 @@ def scout(pyramid: Pyramid, kind: int) -> Sightings:
     """The clear tiles of one kind in a video's frame, even a lone one, to set the scale by."""
     places = candidates(pyramid, [max(pyramid.size) / side for side in (*_COARSE_SCANS, 2 * _COARSE_SCANS[-1])])
     places = faces.examine(pyramid, places[places.peaks > _LONE_PEAK][:_MOST_SCOUTS])
-    clear = places[places.kinds[:, kind] > _LONE_CHANCE]
+    # With no neighbours, an unfamiliar tile is easily taken for another game's.
+    clear = places[places.kinds[:, [kind, OTHER]].sum(1) > _LONE_CHANCE]
     return main_group(clear) or clear[:1]

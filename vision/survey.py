@@ -1,5 +1,7 @@
 """Finds every tile in a photo, whatever its size and whichever game it belongs to."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hivesight.errors import NoBoardError, WrongGameError
@@ -15,6 +17,7 @@ from hivesight.vision.stopwatch import Stopwatch
 _SHARP_RADIUS = 45  # below this many decoded pixels, a symbol gains from decoding more
 _BEST_RADII = (13, 21)  # two scans, since near tiles are larger than far ones and each scan misses others
 _CLEAR_PEAK, _CLEAR_BOARD = 0.6, 0.7  # the detector gives most real tiles over 0.8, and a football's patches less
+_NOTICED = 0.45
 _MAYBE = 0.25  # the chance from which a place is worth a doubt
 
 
@@ -71,4 +74,9 @@ def survey(photo: Photo, game: str, watch: Stopwatch) -> Survey:
 
 def survey_again(pyramid: Pyramid, anchors: Sightings, kind: int) -> Survey:
     """For a video, where the game is known and `anchors` from an earlier frame give the tiles' size."""
-    return _decide(pyramid, faces.examine(pyramid, _like(pyramid, anchors)), anchors, kind)
+    places = faces.examine(pyramid, _like(pyramid, anchors))
+    found = _decide(pyramid, places, anchors, kind)
+    # A video shows whether a place has changed, so there the detector's word alone makes a suspect.
+    passed_over = places[(places.peaks > _NOTICED) & ~places.any_near((found.tiles + found.suspects).centres, OVERLAP)]
+    passed_over = replace(passed_over, kinds=(passed_over.kinds + 6 * np.eye(len(KINDS))[kind]) / 7)
+    return replace(found, suspects=found.suspects + passed_over.distinct(passed_over.peaks))

@@ -1,5 +1,6 @@
 """Decides from small copies of the frames when the table has changed and settled, so that the models seldom run."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ _SIDE = 256  # of the small copy
 _LOG = (np.log1p(np.arange(256) / 16) * 64 + 36).round().astype(np.uint8)  # so that exposure adds, and can be taken off
 _DIFFERENT = 8  # on that scale: an eighth brighter or darker, in any colour
 # Seconds without motion before a look: with no arm near, with an arm at rest, and until that arm counts as furniture.
-_SETTLED, _RESTING, _FURNITURE = 0.24, 1.6, 6
+_SETTLED, _RESTING, _FURNITURE = 0.24, 1.6, 4
 _UPSET, _MOST_ARMS = 0.5, 0.4  # the same for more of the picture than arms can cover
 _RESTLESS = 5  # seconds after which a table that never settles is looked at all the same
 _LEAST_CHANGE, _LEAST_MOTION = 0.2, 0.12  # areas, in square tile radii
@@ -39,13 +40,17 @@ class Look:
         x, y = (centres * scale).astype(int).clip(0, np.subtract(self.blocked.shape[::-1], 1)).T
         return clearance[y, x] < radius * scale
 
-    def bringer(self, centre: Array, radius: float) -> Reach | None:
-        """The arm that brought the tile at that pixel."""
+    def change(self, centre: Array, radius: float) -> tuple[float, float]:
+        """The share of a tile's place that has changed since the last look, and from when, or 0."""
         scale = self.since.shape[1] / self.frame.shape[1]
         (left, top), (right, bottom) = (((centre + side * radius) * scale).astype(int).clip(0) for side in (-0.6, 0.6))
         times = self.since[top : bottom + 1, left : right + 1]
-        since = float(np.median(times[times < self.time])) if (times < self.time).any() else 0
-        return visitor(self.reaches, complex(*centre), since, radius)
+        changed = times[times < self.time]
+        return (len(changed) / times.size, float(np.median(changed))) if len(changed) else (0, 0)
+
+    def bringer(self, centre: Array, radius: float) -> Reach | None:
+        """The arm that brought the tile at that pixel."""
+        return visitor(self.reaches, complex(*centre), self.change(centre, radius)[1], radius)
 
 
 def _differs(first: Array, second: Array) -> Array:
@@ -54,6 +59,11 @@ def _differs(first: Array, second: Array) -> Array:
 
 def _away_from(mask: Array) -> Array:
     return cv2.bitwise_not(cv2.dilate(mask, _SPREAD))
+
+
+def _too_large(arms: Array) -> bool:
+    """A lamp that is switched on looks like a huge arm."""
+    return cv2.countNonZero(arms) > _MOST_ARMS * arms.size
 
 
 class _Zone:
@@ -78,8 +88,7 @@ class Gate:
         self._since = np.zeros(self._size[::-1])
         self._zones: list[_Zone] = []
         self._reaches: deque[Reach] = deque(maxlen=200)
-        self._knock, self._adapted_at = _IDENTITY, 0.0
-        self._again_at: float | None = None
+        self._knock, self._adapted_at, self._again_at = _IDENTITY, 0.0, 0.0
 
     def watch(self, groups: list[Array], radius: float, time: float) -> None:
         """Mind the surroundings of each group of tiles, given as (n, 2) pixels, apart from the rest of the picture."""
@@ -137,18 +146,13 @@ class Gate:
     def _due(self, zone: _Zone, time: float, changed: Array, arms: Array) -> bool:
         still, armed = time - zone.moved_at, zone.area(arms) > 0
         zone.visited |= armed
-        if armed and still >= self._patience(arms):
-            return True
         # After a hand, even one symbol may be all that has changed.
         least = (_LEAST_CHANGE / 10 if zone.visited and not armed else _LEAST_CHANGE) * self._radius**2
-        if not (self._again_at is not None and time >= self._again_at) and zone.area(changed) < least:
+        if time < self._again_at and zone.area(changed) < least:
             zone.clean_at = time
             return False
-        return still >= (_RESTING if armed else _SETTLED) or (time - zone.clean_at > _RESTLESS and still < _SETTLED)
-
-    def _patience(self, arms: Array) -> float:
-        """How long an arm must be still to count as part of the table. A lamp switched on looks like a huge one."""
-        return _UPSET if cv2.countNonZero(arms) > _MOST_ARMS * arms.size else _FURNITURE
+        patience = _SETTLED if not armed else _UPSET if _too_large(arms) else _RESTING
+        return still >= patience or (time - zone.clean_at > _RESTLESS and still < _SETTLED)
 
     def feed(self, time: float, frame: Array, last: bool = False) -> Look | None:
         """The frame as a look, if it is worth one. The `last` frame of a source has no time to settle."""
@@ -159,17 +163,20 @@ class Gate:
         self._follow_exposure(small, self._table)
         motion, self._last = _differs(small, self._last), small
         differs = self._foreground(small, self._table)
-        arms, found = find_arms(differs, self._radius) if differs.any() else (differs, [])
-        self._reaches += [Reach(time, way, hand / self._scale) for way, hand in found]
         self._since[differs == 0] = time
+        # What lay there at the last look as well has been waited for once already.
         changed = _differs(small, self._looked)
+        fresh = differs & changed
+        arms, found = find_arms(fresh, self._radius) if fresh.any() else (fresh, [])
+        self._reaches += [Reach(time, way, hand / self._scale) for way, hand in found]
         for zone in self._zones:
             if zone.area(motion) > _LEAST_MOTION * self._radius**2:
                 zone.moved_at = time
             elif last:
                 zone.moved_at -= _SETTLED
         if due := [zone for zone in self._zones if self._due(zone, time, changed, arms)]:
-            return self._look(time, frame, small, due, arms, motion)
+            recent = differs & (changed | (self._since > time - _FURNITURE) * np.uint8(255))
+            return self._look(time, frame, small, due, find_arms(recent, self._radius)[0], motion)
         if time - self._adapted_at > 1:  # slow changes of light become part of what is remembered
             self._adapted_at, quiet = time, _away_from(differs | changed)
             for earlier in (self._table, self._looked):
@@ -178,9 +185,7 @@ class Gate:
 
     def _look(self, time: float, frame: Array, small: Array, due: list[_Zone], arms: Array, motion: Array) -> Look:
         assert self._table is not None
-        for zone in due:
-            if time - zone.moved_at >= self._patience(arms):
-                arms = arms & ~zone.mask
+        arms = np.zeros_like(arms) if _too_large(arms) else arms
         stirring = cv2.morphologyEx(motion, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
         blocked = arms | stirring
         cv2.copyTo(small, _away_from(blocked), self._table)
@@ -190,5 +195,5 @@ class Gate:
         corners = cv2.goodFeaturesToTrack(cv2.cvtColor(self._table, cv2.COLOR_BGR2GRAY), 60, 0.03, 4)
         self._corners = _NOTHING if corners is None else corners
         look = Look(time, frame, blocked, list(self._reaches), self._since.copy(), self._knock)
-        self._knock, self._again_at = _IDENTITY, None
+        self._knock, self._again_at = _IDENTITY, time + _FURNITURE if arms.any() else math.inf
         return look

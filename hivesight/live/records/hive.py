@@ -3,7 +3,6 @@
 The log names physical pieces by number. What each one is, and so its name in UHP, comes from its latest label.
 """
 
-
 from hivesight.errors import BadRequestError
 from hivesight.live.records.state import Entry, Move, State, cell_of, edits_in, labels_in, since_start
 from hivesight.rules.hexgrid import Cell, neighbours
@@ -25,10 +24,11 @@ class Play:
         self.game = Game(Variant("".join(e for e in EXPANSIONS if any(kind[1] == e for kind in kinds.values()))))
         self.names: dict[int, str] = {}
         self.table: dict[Cell, list[int]] = {}
+        self.over = False  # only a legal move ends the game, so that a misreading cannot stop it
 
     def copy(self, more_kinds: dict[int, str]) -> "Play":
         twin = Play(self.kinds | more_kinds)
-        twin.names, twin.table = dict(self.names), self.table
+        twin.names, twin.table, twin.over = dict(self.names), self.table, self.over
         twin.game.stacks = {cell: list(stack) for cell, stack in self.game.stacks.items()}
         twin.game.cells, twin.game.history = dict(self.game.cells), list(self.game.history)
         return twin
@@ -74,7 +74,9 @@ class Play:
     def objection(self, move: turn.Move) -> Violation | None:
         if move.piece[1] not in IN_BOX:
             return None
-        return self.game.objection(move)
+        if not self.over and self.game.status is not Status.IN_PROGRESS:
+            return self.game.turn.objection(move)
+        return self.game.objection(move if self.table else move._replace(end=(0, 0)))
 
 
 def _kinds(log: list[Entry], joined: bool) -> tuple[dict[int, str], bool]:
@@ -113,7 +115,9 @@ def played(log: list[Entry], until: int | None = None) -> tuple[Play, list[Move]
             if objection and objection.rule == "out-of-turn":
                 player = 1 - player
                 game.push(None)
+            open_before = game.status is Status.IN_PROGRESS
             play.make(piece, end)
+            play.over |= open_before and not objection and game.status is not Status.IN_PROGRESS
         doubt = None if "piece" in entry or move.start or gone else labels[piece]["doubt"]
         violations = (objection,) if objection and not gone else ()
         doubts = tuple(each for each in (doubt, entry.get("doubt") if not edits[number] else None) if each and not gone)
@@ -128,10 +132,9 @@ def played(log: list[Entry], until: int | None = None) -> tuple[Play, list[Move]
 
 def replay(options: Options, log: list[Entry]) -> State:
     play, moves, details = played(log)
-    status = play.game.status
+    status = play.game.status if play.over else Status.IN_PROGRESS
     labels = {tile: label | {"name": play.name(tile)} for tile, label in labels_in(log).items()}
-    over = status is not Status.IN_PROGRESS and bool(moves)  # a finished game left on the table is not this one
-    return State([0, 0], moves, over, _WINNERS[status], play.table, labels, details | {"status": status.value})
+    return State([0, 0], moves, play.over, _WINNERS[status], play.table, labels, details | {"status": status.value})
 
 
 def correction(log: list[Entry], number: int, text: str) -> Entry:

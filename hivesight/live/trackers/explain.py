@@ -10,7 +10,7 @@ Stacks = dict[Cell, tuple[int, ...]]
 
 # Nats. A step against the rules costs less than ignoring a clear sight of it, so the rules only break ties.
 _STEP, _ILLEGAL, _ODD = 2.5, 2.5, 1.0
-_MOST_STEPS, _BEAM, _MOST_CELLS = 3, 14, 7
+_MOST_STEPS, _BEAM, _MOST_CELLS = 4, 14, 8
 
 
 class Step(NamedTuple):

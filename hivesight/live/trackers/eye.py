@@ -59,7 +59,7 @@ class Located:
         """The cells that are not in clear view."""
         cells = list(cells)
         at = np.reshape([self.ground[cell] for cell in cells], (-1, 2))
-        covers = found.hidden + found.suspects + found.tiles[found.tiles.covered > _COVERED]
+        covers = found.hidden + found.tiles[found.tiles.covered > _COVERED]
         near = np.linalg.norm(at[:, None] - covers.centres, axis=2) < 2.1 * self.radius
         outside = ((at < self.radius / 2) | (at > np.subtract(found.pyramid.size, self.radius / 2))).any(1)
         return {c for c, no in zip(cells, look.hides(at, self.radius) | near.any(1) | outside, strict=True) if no}

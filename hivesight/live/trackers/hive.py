@@ -25,6 +25,7 @@ from hivesight.vision.taught import Taught
 _SAME_PIECE, _OTHER_PIECE = 0.93, 0.7  # cosines between two looks
 _TWINS = 0.9  # the cosine from which two pieces are likely of one kind
 _WRONG = 7  # nats against a clear sight of a cell being wrong
+_STIRRED, _UNSTIRRED = 0.06, 4  # a share of a cell's picture, and nats against a move that changed less of it
 _SLACK = 0.2  # tile radii by which a piece misses its place
 _LEAD = 1.5  # nats by which a story must beat one with another outcome
 _CLEAR_PIECE = 0.9
@@ -60,7 +61,8 @@ class HiveTracker:
         self._evidence: dict[int, _Evidence] = {}
         self._movers: dict[int, list[str]] = {}  # for each move of each piece, the insects that can move so
         self._before = np.zeros((0, 2))  # where pieces lay in the last look, before the game began
-        self._pending: object = None  # a change that waits for a second look
+        self._settled: set[Cell] = set()  # cells whose picture has not changed since the position explained it
+        self._waiting = False  # for a second look at an odd change
 
     def _likeness(self, piece: int, state: State, seen: _Seen) -> Array:
         """How much each tile looks like the piece, from 0 to 1. After a restart, only its kind is known."""
@@ -119,11 +121,13 @@ class HiveTracker:
             return Sight(bare=True)
         located, self._evidence = as_first_seen(group, tiles), {}
         self._movers = {}
-        # Of two pieces, the one that lay there earlier was played first, and else the white one.
-        order = sorted(
-            located.rows.items(), key=lambda at: (fresh[at[1]], pieces.kinds()[seen.looks[at[1]].argmax()][0] != "w")
-        )
-        cells = [cell for cell, row in order for _ in range(seen.heights[row])]
+
+        def arrival(cell: Cell) -> tuple[bool, float, bool]:
+            """Of two pieces, the one that lay there or was brought earlier was played first, and else the white one."""
+            row, (share, since) = located.rows[cell], look.change(located.ground[cell], located.radius)
+            return fresh[row], since * (share > 0.3), pieces.kinds()[seen.looks[row].argmax()][0] != "w"
+
+        cells = [cell for cell in sorted(located.rows, key=arrival) for _ in range(seen.heights[located.rows[cell]])]
         self._gather(dict(zip(cells, range(len(cells)), strict=True)), located, seen, set())
         self._layout.remember(located, tiles)
         laid = [{"tile": piece, "cell": cell} for piece, cell in enumerate(cells)]
@@ -137,7 +141,8 @@ class HiveTracker:
 
     def _stories(
         self, seen: _Seen, located: Located, unseen: set[Cell], state: State, log: list[Entry], now: Play
-    ) -> list[Story]:
+    ) -> tuple[list[Story], set[Cell]]:
+        """What may have happened, likeliest first, and the cells that the likeliest explains."""
         tiles, stacks = seen.tiles, {cell: tuple(stack) for cell, stack in state.table.items()}
         new = max([-1, *state.labels, *(piece for stack in stacks.values() for piece in stack)]) + 1
         likeness = cache(lambda piece: self._likeness(piece, state, seen))
@@ -145,10 +150,16 @@ class HiveTracker:
 
         @cache
         def misfit(cell: Cell, stack: tuple[int, ...]) -> float:
+            if cell in self._settled:
+                return _UNSTIRRED * (stack != stacks.get(cell, ())) + against_looks(cell, stack) / 8
+            return against_looks(cell, stack)
+
+        def against_looks(cell: Cell, stack: tuple[int, ...]) -> float:
             if (row := located.rows.get(cell)) is None:
                 return (0.3 if cell in unseen else _WRONG) * (bool(stack) != (cell in unseen and cell in stacks))
             if not stack:
-                return _WRONG * float(tiles.presence[row]) ** 2
+                # A hole among dark pieces can pass for one of them, but seldom with the detector.
+                return _WRONG * float(min(tiles.presence[row], 0.55 + tiles.peaks[row])) ** 2
             foot = tiles.centres[row] + tiles.drops[row] * (len(stack) - 1)
             off = np.linalg.norm(foot - located.ground[cell]) / located.radius / _SLACK
             height = min(off**2 / 2, 3) + min(-heights[row, min(len(stack), 3) - 1] / 3, 1.5)
@@ -177,7 +188,8 @@ class HiveTracker:
             play.make(piece, end)
             return objection is None
 
-        return explain(stacks, list(located.ground), misfit, allowed, new)
+        stories = explain(stacks, list(located.ground), misfit, allowed, new)
+        return stories, {cell for cell in located.ground if misfit(cell, stories[0].stacks.get(cell, ())) < _WRONG / 2}
 
     def _entries(self, steps: tuple[Step, ...], state: State, doubt: str | None) -> list[Entry] | None:
         """None while a piece is off the table, as when a player holds it."""
@@ -197,10 +209,12 @@ class HiveTracker:
 
     def see(self, look: Look, state: State, log: list[Entry]) -> Sight:
         self._layout.knocked(look.knock)
+        # A look that ends early leaves no cell settled, and neither does a change by the referee.
+        settled, self._settled = set() if log and log[-1]["kind"] == "edit" else self._settled, set()
         if not (found := self._eye.survey(look)):
             self._before = np.zeros((0, 2))
             return Sight(trouble="lost" if len(state.table) > 1 else None, bare=not look.blocked.any())
-        tiles = with_smooth_drops(found.tiles)
+        tiles = with_smooth_drops(found.tiles + found.suspects)
         looks, embeddings = pieces.look_at(found.pyramid, tiles, self._taught, outline.TURNS[::2])
         heights = find_heights(tiles, pieces.climbing(looks))[0]
         seen = _Seen(tiles, looks, embeddings, heights)
@@ -223,16 +237,21 @@ class HiveTracker:
         self._layout.remember(located, tiles)
         unseen = located.hidden(located.ground, look, found) | _behind_stacks(located, tiles)
         play = played(log)[0]
-        best, *others = self._stories(seen, located, unseen, state, log, play)
+        self._settled = {
+            cell
+            for cell in settled & located.ground.keys()
+            if look.change(located.ground[cell], located.radius)[0] < _STIRRED
+        }
+        (best, *others), explained = self._stories(seen, located, unseen, state, log, play)
         sight = Sight([], [tiles.centres[list(located.rows.values())]], located.radius)
         rivals = (story for story in others if _tops(story) != _tops(best))
         close = next(rivals, None)
         unclear = close is not None and close.cost - best.cost < _LEAD
         entries = self._entries(best.steps, state, _WHICH if unclear else None)
-        if (unclear or entries is None or len(best.steps) > 1) and best.steps != self._pending:
-            self._pending = best.steps
+        if (unclear or entries is None or len(best.steps) > 1) and not self._waiting:
+            self._waiting = True
             return replace(sight, unsure=True)
-        self._pending = None
+        self._waiting = False
         if entries is None:
             return replace(sight, trouble=None if state.finished else "missing")
         tops = {cell: stack[-1] for cell, stack in best.stacks.items() if stack}
@@ -243,6 +262,7 @@ class HiveTracker:
         in_hive = {piece for stack in best.stacks.values() for piece in stack}
         if any(step.start is None and step.piece not in self._evidence for step in best.steps):
             return replace(sight, unsure=True)
+        self._settled = {cell for cell in explained if not look.hides(located.ground[cell][None], located.radius)[0]}
         return replace(sight, entries=self._labels(in_hive, labels_in(log)) + entries)
 
 
