@@ -13,7 +13,7 @@ from hivesight.vision.surface import off_table
 
 GLIMPSE = 0.12  # the least share of a cell that must be in the photo to tell whether a tile lies there
 _BESIDE = 2.3  # tile radii between centres
-_COVERED, _SUSPECTED = 0.55, 0.02
+_COVERED, _SUSPECTED = 0.7, 0.03
 _DETECTED = 0.5
 _GLIMPSED = 0.1  # worth a doubt at the photo's edge, where even a tile looks little like one
 _GUESSED_TILE = 0.9  # for a place that the detector passed over

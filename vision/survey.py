@@ -17,6 +17,7 @@ from hivesight.vision.stopwatch import Stopwatch
 _SHARP_RADIUS = 45  # below this many decoded pixels, a symbol gains from decoding more
 _BEST_RADII = (13, 21)  # two scans, since near tiles are larger than far ones and each scan misses others
 _CLEAR_PEAK, _CLEAR_BOARD = 0.6, 0.7  # the detector gives most real tiles over 0.8, and a football's patches less
+_BEYOND_DOUBT = 0.98
 _NOTICED = 0.45
 _MAYBE = 0.25  # the chance from which a place is worth a doubt
 
@@ -49,7 +50,10 @@ def _decide(pyramid: Pyramid, places: Sightings, board: Sightings, kind: int) ->
     # A tile half hidden by a stack looks less like one, so there the detector's word counts for more.
     behind = places.any_near(places.centres[places.heights.argmax(1) > 0], OVERLAP)
     taken = places.presence > np.where(behind & (places.peaks > _CLEAR_PEAK), _MAYBE, TILE)
-    return fill_in(pyramid, places[taken], places[~taken & (places.presence > _MAYBE)], kind)
+    if kind != HIVE:  # with no stacks to hide them, the detector sees flat tiles clearly
+        taken &= (places.peaks > _CLEAR_PEAK) | (places.presence > _BEYOND_DOUBT)
+    suspected = ~taken & (places.presence > _MAYBE) & (places.presence + places.peaks > TILE)
+    return fill_in(pyramid, places[taken], places[suspected], kind)
 
 
 def survey(photo: Photo, game: str, watch: Stopwatch) -> Survey:

@@ -9,8 +9,9 @@ from hivesight.models.runtime import load
 from hivesight.reading import Doubt
 from hivesight.vision.arrays import Array
 from hivesight.vision.crops import SYMBOL, Pyramid, edge_frames
-from hivesight.vision.grouping import ALL_SYMBOLS_SHOW, SYMBOLS, Grouping, group_symbols
+from hivesight.vision.grouping import ALL_SYMBOLS_SHOW, SYMBOLS, Grouping, group_symbols, unit
 from hivesight.vision.naming import Naming, namings
+from hivesight.vision.outline import TURNS
 from hivesight.vision.sightings import Sightings, point
 from hivesight.vision.taught import Taught
 
@@ -23,6 +24,7 @@ _LOOK_ALIKE, _LOOK_ALIKE_AND_MEET = 0.88, 0.72
 _BEE_LEAD = 4  # nats
 _BEE_LEAD_AGAINST_LOOKS = 10  # when the classifier takes another group for the bee
 _MOST_MISMATCHES = 6
+_VIEWS = (TURNS[:1], TURNS[[2, 3, 5]] * np.array([0.9, 0.8, 0.85])[:, None, None])
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,12 @@ def sort_symbols(centres: Array, embeddings: Array, logits: Array, joints: Array
 
 
 def read_symbols(pyramid: Pyramid, tiles: Sightings, joints: Array, taught: Taught) -> Symbols:
+    """Where one look leaves a doubt, every symbol is looked at again, turned and nearer, and the looks are pooled."""
     centres, shapes = edge_frames(tiles.centres, tiles.shapes)
-    seen = load("symbols")(pyramid.cut(centres, shapes, SYMBOL))
-    return sort_symbols(centres, seen["embedding"], seen["name"], joints, taught)
+    looks = []
+    for views in _VIEWS:
+        looks += [load("symbols")(pyramid.cut(centres, shapes @ view, SYMBOL)) for view in views]
+        embeddings, logits = (np.mean([look[part] for look in looks], axis=0) for part in ("embedding", "name"))
+        if not any((symbols := sort_symbols(centres, unit(embeddings), logits, joints, taught)).doubts()):
+            break
+    return symbols

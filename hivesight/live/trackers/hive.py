@@ -159,7 +159,7 @@ class HiveTracker:
                 return (0.3 if cell in unseen else _WRONG) * (bool(stack) != (cell in unseen and cell in stacks))
             if not stack:
                 # A hole among dark pieces can pass for one of them, but seldom with the detector.
-                return _WRONG * float(min(tiles.presence[row], 0.55 + tiles.peaks[row])) ** 2
+                return _WRONG * float(min(tiles.presence[row], 0.4 + 0.8 * tiles.peaks[row])) ** 2
             foot = tiles.centres[row] + tiles.drops[row] * (len(stack) - 1)
             off = np.linalg.norm(foot - located.ground[cell]) / located.radius / _SLACK
             height = min(off**2 / 2, 3) + min(-heights[row, min(len(stack), 3) - 1] / 3, 1.5)
