@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from hivesight.errors import BadRequestError
 from hivesight.games import GAMES
 from hivesight.reading import Reading
+from hivesight.rules.beerush.sheet import edge_of, sides
 from hivesight.rules.honeycombs.comb import HouseRule, Mode, Power, Symbol
 from hivesight.saved import judge_again
 from hivesight.store.sets import lesson
@@ -22,6 +23,7 @@ Json = dict[str, Any]
 TileNumber = Annotated[int, Field(ge=0, description="Counts from 0 through each board's tiles, then the loose ones.")]
 Count = Annotated[int, Field(ge=1, le=1000)]
 Piece = Annotated[str, Field(pattern="^[wb][QSBGAMLP]$")]
+Colour = Annotated[str, Field(min_length=1, max_length=30)]
 Pixel = Annotated[float, Field(ge=0, le=1e6)]
 
 
@@ -35,6 +37,12 @@ class _Labels(Strict):
     piece: Piece | None = None
     under: Annotated[list[Piece | None], Field(max_length=6, description="From the bottom up.")] | None = None
     height: Annotated[int, Field(ge=1, le=7)] | None = None
+    owner: Colour | None = None
+    bee: bool | None = None
+    rings: Annotated[int, Field(ge=0, le=20)] | None = None
+    part_of: Annotated[int, Field(ge=0, le=1000)] | None = None
+    signed: Colour | None = None
+    colour: Colour | None = None
 
     def labels(self) -> Json:
         return self.model_dump(mode="json", exclude_unset=True, include=set(_Labels.model_fields))
@@ -45,6 +53,16 @@ class Change(_Labels):
 
     op: Literal["change"]
     tile: TileNumber
+
+
+class SetStroke(Strict):
+    """Set the pen of one edge of a BeeRush sheet, in both of its cells."""
+
+    op: Literal["stroke"]
+    tile: TileNumber
+    side: Annotated[int, Field(ge=0, le=5)]
+    pen: Colour | None
+    start: Annotated[bool, Field(description="Whether it is the pen's starting stroke.")] = False
 
 
 class Add(_Labels):
@@ -86,9 +104,10 @@ class SetOptions(Strict):
     dealt: Count | None = None
     house_rules: list[HouseRule] | None = None
     to_move: Literal["w", "b"] | None = None
+    edition: dict[str, Any] | None = None
 
 
-Edit = Annotated[Change | Add | Remove | Rename | Dismiss | SetOptions, Field(discriminator="op")]
+Edit = Annotated[Change | SetStroke | Add | Remove | Rename | Dismiss | SetOptions, Field(discriminator="op")]
 
 
 class _Draft:
@@ -116,15 +135,34 @@ class _Draft:
 
     def change(self, edit: Change) -> None:
         tile, labels = self._tile(edit.tile), edit.labels()
+        if "edges" in labels and GAMES[self.reading.game].printed_board:
+            raise BadRequestError("'edges' sets the symbols of Honeycombs. For BeeRush, use the op 'stroke'.")
         symbols = edge_frames(*outlines(self.reading.tiles[edit.tile : edit.tile + 1]))[0]
         for at, old, new in zip(symbols, tile.get("edges") or [None] * 6, labels.get("edges") or (), strict=False):
             if old != new:
                 self._settle_near(tile, at, 0.2)
-        # The doubts about a power, a piece and a height have those words as their codes.
+        # The doubts about a label, such as a power or a height, have its name as their code.
         self._settle(lambda doubt: doubt["code"] in labels and doubt["center"] == tile["center"])
         tile.update(labels, confidence=1 if "piece" in labels else tile.get("confidence"))
 
+    def stroke(self, edit: SetStroke) -> None:
+        tile = self._tile(edit.tile)
+        if "starts" not in tile:
+            raise BadRequestError("Only a BeeRush sheet has strokes.")
+        edge = edge_of(tuple(tile["cell"]), edit.side)
+        for each in self.tiles:
+            if tuple(each["cell"]) in edge:
+                side = sides(tuple(each["cell"])).index(edge)
+                each["edges"][side] = edit.pen
+                each["starts"] = [other for other in each["starts"] if other != side] + [side] * edit.start
+        self._settle_near(tile, np.mean([tile["corners"][edit.side - 1], tile["corners"][edit.side]], axis=0), 0.3)
+
+    def _check_tiles_are_free(self) -> None:
+        if GAMES[self.reading.game].printed_board:
+            raise BadRequestError("The cells of a printed board cannot be added or removed. Change what is on them.")
+
     def add(self, edit: Add) -> None:
+        self._check_tiles_are_free()
         pyramid, now = self.pyramid(), judge_again(self.document)
         place = placing.place_at(pyramid, now.tiles, np.array(edit.at))
         tile = json.loads(json.dumps(place.place(0))) | GAMES[now.game].reader().read_tile(
@@ -136,6 +174,7 @@ class _Draft:
         self._settle_near(tile, tile["center"], 0.5)
 
     def remove(self, edit: Remove) -> None:
+        self._check_tiles_are_free()
         tile = self._tile(edit.tile)
         for tiles in self._lists():
             tiles[:] = [other for other in tiles if other is not tile]

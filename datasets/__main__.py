@@ -1,13 +1,12 @@
 """`python -m hivesight.datasets`: generate, train, export and evaluate."""
 
 import json
-from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from PIL import Image
@@ -17,8 +16,10 @@ from hivesight.datasets.evaluate import evaluate_photos, evaluate_symbols
 from hivesight.datasets.generate import Maker, Recipe, generate
 from hivesight.datasets.grading import pooled
 from hivesight.datasets.sample import sample_table
+from hivesight.datasets.scene.beerush import beerush_photo
 from hivesight.datasets.scene.closeups import closeup, print_closeup
 from hivesight.datasets.scene.photos import hive_photo, honeycombs_photo
+from hivesight.datasets.scene.radioactive_bees import radioactive_bees_photo
 
 if TYPE_CHECKING:
     from hivesight.datasets.training.task import Task
@@ -30,6 +31,8 @@ WORK = Path("work")
 class Game(StrEnum):
     HONEYCOMBS = "honeycombs"
     HIVE = "hive"
+    RADIOACTIVE_BEES = "radioactive-bees"
+    BEERUSH = "beerush"
 
 
 class Model(StrEnum):
@@ -86,12 +89,14 @@ def photos(
     """Render whole tables with their truth, to evaluate on."""
     sources.fetch(WORK / "art")
     records = [json.loads(line)["game"] for line in games.read_bytes().splitlines() if line.strip()] if games else []
-    makers: dict[Game, Callable[..., Any]] = {
-        Game.HONEYCOMBS: honeycombs_photo,
-        Game.HIVE: partial(hive_photo, records),
-    }
     seeds = [f"{seed}/{edition}" for edition in range(editions)]
-    generate([(Recipe(partial(makers[game], seeds), f"{game}{seed}", WORK / "art", held_out, backgrounds), count)], out)
+    makers: dict[Game, Maker] = {
+        Game.HONEYCOMBS: partial(honeycombs_photo, seeds),
+        Game.HIVE: partial(hive_photo, records, seeds),
+        Game.RADIOACTIVE_BEES: radioactive_bees_photo,  # in these two, each photo has a style of its own
+        Game.BEERUSH: beerush_photo,
+    }
+    generate([(Recipe(makers[game], f"{game}{seed}", WORK / "art", held_out, backgrounds), count)], out)
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """Compares a reading with its truth."""
 
 from collections import Counter
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from hivesight.rules import hexgrid
+from hivesight.rules.beerush.sheet import edges_of, sides
 from hivesight.rules.honeycombs.comb import Symbol, Tile, joints
 
 Json = dict[str, Any]
@@ -85,11 +86,63 @@ def _hive(truth: Json, laid: list[Json], board: Json, pairs: list[tuple[Json, Js
     return shares, all(hits == len(laid) for hits, _ in shares.values())
 
 
+def _renamed(pairs: list[tuple[Any, Any]]) -> list[bool]:
+    """Whether each true colour was seen, under the best one-to-one renaming. No colour has to be seen as none."""
+    counts = Counter(pair for pair in pairs if None not in pair)
+    rows, columns = (sorted({pair[side] for pair in counts}) for side in (0, 1))
+    table = np.array([[counts[row, column] for column in columns] for row in rows]).reshape(len(rows), len(columns))
+    same = {(rows[r], columns[c]) for r, c in zip(*linear_sum_assignment(table, maximize=True), strict=True)}
+    return [pair in same or pair == (None, None) for pair in pairs]
+
+
+def _names(pairs: list[tuple[Any, Any]]) -> tuple[int, int]:
+    named = [true == seen for true, seen in pairs if true and seen]
+    return sum(named), len(named)
+
+
+def _radioactive_bees(
+    truth: Json, laid: list[Json], board: Json, pairs: list[tuple[Json, Json]], turn: int
+) -> tuple[Shares, bool]:
+    owners = [(true["owner"], seen["owner"]) for true, seen in pairs]
+    bees = [(true["bee"], true["rings"]) == (seen["bee"], seen["rings"]) for true, seen in pairs]
+    cells = sum(map(all, zip(_renamed(owners), bees, strict=True)))
+    outlines = [
+        (true["part_of"] == other["part_of"]) == (seen["part_of"] == beside["part_of"])
+        for (true, seen), (other, beside) in combinations(pairs, 2)
+        if true["owner"] and true["owner"] == other["owner"]
+        if tuple(other["cell"]) in hexgrid.neighbours(true["cell"])
+    ]
+    shares = {"cells": (cells, len(laid)), "outlines": (sum(outlines), len(outlines)), "names": _names(owners)}
+    return shares, cells == len(laid)
+
+
+def _beerush(
+    truth: Json, laid: list[Json], board: Json, pairs: list[tuple[Json, Json]], turn: int
+) -> tuple[Shares, bool]:
+    edges = {
+        edge: (true["edges"][side], seen["edges"][(side + turn) % 6])
+        for true, seen in pairs
+        for side, edge in enumerate(sides(tuple(true["cell"])))
+    }
+    pens = [*edges.values(), *((true["signed"], seen["signed"]) for true, seen in pairs)]
+    right, tints = _renamed(pens), _renamed([(true["colour"], seen["colour"]) for true, seen in pairs])
+    shares = {
+        "edges": (sum(right[: len(edges)]), len(edges_of(tuple(tile["cell"]) for tile in laid))),
+        "signed": (sum(right[len(edges) :]), len(laid)),
+        "colours": (sum(tints), len(laid)),
+        "names": _names(pens),
+    }
+    return shares, all(right) and all(tint for tint, (true, _) in zip(tints, pairs, strict=True) if true["signed"])
+
+
+_LABELS = {"honeycombs": _honeycombs, "hive": _hive, "radioactive-bees": _radioactive_bees, "beerush": _beerush}
+
+
 def compare(truth: Json, reading: Json) -> Shares:
     """Truth for Hive lists only the pieces in play, so reserves are not held against a reading."""
     board = reading["boards"][0] if "boards" in reading else {"tiles": []}
     everything = [tile for each in reading.get("boards", []) for tile in each["tiles"]] + reading.get("loose", [])
-    claimed, labels = {"honeycombs": (everything, _honeycombs), "hive": (board["tiles"], _hive)}[truth["game"]]
+    claimed, labels = board["tiles"] if truth["game"] == "hive" else everything, _LABELS[truth["game"]]
     tiles, laid = truth["tiles"], [tile for tile in truth["tiles"] if tile["cell"]]
     pairs = _paired(laid, board["tiles"])
     turn, aligned = _alignment(pairs)

@@ -20,6 +20,8 @@ from hivesight.errors import (
 )
 from hivesight.pipeline import read
 from hivesight.reading import (
+    BeeRushBoard,
+    BeeRushTile,
     Buried,
     Doubt,
     Explanation,
@@ -28,14 +30,21 @@ from hivesight.reading import (
     HiveTile,
     HoneycombsBoard,
     HoneycombsTile,
+    RadioactiveBeesBoard,
+    RadioactiveBeesTile,
     Reading,
     Score,
+    Signature,
     Tile,
 )
+from hivesight.rules.radioactive_bees.surface import Award
 from hivesight.rules.violation import Violation
 
 __all__ = [
+    "Award",
     "BadRequestError",
+    "BeeRushBoard",
+    "BeeRushTile",
     "Buried",
     "Doubt",
     "Explanation",
@@ -48,8 +57,11 @@ __all__ = [
     "NoBoardError",
     "NotAnImageError",
     "NotFoundError",
+    "RadioactiveBeesBoard",
+    "RadioactiveBeesTile",
     "Reading",
     "Score",
+    "Signature",
     "StorageError",
     "Tile",
     "TooLargeError",

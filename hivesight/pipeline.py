@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hivesight import editions
 from hivesight.games import game_named
 from hivesight.games.game import Game
 from hivesight.reading import Reading
@@ -26,16 +27,18 @@ def read(
     house_rules: Iterable[str] = (),
     to_move: str | None = None,
     set: str | None = None,
+    edition: str | os.PathLike[str] | None = None,
 ) -> Reading:
     """Read and judge a photo, given as a path, a file's bytes, or a BGR array as OpenCV gives it.
 
     `players` is how many combs there are, `dealt` how many tiles each player had, `to_move` the side ("w" or "b")
-    whose Hive moves to list, and `set` the name of a learned set. Raises a `HivesightError` when the photo cannot be
-    read; an illegal board is a reading like any other.
+    whose Hive moves to list, `set` the name of a learned set, and `edition` the path of an edition file. Raises a
+    `HivesightError` when the photo cannot be read; an illegal board is a reading like any other.
     """
     from hivesight.vision.decode import open_photo
 
     chosen, options = game_named(game), Options.parse(mode, players, dealt, house_rules, to_move)
+    options = replace(options, edition=editions.load(edition))
     source = os.fspath(image) if isinstance(image, str | os.PathLike) else None
     return read_photo(open_photo(image), chosen, options, source, learned(set, None))
 

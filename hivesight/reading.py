@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from hivesight.rules.hexgrid import Cell
+from hivesight.rules.radioactive_bees.surface import Award
 from hivesight.rules.violation import Violation
 
 SCHEMA = 1
@@ -33,6 +34,26 @@ class HiveTile(Tile):
     piece: str | None = None
     height: int = 1
     under: tuple[str | None, ...] = ()  # from the bottom up, as the user says; None where unknown
+
+
+@dataclass(frozen=True, kw_only=True)
+class RadioactiveBeesTile(Tile):
+    """One cell of the top surface."""
+
+    owner: str | None = None
+    bee: bool = False
+    rings: int = 0
+    part_of: int | None = None  # cells of one laid tile share a number
+
+
+@dataclass(frozen=True, kw_only=True)
+class BeeRushTile(Tile):
+    """One printed cell."""
+
+    edges: tuple[str | None, ...] = (None,) * 6  # each side's pen
+    signed: str | None = None  # the signer's pen
+    colour: str | None = None  # printed in it
+    starts: tuple[int, ...] = ()  # the sides that are starting strokes, as the user says
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,7 +110,35 @@ class HiveBoard:
     violations: tuple[Violation, ...]
 
 
-Board = HoneycombsBoard | HiveBoard
+@dataclass(frozen=True, kw_only=True)
+class RadioactiveBeesBoard:
+    tiles: tuple[RadioactiveBeesTile, ...]
+    awards: tuple[Award, ...]
+    queens: tuple[Cell, ...]  # once this round's rings are given
+    legal: bool
+    violations: tuple[Violation, ...]
+
+
+@dataclass(frozen=True)
+class Signature:
+    cell: Cell
+    pen: str
+    colour: str  # that the cell counts as
+
+
+@dataclass(frozen=True, kw_only=True)
+class BeeRushBoard:
+    tiles: tuple[BeeRushTile, ...]
+    strokes: dict[str, int]  # by pen
+    closed: tuple[Cell, ...]
+    nearly_closed: tuple[Cell, ...]  # one stroke from it
+    signed: tuple[Signature, ...]
+    winner: str | None
+    legal: bool
+    violations: tuple[Violation, ...]
+
+
+Board = HoneycombsBoard | HiveBoard | RadioactiveBeesBoard | BeeRushBoard
 
 
 @dataclass(frozen=True)
@@ -114,6 +163,7 @@ class Reading:
     doubts: tuple[Doubt, ...]
     notes: tuple[str, ...]
     timings_ms: dict[str, float] = field(default_factory=dict, compare=False)
+    edition: dict[str, Any] | None = None  # the keys of the edition file that it was judged by, if any
 
     @property
     def sure(self) -> bool:

@@ -1,15 +1,16 @@
-"""The Hive move between two readings."""
+"""What happened between two readings: a Hive move, or strokes on a BeeRush sheet."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from hivesight.errors import BadRequestError
 from hivesight.games.hive import reserves_of, stacks_of
-from hivesight.reading import HiveBoard, HiveMove, Reading
+from hivesight.reading import BeeRushBoard, HiveBoard, HiveMove, Reading
 from hivesight.rules.hive.change import changes
 from hivesight.rules.hive.pieces import COLOURS, describe
 from hivesight.rules.hive.position import deduced
 from hivesight.rules.violation import Violation
+from hivesight.sheetchange import SheetChange, sheet_change
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class MoveVerdict:
 
 def _hive(reading: Reading) -> HiveBoard:
     if not isinstance(board := reading.boards[0], HiveBoard):
-        raise BadRequestError("Both readings must be of Hive.")
+        raise BadRequestError("Both readings must be of Hive, or both of BeeRush.")
     return board
 
 
@@ -49,3 +50,9 @@ def move_between(before: Reading, after: Reading, to_move: str | None) -> MoveVe
     if not objection and found[-1].objection:
         sure, message = False, message + " The position is symmetric, so an illegal move would explain it too."
     return MoveVerdict("move", HiveMove(*move), by, not objection, (objection,) if objection else (), sure, message)
+
+
+def difference(before: Reading, after: Reading, to_move: str | None) -> MoveVerdict | SheetChange:
+    if isinstance(before.boards[0], BeeRushBoard):
+        return sheet_change(before, after)
+    return move_between(before, after, to_move)

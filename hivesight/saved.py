@@ -4,9 +4,11 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from hivesight import editions
 from hivesight.errors import BadRequestError, TooLargeError
 from hivesight.games import game_named
 from hivesight.games.game import Game
@@ -132,7 +134,7 @@ def _table(game: Game, fields: dict[str, Any]) -> Table[Tile]:
 
 
 def judge_again(document: object, **overrides: object) -> Reading:
-    """Overrides are `mode`, `players`, `dealt`, `house_rules` and `to_move`. For None, the reading's own holds."""
+    """Overrides are `mode`, `players`, `dealt`, `house_rules`, `to_move` and `edition`; None keeps its own."""
     fields = _object(document, "A reading") | {name: value for name, value in overrides.items() if value is not None}
     if "error" in fields:
         raise BadRequestError("This is no reading, but the error from a photo that could not be read.")
@@ -144,6 +146,8 @@ def judge_again(document: object, **overrides: object) -> Reading:
     options = Options.parse(
         fields.get("mode", "worker-bee"), *map(fields.get, ("players", "dealt", "house_rules", "to_move"))
     )
+    if game.printed_board and "edition" in fields:
+        options = replace(options, edition=editions.checked(fields["edition"]))
     size = _whole_pair(fields["size"], "'size'") if "size" in fields else None
     source = str(fields["source"]) if "source" in fields else None
     return game.reading(_table(game, fields), options, source, size if size and min(size) > 0 else None)

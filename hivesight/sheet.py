@@ -23,7 +23,9 @@ def _doubts(reading: Reading) -> Iterator[str]:
 
 
 def score_sheet(reading: Reading) -> str:
-    title = ", ".join(name.replace("-", " ").title() for name in (reading.game, reading.mode) if name)
+    title = ", ".join(
+        name for name in (GAMES[reading.game].title, (reading.mode or "").replace("-", " ").title()) if name
+    )
     lines = [
         f"{reading.source}: {title}" if reading.source else title,
         *GAMES[reading.game].sheet(reading),

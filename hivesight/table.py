@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from hivesight.errors import BadRequestError
 from hivesight.reading import Doubt, Tile
+from hivesight.rules.edition import Edition, usual_edition
 from hivesight.rules.honeycombs.comb import HouseRule, Mode
 
 T = TypeVar("T", bound=Tile)
@@ -40,6 +41,16 @@ def colour(value: object) -> str:
     return choice(value, ("w", "b", "white", "black"), "side to move")[0]
 
 
+def colour_name(value: object, what: str) -> str | None:
+    """A player's or a cell's colour, which may have any short name."""
+    name = " ".join(str(value).lower().split())
+    if value is None or value is False or name in ("", "-", "none", "null"):
+        return None
+    if isinstance(value, bool) or not isinstance(value, str | int) or len(name) > 30 or not name.isprintable():
+        raise BadRequestError(f"{what} must be a colour's name or null, not {str(value)[:40]!r}.")
+    return name
+
+
 def _count(value: object, what: str) -> int | None:
     count = None if value is None else whole_number(value, what)
     if count is not None and count < 1:
@@ -54,6 +65,7 @@ class Options:
     dealt: int | None = None
     house_rules: tuple[HouseRule, ...] = ()
     to_move: str | None = None
+    edition: Edition = field(default_factory=usual_edition)
 
     @classmethod
     def parse(

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from hivesight.errors import BadRequestError
+from hivesight.games import GAMES
 from hivesight.games.game import Game
 from hivesight.pipeline import read_photo
 from hivesight.reading import Reading, Tile
@@ -21,6 +22,9 @@ def _outlined(tile: Tile) -> bool:
 
 def teach_photo(data: Path | None, set_name: str, source: str, game: Game, reading: Reading | None) -> str:
     """`reading` is one that the user vouches for. Returns what to tell them."""
+    for each in (game, GAMES[reading.game] if reading else game):
+        if each.printed_board:
+            raise BadRequestError(f"The reader of {each.title} finds its colours in each photo, and learns no sets.")
     photo, database = open_photo(source), Database(data)
     if reading is None:
         with database.writing() as db:

@@ -1,19 +1,20 @@
 """Draws a reading on its photo, with the result and a key beneath."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import singledispatch
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from hivesight.reading import Board, HiveBoard, HoneycombsBoard, Reading, Tile
-from hivesight.rules.hexgrid import Cell
+from hivesight.reading import BeeRushBoard, Board, HiveBoard, HoneycombsBoard, RadioactiveBeesBoard, Reading, Tile
+from hivesight.rules.hexgrid import Cell, neighbours
 from hivesight.vision import outline
 from hivesight.vision.arrays import Array
+from hivesight.vision.colours import NAMED
 from hivesight.vision.decode import Photo
-from hivesight.vision.marks import VERMILION, WHITE, Marks
+from hivesight.vision.marks import BLACK, VERMILION, WHITE, Marks
 
 _LONG_SIDE = 1800
 _LEAST_WIDTH = 1100  # that the caption and the key need
@@ -67,7 +68,88 @@ def _draw_hive(board: HiveBoard, layer: _Layer) -> str:
     return board.status.replace("-", " ")
 
 
-def _key(marks: Marks, top: float, line: float, combs: bool) -> None:
+def _mark_illegal(board: Board, layer: _Layer) -> None:
+    for cell in {cell for violation in board.violations for cell in violation.cells}:
+        layer.marks.removed(layer.corners[cell], layer.at(cell)[1])
+
+
+@_draw_board.register
+def _draw_bees(board: RadioactiveBeesBoard, layer: _Layer) -> str:
+    parts = {tile.cell: (tile.owner, tile.part_of) for tile in board.tiles}
+    for tile in board.tiles:
+        assert tile.cell is not None
+        (at, size), corners, colour = layer.at(tile.cell), layer.corners[tile.cell], NAMED.get(tile.owner or "", BLACK)
+        for side, other in enumerate(neighbours(tile.cell)):
+            if tile.owner and (tile.part_of is None or parts.get(other) != parts[tile.cell]):
+                layer.marks.line(corners[[side - 1, side]], size * 0.6, BLACK)
+        if tile.owner:
+            layer.marks.tag(at - np.array([0, 0.5 * size]), size * 0.7, tile.owner, colour)
+        if tile.bee:
+            layer.marks.tag(at + np.array([0, 0.5 * size]), size * 0.8, f"bee {tile.rings}", WHITE)
+    _mark_illegal(board, layer)
+    return "rings to give: " + (", ".join(f"{award.owner} {award.bees}" for award in board.awards) or "none")
+
+
+@_draw_board.register
+def _draw_sheet(board: BeeRushBoard, layer: _Layer) -> str:
+    for tile in board.tiles:
+        assert tile.cell is not None
+        (at, size), corners = layer.at(tile.cell), layer.corners[tile.cell]
+        for side, pen in enumerate(tile.edges):
+            if pen:
+                layer.marks.tag(
+                    corners[[side - 1, side]].mean(0),
+                    size * 0.75,
+                    pen[:3],
+                    NAMED.get(pen, BLACK),
+                )
+        if tile.signed:
+            layer.marks.tag(at, size * 0.9, tile.signed, NAMED.get(tile.signed, BLACK))
+        elif tile.cell in board.closed:
+            layer.marks.core(at, size * 1.4)
+        elif tile.cell in board.nearly_closed:
+            layer.marks.match(at, size * 1.4)
+    _mark_illegal(board, layer)
+    return f"{board.winner} has won" if board.winner else "no winner"
+
+
+_Symbol = Callable[[Marks, Array, float], None]  # draws itself at a point, for a line of text of that height
+
+
+def _dashed(marks: Marks, at: Array, line: float) -> None:
+    marks.removed(at + outline.CORNERS * line * 0.36, line * 0.7)
+
+
+def _tagged(words: str) -> _Symbol:
+    return lambda marks, at, line: marks.tag(at, line, words)
+
+
+def _scaled(mark: _Symbol, scale: float) -> _Symbol:
+    return lambda marks, at, line: mark(marks, at, line * scale)
+
+
+_MATCH, _CORE = _scaled(Marks.match, 1.5), _scaled(Marks.core, 1.4)
+_KEYS: dict[type, dict[str, _Symbol]] = {
+    HoneycombsBoard: {
+        "match": _MATCH,
+        "core": _CORE,
+        "mismatch": _scaled(Marks.mismatch, 1.15),
+        "single too many": _scaled(Marks.forfeited, 1.15),
+        "taken off": _dashed,
+        "loose": _tagged("L"),
+    },
+    HiveBoard: {"illegal": _dashed, "loose": _tagged("L")},
+    RadioactiveBeesBoard: {"a bee's rings": _tagged("2"), "illegal": _dashed},
+    BeeRushBoard: {
+        "a stroke's pen": _tagged("red"),
+        "one from closing": _MATCH,
+        "closed, unsigned": _CORE,
+        "illegal": _dashed,
+    },
+}
+
+
+def _key(marks: Marks, top: float, line: float, symbols: dict[str, _Symbol]) -> None:
     size, x = line * 1.15, line * 0.7
 
     def entry(words: str) -> Array:
@@ -77,13 +159,8 @@ def _key(marks: Marks, top: float, line: float, combs: bool) -> None:
         x += line * (1.35 + 0.205 * len(words))
         return at
 
-    if combs:
-        marks.match(entry("match"), size * 1.3)
-        marks.core(entry("core"), size * 1.2)
-        marks.mismatch(entry("mismatch"), size)
-        marks.forfeited(entry("single too many"), size)
-    marks.removed(entry("taken off" if combs else "illegal") + outline.CORNERS * line * 0.36, size * 0.6)
-    marks.tag(entry("loose"), size * 0.9, "L")
+    for words, symbol in symbols.items():
+        symbol(marks, entry(words), line)
     marks.doubt(entry("check this"), size * 0.6, "?")
 
 
@@ -116,8 +193,8 @@ def draw(photo: Photo, reading: Reading) -> Image.Image:
     for centre, shared in numbers.items():
         if centre:
             marks.doubt(np.array(centre) * scale, size, "?" + ",".join(shared))
-    caption = "; ".join(results) + (". Sure." if reading.sure else ". Not sure: check the rings.")
+    caption = "; ".join(results) + (". Sure." if reading.sure else ". Not sure: check each ? mark.")
     font = min(line * 0.7, 1.9 * width / len(caption))
     marks.text(np.array([line * 0.35, height + line * 0.65]), caption[0].upper() + caption[1:], font, anchor="lm")
-    _key(marks, height + line * 1.65, line, isinstance(reading.boards[0], HoneycombsBoard))
+    _key(marks, height + line * 1.65, line, _KEYS[type(reading.boards[0])])
     return marks.picture()

@@ -20,6 +20,10 @@ def _fixed(points: Array | Sequence[Array]) -> Array:
     return np.round(np.asarray(points) * (1 << _BITS)).astype(np.int32)
 
 
+def _against(colour: Colour) -> Colour:
+    return BLACK if np.dot(colour, (0.3, 0.59, 0.11)) > 160 else WHITE
+
+
 def _circle(at: Array, radius: float, points: int = 36, start: float = 0) -> Array:
     angles = start + np.arange(points) * 2 * np.pi / points
     return at + np.column_stack([np.cos(angles), np.sin(angles)]) * radius
@@ -34,7 +38,7 @@ class Marks:
 
     def _stroke(self, lines: Sequence[Array], width: float, colour: Colour, closed: bool = False) -> None:
         """With a rim that sets it off from any table."""
-        rim = BLACK if colour in (YELLOW, WHITE) else WHITE
+        rim = _against(colour)
         for paint, px in ((rim, max(width * 1.5, width + 2)), (colour, width)):
             cv2.polylines(
                 self.rgb, [_fixed(line) for line in lines], closed, paint, max(round(px), 1), cv2.LINE_AA, _BITS
@@ -75,10 +79,13 @@ class Marks:
     def tile(self, corners: Array, size: float) -> None:
         self._stroke([corners], size * 0.025, BLUE, closed=True)
 
+    def line(self, ends: Array, size: float, colour: Colour) -> None:
+        self._stroke([ends], size * 0.07, colour)
+
     def tag(self, at: Array, size: float, words: str, colour: Colour = BLACK) -> None:
         half = np.array([0.1 + 0.09 * len(words), 0.2]) * size
         self._solid(at + half * [(-1, -1), (1, -1), (1, 1), (-1, 1)], size, colour)
-        self.text(at, words, size * 0.3, BLACK if colour in (YELLOW, WHITE) else WHITE)
+        self.text(at, words, size * 0.3, _against(colour))
 
     def doubt(self, at: Array, size: float, words: str) -> None:
         self._stroke([_circle(at, size * 0.36)], size * 0.06, YELLOW, closed=True)

@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import cache
 from tempfile import SpooledTemporaryFile
 from typing import IO, Annotated, Any
@@ -14,14 +15,16 @@ from starlette.datastructures import UploadFile
 
 from hivesight.api.edits import Edit, Strict, corrected
 from hivesight.api.responses import ConflictError, Json
+from hivesight.api.routes.editions import GivenEdition
 from hivesight.api.service import Service, Shared
 from hivesight.errors import BadRequestError
 from hivesight.games import GAMES, game_named
 from hivesight.pipeline import read_photo
-from hivesight.reading import Board, Doubt, HiveTile, HoneycombsTile
-from hivesight.referee import MoveVerdict, move_between
+from hivesight.reading import BeeRushTile, Board, Doubt, HiveTile, HoneycombsTile, RadioactiveBeesTile
+from hivesight.referee import MoveVerdict, difference
 from hivesight.rules.honeycombs.comb import HouseRule, Mode
 from hivesight.saved import judge_again, one_document
+from hivesight.sheetchange import SheetChange
 from hivesight.store import readings, sets
 from hivesight.store.readings import Stored
 from hivesight.table import Options, colour
@@ -43,15 +46,16 @@ class Reading(BaseModel):
     to_move: str | None
     size: tuple[int, int] | None
     boards: list[Board]
-    loose: list[HoneycombsTile | HiveTile]
+    loose: list[HoneycombsTile | HiveTile | RadioactiveBeesTile | BeeRushTile]
     sure: bool
     doubts: list[Doubt]
     notes: list[str]
     timings_ms: dict[str, float]
+    edition: dict[str, Any] | None = None
 
 
 class StoredReading(Reading):
-    """With `store=false`, the fields after `timings_ms` are left out."""
+    """With `store=false`, the fields after `edition` are left out."""
 
     id: str | None = None
     created: str | None = None
@@ -111,6 +115,7 @@ async def _upload(request: Request) -> AsyncIterator[tuple[IO[bytes], str | None
 async def read_image(
     request: Request,
     service: Shared,
+    edition: GivenEdition,
     game: Annotated[str, _names(GAMES)] = "honeycombs",
     mode: Annotated[str, _names(Mode)] = "worker-bee",
     players: Count = None,
@@ -126,6 +131,7 @@ async def read_image(
         game_named(game),
         Options.parse(mode, players, dealt, (house_rule or []) + (dashed_house_rule or []), to_move),
     )
+    options = replace(options, edition=edition or options.edition)
     service.check_room()
 
     def work(file: IO[bytes], source: str | None) -> Response:
@@ -154,6 +160,7 @@ async def read_image(
 async def score_board(
     request: Request,
     service: Shared,
+    edition: GivenEdition,
     mode: Annotated[str | None, _names(Mode)] = None,
     players: Count = None,
     dealt: Count = None,
@@ -163,13 +170,9 @@ async def score_board(
 ) -> Response:
     """Judge a board given as JSON, in the form that `hivesight score` takes. Nothing is stored."""
     body, rules = await request.body(), (house_rule or []) + (dashed_house_rule or []) or None
-    return await service.run(
-        lambda: Json(
-            judge_again(
-                one_document(body), mode=mode, players=players, dealt=dealt, house_rules=rules, to_move=to_move
-            ).to_dict()
-        )
-    )
+    options = {"mode": mode, "players": players, "dealt": dealt, "house_rules": rules, "to_move": to_move}
+    keys = edition and edition.document
+    return await service.run(lambda: Json(judge_again(one_document(body), edition=keys, **options).to_dict()))
 
 
 @router.get("/readings", response_model=list[StoredReading])
@@ -208,11 +211,11 @@ async def get_picture(id: str, service: Shared) -> Response:
 
 
 @router.get("/readings/{id}/move")
-def get_move(id: str, before: str, service: Shared, to_move: ToMove = None) -> MoveVerdict:
-    """The Hive move that led from the reading `before` to this one, and whether it was legal."""
+def get_move(id: str, before: str, service: Shared, to_move: ToMove = None) -> MoveVerdict | SheetChange:
+    """The Hive move or BeeRush strokes that led from the reading `before` to this one, and their legality."""
     with service.database.reading() as db:
         earlier, later = (readings.get(db, each).reading for each in (before, id))
-    return move_between(earlier, later, None if to_move is None else colour(to_move))
+    return difference(earlier, later, None if to_move is None else colour(to_move))
 
 
 def _correct(service: Service, reading_id: str, corrections: Corrections) -> Response:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, StringConstraints
 from hivesight import scorebook
 from hivesight.api.edits import Strict
 from hivesight.api.responses import attachment
+from hivesight.api.routes import bee_sheets, editions
 from hivesight.api.routes.readings import Limit, Offset
 from hivesight.api.service import Shared
 from hivesight.errors import BadRequestError
@@ -19,7 +20,7 @@ from hivesight.rules.honeycombs.comb import HouseRule, Mode
 from hivesight.scorebook import Entry, Setup, Standings
 from hivesight.store import readings, sheets
 
-router = APIRouter(prefix="/sheets", tags=["score sheets"])
+_honeycombs = APIRouter(prefix="/sheets", tags=["score sheets"])
 
 Player = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 Side = Annotated[list[Player], Field(min_length=1, max_length=2, description="A player, or a team of two.")]
@@ -73,42 +74,42 @@ def _shown(sheet: sheets.Sheet) -> Sheet:
     return Sheet(id=sheet.id, created=sheet.created, entries=entries, standings=now, **vars(sheet.setup))
 
 
-@router.post("")
+@_honeycombs.post("")
 def create_sheet(setup: SheetSetup, service: Shared) -> Sheet:
     """Start a score sheet."""
     with service.database.writing() as db:
         return _shown(sheets.create(db, Setup(**vars(setup))))
 
 
-@router.get("")
+@_honeycombs.get("")
 def list_sheets(service: Shared, limit: Limit = 20, offset: Offset = 0) -> list[Sheet]:
     """Score sheets, newest first."""
     with service.database.reading() as db:
         return [_shown(sheet) for sheet in sheets.newest(db, limit, offset)]
 
 
-@router.get("/{id}")
+@_honeycombs.get("/{id}")
 def get_sheet(id: str, service: Shared) -> Sheet:
     """A score sheet with its standings."""
     with service.database.reading() as db:
         return _shown(sheets.get(db, id))
 
 
-@router.put("/{id}")
+@_honeycombs.put("/{id}")
 def change_sheet(id: str, setup: SheetSetup, service: Shared) -> Sheet:
     """Change names, the target or house rules. Entries from photos are scored anew."""
     with service.database.writing() as db:
         return _shown(sheets.change(db, sheets.get(db, id), Setup(**vars(setup))))
 
 
-@router.delete("/{id}", status_code=204)
+@_honeycombs.delete("/{id}", status_code=204)
 def delete_sheet(id: str, service: Shared) -> None:
     """Delete a score sheet. Its readings stay."""
     with service.database.writing() as db:
         sheets.delete(db, sheets.get(db, id))
 
 
-@router.post("/{id}/entries")
+@_honeycombs.post("/{id}/entries")
 def add_entry(id: str, new: NewEntry, service: Shared) -> Sheet:
     """Enter typed points, a comb from a reading, or a turn of One Big Honeycomb from a photo taken after it."""
     if (new.points is None) == (new.reading is None):
@@ -121,7 +122,7 @@ def add_entry(id: str, new: NewEntry, service: Shared) -> Sheet:
         return _shown(sheets.add(db, sheet, entry, new.reading))
 
 
-@router.delete("/{id}/entries/{number}")
+@_honeycombs.delete("/{id}/entries/{number}")
 def remove_entry(id: str, number: Annotated[int, Path(ge=0, lt=2**63)], service: Shared) -> Sheet:
     """Strike an entry out."""
     with service.database.writing() as db:
@@ -134,7 +135,7 @@ def _as_text(side: Sequence[str]) -> str:
     return ";".join("'" + part if part.lstrip(' "').startswith(("=", "+", "-", "@")) else part for part in parts)
 
 
-@router.get("/{id}/csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
+@_honeycombs.get("/{id}/csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
 def export_sheet(id: str, service: Shared) -> Response:
     """One row for each entry, with its side's running total."""
     with service.database.reading() as db:
@@ -149,3 +150,8 @@ def export_sheet(id: str, service: Shared) -> Response:
         writer.writerow([entry.round or number, side, entry.points, total, entry.tiles, "yes" if entry.legal else "no"])
     # The byte order mark makes Excel read the names as UTF-8.
     return Response(text.getvalue().encode("utf-8-sig"), media_type="text/csv", headers=attachment("scores.csv"))
+
+
+router = APIRouter()
+for routes in (_honeycombs, bee_sheets.router, editions.router):
+    router.include_router(routes)

@@ -1,5 +1,7 @@
 // Getting a photo to the server: taken, chosen, dropped or pasted.
 import { announce, button, field, guarded, h, redraw, select } from "./dom.js";
+import { editionPicker, withEdition } from "./edition.js";
+import { GAMES } from "./games.js";
 import { ask } from "./server.js";
 import { MODES, choices, choose, currentSheet, go, refresh } from "./state.js";
 import { t } from "./words.js";
@@ -20,8 +22,9 @@ async function shrunk(file) {
 }
 
 async function query() {
+  if (GAMES[choices.game].printed) return withEdition({ game: choices.game });
   const [set, sheet] = await Promise.all([ask("POST", "sets", { name: choices.set ?? t("mySet") }), currentSheet()]);
-  const onSheet = choices.game === "honeycombs" && sheet && !sheet.standings.finished;
+  const onSheet = GAMES[choices.game].modes && sheet && !sheet.standings.finished;
   const options = new URLSearchParams({ game: choices.game, mode: onSheet ? sheet.mode : choices.mode, set: set.name });
   for (const rule of onSheet ? sheet.house_rules : []) options.append("house_rule", rule);
   return options;
@@ -56,6 +59,7 @@ export const photoButtons = (size = "") => [picker(t("take"), { class: `main ${s
 
 export async function captureView() {
   const sheet = await currentSheet();
+  const game = GAMES[choices.game];
   const fixedMode = sheet && !sheet.standings.finished ? sheet.mode : null;
   const chooser = (name, values, chosen, disabled) => {
     const onchange = (event) => {
@@ -72,8 +76,9 @@ export async function captureView() {
       photoButtons("large"),
       h("p", { class: "faint" }, t("dropOrPaste"))),
     h("section", { class: "card fields" },
-      chooser("game", ["honeycombs", "hive"], choices.game),
-      choices.game === "honeycombs" && chooser("mode", MODES, fixedMode ?? choices.mode, Boolean(fixedMode))),
+      chooser("game", Object.keys(GAMES), choices.game),
+      game.modes && chooser("mode", MODES, fixedMode ?? choices.mode, Boolean(fixedMode))),
+    game.printed && h("section", { class: "card" }, h("p", { class: "faint" }, t("rendersOnly")), h("div", { class: "row even" }, game.extras(), editionPicker())),
     choices.reading && h("a", { class: "button", href: `#reading/${choices.reading}` }, t("lastPhoto")));
 }
 

@@ -1,6 +1,7 @@
 // The photo with its reading drawn over it, and enlarged crops of it.
 import { h, svg } from "./dom.js";
-import { allTiles, between, emptyCells, radius, tileAt } from "./geometry.js";
+import { allTiles, emptyCells, radius } from "./geometry.js";
+import { label, ring } from "./marks.js";
 import { t } from "./words.js";
 
 let loaded = { id: null };
@@ -24,50 +25,12 @@ export function crop(photo, reading, center, reach) {
   return canvas;
 }
 
-export const pieceName = (piece) => `${t(`insect.${piece[1]}`)} (${t(`colour.${piece[0]}`)})`;
-
-function describe(tile, index) {
-  const shown = tile.piece ? [pieceName(tile.piece)] : (tile.edges?.map((edge) => t(`symbol.${edge}`)) ?? [t("faceDown")]);
-  return `${t("tile", { n: index + 1 })}: ${[...shown, tile.power && t(`power.${tile.power}`), !tile.cell && t("loose")].filter(Boolean).join(", ")}`;
-}
-
-const label = ([x, y], size, text) => svg("text", { x, y, "font-size": size }, text);
-const ring = ([cx, cy], r, name) => svg("circle", { cx, cy, r, class: name });
-
-function star([x, y], size, points, dip, name) {
-  const corners = Array.from({ length: 2 * points }, (_, step) => {
-    const [angle, reach] = [(step * Math.PI) / points, size * (step % 2 ? dip : 1)];
-    return [x + reach * Math.sin(angle), y - reach * Math.cos(angle)];
-  });
-  return svg("polygon", { points: corners.join(" "), class: name });
-}
-
-function combMarks(board) {
-  const joint = (cells) => [between(...cells.map((cell) => tileAt(board, cell).center), 0.5), radius(tileAt(board, cells[0]))];
-  const { matches, forfeited, cores, removed } = board.explanation;
-  return [
-    removed.map((cell) => svg("polygon", { points: tileAt(board, cell).corners.join(" "), class: "off" })),
-    matches.map(joint).map(([at, size]) => ring(at, size * 0.12, "solid")),
-    forfeited.map(joint).map(([at, size]) => star(at, size * 0.34, 3, 0.5, "solid wrong")),
-    cores.map((cell) => tileAt(board, cell)).map((tile) => star(tile.center, radius(tile) * 0.28, 5, 0.45, "solid")),
-    board.violations.filter(({ rule }) => rule === "mismatch").map(({ cells }) => {
-      const [[x, y], size] = joint(cells);
-      const arm = size * 0.2;
-      const d = `M${x - arm},${y - arm}l${2 * arm},${2 * arm}m0,${-2 * arm}l${-2 * arm},${2 * arm}`;
-      return ["rim", "cross"].map((name) => svg("path", { d, class: name }));
-    }),
-  ];
-}
-
-function hiveMarks(board) {
-  return [
-    board.violations.flatMap(({ cells }) => cells).map((cell) => svg("polygon", { points: tileAt(board, cell).corners.join(" "), class: "off" })),
-    board.tiles.map((tile) => label([tile.center[0], tile.center[1] + radius(tile) * 0.4], radius(tile) * 0.42, tile.piece + (tile.height > 1 ? ` ↑${tile.height}` : ""))),
-  ];
+function describe(game, tile, index) {
+  return `${t("tile", { n: index + 1 })}: ${[...game.describe(tile), !tile.cell && t("loose")].filter(Boolean).join(", ")}`;
 }
 
 /** One tab stop for all the spots; the arrow keys move among them. */
-function spots(items, describeItem, pick, name) {
+export function spots(items, describeItem, pick, name) {
   const steps = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
   const made = items.map((item, index) => {
     const onclick = (event) => {
@@ -99,7 +62,7 @@ function frame(reading, margin) {
 }
 
 /** `lit` are tiles to pick out, and `targets` points that a piece can go to. With `onAdd`, a tap adds a tile; otherwise it opens one. */
-export function picture(reading, { lit, targets, onTile, onAdd }) {
+export function picture(game, reading, { lit, targets, onTile, onAdd }) {
   const [width, height] = reading.size;
   const tiles = allTiles(reading);
   const size = radius(tiles[0]);
@@ -108,12 +71,12 @@ export function picture(reading, { lit, targets, onTile, onAdd }) {
     return onAdd?.([x, y]);
   };
   const inView = ({ center: [x, y] }) => x > 0 && y > 0 && x < width && y < height;
-  const viewBox = (onAdd ? [0, 0, width, height] : frame(reading, size * (reading.game === "hive" ? 2 : 0.7))).join(" ");
+  const viewBox = (onAdd ? [0, 0, width, height] : frame(reading, size * game.margin)).join(" ");
   return h("div", { class: "table" },
     svg("svg", { viewBox, role: "group", "aria-label": t("photoLabel"), onclick: addAtTap },
       reading.has_photo && svg("image", { href: `/v1/readings/${reading.id}/photo`, width, height, preserveAspectRatio: "none", "aria-hidden": true }),
       svg("g", { class: "marks", "aria-hidden": true },
-        reading.boards.map((board) => (board.score ? combMarks(board) : hiveMarks(board))),
+        reading.boards.map(game.marks),
         reading.boards.length > 1 && reading.boards.map((board, index) => label(board.tiles[0].center, size, index + 1)),
         reading.mode === "worker-bee" && !reading.dealt && reading.loose.map((tile) => label(tile.center, size * 0.55, "−1")),
         reading.doubts.map((doubt) => doubt.center && ring(doubt.center, size * 0.38, "ring")),
@@ -121,5 +84,5 @@ export function picture(reading, { lit, targets, onTile, onAdd }) {
         targets?.map((point) => ring(point, size * 0.3, "solid target"))),
       onAdd
         ? spots(reading.boards.flatMap(emptyCells).filter(inView), (_, index) => t("emptyCell", { n: index + 1 }), (cell) => onAdd(cell.center), "empty")
-        : spots(tiles, describe, (_, index) => onTile(index), "tile")));
+        : spots(tiles, (tile, index) => describe(game, tile, index), (_, index) => onTile(index), "tile")));
 }

@@ -1,12 +1,13 @@
 // One reading: the photo, the verdict, and what can be done with them.
 import { photoButtons } from "./capture.js";
 import { announce, button, field, h, redraw, select, tick } from "./dom.js";
-import { editTile, nameSymbols } from "./editor.js";
-import { allTiles, cellPoint } from "./geometry.js";
-import { photoOf, picture, pieceName } from "./picture.js";
+import { editTile } from "./editor.js";
+import { GAMES } from "./games.js";
+import { allTiles } from "./geometry.js";
+import { photoOf, picture } from "./picture.js";
 import { ask } from "./server.js";
 import { HOUSE_RULES, MODES, choose, currentSheet, go, orNull, sideName } from "./state.js";
-import { boardCard, doubtsCard, headline } from "./verdict.js";
+import { boardCard, doubtsCard } from "./verdict.js";
 import { signed, t } from "./words.js";
 
 function optionsCard(view) {
@@ -65,41 +66,32 @@ function giveTo(view, board) {
   return h("fieldset", {}, h("legend", {}, round ? t("whoseComb", { n: round }) : t("whoLaid")), h("div", { class: "row even" }, sides));
 }
 
-async function showMoves(view, index) {
-  const tile = allTiles(view.reading)[index];
-  const [board] = (await ask("POST", `score?to_move=${tile.piece[0]}`, view.reading)).boards;
-  const targets = board.moves.filter(({ start }) => String(start) === String(tile.cell)).map(({ end }) => cellPoint(board, end));
-  const text = t("moves", { piece: pieceName(tile.piece), n: targets.length });
-  Object.assign(view, { mover: { index, targets, text }, lit: null, litKey: null }).draw();
-  announce(text);
-}
-
 function layout(view) {
-  const { reading, asking } = view;
+  const { game, reading, asking } = view;
   const prompt = (question) => () => {
     view.asking = question;
     view.draw();
     if (question) view.root.querySelector(".spot")?.focus();
   };
   const onTile = async (index) => {
-    if (!asking) return reading.game === "hive" && allTiles(reading)[index].cell ? showMoves(view, index) : editTile(view, index);
+    if (!asking) return (game.tap ?? editTile)(view, index);
     await asking.pick(allTiles(reading)[index]);
     prompt(null)();
   };
   const onAdd = asking?.adding ? (at) => view.edit({ op: "add", at }) : null;
   return [
     h("div", { class: "stack" },
-      picture(reading, { lit: view.lit, targets: view.mover?.targets, onTile, onAdd }),
+      picture(game, reading, { lit: view.lit, targets: view.mover?.targets, onTile, onAdd }),
       view.mover && h("div", { class: "row ends" }, h("b", {}, view.mover.text), button(t("correctPiece"), () => editTile(view, view.mover.index))),
       asking && h("div", { class: "row ends", role: "status" }, h("b", {}, asking.text), button(t("cancel"), prompt(null)))),
     h("div", { class: "stack" },
       doubtsCard(view),
       reading.boards.map((board, index) => boardCard(view, board, index, giveTo(view, index))),
       h("section", { class: "card" },
-        h("p", { class: "faint" }, t(reading.confirmed ? "learned" : reading.game === "hive" ? "tapForMoves" : "tapToFix")),
+        h("p", { class: "faint" }, t(reading.confirmed && !game.printed ? "learned" : game.hint)),
         h("div", { class: "row even" },
-          button(t("addTile"), prompt({ text: t("tapMissed"), adding: true }), { disabled: !reading.has_photo, "data-key": "add" }),
-          reading.game === "honeycombs" && button(t("whichBee"), () => nameSymbols(view), { "data-key": "bee" }),
+          !game.printed && button(t("addTile"), prompt({ text: t("tapMissed"), adding: true }), { disabled: !reading.has_photo, "data-key": "add" }),
+          game.actions?.(view),
           button(t("undo"), () => view.send("POST", "/undo"), { disabled: !reading.version, "data-key": "undo" }),
           !reading.confirmed && button(`✓ ${t("confirm")}`, () => view.send("POST", "/confirm"), { "data-key": "confirm" }))),
       h("div", { class: "row even" }, photoButtons()),
@@ -113,12 +105,13 @@ export async function resultView(id) {
   if (!reading) return h("p", { class: "card narrow" }, t("error.not-found"));
   const view = {
     root: h("div", { class: "stack result", tabindex: -1 }),
+    game: GAMES[reading.game],
     sheet,
     photo: await photoOf(reading),
     draw: () => redraw(view.root, ...layout(view)),
     show(newer) {
       Object.assign(view, { reading: newer, lit: null, litKey: null, asking: null, mover: null }).draw();
-      announce(`${newer.boards.map(headline).join(", ")}. ${newer.sure ? t("sure") : t("toCheck", { n: newer.doubts.length })}`);
+      announce(`${newer.boards.map(view.game.headline).join(", ")}. ${newer.sure ? t("sure") : t("toCheck", { n: newer.doubts.length })}`);
     },
     async send(method, path, body) {
       const newer = await ask(method, `readings/${reading.id}${path}`, body).catch(async (error) => {

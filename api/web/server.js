@@ -15,7 +15,8 @@ export function ask(method, path, body, onProgress) {
     request.onerror = () => reject(failure("offline", t("offline")));
     request.onload = () => {
       if (request.status < 300) return resolve(request.response);
-      const { code, message } = request.response?.error ?? { code: "offline", message: t("offline") };
+      const { code, message, rule } = request.response?.error ?? { code: "offline", message: t("offline") };
+      if (rule) return reject(failure(code, translated("rule", rule, message)));
       reject(failure(code, code === "wrong-game" ? t("error.wrong-game") : translated("error", code, message)));
     };
     const json = body !== undefined && !(body instanceof Blob);

@@ -1,4 +1,4 @@
-// The score sheet.
+// The score sheet of Honeycombs.
 import { photoButtons } from "./capture.js";
 import { button, closeDialog, field, form, h, select, showDialog, tick } from "./dom.js";
 import { ask } from "./server.js";
@@ -140,5 +140,6 @@ export async function sheetView() {
       button(t("newSheet"), () => use("none")),
       button(t("options"), () => showDialog(t("options"), setupForm(sheet), button(t("deleteSheet"), () => remove().then(closeDialog)))),
       h("a", { class: "button", href: `/v1/sheets/${sheet.id}/csv`, download: "" }, t("exportCsv"))),
+    h("a", { class: "button", href: "#bees" }, t("beeSheet")),
     others.length > 0 && h("details", { class: "card" }, h("summary", {}, t("otherSheets")), h("ul", {}, others)));
 }

@@ -1,7 +1,7 @@
 // What the page remembers. Scores live on the server; only this browser's choices are kept here.
 import { ask } from "./server.js";
 
-const DEFAULTS = { game: "honeycombs", mode: "worker-bee", set: null, sheet: null, reading: null };
+const DEFAULTS = { game: "honeycombs", mode: "worker-bee", set: null, sheet: null, reading: null, edition: null };
 export const choices = { ...DEFAULTS, ...JSON.parse(localStorage.getItem("hivesight") ?? "{}") };
 
 export function choose(changes) {

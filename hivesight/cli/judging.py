@@ -1,5 +1,6 @@
 """`hivesight read` and `hivesight score`."""
 
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,7 +8,21 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hivesight import saved
-from hivesight.cli.options import MODE, AsJson, Data, Dealt, GameName, HouseRules, Players, SetName, ToMove, contents
+from hivesight.cli import printing
+from hivesight.cli.options import (
+    MODE,
+    AsJson,
+    Data,
+    Dealt,
+    EditionFile,
+    GameName,
+    HouseRules,
+    Players,
+    SetName,
+    ToMove,
+    contents,
+    edition_in,
+)
 from hivesight.cli.report import Report, fatal
 from hivesight.games import GAMES
 from hivesight.pipeline import learned, read_photo
@@ -45,6 +60,7 @@ def read(
     draw: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each photo with its reading drawn on.")
     ] = None,
+    edition: EditionFile = None,
 ) -> None:
     """Read photos of a table and judge them."""
     from hivesight.vision.decode import open_photo
@@ -55,6 +71,7 @@ def read(
     except OSError as error:
         raise typer.BadParameter(f"Cannot make the folder {draw}: {error.strerror}.", param_hint="--draw") from None
     options, report = Options.parse(mode, players, dealt, house_rules, to_move), Report(as_json)
+    options = replace(options, edition=edition_in(edition))
     with fatal(status=2):
         taught = learned(set_name, data)
     taken = {Path(source).name.lower() for source in photos}  # a drawing never replaces a photo or another drawing
@@ -75,18 +92,17 @@ def score(
     house_rules: HouseRules = None,
     to_move: ToMove = None,
     as_json: AsJson = False,
+    edition: EditionFile = None,
 ) -> None:
     """Judge a saved, corrected or typed reading again. Options left out are the file's own."""
     report = Report(as_json)
+    options = {"mode": mode, "players": players, "dealt": dealt, "house_rules": house_rules, "to_move": to_move}
+    keys = edition_in(edition).document if edition else None
     with report.attempt(file):
         for document in saved.documents(contents(file)):
             with report.attempt(file):
-                report.reading(
-                    saved.judge_again(
-                        document, mode=mode, players=players, dealt=dealt, house_rules=house_rules, to_move=to_move
-                    )
-                )
+                report.reading(saved.judge_again(document, edition=keys, **options))
     raise typer.Exit(int(report.failed))
 
 
-COMMANDS = (read, score)
+COMMANDS = (read, score, *printing.COMMANDS)

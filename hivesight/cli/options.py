@@ -7,9 +7,11 @@ from typing import Annotated
 
 import typer
 
-from hivesight import saved
+from hivesight import editions, saved
+from hivesight.cli.report import fatal
 from hivesight.errors import BadRequestError, NotFoundError
 from hivesight.games import GAMES
+from hivesight.rules.edition import Edition
 from hivesight.rules.honeycombs.comb import HouseRule, Mode
 from hivesight.table import choice, colour
 
@@ -33,13 +35,23 @@ _HOUSE_RULE = typer.Option(
     "--house-rule", parser=_one_of(HouseRule, "house rule"), metavar="NAME", help=f"Any of: {', '.join(HouseRule)}."
 )
 GameName = Annotated[str, typer.Option(parser=_one_of(GAMES, "game"), metavar="G", help=f"One of: {', '.join(GAMES)}.")]
-Players = Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="How many combs are on the table.")]
+Players = Annotated[
+    int | None, typer.Option(min=1, max=1000, metavar="N", help="How many players, and so combs, there are.")
+]
 Dealt = Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="How many tiles each player had.")]
 HouseRules = Annotated[list[str] | None, _HOUSE_RULE]
 ToMove = Annotated[str | None, typer.Option(parser=_parser(colour), metavar="SIDE", help="For Hive: white or black.")]
 SetName = Annotated[str | None, typer.Option("--set", metavar="NAME", help="A learned set.")]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="Where sets, readings and score sheets are kept.")]
+EditionFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="For Radioactive Bees and BeeRush: see 'hivesight edition'.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print each reading as one line of JSON.")]
+
+
+def edition_in(file: Path | None) -> Edition:
+    with fatal(status=2):
+        return editions.load(file)
 
 
 def contents(file: str) -> bytes:

@@ -9,12 +9,13 @@ from typing import Annotated
 import typer
 
 from hivesight import saved
-from hivesight.cli.options import Data, SetName, ToMove, contents
+from hivesight.cli.options import Data, EditionFile, GameName, SetName, ToMove, contents, edition_in
 from hivesight.cli.report import Report, fatal
 from hivesight.games import GAMES
 from hivesight.pipeline import learned, read_photo
-from hivesight.referee import move_between
+from hivesight.referee import difference
 from hivesight.rules.hive.uhp import Engine
+from hivesight.sheet import printable
 from hivesight.table import Options
 
 _LONGEST_LINE = 2**20  # bytes; a game of 300 moves takes 3,000
@@ -45,9 +46,11 @@ def move(
     set_name: SetName = None,
     data: Data = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
+    game: GameName = "hive",
+    edition: EditionFile = None,
 ) -> None:
-    """Name the Hive move between two photos, and say whether it was legal."""
-    report, readings = Report(as_json), []
+    """Name the Hive move between two photos, or what changed on a BeeRush sheet, and say whether it was legal."""
+    report, readings, options = Report(as_json), [], Options(edition=edition_in(edition))
     with fatal(status=2):
         taught = learned(set_name, data)
     for source in (before, after):
@@ -57,12 +60,14 @@ def move(
             else:
                 from hivesight.vision.decode import open_photo
 
-                readings.append(read_photo(open_photo(source), GAMES["hive"], Options(), source, taught))
+                readings.append(read_photo(open_photo(source), GAMES[game], options, source, taught))
     if not report.failed:
         with report.attempt(after):
-            verdict = move_between(readings[0], readings[1], to_move)
-            doubt = "" if verdict.sure else "\nNot sure: check both positions with 'hivesight read --game hive'."
-            print(json.dumps(asdict(verdict)) if as_json else verdict.message + doubt)
+            verdict = difference(readings[0], readings[1], to_move)
+            lines = [verdict.message, *getattr(verdict, "notes", ())]
+            if not verdict.sure:
+                lines.append(f"Not sure: check both positions with 'hivesight read --game {readings[0].game}'.")
+            print(json.dumps(asdict(verdict)) if as_json else "\n".join(map(printable, lines)))
     raise typer.Exit(int(report.failed))
 
 

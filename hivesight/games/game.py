@@ -7,7 +7,10 @@ from types import ModuleType
 from typing import Any
 
 from hivesight.reading import Board, Doubt, Reading, Tile
+from hivesight.rules.edition import usual_edition
 from hivesight.table import Options, Table
+
+RENDERS_ONLY = "This game's reader has met renders only, never the real parts."
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,16 @@ class Game:
     judge: Callable[[Table[Any], Options], Judgement]
     own_doubts: tuple[str, ...]  # the codes of the doubts that `judge` raises, and so raises anew for a saved reading
     sheet: Callable[[Reading], Iterator[str]]
+    # Its tiles are the cells of the edition's board: none can be added or removed, and there is no artwork to learn.
+    printed_board: bool = False
+    spelling: str | None = None  # of its title, where that does not follow from `name`
+
+    @property
+    def title(self) -> str:
+        return self.spelling or self.name.replace("-", " ").title()
 
     def reader(self) -> ModuleType:
-        """The module with the game's `read_table`, `read_tile` and `examples`."""
+        """The module with the game's `read_table` and, unless its board is printed, `read_tile` and `examples`."""
         return import_module(self.reader_module)
 
     def reading(self, table: Table[Any], options: Options, source: str | None, size: tuple[int, int] | None) -> Reading:
@@ -47,4 +57,5 @@ class Game:
             loose=judged.loose,
             doubts=(*(doubt for doubt in table.doubts if doubt.code not in self.own_doubts), *judged.doubts),
             notes=judged.notes,
+            edition=options.edition.document if self.printed_board and options.edition != usual_edition() else None,
         )

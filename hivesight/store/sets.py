@@ -94,6 +94,8 @@ def _undoubted(reading: Reading) -> list[Tile]:
 
 def lesson(pyramid: Pyramid, reading: Reading) -> list[Example]:
     """What a photo teaches. Tiles still in doubt teach nothing."""
+    if GAMES[reading.game].printed_board:
+        return []
     found: list[Example] = GAMES[reading.game].reader().examples(pyramid, _undoubted(reading))
     taken, chosen = Counter[tuple[str, str]](), []
     for index in np.random.default_rng(0).permutation(len(found)):  # from all over the table, for its range of light

@@ -1,4 +1,4 @@
-"""Stored score sheets."""
+"""Stored score sheets of Honeycombs."""
 
 import json
 from dataclasses import dataclass, replace
@@ -12,6 +12,7 @@ from hivesight.scorebook import Entry, Setup, rescored
 from hivesight.store.database import Connection, new_id
 
 MAX_ENTRIES = 500
+_OURS = "json_extract(setup, '$.game') IS NULL"  # the sheets of other games name theirs
 _SETUP, _ENTRY = TypeAdapter(Setup), TypeAdapter(Entry)
 
 
@@ -41,7 +42,7 @@ def create(db: Connection, setup: Setup) -> Sheet:
 
 
 def get(db: Connection, sheet_id: str) -> Sheet:
-    if not (row := db.execute("SELECT created, setup FROM sheets WHERE id = ?", [sheet_id]).fetchone()):
+    if not (row := db.execute(f"SELECT created, setup FROM sheets WHERE id = ? AND {_OURS}", [sheet_id]).fetchone()):
         raise NotFoundError("There is no such score sheet.")
     rows = db.execute("SELECT number, reading_id, entry FROM entries WHERE sheet_id = ? ORDER BY number", [sheet_id])
     lines = [Line(number, reading_id, _ENTRY.validate_json(entry)) for number, reading_id, entry in rows]
@@ -49,8 +50,8 @@ def get(db: Connection, sheet_id: str) -> Sheet:
 
 
 def newest(db: Connection, count: int, skip: int) -> list[Sheet]:
-    rows = db.execute("SELECT id FROM sheets ORDER BY rowid DESC LIMIT ? OFFSET ?", [count, skip]).fetchall()
-    return [get(db, sheet_id) for (sheet_id,) in rows]
+    query = f"SELECT id FROM sheets WHERE {_OURS} ORDER BY rowid DESC LIMIT ? OFFSET ?"
+    return [get(db, sheet_id) for (sheet_id,) in db.execute(query, [count, skip]).fetchall()]
 
 
 def _rewrite(db: Connection, number: int, entry: Entry) -> None:

@@ -1,0 +1,138 @@
+"""Measures the ink along each edge of a sheet and within each cell, against the paper right beside it.
+
+Ink is the share of light taken away in each channel, so neither shadows nor a cell's own colour count.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from hivesight.rules.beerush.sheet import Edge
+from hivesight.vision import cellshape
+from hivesight.vision.arrays import Array
+from hivesight.vision.grid import Grid
+
+# All in pitches.
+_STEP = 0.0125
+_ALONG = np.linspace(-0.2, 0.2, 9)  # short of the ends, where other strokes overshoot
+_ACROSS = np.arange(-24, 25) * _STEP
+_WOBBLE = 0.18  # how far from its edge a stroke's ink may lie
+_BESIDE = np.s_[3:10], np.s_[-10:-3]  # the steps across that show the cells on either side
+_WIDEST = 21  # steps: anything wider than this is no line
+_INNER = 0.3  # the radius of the part of a cell that no stroke reaches
+_CELL_STEP = 0.018
+_DARK_PAPER = 0.5  # as a share of its lines' brightness
+
+
+@dataclass(frozen=True)
+class Ink:
+    amounts: Array  # (n, 3) summed across a line, less the print's
+    energies: Array  # (n, ...) the same of its square, in the darkest channel, which sets rubbed-out ink further apart
+    noise: float  # in `energies`
+    grounds: Array  # (n, 3) the colour under the ink, where 1 is the paper's and the greatest channel is 1
+
+
+def _against_paper(rgb: Array, kernel: tuple[int, int]) -> tuple[Array, Array]:
+    paper = cv2.morphologyEx(rgb, cv2.MORPH_CLOSE, np.ones(kernel, np.uint8))
+    return 1 - (rgb + np.float32(6)) / (paper + np.float32(6)), paper
+
+
+def _ranked(colours: Array, start: float, stop: float) -> Array:
+    """The mean of those of each row's (n, k, 3) colours whose brightness ranks between two shares."""
+    order = np.argsort(colours @ np.ones(3, np.float32), axis=1)
+    chosen = order[:, round(start * order.shape[1]) : round(stop * order.shape[1])]
+    return colours[np.arange(len(colours))[:, None], chosen].mean(1)
+
+
+def _bare(darkness: Array) -> Array:
+    low, lower = np.quantile(darkness, [0.2, 0.04])
+    return darkness <= low + 3 * (low - lower)
+
+
+def _less_print(values: Array, terms: Array) -> tuple[Array, float]:
+    """(n, k, 3) values less those of the bare print, which is what the faintest show, and their scatter.
+
+    How the print looks may depend on (3, n, m) `terms`: its direction, its place, the colours beside it.
+    """
+    typical = np.median(values, axis=1)
+    bare, terms = _bare(typical.max(1)), terms - terms.mean(1, keepdims=True)
+    for _ in range(4):
+        level = np.median(typical[bare], axis=0)
+        known = terms[:, bare].transpose(0, 2, 1)
+        slopes = np.linalg.solve(
+            known @ terms[:, bare] + 0.02 * np.eye(terms.shape[2]), known @ (typical[bare] - level).T[..., None]
+        )
+        rest = typical - (terms @ slopes)[..., 0].T
+        rest -= np.median(rest[bare], axis=0)
+        bare = _bare(rest.max(1))
+    return values - (typical - rest)[:, None], float(rest[bare].max(1).std())
+
+
+class Paper:
+    def __init__(self, grid: Grid, edges: list[Edge]) -> None:
+        self.grid = grid
+        middles, along, across = cellshape.edge_frames(edges)
+        offsets = along[:, None, None] * _ALONG[:, None, None] + across[:, None, None] * _ACROSS[:, None]
+        self._strips = grid.sample(middles, offsets)
+        cells = set(grid.cells)
+        self._outer = np.array([not cells.issuperset(edge) for edge in edges])
+        self._terms = np.column_stack([across[:, 0] ** 2, across.prod(1), middles / 20])
+        profile = np.median(self._strips[:, len(_ALONG) // 2].max(-1), axis=0)
+        self.dark = bool(profile[0] < _DARK_PAPER * profile.max())  # and so written on in light pens
+        margin, brightest = (
+            self._as_on_white(grid.margin()),
+            np.quantile(self._as_on_white(self._strips[:, 0, 4]), 0.9, axis=0),
+        )
+        # The board may be printed on a coloured ground. Then each channel's brightest cells stand in for white.
+        self.white = (margin if (margin > 0.85 * brightest).all() else brightest) + 1
+
+    def _as_on_white(self, rgb: Array) -> Array:
+        return 255 - rgb if self.dark else rgb
+
+    def strokes(self) -> Ink:
+        """`energies` has a column for each of several places along the edge."""
+        strips: Array = self._as_on_white(self._strips).reshape(-1, len(_ACROSS), 3)
+        ink = _against_paper(cv2.blur(strips, (2, 1)), (1, _WIDEST))[0].reshape(self._strips.shape)
+        across = (np.abs(_ACROSS) < _WOBBLE).astype(np.float32) * np.float32(_STEP)
+        strips = strips.reshape(self._strips.shape).astype(np.float32) + 1
+        left, right = (_ranked(strips[:, :, part].reshape(len(strips), -1, 3), 0.55, 0.9) for part in _BESIDE)
+        tones = np.sort([self._tones(left), self._tones(right)], axis=0).T
+        terms = np.concatenate([tones, np.broadcast_to(self._terms, (3, *self._terms.shape))], 2)
+        squares = across @ ink**2
+        energies, noise = _less_print(squares, terms)
+        if np.quantile(np.median(energies[self._outer].max(2), axis=1), 0.2) > 2 * noise:  # a more heavily printed rim
+            energies[self._outer], scatter = _less_print(squares[self._outer], 0 * terms[:, self._outer])
+            noise = max(noise, scatter / 2)
+        darkness = ((ink**2).sum(1) @ np.ones(3, np.float32)) * across
+        side = darkness @ np.tanh(_ACROSS / 0.03) / (darkness.sum(1) + 1e-9)
+        # A JPEG smears colour but keeps its total, so the ink's colour comes from plain sums.
+        middle, grounds = (left + right) / 2, (left + right + (right - left) * side[:, None]) / 2
+        sums = across.sum() - _ranked(across @ strips, 0.3, 0.9) / middle
+        sums = self._less_printed_colour(sums, middle, _bare(np.median(energies.max(2), axis=1)))
+        return Ink(sums * middle / grounds, energies.max(2), noise, self._tones(grounds))
+
+    def _tones(self, rgb: Array) -> Array:
+        tones = rgb / self.white
+        return tones / tones.max(-1, keepdims=True)
+
+    def _less_printed_colour(self, sums: Array, grounds: Array, bare: Array) -> Array:
+        gutters = 1 / self._tones(grounds) - 1  # coloured cells may stop short of the line
+        spread = gutters[bare] - gutters[bare].mean(0)
+        sums = sums - gutters * (spread * sums[bare]).sum() / ((spread**2).sum() + 0.1)
+        return sums - np.median(sums[bare], axis=0)
+
+    def cells(self) -> Ink:
+        """The ink in each cell, summed over its area."""
+        steps = np.arange(-21, 22) * _CELL_STEP
+        offsets = np.stack(np.meshgrid(steps, steps), -1)
+        radii, shape = np.linalg.norm(offsets, axis=2).ravel(), (len(self.grid.cells), len(steps) ** 2, -1)
+        squares = self._as_on_white(self.grid.sample(self.grid.centres, offsets[None])).reshape(-1, len(steps), 3)
+        ink = _against_paper(cv2.blur(squares, (2, 2)), (11, 11))[0].reshape(shape)
+        area = (radii < _INNER).astype(np.float32) * np.float32(_CELL_STEP**2)
+        energies, noise = _less_print((area @ ink**2)[:, None], np.zeros((3, len(ink), 1)))
+        spots = cv2.blur(squares, (5, 5)).reshape(shape)[:, np.flatnonzero(radii < _INNER + 0.04)[::5]]
+        grounds = _ranked(spots, 0.8, 0.97) + 1  # clear of any ink
+        sums = area.sum() - area @ (squares.reshape(shape) + np.float32(1)) / grounds
+        sums -= np.median(sums[_bare(energies[:, 0].max(1))], axis=0)
+        return Ink(sums, energies[:, 0].max(1), noise, self._tones(grounds))

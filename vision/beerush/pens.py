@@ -1,0 +1,101 @@
+"""Finds the pens that a sheet was drawn with, and tells their strokes from what is left of erased ones."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from hivesight.vision import colours
+from hivesight.vision.arrays import Array
+from hivesight.vision.beerush.ink import Ink
+
+_FAINTEST = 0.045  # strength: about that of a hairline at half darkness
+_ABOVE_NOISE = 9
+_ALIKE = 0.11  # on the colour wheel, between one pen's strokes on a clean sheet
+_APART = 0.24  # and between two pens that are surely two
+_FULL = 0.66  # of the strongest strokes, what is surely no remnant of an erased one
+_PALEST_PEN = 0.42  # as a share of the strongest stroke
+_FEW = 0.12  # a group with less than this share of the next one's strokes may be that one's strays
+
+Showing = tuple[float, float]  # how a cell's colour shows in the ink on it: as a power, and as a term
+_SHOWINGS = list(product((0, 0.5, 1), (0, -0.3, 0.3, -0.6, 0.6)))
+
+
+def _tones(amounts: Array, grounds: Array, showing: Showing) -> Array:
+    """The colour that ink would have on white paper, at full darkness."""
+    seen = 1 - 0.85 * amounts / np.maximum(amounts.max(1, keepdims=True), 1e-6)
+    tones = seen.clip(max=2) * grounds ** showing[0] + showing[1] * (grounds - 1)
+    return 1 - (1 - tones) / np.maximum((1 - tones).max(1, keepdims=True), 0.5)
+
+
+def _hues(tones: Array) -> Array:
+    """Pressure changes how vivid a pen looks, and not its hue."""
+    wheel = colours.chroma(tones)
+    depth = np.linalg.norm(wheel, axis=1, keepdims=True) + 1e-9
+    return wheel * 0.8 * np.tanh(depth / 0.8) / depth
+
+
+def _showing(amounts: Array, grounds: Array) -> Showing:
+    """Felt pens let a coloured cell show through, and paint hides it. The right allowance bunches the hues."""
+
+    def bunching(showing: Showing) -> float:
+        hues = _hues(_tones(amounts, grounds, showing))
+        return float(np.exp(-((colours.distances(hues, hues) / _ALIKE) ** 2)).sum() * (1 - 0.05 * abs(showing[1])))
+
+    return max(_SHOWINGS, key=bunching)
+
+
+def _groups(hues: Array) -> Array:
+    groups = colours.grouped(hues, _ALIKE)
+    while groups.max():
+        centres, sizes = colours.medians(hues, groups), np.bincount(groups)
+        apart = colours.distances(centres, centres) + np.diag(np.full(len(sizes), np.inf))
+        scatter = np.sqrt(((hues - centres[groups]) ** 2).sum() / max(len(hues) - len(sizes), 1))
+        strays = np.minimum(sizes[:, None] / sizes, sizes / sizes[:, None]) < _FEW
+        slack = apart / np.where(strays, _APART * 1.1, np.clip(3.6 * scatter, _APART * 0.7, _APART))
+        if slack.min() > 1:
+            break
+        kept, merged = divmod(int(slack.argmin()), len(sizes))
+        groups = np.unique(np.where(groups == merged, kept, groups), return_inverse=True)[1]
+    return groups
+
+
+@dataclass(frozen=True)
+class Pens:
+    names: list[str]
+    hues: Array
+    strengths: Array  # of a usual stroke, as the root of its energy
+    distinct: Array  # whether each is surely a pen of its own
+    showing: Showing
+
+    def match(self, ink: Ink) -> tuple[Array, Array]:
+        """Each mark's pen, and how clear that is: 0 midway between two pens or far from all, and 1 beyond doubt."""
+        apart = colours.distances(_hues(_tones(ink.amounts, ink.grounds, self.showing)), self.hues)
+        nearest, second = np.sort(np.column_stack([apart, np.full(len(apart), 2 * _APART)]))[:, :2].T
+        return apart.argmin(1), (second - nearest) / (second + nearest) * self.distinct[apart.argmin(1)]
+
+
+def least_strength(ink: Ink) -> float:
+    return max(_FAINTEST, (_ABOVE_NOISE * ink.noise) ** 0.5)
+
+
+def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
+    """None for a blank sheet."""
+    marks = np.flatnonzero(strengths > max(least_strength(ink), _PALEST_PEN * strengths.max()))
+    if not len(marks):
+        return None
+    some = marks[:: 1 + len(marks) // 100]
+    showing = _showing(ink.amounts[some], ink.grounds[some])
+    tones, strengths = _tones(ink.amounts, ink.grounds, showing)[marks], strengths[marks]
+    groups = _groups(hues := _hues(tones))
+    full = strengths > _FULL * np.array([strengths[groups == group].max() for group in groups])
+    usual, centres, tones = (colours.medians(values[full], groups[full]) for values in (strengths, hues, tones))
+    # A weak group beside a strong one is that pen's erased strokes, whose faint ink shows its hue poorly.
+    apart, sizes = colours.distances(centres, centres), np.bincount(groups)
+    real = ~((apart < 2 * _APART) & (usual[:, None] < 0.62 * usual)).any(1)
+    rivals = real & (apart > 1e-4) & (sizes[:, None] <= sizes)
+    doubtful = rivals & ((apart < _APART * 0.85) | ((apart < 2 * _APART) & (sizes[:, None] < _FEW * sizes)))
+    rgb = 255 * (0.12 + 0.88 * tones[real].clip(0))
+    names = colours.names(255 - rgb if dark_paper else rgb)
+    distinct = ~doubtful.any(1) & (usual > 0.55 * usual.max())
+    return Pens(names, centres[real], usual[real], distinct[real], showing)

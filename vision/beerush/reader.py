@@ -1,0 +1,84 @@
+"""A photo of a BeeRush sheet to its strokes, signatures and printed colours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hivesight.reading import BeeRushTile, Doubt
+from hivesight.rules.beerush.sheet import edges_of, sides
+from hivesight.table import Options, Table
+from hivesight.vision import cellshape
+from hivesight.vision.arrays import Array
+from hivesight.vision.beerush.ink import Ink, Paper
+from hivesight.vision.beerush.pens import Pens, find_pens, least_strength
+from hivesight.vision.beerush.tints import printed_colours
+from hivesight.vision.decode import Photo
+from hivesight.vision.grid import find_grid
+from hivesight.vision.stopwatch import Stopwatch
+from hivesight.vision.taught import Taught
+
+_LEAST_PITCH = 24  # pixels
+_DRAWN, _DRAWN_MARGIN = 0.6, 0.1  # as a share of the pen's usual strength
+_SIGNED, _SIGNED_MARGIN = 0.3, 0.1  # the root of the length of usual stroke, in pitches, that holds as much ink
+_CLEAR = 0.35
+_CROWDED = 0.75  # of all edges: with more strokes than this, too little bare print is left to compare them with
+
+
+@dataclass(frozen=True)
+class _Marks:
+    pens: list[str | None]
+    clarity: Array  # 1 or more where there is no doubt
+
+
+def _marks(ink: Ink, strengths: Array, pens: Pens | None, needed: float, margin: float) -> _Marks:
+    if pens is None:
+        return _Marks([None] * len(strengths), least_strength(ink) / (strengths + 1e-9) / 1.2)
+    which, clarity = pens.match(ink)
+    bar = np.maximum(needed * pens.strengths[which], (3 * ink.noise) ** 0.5)
+    present = strengths > bar
+    decided = np.abs(strengths / bar - 1) * needed / margin
+    names = [pens.names[pen] if there else None for pen, there in zip(which, present, strict=True)]
+    return _Marks(names, np.where(present, np.minimum(decided, clarity / _CLEAR), decided))
+
+
+def _strokes(ink: Ink, dark_paper: bool) -> tuple[Pens | None, _Marks]:
+    ordered = np.sqrt(np.sort(ink.energies.clip(0), axis=1))
+    weak, usual, strong = ordered[:, 2], ordered[:, ordered.shape[1] // 2], ordered[:, -3]
+    pens = find_pens(ink, usual, dark_paper)
+    strokes = _marks(ink, usual, pens, _DRAWN, _DRAWN_MARGIN)
+    if pens:
+        full = pens.strengths[pens.match(ink)[0]]
+        strokes.clarity[(weak < 0.4 * full) & (strong > 0.8 * full)] = 0.5  # drawn, or erased, only part of the way
+    return pens, strokes
+
+
+def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Table[BeeRushTile]:
+    grid = find_grid(photo, "beerush", options.edition, watch)
+    edges = edges_of(grid.cells)
+    paper = Paper(grid, edges)
+    pens, strokes = _strokes(paper.strokes(), paper.dark)
+    inside = paper.cells()
+    signatures = _marks(inside, np.sqrt(inside.energies.clip(0)), pens, _SIGNED, _SIGNED_MARGIN)
+    tints, tint_clarity = printed_colours(grid.centres, inside.grounds)
+    watch.lap("label")
+
+    doubts = list(grid.doubts(_LEAST_PITCH))
+    if sum(map(bool, strokes.pens)) > _CROWDED * len(edges):
+        doubts.append(
+            Doubt("grid", grid.point(grid.centres[0]), "So few edges are bare that faint strokes may be lost.")
+        )
+    for middle in cellshape.edge_frames(edges)[0][strokes.clarity < 1]:
+        doubts.append(Doubt("stroke", grid.point(middle), "It is unclear whether this edge is drawn, or in which pen."))
+    rows, tiles = {edge: row for row, edge in enumerate(edges)}, []
+    for index, place in enumerate(grid.places(grid.centres)):
+        own, signed = [rows[edge] for edge in sides(place["cell"])], signatures.pens[index]
+        drawn = tuple(strokes.pens[row] for row in own)
+        if signatures.clarity[index] < 1:
+            doubts.append(Doubt("signed", place["center"], "It is unclear whether this cell is signed, or by whom."))
+        elif signed and not all(drawn):
+            doubts.append(Doubt("signed", place["center"], "This cell seems signed but open. It may be misread."))
+        if signed and tint_clarity[index] < _CLEAR:
+            doubts.append(Doubt("colour", place["center"], "The colour printed in this signed cell is unclear."))
+        confidence = round(float(min(*strokes.clarity[own], signatures.clarity[index], 2) / 2), 3)
+        tiles.append(BeeRushTile(**place, confidence=confidence, edges=drawn, signed=signed, colour=tints[index]))
+    return Table((tuple(tiles),), (), tuple(doubts))

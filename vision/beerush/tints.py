@@ -1,0 +1,28 @@
+"""The colours printed in a sheet's cells."""
+
+import numpy as np
+
+from hivesight.vision import colours
+from hivesight.vision.arrays import Array
+
+_STEP = 0.05  # in chroma, between neighbours: light does not change its colour so fast
+_ALIKE = 0.26
+
+
+def printed_colours(centres: Array, tones: Array) -> tuple[list[str | None], Array]:
+    """Each cell's colour, or None for a plain one, and how clear it is from 0 to 1."""
+    wheel = colours.chroma(tones)
+    steps = colours.distances(wheel, wheel)[np.abs(colours.distances(centres, centres) - 1) < 0.1]
+    if np.count_nonzero(steps > _STEP) < 12:
+        return [None] * len(centres), np.ones(len(centres))
+    depth = np.quantile(np.linalg.norm(wheel, axis=1), 0.97)
+    hues = colours.hues(tones, 0.15 * depth, 0.4 * depth)
+    groups = colours.grouped(hues, _ALIKE)
+    means, tones = colours.medians(hues, groups), colours.medians(tones, groups)
+    plain = np.linalg.norm(means[:, :2], axis=1) < 0.4
+    deepened = 1 - (1 - tones[~plain]) * 0.78 / (1 - tones[~plain]).max(1, keepdims=True)
+    names = iter(colours.names(deepened * 225))
+    by_group = [None if is_plain else next(names) for is_plain in plain]
+    nearest, second = np.sort(np.column_stack([colours.distances(hues, means), np.ones(len(hues))]))[:, :2].T
+    lonely = np.bincount(groups)[groups] < 3
+    return [by_group[group] for group in groups], (second - nearest) / (second + nearest) * ~lonely

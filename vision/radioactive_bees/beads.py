@@ -1,0 +1,55 @@
+"""Counts small rings or beads that lie beside a bee."""
+
+import cv2
+import numpy as np
+
+from hivesight.vision.arrays import Array
+from hivesight.vision.radioactive_bees.faces import APOTHEMS, MARKED, OFFSETS, RADII, STEP
+
+_SIZES = (2, 3, 4, 5, 6.5)  # radii, in steps
+_DIRECTIONS = np.column_stack([np.cos(np.arange(12) * np.pi / 6), np.sin(np.arange(12) * np.pi / 6)])
+_FREE = 9  # directions in which bare ground must lie beside a ring; in the rest it may touch something
+
+
+def _around(tall: Array, radius: float) -> list[Array]:
+    steps = np.round(_DIRECTIONS * radius).astype(int) + 12
+    padded = cv2.copyMakeBorder(tall, 12, 12, 12, 12, cv2.BORDER_REPLICATE)
+    return [padded[y : y + tall.shape[0], x : x + tall.shape[1]] for x, y in steps]
+
+
+def _roundness(tall: Array, size: float) -> Array:
+    """At each pixel, how strongly print shows all round a circle there, where there is ground outside it."""
+    print_on = np.minimum.reduce(_around(tall, size))
+    half = print_on // 2 + print_on // 8
+    free = np.add.reduce([(outside < half).view(np.uint8) for outside in _around(tall, size + 2.4)], dtype=np.uint8)
+    return print_on * (free >= _FREE) * (free / np.float32(12)) ** 2
+
+
+def _middle(contrasts: Array) -> Array:
+    weights = (contrasts > MARKED) * np.exp(-((RADII / 0.24) ** 4))
+    return np.tensordot(weights, OFFSETS, 2) / (weights.sum((1, 2))[:, None] + 1e-9)
+
+
+def count(contrasts: Array, bee_radius: float) -> tuple[Array, Array, Array]:
+    """From each face's contrast with its ground: its rings, whether that count is clear, and its bee's middle."""
+    middles = _middle(contrasts)
+    away = np.linalg.norm(OFFSETS - middles[:, None, None], axis=3)
+    beside = (away > max(bee_radius + 0.09, 0.21)) & (APOTHEMS < 0.47)
+    tall = (contrasts.clip(0, 1.25) * 200).astype(np.uint8).reshape(-1, contrasts.shape[2])
+    maps = [_roundness(tall, size).reshape(contrasts.shape) * beside / 200 for size in _SIZES]
+    best = int(np.argmax([each.max((1, 2)).sum() for each in maps]))
+    roundness, size = np.max(maps[max(best - 1, 0) : best + 2], axis=0), _SIZES[best] * STEP
+    counts, clear, rest = np.zeros(len(contrasts), int), np.ones(len(contrasts), bool), contrasts.copy()
+    for row, face in enumerate(roundness):
+        bar = max(MARKED * 0.6, 0.4 * face.max())
+        while (height := face.max()) > 0.6 * bar:
+            near = np.linalg.norm(OFFSETS - OFFSETS.reshape(-1, 2)[face.argmax()], axis=2) < 1.3 * size + 0.025
+            counts[row] += height > bar
+            clear[row] &= height > 1.25 * bar
+            face[near] = rest[row][near] = 0
+    # All bees are one drawing, so more print beside one than beside the others is a ring that was not understood.
+    extra = ((rest > MARKED) & beside & (APOTHEMS < 0.36)).sum((1, 2)) * STEP**2
+    clear &= extra < np.quantile(extra, 0.3) * 1.5 + 0.008
+    if len(counts) > 4 and counts.min() > 0:  # the drawing may have round parts of its own
+        clear[counts.argmin()] = False
+    return counts, clear, middles * 0

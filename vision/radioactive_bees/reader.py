@@ -1,0 +1,54 @@
+"""A photo of Radioactive Bees to the top surface of its board."""
+
+import math
+
+import numpy as np
+
+from hivesight.errors import NoBoardError
+from hivesight.reading import Doubt, RadioactiveBeesTile
+from hivesight.table import Options, Table
+from hivesight.vision.decode import Photo
+from hivesight.vision.grid import find_grid
+from hivesight.vision.radioactive_bees.faces import Faces
+from hivesight.vision.radioactive_bees.outlines import tile_numbers
+from hivesight.vision.radioactive_bees.owners import find_owners
+from hivesight.vision.radioactive_bees.rings import count_rings
+from hivesight.vision.stopwatch import Stopwatch
+from hivesight.vision.taught import Taught
+
+_LEAST_PITCH = 45  # pixels, to tell rings apart
+_BEE = 0.35  # a cell has one if its middle holds this share of a usual bee's print
+_LEAST_BEE = 0.08  # share of the middle
+_BUSY = 0.85  # with print in more of its cells than this, the board is some other game's
+
+
+def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Table[RadioactiveBeesTile]:
+    grid = find_grid(photo, "radioactive-bees", options.edition, watch)
+    faces, sizes = Faces(grid), [len(shape) for shape in options.edition.bees.shapes.values()]
+    marked = faces.print_shares[faces.print_shares > _LEAST_BEE]
+    shares = faces.print_shares / max(_BEE * np.median(marked) if len(marked) else 0, _LEAST_BEE)
+    if (bees := shares > 1).mean() > _BUSY:
+        raise NoBoardError("These hexagons nearly all bear a picture, so they are no board of Radioactive Bees.")
+    owners = find_owners(grid.centres, faces.grounds, bees, grid.margin(), math.gcd(*sizes))
+    covered = np.array([name is not None for name in owners.names])
+    rings, clear_rings, centres = np.zeros(len(bees), int), np.abs(shares - 1) > 0.4, grid.centres
+    if bees.any():
+        counted = count_rings(grid, faces, np.flatnonzero(bees), np.flatnonzero(covered & ~bees))
+        rings[bees] = counted.counts
+        clear_rings[bees] &= counted.clear
+    parts = tile_numbers(grid, faces.grounds, owners.names, bees, max(sizes))
+    watch.lap("label")
+
+    doubts, tiles = list(grid.doubts(_LEAST_PITCH)), []
+    for row, place in enumerate(grid.places(centres)):
+        if owners.clarity[row] < 1:
+            doubts.append(Doubt("owner", place["center"], "It is unclear whose tile is here, if anyone's."))
+        if not clear_rings[row]:
+            doubts.append(Doubt("rings", place["center"], "The bee here, or its number of rings, is unclear."))
+        confidence = round(float(np.clip(owners.clarity[row], 0.2, 2) / (2 if clear_rings[row] else 4)), 3)
+        place |= {"owner": owners.names[row], "bee": bool(bees[row]), "rings": int(rings[row]), "part_of": parts[row]}
+        tiles.append(RadioactiveBeesTile(**place, confidence=confidence))
+    if covered.sum() % math.gcd(*sizes) and not any(doubt.code == "owner" for doubt in doubts):
+        message = f"Whole tiles cannot cover {covered.sum()} cells, so one may be misread. This is the least clear."
+        doubts.append(Doubt("owner", tiles[owners.clarity.argmin()].center, message))
+    return Table((tuple(tiles),), (), tuple(doubts))

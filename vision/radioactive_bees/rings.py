@@ -1,0 +1,143 @@
+"""Counts the rings on each bee: circles round it or, where no bee has any of those, small ones beside it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from hivesight.vision.arrays import Array
+from hivesight.vision.grid import Grid
+from hivesight.vision.radioactive_bees import beads
+from hivesight.vision.radioactive_bees.faces import APOTHEMS, OFFSETS, RADII, Faces, contrast
+
+# Lengths are in pitches.
+_SHIFTS = OFFSETS[::2, ::2][RADII[::2, ::2] < 0.2]  # a stack's top is seen beside its cell
+_RADII = np.arange(0.03, 0.54, 0.006)
+_SECTORS, _RAYS = 12, 4  # every second sector points at a corner
+_ANGLES = (np.arange(_SECTORS * _RAYS) - (_RAYS - 1) / 2) * 2 * np.pi / (_SECTORS * _RAYS)
+_POLAR = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])[:, None] * _RADII[:, None]
+_NEAR_SIDES = 0.39  # beyond this a tile's outline may begin, except towards the corners
+_SMALLEST = 0.13
+# Brightness, then colour at less weight, since a camera keeps less of its detail.
+_TO_SIGNAL = np.array([[0.3, 0.59, 0.11], [0.25, -0.21, -0.04], [-0.08, -0.17, 0.25]], np.float32)
+_RING, _MAYBE_RING = 0.045, 0.025  # how far a ring stands out from the gaps beside it
+
+
+@dataclass(frozen=True)
+class Rings:
+    counts: Array
+    clear: Array
+    shifts: Array  # of each bee from its cell's centre
+
+
+def _centre(face: Array) -> Array:
+    """The point that most edges face, which for a bee with rings round it is their centre."""
+    x, y = (cv2.Sobel(face, cv2.CV_32F, *order) for order in ((1, 0), (0, 1)))
+    xx, yy, xy = ((a * b) @ np.ones(3, np.float32) for a, b in ((x, x), (y, y), (x, y)))
+    energy = np.sqrt(xx + yy) * (APOTHEMS < 0.47)
+    strong = np.argpartition(-energy, 1400, axis=None)[:1400:2]
+    angles = np.arctan2(2 * xy.flat[strong], (xx - yy).flat[strong]) / 2
+    along, at = np.column_stack([-np.sin(angles), np.cos(angles)]), OFFSETS.reshape(-1, 2)[strong]
+    weights, levels = np.sqrt(energy.flat[strong]), (along * at).sum(1)
+    outside = ((at**2).sum(1) - 2 * _SHIFTS @ at.T + (_SHIFTS**2).sum(1)[:, None]) > _SMALLEST**2
+    centre = _SHIFTS[((outside / (1 + ((_SHIFTS @ along.T - levels) / 0.025) ** 2)) @ weights).argmax()]
+    for _ in range(3):
+        weighted = along.T * (weights / (1 + ((along @ centre - levels) / 0.025) ** 2) ** 2)
+        centre = np.linalg.solve(weighted @ along + np.eye(2), weighted @ levels + centre)
+    return centre
+
+
+def _sectors(grid: Grid, cells: Array, shifts: Array, grounds: Array) -> tuple[Array, Array]:
+    """(n, sectors, radii): the signed difference from the ground in three channels, and the plain contrast with it."""
+    rgb = grid.sample(grid.centres[cells] + shifts, _POLAR[None]).astype(np.float32)
+    grounds, shape = grounds[cells, None, None], (len(cells), _SECTORS, _RAYS, len(_RADII))
+    signed = (rgb - grounds) @ _TO_SIGNAL.T / (grounds.max(3, keepdims=True) + 50)
+    return signed.reshape(*shape, 3).mean(2), contrast(rgb, grounds).reshape(shape).mean(2)
+
+
+def _profile(sectors: Array) -> Array:
+    """The median all round, of (sectors, radii, ...)."""
+    blend = ((_RADII - _NEAR_SIDES) / 0.04 + 1).clip(0, 1).reshape(-1, *[1] * (sectors.ndim - 2))
+    return np.median(sectors, axis=0) * (1 - blend) + np.median(sectors[1::2], axis=0) * blend
+
+
+def _crests(signal: Array, wanted: Array) -> list[tuple[int, float]]:
+    """Each local top, and how far it stands above the higher of the dips within a ring's width on either side."""
+    found = []
+    for top in np.flatnonzero((signal[1:-1] > signal[:-2]) & (signal[1:-1] >= signal[2:]) & wanted[1:-1]) + 1:
+        dips = []
+        for slope in (signal[top::-1][:12], signal[top:][:12]):
+            dips.append(slope[np.maximum.accumulate(slope) <= signal[top]].min())
+        found.append((int(top), float(signal[top] - max(*dips, 0))))
+    return found
+
+
+def _all_round(sectors: Array, top: int) -> bool:
+    sectors = sectors[1::2] if _RADII[top] > _NEAR_SIDES else sectors
+    crest = sectors[:, top - 2 : top + 3].max(1)
+    falls = crest - sectors[:, top + 1 : top + 10].min(1)
+    return bool(np.mean((crest > 0.35 * np.median(crest)) & (falls > 0.25 * np.median(falls))) > 0.8)
+
+
+def _circles(signed: Array, inner: float, outer: float) -> list[tuple[int, float]]:
+    profile, wanted = _profile(signed), (inner < _RADII) & (outer > _RADII)
+    lengths = np.linalg.norm(profile, axis=1)
+    tops = [top for top, height in _crests(lengths, wanted) if height > _MAYBE_RING / 2]
+    if not tops:
+        return []
+
+    def of_colour(direction: Array) -> list[tuple[int, float]]:
+        crests = _crests(profile @ direction, wanted)
+        return [(top, height) for top, height in crests if height > _MAYBE_RING and _all_round(signed @ direction, top)]
+
+    strongest = max(tops, key=lambda top: lengths[top] * (_RADII[top] + 0.2))
+    found = of_colour(profile[strongest] / lengths[strongest])
+    # What was found may be the two dark edges of each pale ring.
+    cores = of_colour(np.array([-np.sign(profile[strongest, 0]), 0, 0])) if len(found) > 1 else []
+    cores = [core for core in cores if core[1] > 0.3 * lengths[strongest]]
+    return cores if 0 < len(cores) < len(found) else found
+
+
+def _bee_radius(contrasts: Array) -> float:
+    """Where the drawing gives way to the ground in most directions, for most bees."""
+    ends = []
+    for profile in map(_profile, contrasts):
+        low = (profile < 0.5 * np.maximum.accumulate(profile)) & (_RADII > 0.07)
+        ends.append(_RADII[low.argmax()] if low.any() else _RADII[-1])
+    return float(np.quantile(ends, 0.4))
+
+
+def _outline_radius(grid: Grid, faces: Faces, plain: Array) -> float:
+    """Where a tile's own outline begins, going by the cells that have no bee."""
+    if not len(plain):
+        return 0.48
+    rise = np.median([_profile(each) for each in _sectors(grid, plain[:8], np.zeros(2), faces.grounds)[1]], axis=0)
+    return min(float(_RADII[np.argmax(rise >= 0.8 * rise.max())]), 0.5) if rise.max() > 0.1 else 0.5
+
+
+def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
+    """`bees` are the cells that have one, and `plain` the other cells of tiles."""
+    shifts = np.array([_centre(face) for face in faces.rgb[bees]])
+    signed, contrasts = _sectors(grid, bees, shifts, faces.grounds)
+    inner, outer = max(_bee_radius(contrasts), _SMALLEST), _outline_radius(grid, faces, plain)
+    circles = [_circles(each, inner, outer) for each in signed]
+    needed = [max(_RING, 0.25 * max((height for _, height in each), default=0)) for each in circles]
+    rings = [[top for top, height in each if height > bar * 0.75] for each, bar in zip(circles, needed, strict=True)]
+    clear = np.array(
+        [all(not 0.55 * bar < height < bar for _, height in each) for each, bar in zip(circles, needed, strict=True)]
+    )
+    counts = np.array([len(each) for each in rings])
+    print_left = contrast(faces.rgb[bees], faces.grounds[bees, None, None])
+    if not counts.any():
+        counts, sure, middles = beads.count(print_left, inner)
+        return Rings(counts, clear & sure, middles)
+    # Every bee's first ring has one size, and so on outwards.
+    for order in range(counts.max()):
+        usual = np.median([each[order] for each in rings if len(each) > order])
+        clear &= [len(each) <= order or abs(each[order] - usual) <= 4 for each in rings]
+    for row, each in enumerate(rings):
+        beyond = ((_RADII[each[-1]] + 0.045 if each else inner + 0.08) < _RADII) & (min(outer - 0.08, 0.4) > _RADII)
+        clear[row] &= _profile(contrasts[row])[beyond].max(initial=0) < 0.2 and (np.diff(each) < 22).all()
+    if len(counts) > 4 and counts.min() > 0:  # the drawing may have a circle of its own
+        clear[counts.argmin()] = False
+    return Rings(counts, clear, shifts * (counts > 0)[:, None])
