@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -22,7 +22,8 @@ from hivesight.vision.gridseeds import seeds
 from hivesight.vision.stopwatch import Stopwatch
 
 _LONG_SIDE = 1600
-_FAINTEST_SEED, _MOST_SEEDS = 0.05, 5
+_FAINTEST_SEED, _MOST_SEEDS = 0.08, 6
+_USUAL_FILL = 0.5  # of the photo's short side
 _OUTLINED = 2.5  # sides' worth of support: a cell shows at least four, even within a tile of three
 _MOSTLY = 0.8  # share of the board's cells that must be outlined
 _SPOKES = 0.4  # mean support of the edges that would lead away from the board, were the grid larger
@@ -63,10 +64,10 @@ class Grid:
         x, y = self._in_photo(at)
         return x, y
 
-    def places(self, centres: Array) -> Iterator[dict[str, Any]]:
+    def places(self) -> Iterator[dict[str, Any]]:
         """Each cell's fields as a `Tile`."""
-        outlines = self._in_photo(centres[:, None] + cellshape.CORNERS)
-        for cell, centre, corners in zip(self.cells, self._in_photo(centres), outlines, strict=True):
+        outlines = self._in_photo(self.centres[:, None] + cellshape.CORNERS)
+        for cell, centre, corners in zip(self.cells, self._in_photo(self.centres), outlines, strict=True):
             yield {"cell": cell, "center": tuple(centre), "corners": tuple(map(tuple, corners))}
 
     def doubts(self, least_pitch: float) -> Iterator[Doubt]:
@@ -127,17 +128,33 @@ def _fitted(grain: Grain, plane: Plane, board: Sequence[Cell]) -> tuple[Plane, A
     return plane, totals
 
 
-def _search(grain: Grain, boards: dict[str, tuple[Cell, ...]]) -> Iterator[tuple[str, Plane, Array, float]]:
+class _Found(NamedTuple):
+    game: str
+    plane: Plane
+    sides: Array
+    lead: float
+
+
+def _pitch(seed: Array) -> float:
+    return float(np.linalg.det(seed[:2, :2]) ** 0.5)
+
+
+def _search(grain: Grain, boards: dict[str, tuple[Cell, ...]]) -> Iterator[_Found]:
+    """A patterned cloth gives clear seeds too, so those come first at whose pitch the board would fill the photo."""
     reach = max(int(np.ptp(board, axis=0).max() + np.ptp(np.sum(board, axis=1))) for board in boards.values()) // 2 + 4
-    for clarity, seed in seeds(grain)[:_MOST_SEEDS]:
-        if clarity < _FAINTEST_SEED:
+    filling = min(grain.size) / np.ptp(cellshape.positions(next(iter(boards.values()))), axis=0).max()
+    ranked = sorted(seeds(grain), key=lambda seed: -seed[0] * min(_pitch(seed[1]) / filling / _USUAL_FILL, 1) ** 2)
+    left = [seed for clarity, seed in ranked if clarity > _FAINTEST_SEED]
+    for _ in range(_MOST_SEEDS):
+        if not left:
             return
-        plane, supports = gridfit.follow(grain, seed, reach)
+        plane, supports = gridfit.follow(grain, tried := left.pop(0), reach)
         for game, board in boards.items():
             if supports.sum() > len(board):
                 placed, lead = _placed(plane, supports, board)
                 if fitted := _fitted(grain, placed, board):
-                    yield game, *fitted, lead
+                    yield _Found(game, *fitted, lead)
+        left.sort(key=lambda seed: abs(np.log(_pitch(seed) / _pitch(tried))) < 0.25)  # another size comes next
 
 
 def find_grid(photo: Photo, game: str, edition: Edition, watch: Stopwatch) -> Grid:
@@ -149,10 +166,16 @@ def find_grid(photo: Photo, game: str, edition: Edition, watch: Stopwatch) -> Gr
     watch.lap("decode")
     board = boards[game]
     usable = min(rgb.shape[:2]) > max(64, max(rgb.shape[:2]) / 8)
-    for seen, plane, totals, lead in _search(Grain(rgb), {game: board} | boards) if usable else ():
-        if seen != game:
-            count = len(boards[seen])
-            raise WrongGameError(f"This board has {count} cells, not {len(board)}: read it as the game '{seen}'.")
-        watch.lap("lattice")
-        return Grid(rgb, photo.size[0] / rgb.shape[1], plane, board, totals, lead)
-    raise NoBoardError(f"No board of {len(board)} hexagonal cells was found. Show all of it, from above.")
+    found = []
+    for each in _search(Grain(rgb), {game: board} | boards) if usable else ():
+        found.append(each)
+        if np.mean(each.sides > _OUTLINED) > 0.95 and each.lead > 2 * _LEAD:
+            break
+    if not found:
+        raise NoBoardError(f"No board of {len(board)} hexagonal cells was found. Show all of it, from above.")
+    best = max(found, key=lambda each: (np.mean(each.sides > _OUTLINED), each.game == game))
+    if best.game != game:
+        count = len(boards[best.game])
+        raise WrongGameError(f"This board has {count} cells, not {len(board)}: read it as the game '{best.game}'.")
+    watch.lap("lattice")
+    return Grid(rgb, photo.size[0] / rgb.shape[1], best.plane, board, best.sides, best.lead)

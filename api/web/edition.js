@@ -18,6 +18,6 @@ export function editionPicker() {
     input.value = ""; // so that the same file can be chosen again once it is mended
     if (file) use({ name: file.name, keys: await ask("POST", "editions", file) });
   };
-  const input = h("input", { type: "file", name: "edition", hidden: true, onchange });
-  return [button(t("useEdition"), () => input.click(), { "data-key": "edition" }), input];
+  const input = h("input", { type: "file", onchange });
+  return button(t("useEdition"), () => input.click(), { "data-key": "edition" });
 }

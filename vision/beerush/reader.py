@@ -70,7 +70,7 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
     for middle in cellshape.edge_frames(edges)[0][strokes.clarity < 1]:
         doubts.append(Doubt("stroke", grid.point(middle), "It is unclear whether this edge is drawn, or in which pen."))
     rows, tiles = {edge: row for row, edge in enumerate(edges)}, []
-    for index, place in enumerate(grid.places(grid.centres)):
+    for index, place in enumerate(grid.places()):
         own, signed = [rows[edge] for edge in sides(place["cell"])], signatures.pens[index]
         drawn = tuple(strokes.pens[row] for row in own)
         if signatures.clarity[index] < 1:

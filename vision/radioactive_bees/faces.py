@@ -16,6 +16,7 @@ APOTHEMS = np.abs(OFFSETS @ cellshape.positions([(1, 0), (0, 1), (-1, 1)]).T).ma
 _MIDDLE = 0.2  # a bee lies within this, and no neighbour reaches it even from the top of a stack
 _SAME = 0.11  # contrast within which two pixels are of one colour
 MARKED = 0.22  # and beyond which one is surely print
+_MOSTLY_GROUND = 0.75  # share of a cell's outer part
 
 
 def contrast(rgb: Array, ground: Array) -> Array:
@@ -28,6 +29,14 @@ def _commonest(colours: Array, weights: Array) -> Array:
     votes = (contrast(colours[:, None], colours[:, ::4, None]) < _SAME) * weights[:, None]
     chosen = votes[np.arange(len(colours)), votes.sum(2).argmax(1)]
     return (chosen[:, None] @ colours)[:, 0] / chosen.sum(1, keepdims=True)
+
+
+def _in_mixture(pixels: Array, colours: Array) -> Array:
+    """From 0 to 1, how well each colour serves as one of two whose fine stripes blur into the pixels."""
+    mean = pixels.mean(0)
+    _, spreads, (axis, _, _) = np.linalg.svd((pixels - mean) / len(pixels) ** 0.5, full_matrices=False)
+    along = ((colours - mean) @ axis).clip(-4 * spreads[0], 4 * spreads[0])
+    return (1 - contrast(mean + along[:, None] * axis, colours) / _SAME).clip(0) * (np.abs(along) > spreads[0])
 
 
 class Faces:
@@ -48,12 +57,32 @@ class Faces:
         centres = np.median(middles[:, ::5], axis=1)
         busy = (contrast(middles, centres[:, None]) > MARKED * 0.8).mean(1)
         plain = busy < 0.02
-        self.print_shares = np.where(plain & (self.shows(centres).diagonal() > 0.2), 0, self.print_shares)
-        self.grounds[self.print_shares == 0] = centres[self.print_shares == 0]
+        plain &= self._votes(slice(None), centres).sum(1) > 0.2
+        self.grounds[plain] = centres[plain]
+        self._look_between_rings(plain | (self.print_shares < 0.1))
+        self.print_shares = (contrast(middles, self.grounds[:, None]) / MARKED * 2 - 1).clip(0, 1).mean(1) * ~plain
+        crisp = roughness[:, RADII < _MIDDLE].max(2) > 0.09 * self.grounds.max(1, keepdims=True) + 6
+        self.print_shares *= (crisp.mean(1) / 0.15).clip(0, 1)  # a shadow's edge is soft
 
-    def shows(self, colours: Array) -> Array:
-        """For each cell and each of (k, 3) colours, the share of the cell's outer part that has it, in any light."""
-        outer, colours = self._outer[:, None], colours.astype(np.float32)[:, None]
-        light = ((outer * colours).sum(3) / ((colours**2).sum(2) + 1)).clip(0.75, 1.33)
-        alike = contrast(outer, colours * light[..., None]) < _SAME
-        return (alike * self._flat[:, None]).sum(2) / self._flat.sum(1, keepdims=True)
+    def _votes(self, rows: slice, colours: Array) -> Array:
+        """For (n, 3) colours, the weight of each outer point of the cells that has that colour, in any light."""
+        outer, flat, colours = self._outer[rows], self._flat[rows], colours[:, None]
+        light = ((outer * colours).sum(2) / ((colours**2).sum(2) + 1)).clip(0.8, 1.25)
+        return (contrast(outer, colours * light[..., None]) < _SAME) * flat / flat.sum(1, keepdims=True)
+
+    def _look_between_rings(self, plain: Array) -> None:
+        """Rings may cover more of a cell than its ground does. That is then a colour which plain cells have too."""
+        shares = self._votes(slice(None), self.grounds).sum(1)
+        known = self.grounds[plain]
+        if not len(known):
+            return
+        settled = self.grounds[~plain & (shares > _MOSTLY_GROUND)]
+        under_bees = (contrast(settled, known[:, None]) < 1.5 * _SAME).any(1)
+        for row in np.flatnonzero(~plain):
+            votes = self._votes(slice(row, row + 1), known)
+            scores = votes.sum(1) * np.where(under_bees, 1, 0.4)
+            if scores.max() > (0.04 if shares[row] < _MOSTLY_GROUND else 0.4):
+                chosen = votes[scores.argmax()]
+                self.grounds[row] = chosen @ self._outer[row] / chosen.sum()
+            elif (mixed := _in_mixture(self._outer[row], known) * np.where(under_bees, 1, 0.4)).max() > 0.2:
+                self.grounds[row] = known[mixed.argmax()]

@@ -8,12 +8,16 @@ from hivesight.vision import colours
 from hivesight.vision.arrays import Array
 
 _APART = 0.2  # between the colours of two groups, on average
+_STEP = 0.07  # in chroma, between neighbours of two colours that are nearer than that
 _NEAR_LIGHT, _FAR_LIGHT = 0.42, 0.16  # how much a ratio of brightness counts between neighbours, and across the board
 
 
+def _wheel(grounds: Array) -> Array:
+    return colours.chroma(grounds) / (grounds.max(1, keepdims=True) + 25)
+
+
 def _apart(centres: Array, grounds: Array) -> Array:
-    brightest = grounds.max(1)
-    wheel = colours.chroma(grounds) / (brightest[:, None] + 25)
+    brightest, wheel = grounds.max(1), _wheel(grounds)
     depth = np.linalg.norm(wheel, axis=1, keepdims=True) + 1e-9
     wheel *= 1.4 * 0.55 * np.tanh(depth / 0.55) / depth  # glare pales a vivid colour, and leaves its hue
     light = np.log(brightest + 12)
@@ -30,16 +34,30 @@ def _between(apart: Array, groups: Array) -> Array:
     return (one_way + one_way.T) / 2 + np.diag(np.full(len(members), np.inf))
 
 
-def _grouped(apart: Array, most: int) -> Array:
+def _two_colours(steps: Array, beside: Array, first: Array, second: Array) -> bool:
+    """Whether two like groups differ at every place where they meet, and far more than within themselves.
+
+    Light changes gradually, and a shadow changes brightness alone.
+    """
+    meeting = steps[beside & first[:, None] & second]
+    within = np.concatenate([steps[beside & group[:, None] & group] for group in (first, second)])
+    return bool(len(meeting) > 2 and len(within) > 2 and meeting.min() > max(_STEP, 3 * np.quantile(within, 0.75)))
+
+
+def _grouped(centres: Array, grounds: Array, apart: Array, most: int) -> Array:
+    steps, beside = colours.distances(*[_wheel(grounds)] * 2), np.abs(colours.distances(centres, centres) - 1) < 0.1
     groups = np.arange(len(apart))
     for row in range(len(apart)):  # a head start, where there is no question
         groups[(apart[row] < _APART / 4) & (groups >= row)] = groups[row]
     while (groups := np.unique(groups, return_inverse=True)[1]).max():
         between = _between(apart, groups)
-        if between.min() > _APART * (1.5 if len(between) > most else 1) * 0.8:
+        near = np.argwhere(np.triu(between < _APART * (1.2 if len(between) > most else 0.8)))
+        for kept, merged in sorted(near.tolist(), key=lambda pair: between[*pair]):
+            if not _two_colours(steps, beside, groups == kept, groups == merged):
+                groups[groups == merged] = kept
+                break
+        else:
             break
-        kept, merged = divmod(int(between.argmin()), len(between))
-        groups[groups == merged] = kept
     return groups
 
 
@@ -65,7 +83,7 @@ def _bare_groups(groups: Array, bees: Array, tones: Array, margin: Array, tile: 
 def find_owners(centres: Array, grounds: Array, bees: Array, margin: Array, tile: int) -> Owners:
     """`tile` is a number that the count of covered cells must be a multiple of."""
     apart = _apart(centres, grounds)
-    groups = _grouped(apart, most=5)
+    groups = _grouped(centres, grounds, apart, most=5)
     tones = colours.medians(grounds, groups)
     bare, clear = _bare_groups(groups, bees, tones, margin, tile)
     named = iter(colours.names(tones[~bare] * min(235 / max(tones.max(), margin.max(), 1), 1.45)))
@@ -73,7 +91,7 @@ def find_owners(centres: Array, grounds: Array, bees: Array, margin: Array, tile
     same, others = groups[:, None] == groups, apart + np.diag(np.full(len(apart), np.inf))
     own, rival = np.where(same, others, np.inf).min(1), np.where(same, np.inf, others).min(1)
     lonely = np.isinf(own)
-    clarity = np.where(lonely, rival / _APART / 1.3, np.minimum(rival / _APART * 1.2, rival / (own + 1e-6) / 2))
+    clarity = np.where(lonely, rival / _APART / 1.3, np.minimum(rival / _STEP, rival / (own + 1e-6) / 2))
     clarity = np.where(lonely, clarity, np.minimum(clarity, 0.75 * _APART / (own + 1e-6)))
     for group in np.flatnonzero(np.bincount(groups, bees) == 0) if not clear else ():
         clarity[np.argmax(groups == group)] = 0

@@ -17,7 +17,7 @@ from hivesight.vision.stopwatch import Stopwatch
 from hivesight.vision.taught import Taught
 
 _LEAST_PITCH = 45  # pixels, to tell rings apart
-_BEE = 0.35  # a cell has one if its middle holds this share of a usual bee's print
+_BEE = 0.28  # a cell has one if its middle holds this share of a usual bee's print
 _LEAST_BEE = 0.08  # share of the middle
 _BUSY = 0.85  # with print in more of its cells than this, the board is some other game's
 
@@ -31,7 +31,7 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
         raise NoBoardError("These hexagons nearly all bear a picture, so they are no board of Radioactive Bees.")
     owners = find_owners(grid.centres, faces.grounds, bees, grid.margin(), math.gcd(*sizes))
     covered = np.array([name is not None for name in owners.names])
-    rings, clear_rings, centres = np.zeros(len(bees), int), np.abs(shares - 1) > 0.4, grid.centres
+    rings, clear_rings = np.zeros(len(bees), int), np.abs(shares - 1) > 0.4
     if bees.any():
         counted = count_rings(grid, faces, np.flatnonzero(bees), np.flatnonzero(covered & ~bees))
         rings[bees] = counted.counts
@@ -40,7 +40,7 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
     watch.lap("label")
 
     doubts, tiles = list(grid.doubts(_LEAST_PITCH)), []
-    for row, place in enumerate(grid.places(centres)):
+    for row, place in enumerate(grid.places()):
         if owners.clarity[row] < 1:
             doubts.append(Doubt("owner", place["center"], "It is unclear whose tile is here, if anyone's."))
         if not clear_rings[row]:

@@ -18,6 +18,7 @@ _ANGLES = (np.arange(_SECTORS * _RAYS) - (_RAYS - 1) / 2) * 2 * np.pi / (_SECTOR
 _POLAR = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])[:, None] * _RADII[:, None]
 _NEAR_SIDES = 0.39  # beyond this a tile's outline may begin, except towards the corners
 _SMALLEST = 0.13
+_FIRST_GAP, _WIDEST_STEP = 0.22, 0.125  # from the bee to its first ring, and from ring to ring
 # Brightness, then colour at less weight, since a camera keeps less of its detail.
 _TO_SIGNAL = np.array([[0.3, 0.59, 0.11], [0.25, -0.21, -0.04], [-0.08, -0.17, 0.25]], np.float32)
 _RING, _MAYBE_RING = 0.045, 0.025  # how far a ring stands out from the gaps beside it
@@ -27,7 +28,6 @@ _RING, _MAYBE_RING = 0.045, 0.025  # how far a ring stands out from the gaps bes
 class Rings:
     counts: Array
     clear: Array
-    shifts: Array  # of each bee from its cell's centre
 
 
 def _centre(face: Array) -> Array:
@@ -80,9 +80,10 @@ def _all_round(sectors: Array, top: int) -> bool:
 
 
 def _circles(signed: Array, inner: float, outer: float) -> list[tuple[int, float]]:
-    profile, wanted = _profile(signed), (inner < _RADII) & (outer > _RADII)
+    profile, wanted = _profile(signed), (inner + 0.015 < _RADII) & (outer > _RADII)
     lengths = np.linalg.norm(profile, axis=1)
-    tops = [top for top, height in _crests(lengths, wanted) if height > _MAYBE_RING / 2]
+    tops = [top for top, height in _crests(lengths, wanted & (_RADII < inner + _FIRST_GAP)) if height > _MAYBE_RING / 2]
+    tops = [top for top in tops if _all_round(signed @ profile[top], top)]
     if not tops:
         return []
 
@@ -92,10 +93,34 @@ def _circles(signed: Array, inner: float, outer: float) -> list[tuple[int, float
 
     strongest = max(tops, key=lambda top: lengths[top] * (_RADII[top] + 0.2))
     found = of_colour(profile[strongest] / lengths[strongest])
-    # What was found may be the two dark edges of each pale ring.
-    cores = of_colour(np.array([-np.sign(profile[strongest, 0]), 0, 0])) if len(found) > 1 else []
-    cores = [core for core in cores if core[1] > 0.3 * lengths[strongest]]
-    return cores if 0 < len(cores) < len(found) else found
+    if len(found) > 1 and _RADII[found[-1][0]] < 0.43:  # they may be the dark edges of pale rings
+        cores = of_colour(np.array([-np.sign(profile[strongest, 0]), 0, 0]))
+        cores = [core for core in cores if core[1] > 0.3 * lengths[strongest]]
+        found = cores if 0 < len(cores) < len(found) else _paired(found, profile)
+    return _chained(found, inner)
+
+
+def _paired(crests: list[tuple[int, float]], profile: Array) -> list[tuple[int, float]]:
+    """Two close circles are the edges of one ring if what lies between them has a colour of its own."""
+    kept, tint = list[tuple[int, float]](), np.linalg.norm(profile[:, 1:], axis=1)
+    for top, height in crests:
+        middle = (kept[-1][0] + top) // 2 if kept and top - kept[-1][0] < 10 else None
+        if middle and tint[middle] > max(0.03, 1.1 * tint[[kept[-1][0], top]].mean()):
+            kept[-1] = middle, height
+        else:
+            kept.append((top, height))
+    return kept
+
+
+def _chained(crests: list[tuple[int, float]], inner: float) -> list[tuple[int, float]]:
+    """Rings follow one another outwards from the bee. What comes after a long gap is the tile's outline."""
+    reach = inner + _FIRST_GAP
+    for count, (top, _) in enumerate(crests):
+        if _RADII[top] > reach:
+            return crests[:count]
+        step = _RADII[top] - _RADII[crests[count - 1][0]] if count else _WIDEST_STEP
+        reach = _RADII[top] + min(max(1.5 * step, 0.07), _WIDEST_STEP)
+    return crests
 
 
 def _bee_radius(contrasts: Array) -> float:
@@ -103,8 +128,10 @@ def _bee_radius(contrasts: Array) -> float:
     ends = []
     for profile in map(_profile, contrasts):
         low = (profile < 0.5 * np.maximum.accumulate(profile)) & (_RADII > 0.07)
-        ends.append(_RADII[low.argmax()] if low.any() else _RADII[-1])
-    return float(np.quantile(ends, 0.4))
+        lasting = np.convolve(low, np.ones(5))[4:] == 5  # a round bee's dark rim makes a brief dip
+        ends.append([_RADII[each.argmax()] if each.any() else _RADII[-1] for each in (low, lasting)])
+    first, last = np.quantile(ends, 0.3, axis=0)
+    return float(min(last, first + 0.04))
 
 
 def _outline_radius(grid: Grid, faces: Faces, plain: Array) -> float:
@@ -127,17 +154,21 @@ def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
         [all(not 0.55 * bar < height < bar for _, height in each) for each, bar in zip(circles, needed, strict=True)]
     )
     counts = np.array([len(each) for each in rings])
-    print_left = contrast(faces.rgb[bees], faces.grounds[bees, None, None])
-    if not counts.any():
-        counts, sure, middles = beads.count(print_left, inner)
-        return Rings(counts, clear & sure, middles)
+    if np.count_nonzero(counts) < 3:  # too few to be sure of the style
+        beside, sure = beads.count(contrast(faces.rgb[bees], faces.grounds[bees, None, None]), inner)
+        plainly = any(height > 3 * _RING for each in circles for _, height in each)
+        if not counts.any() or (beside.sum() > counts.sum() and not plainly):
+            return Rings(beside, clear & sure & (counts == 0))
+        clear &= (beside == 0) | plainly
     # Every bee's first ring has one size, and so on outwards.
     for order in range(counts.max()):
         usual = np.median([each[order] for each in rings if len(each) > order])
         clear &= [len(each) <= order or abs(each[order] - usual) <= 4 for each in rings]
+    first = np.median([_RADII[each[0]] for each in rings if each])
     for row, each in enumerate(rings):
-        beyond = ((_RADII[each[-1]] + 0.045 if each else inner + 0.08) < _RADII) & (min(outer - 0.08, 0.4) > _RADII)
-        clear[row] &= _profile(contrasts[row])[beyond].max(initial=0) < 0.2 and (np.diff(each) < 22).all()
-    if len(counts) > 4 and counts.min() > 0:  # the drawing may have a circle of its own
+        start = _RADII[each[-1]] + 0.045 if each else max(first, inner + 0.08)
+        beyond = (_RADII > start) & (_RADII < min(start + 0.05, outer - 0.1))
+        clear[row] &= _profile(contrasts[row])[beyond].max(initial=0) < 0.2
+    if len(counts) > 6 and counts.min() > 0:  # the drawing may have a circle of its own
         clear[counts.argmin()] = False
-    return Rings(counts, clear, shifts * (counts > 0)[:, None])
+    return Rings(counts, clear)
