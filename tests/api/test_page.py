@@ -7,6 +7,7 @@ import shutil
 from base64 import b64encode
 from importlib.resources import files
 
+import printed
 import pytest
 import tables
 from playwright.sync_api import expect, sync_playwright
@@ -163,6 +164,56 @@ def test_a_hive_piece_shows_its_moves_and_a_stack_takes_what_is_under_it(visit):
     press(page, "Correct this piece")
     page.get_by_label("Below, level 1").select_option("bQ")
     expect(page.get_by_role("button", name="the box holds 1")).to_be_visible()
+
+
+def test_a_bees_rings_are_corrected_under_the_users_own_edition(visit):
+    page = visit()
+    page.get_by_label("Game").select_option("radioactive-bees")
+    expect(page.get_by_text("renders only")).to_be_visible()
+    with page.expect_file_chooser() as chooser:
+        press(page, "Use an edition file")
+    edition = "[radioactive-bees]\nqueen_rings = 6".encode("utf-16")
+    chooser.value.set_files({"name": "box.toml", "mimeType": "text/plain", "buffer": edition})
+    expect(page.get_by_role("button", name="Stop using box.toml")).to_be_visible()
+    upload(page, printed.bees()[0])
+    press(page, re.compile("Tile .*rings: 0"))
+    expect(page.get_by_role("button", name="Mutant queens")).to_have_count(0)
+    page.get_by_role("button", name="5", exact=True).click()
+    expect(page.get_by_role("button", name="Mutant queens")).to_be_visible()
+
+
+def test_a_stroke_is_erased_by_tap_and_flagged_against_the_last_photo(visit):
+    page = visit()
+    page.get_by_label("Game").select_option("beerush")
+    expect(page.get_by_role("link", name="Blank sheet")).to_be_visible()
+    upload(page, printed.rush()[0])
+    expect(page.get_by_role("heading", name="No winner yet")).to_be_visible()
+    with page.expect_navigation():
+        upload(page, printed.rush(seed=2)[0])
+    page.reload()
+    press(page, re.compile("Tile .*Signed in red"))
+    page.get_by_role("button", name="none", exact=True).click()
+    expect(page.locator(".verdict")).to_contain_text("Not legal")
+    press(page, "Changes since")
+    expect(page.get_by_role("dialog")).to_contain_text("side of a signed cell was erased")
+
+
+def test_the_bees_score_sheet_takes_moves_by_tap_and_names_an_illegal_one(visit):
+    page = visit()
+    page.get_by_role("link", name="Scores").click()
+    page.get_by_role("link", name="Radioactive Bees").click()
+    expect(page.get_by_role("heading", name="Radioactive Bees")).to_be_visible()
+    page.get_by_label("Player 1").fill("<b>North</b>")
+    page.get_by_label("Player 2").fill("South")
+    press(page, "Start")
+    for due in ("<b>North</b>", "South"):
+        expect(page.get_by_role("heading", name=f"To play: {due}")).to_be_visible()
+        for name in ("line", "Cell 0,0", "Lay it"):
+            press(page, name)
+    expect(page.get_by_role("alert")).to_contain_text("its own shape")
+    expect(page.get_by_role("button", name="Cell 1,0, layers: 1")).to_be_visible()
+    press(page, "Undo")
+    expect(page.get_by_role("button", name="Cell 1,0, layers: 0")).to_be_visible()
 
 
 def test_a_bad_file_is_explained_in_the_browsers_language(visit):

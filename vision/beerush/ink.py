@@ -22,6 +22,7 @@ _BESIDE = np.s_[3:10], np.s_[-10:-3]  # the steps across that show the cells on 
 _WIDEST = 21  # steps: anything wider than this is no line
 _INNER = 0.3  # the radius of the part of a cell that no stroke reaches
 _CELL_STEP = 0.018
+_GRAIN = 0.05  # ink this faint is noise, which a whole cell has much of
 _DARK_PAPER = 0.5  # as a share of its lines' brightness
 
 
@@ -33,9 +34,9 @@ class Ink:
     grounds: Array  # (n, 3) the colour under the ink, where 1 is the paper's and the greatest channel is 1
 
 
-def _against_paper(rgb: Array, kernel: tuple[int, int]) -> tuple[Array, Array]:
-    paper = cv2.morphologyEx(rgb, cv2.MORPH_CLOSE, np.ones(kernel, np.uint8))
-    return 1 - (rgb + np.float32(6)) / (paper + np.float32(6)), paper
+def _against_paper(rgb: Array, kernel: Array) -> Array:
+    paper = cv2.morphologyEx(rgb, cv2.MORPH_CLOSE, kernel)
+    return cv2.subtract(paper, rgb) / (paper + np.float32(12))
 
 
 def _ranked(colours: Array, start: float, stop: float) -> Array:
@@ -45,9 +46,9 @@ def _ranked(colours: Array, start: float, stop: float) -> Array:
     return colours[np.arange(len(colours))[:, None], chosen].mean(1)
 
 
-def _bare(darkness: Array) -> Array:
+def _bare(darkness: Array, share: float = 0.04) -> Array:
     low, lower = np.quantile(darkness, [0.2, 0.04])
-    return darkness <= low + 3 * (low - lower)
+    return darkness <= low + max(3 * (low - lower), share * (darkness.max() - low))
 
 
 def _less_print(values: Array, terms: Array) -> tuple[Array, float]:
@@ -56,8 +57,8 @@ def _less_print(values: Array, terms: Array) -> tuple[Array, float]:
     How the print looks may depend on (3, n, m) `terms`: its direction, its place, the colours beside it.
     """
     typical = np.median(values, axis=1)
-    bare, terms = _bare(typical.max(1)), terms - terms.mean(1, keepdims=True)
-    for _ in range(4):
+    bare, terms = _bare(typical.max(1), 0.22), terms - terms.mean(1, keepdims=True)
+    for share in (0.18, 0.12, 0.08):
         level = np.median(typical[bare], axis=0)
         known = terms[:, bare].transpose(0, 2, 1)
         slopes = np.linalg.solve(
@@ -65,7 +66,7 @@ def _less_print(values: Array, terms: Array) -> tuple[Array, float]:
         )
         rest = typical - (terms @ slopes)[..., 0].T
         rest -= np.median(rest[bare], axis=0)
-        bare = _bare(rest.max(1))
+        bare = _bare(rest.max(1), share)
     return values - (typical - rest)[:, None], float(rest[bare].max(1).std())
 
 
@@ -93,7 +94,7 @@ class Paper:
     def strokes(self) -> Ink:
         """`energies` has a column for each of several places along the edge."""
         strips: Array = self._as_on_white(self._strips).reshape(-1, len(_ACROSS), 3)
-        ink = _against_paper(cv2.blur(strips, (2, 1)), (1, _WIDEST))[0].reshape(self._strips.shape)
+        ink = _against_paper(cv2.blur(strips, (2, 1)), np.ones((1, _WIDEST), np.uint8)).reshape(self._strips.shape)
         across = (np.abs(_ACROSS) < _WOBBLE).astype(np.float32) * np.float32(_STEP)
         strips = strips.reshape(self._strips.shape).astype(np.float32) + 1
         left, right = (_ranked(strips[:, :, part].reshape(len(strips), -1, 3), 0.55, 0.9) for part in _BESIDE)
@@ -128,7 +129,8 @@ class Paper:
         offsets = np.stack(np.meshgrid(steps, steps), -1)
         radii, shape = np.linalg.norm(offsets, axis=2).ravel(), (len(self.grid.cells), len(steps) ** 2, -1)
         squares = self._as_on_white(self.grid.sample(self.grid.centres, offsets[None])).reshape(-1, len(steps), 3)
-        ink = _against_paper(cv2.blur(squares, (2, 2)), (11, 11))[0].reshape(shape)
+        ink = _against_paper(cv2.blur(squares, (2, 2)), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11)))
+        ink = (ink.reshape(shape) - np.float32(_GRAIN)).clip(0)
         area = (radii < _INNER).astype(np.float32) * np.float32(_CELL_STEP**2)
         energies, noise = _less_print((area @ ink**2)[:, None], np.zeros((3, len(ink), 1)))
         spots = cv2.blur(squares, (5, 5)).reshape(shape)[:, np.flatnonzero(radii < _INNER + 0.04)[::5]]

@@ -13,7 +13,7 @@ _FAINTEST = 0.045  # strength: about that of a hairline at half darkness
 _ABOVE_NOISE = 9
 _ALIKE = 0.11  # on the colour wheel, between one pen's strokes on a clean sheet
 _APART = 0.24  # and between two pens that are surely two
-_FULL = 0.66  # of the strongest strokes, what is surely no remnant of an erased one
+_FULL = 0.58  # of the strongest strokes, what is surely no remnant of an erased one
 _PALEST_PEN = 0.42  # as a share of the strongest stroke
 _FEW = 0.12  # a group with less than this share of the next one's strokes may be that one's strays
 
@@ -35,6 +35,10 @@ def _hues(tones: Array) -> Array:
     return wheel * 0.8 * np.tanh(depth / 0.8) / depth
 
 
+def _visibility(tones: Array, grounds: Array, showing: Showing) -> Array:
+    return ((1 - (0.15 + 0.85 * tones) / grounds ** showing[0]).max(1) / 0.85).clip(0.6, 1)
+
+
 def _showing(amounts: Array, grounds: Array) -> Showing:
     """Felt pens let a coloured cell show through, and paint hides it. The right allowance bunches the hues."""
 
@@ -52,7 +56,7 @@ def _groups(hues: Array) -> Array:
         apart = colours.distances(centres, centres) + np.diag(np.full(len(sizes), np.inf))
         scatter = np.sqrt(((hues - centres[groups]) ** 2).sum() / max(len(hues) - len(sizes), 1))
         strays = np.minimum(sizes[:, None] / sizes, sizes / sizes[:, None]) < _FEW
-        slack = apart / np.where(strays, _APART * 1.1, np.clip(3.6 * scatter, _APART * 0.7, _APART))
+        slack = apart / np.where(strays, max(_APART * 1.1, 4.5 * scatter), np.clip(3.6 * scatter, _APART * 0.7, _APART))
         if slack.min() > 1:
             break
         kept, merged = divmod(int(slack.argmin()), len(sizes))
@@ -67,6 +71,11 @@ class Pens:
     strengths: Array  # of a usual stroke, as the root of its energy
     distinct: Array  # whether each is surely a pen of its own
     showing: Showing
+    tones: Array
+
+    def usual(self, ink: Ink, which: Array) -> Array:
+        """How strong a full stroke of each mark's pen would be there. Paint shows less on a cell of its own colour."""
+        return self.strengths[which] * _visibility(self.tones[which], ink.grounds, self.showing)
 
     def match(self, ink: Ink) -> tuple[Array, Array]:
         """Each mark's pen, and how clear that is: 0 midway between two pens or far from all, and 1 beyond doubt."""
@@ -88,6 +97,7 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     showing = _showing(ink.amounts[some], ink.grounds[some])
     tones, strengths = _tones(ink.amounts, ink.grounds, showing)[marks], strengths[marks]
     groups = _groups(hues := _hues(tones))
+    strengths = strengths / _visibility(colours.medians(tones, groups)[groups], ink.grounds[marks], showing)
     full = strengths > _FULL * np.array([strengths[groups == group].max() for group in groups])
     usual, centres, tones = (colours.medians(values[full], groups[full]) for values in (strengths, hues, tones))
     # A weak group beside a strong one is that pen's erased strokes, whose faint ink shows its hue poorly.
@@ -98,4 +108,4 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     rgb = 255 * (0.12 + 0.88 * tones[real].clip(0))
     names = colours.names(255 - rgb if dark_paper else rgb)
     distinct = ~doubtful.any(1) & (usual > 0.55 * usual.max())
-    return Pens(names, centres[real], usual[real], distinct[real], showing)
+    return Pens(names, centres[real], usual[real], distinct[real], showing, tones[real])

@@ -18,8 +18,9 @@ from hivesight.vision.stopwatch import Stopwatch
 from hivesight.vision.taught import Taught
 
 _LEAST_PITCH = 24  # pixels
-_DRAWN, _DRAWN_MARGIN = 0.6, 0.1  # as a share of the pen's usual strength
-_SIGNED, _SIGNED_MARGIN = 0.3, 0.1  # the root of the length of usual stroke, in pitches, that holds as much ink
+_DRAWN = (0.38, 0.76)  # as a share of the pen's usual strength
+_SIGNED = (0.08, 0.4)  # the root of the length of usual stroke, in pitches, that holds as much ink
+_MARGIN = 0.08
 _CLEAR = 0.35
 _CROWDED = 0.75  # of all edges: with more strokes than this, too little bare print is left to compare them with
 
@@ -30,13 +31,20 @@ class _Marks:
     clarity: Array  # 1 or more where there is no doubt
 
 
-def _marks(ink: Ink, strengths: Array, pens: Pens | None, needed: float, margin: float) -> _Marks:
+def _marks(ink: Ink, strengths: Array, pens: Pens | None, unclear: tuple[float, float]) -> _Marks:
+    """The bar for a mark lies within `unclear`, in shares of the pen's usual strength.
+
+    It is drawn through the widest gap there, since each sheet has its own range of pressure and of rubbing out.
+    """
     if pens is None:
         return _Marks([None] * len(strengths), least_strength(ink) / (strengths + 1e-9) / 1.2)
     which, clarity = pens.match(ink)
-    bar = np.maximum(needed * pens.strengths[which], (3 * ink.noise) ** 0.5)
-    present = strengths > bar
-    decided = np.abs(strengths / bar - 1) * needed / margin
+    shares = strengths / np.maximum(pens.usual(ink, which), (3 * ink.noise) ** 0.5 / np.mean(unclear))
+    steps = np.sort(np.append(shares.clip(*unclear), unclear))
+    widest = np.diff(steps).argmax()
+    bar = steps[widest : widest + 2].mean()
+    present = shares > bar
+    decided = np.minimum(np.abs(shares - bar), (shares - np.mean(unclear)) * np.where(present, 2, -2)).clip(0) / _MARGIN
     names = [pens.names[pen] if there else None for pen, there in zip(which, present, strict=True)]
     return _Marks(names, np.where(present, np.minimum(decided, clarity / _CLEAR), decided))
 
@@ -45,9 +53,9 @@ def _strokes(ink: Ink, dark_paper: bool) -> tuple[Pens | None, _Marks]:
     ordered = np.sqrt(np.sort(ink.energies.clip(0), axis=1))
     weak, usual, strong = ordered[:, 2], ordered[:, ordered.shape[1] // 2], ordered[:, -3]
     pens = find_pens(ink, usual, dark_paper)
-    strokes = _marks(ink, usual, pens, _DRAWN, _DRAWN_MARGIN)
+    strokes = _marks(ink, usual, pens, _DRAWN)
     if pens:
-        full = pens.strengths[pens.match(ink)[0]]
+        full = pens.usual(ink, pens.match(ink)[0])
         strokes.clarity[(weak < 0.4 * full) & (strong > 0.8 * full)] = 0.5  # drawn, or erased, only part of the way
     return pens, strokes
 
@@ -58,7 +66,7 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
     paper = Paper(grid, edges)
     pens, strokes = _strokes(paper.strokes(), paper.dark)
     inside = paper.cells()
-    signatures = _marks(inside, np.sqrt(inside.energies.clip(0)), pens, _SIGNED, _SIGNED_MARGIN)
+    signatures = _marks(inside, np.sqrt(inside.energies.clip(0)), pens, _SIGNED)
     tints, tint_clarity = printed_colours(grid.centres, inside.grounds)
     watch.lap("label")
 

@@ -31,14 +31,6 @@ def _commonest(colours: Array, weights: Array) -> Array:
     return (chosen[:, None] @ colours)[:, 0] / chosen.sum(1, keepdims=True)
 
 
-def _in_mixture(pixels: Array, colours: Array) -> Array:
-    """From 0 to 1, how well each colour serves as one of two whose fine stripes blur into the pixels."""
-    mean = pixels.mean(0)
-    _, spreads, (axis, _, _) = np.linalg.svd((pixels - mean) / len(pixels) ** 0.5, full_matrices=False)
-    along = ((colours - mean) @ axis).clip(-4 * spreads[0], 4 * spreads[0])
-    return (1 - contrast(mean + along[:, None] * axis, colours) / _SAME).clip(0) * (np.abs(along) > spreads[0])
-
-
 class Faces:
     def __init__(self, grid: Grid) -> None:
         sharp = grid.sample(grid.centres, OFFSETS[None])
@@ -84,5 +76,16 @@ class Faces:
             if scores.max() > (0.04 if shares[row] < _MOSTLY_GROUND else 0.4):
                 chosen = votes[scores.argmax()]
                 self.grounds[row] = chosen @ self._outer[row] / chosen.sum()
-            elif (mixed := _in_mixture(self._outer[row], known) * np.where(under_bees, 1, 0.4)).max() > 0.2:
-                self.grounds[row] = known[mixed.argmax()]
+
+    def unmix(self, bees: Array, plain: Array, ring: Array) -> bool:
+        """Mends the grounds of bees whose close rings, of colour `ring`, blur into them. Returns whether any were."""
+        known = self.grounds[plain][contrast(self.grounds[plain], ring) > MARKED]
+        steps, changed = known - ring, False
+        for row in bees if len(known) else ():
+            shares = ((self._outer[row] - ring) @ steps.T / (steps**2).sum(1)).clip(0, 1.15)[..., None]
+            votes = (
+                (contrast(self._outer[row, :, None], ring + shares * steps) < _SAME) * (shares[..., 0] > 0.4)
+            ).mean(0)
+            if votes.max() > 0.15 and contrast(self.grounds[row], known[votes > 0.5 * votes.max()]).min() > 1.5 * _SAME:
+                self.grounds[row], changed = known[votes.argmax()], True
+        return changed

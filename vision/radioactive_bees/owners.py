@@ -41,7 +41,7 @@ def _two_colours(steps: Array, beside: Array, first: Array, second: Array) -> bo
     """
     meeting = steps[beside & first[:, None] & second]
     within = np.concatenate([steps[beside & group[:, None] & group] for group in (first, second)])
-    return bool(len(meeting) > 2 and len(within) > 2 and meeting.min() > max(_STEP, 3 * np.quantile(within, 0.75)))
+    return bool(len(meeting) > 1 and len(within) > 1 and meeting.min() > max(_STEP, 3 * np.quantile(within, 0.75)))
 
 
 def _grouped(centres: Array, grounds: Array, apart: Array, most: int) -> Array:

@@ -29,13 +29,16 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
     shares = faces.print_shares / max(_BEE * np.median(marked) if len(marked) else 0, _LEAST_BEE)
     if (bees := shares > 1).mean() > _BUSY:
         raise NoBoardError("These hexagons nearly all bear a picture, so they are no board of Radioactive Bees.")
-    owners = find_owners(grid.centres, faces.grounds, bees, grid.margin(), math.gcd(*sizes))
-    covered = np.array([name is not None for name in owners.names])
     rings, clear_rings = np.zeros(len(bees), int), np.abs(shares - 1) > 0.4
     if bees.any():
-        counted = count_rings(grid, faces, np.flatnonzero(bees), np.flatnonzero(covered & ~bees))
+        rows = np.flatnonzero(bees), np.flatnonzero(~bees)
+        counted = count_rings(grid, faces, *rows)
+        if counted.colour is not None and faces.unmix(*rows, counted.colour):
+            counted = count_rings(grid, faces, *rows)
         rings[bees] = counted.counts
         clear_rings[bees] &= counted.clear
+    owners = find_owners(grid.centres, faces.grounds, bees, grid.margin(), math.gcd(*sizes))
+    covered = np.array([name is not None for name in owners.names])
     parts = tile_numbers(grid, faces.grounds, owners.names, bees, max(sizes))
     watch.lap("label")
 

@@ -28,6 +28,7 @@ _RING, _MAYBE_RING = 0.045, 0.025  # how far a ring stands out from the gaps bes
 class Rings:
     counts: Array
     clear: Array
+    colour: Array | None = None  # of rings round a bee
 
 
 def _centre(face: Array) -> Array:
@@ -82,7 +83,7 @@ def _all_round(sectors: Array, top: int) -> bool:
 def _circles(signed: Array, inner: float, outer: float) -> list[tuple[int, float]]:
     profile, wanted = _profile(signed), (inner + 0.015 < _RADII) & (outer > _RADII)
     lengths = np.linalg.norm(profile, axis=1)
-    tops = [top for top, height in _crests(lengths, wanted & (_RADII < inner + _FIRST_GAP)) if height > _MAYBE_RING / 2]
+    tops = [top for top, height in _crests(lengths, wanted & (inner + _FIRST_GAP > _RADII)) if height > _MAYBE_RING / 2]
     tops = [top for top in tops if _all_round(signed @ profile[top], top)]
     if not tops:
         return []
@@ -143,10 +144,11 @@ def _outline_radius(grid: Grid, faces: Faces, plain: Array) -> float:
 
 
 def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
-    """`bees` are the cells that have one, and `plain` the other cells of tiles."""
+    """`bees` are the cells that have one, and `plain` the rest."""
     shifts = np.array([_centre(face) for face in faces.rgb[bees]])
     signed, contrasts = _sectors(grid, bees, shifts, faces.grounds)
-    inner, outer = max(_bee_radius(contrasts), _SMALLEST), _outline_radius(grid, faces, plain)
+    on_tiles = np.argsort(contrast(faces.grounds[plain, None], faces.grounds[bees]).min(1))
+    inner, outer = max(_bee_radius(contrasts), _SMALLEST), _outline_radius(grid, faces, plain[on_tiles])
     circles = [_circles(each, inner, outer) for each in signed]
     needed = [max(_RING, 0.25 * max((height for _, height in each), default=0)) for each in circles]
     rings = [[top for top, height in each if height > bar * 0.75] for each, bar in zip(circles, needed, strict=True)]
@@ -154,9 +156,10 @@ def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
         [all(not 0.55 * bar < height < bar for _, height in each) for each, bar in zip(circles, needed, strict=True)]
     )
     counts = np.array([len(each) for each in rings])
-    if np.count_nonzero(counts) < 3:  # too few to be sure of the style
+    hugging = max((_RADII[each[0]] for each in rings if each), default=0) < inner + 0.03 and counts.max() < 2
+    if np.count_nonzero(counts) < 3 or hugging:  # too few to be sure of the style
         beside, sure = beads.count(contrast(faces.rgb[bees], faces.grounds[bees, None, None]), inner)
-        plainly = any(height > 3 * _RING for each in circles for _, height in each)
+        plainly = not hugging and any(height > 3 * _RING for each in circles for _, height in each)
         if not counts.any() or (beside.sum() > counts.sum() and not plainly):
             return Rings(beside, clear & sure & (counts == 0))
         clear &= (beside == 0) | plainly
@@ -167,8 +170,10 @@ def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
     first = np.median([_RADII[each[0]] for each in rings if each])
     for row, each in enumerate(rings):
         start = _RADII[each[-1]] + 0.045 if each else max(first, inner + 0.08)
-        beyond = (_RADII > start) & (_RADII < min(start + 0.05, outer - 0.1))
+        beyond = (start < _RADII) & (min(start + 0.05, outer - 0.1) > _RADII)
         clear[row] &= _profile(contrasts[row])[beyond].max(initial=0) < 0.2
     if len(counts) > 6 and counts.min() > 0:  # the drawing may have a circle of its own
         clear[counts.argmin()] = False
-    return Rings(counts, clear)
+    row = min(np.flatnonzero(counts).tolist(), key=lambda row: counts[row] + 9 * (not clear[row]))
+    on_ring = grid.sample(grid.centres[bees[row]] + shifts[row], _POLAR[None, :, rings[row][0]])[0]
+    return Rings(counts, clear, np.median(on_ring, axis=0).astype(np.float32))

@@ -1,0 +1,42 @@
+"""Photos of the two games on printed boards, in one plain style each, with their truth."""
+
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+import cv2
+from tables import PROPS
+
+from hivesight.datasets.scene import beerush, radioactive_bees
+from hivesight.rules.beerush.sheet import Sheet, edges_of, sides
+from hivesight.rules.edition import usual_edition
+
+PENS = {"red": (205, 30, 40), "blue": (30, 70, 190)}
+
+
+def jpeg(rgb):
+    return cv2.imencode(".jpg", rgb[..., ::-1])[1].tobytes()
+
+
+@cache
+def bees(ring_manner="round"):
+    owners = {"red": (205, 50, 50), "blue": (50, 100, 205)}
+    style = radioactive_bees.Style.any(Random(0), PROPS)
+    style = replace(style, board=(225, 210, 160), margin=(225, 210, 160), lines=(70, 50, 30), owners=owners)
+    style = replace(style, ring=(250, 250, 250), ring_manner=ring_manner, ring_step=0.06, bee_size=0.21, thickness=0.04)
+    rgb, truth = radioactive_bees.photograph(Random(1), PROPS, style, radioactive_bees.played(Random(5), 2))
+    return jpeg(rgb), truth
+
+
+def rush_sheet():
+    """Red has signed two cells, and lacks one side of a third. Blue has two strokes."""
+    strokes = dict.fromkeys([*edges_of([(0, 0), (1, 0)]), *sides((2, 0))[1:]], "red")
+    strokes |= dict.fromkeys(sides((-2, 3))[:2], "blue")
+    return Sheet(usual_edition().rush.board, strokes, {(0, 0): "red", (1, 0): "red"})
+
+
+def rush(sheet=None, erased=None, seed=1):
+    style = replace(beerush.Style.any(Random(0)), pens=PENS, pen_width=0.07, print_width=0.02, ghost=0.25)
+    style = replace(style, tints={"yellow": (250, 235, 170), "green": (180, 235, 185)}, tint_size=1)
+    rgb, truth = beerush.photograph(Random(seed), PROPS, style, sheet or rush_sheet(), erased or {})
+    return jpeg(rgb), truth

@@ -1,0 +1,124 @@
+from dataclasses import replace
+from random import Random
+
+import cv2
+import numpy as np
+import printed
+import pytest
+import tables
+
+import hivesight
+from hivesight.datasets.grading import compare, pooled
+from hivesight.datasets.scene.beerush import beerush_photo
+from hivesight.datasets.scene.radioactive_bees import radioactive_bees_photo
+from hivesight.rules.beerush.sheet import sides
+from hivesight.rules.edition import usual_edition
+
+GAMES = ["radioactive-bees", "beerush"]
+
+
+def graded(photo, truth):
+    reading = hivesight.read(photo, truth["game"])
+    return reading, pooled([compare(truth, reading.to_dict())])
+
+
+def pixels(photo):
+    return cv2.imdecode(np.frombuffer(photo, np.uint8), cv2.IMREAD_COLOR)
+
+
+@pytest.mark.parametrize("manner", ["round", "edged", "hoops", "beads"])
+def test_owners_outlines_bees_and_rings_are_read(manner):
+    photo, truth = printed.bees(manner)
+    assert {tile["rings"] for tile in truth["tiles"]} >= {0, 1, 2}
+    figures = graded(photo, truth)[1]
+    assert (figures["exact"], figures["outlines"], figures["names"]) == (1, 1, 1)
+
+
+def test_strokes_are_read_and_erased_ones_are_not():
+    reading, figures = graded(*printed.rush(erased=dict.fromkeys(sides((-2, 3))[2:], "blue")))
+    (board,) = reading.boards
+    assert (figures["exact"], figures["names"], reading.sure) == (1, 1, True)
+    assert (board.strokes, len(board.closed), len(board.nearly_closed)) == ({"blue": 2, "red": 15}, 2, 1)
+
+
+@pytest.mark.parametrize(("third", "winner"), [("yellow", "red"), ("green", None)])
+def test_printed_colours_decide_the_winner(third, winner):
+    sheet = printed.rush_sheet()
+    sheet.strokes[sides((2, 0))[0]] = sheet.signed[2, 0] = "red"
+    sheet.printed = {(q, r): "green" if (q + r) % 3 else "yellow" for q, r in sheet.cells}
+    sheet.printed |= {(0, 0): "yellow", (1, 0): "yellow", (2, 0): third}
+    reading, figures = graded(*printed.rush(sheet))
+    assert (figures["colours"], reading.boards[0].winner) == (1, winner)
+
+
+def test_a_signed_open_cell_is_reported_as_seen():
+    sheet = printed.rush_sheet()
+    sheet.signed[2, 0] = "red"
+    reading, figures = graded(*printed.rush(sheet))
+    assert (figures["exact"], reading.sure, reading.boards[0].winner) == (1, False, None)
+    assert [violation.rule for violation in reading.boards[0].violations] == ["signed-open"]
+
+
+def test_a_stroke_drawn_half_way_is_a_doubt_at_its_edge():
+    photo, truth = printed.rush()
+    image, centres = pixels(photo), {tuple(tile["cell"]): np.array(tile["center"]) for tile in truth["tiles"]}
+    middle = (centres[-3, 0] + centres[-2, 0]) / 2
+    end = (centres[-3, 0] + centres[-2, 0] + centres[-3, 1]) / 3
+    width = np.linalg.norm(centres[-3, 0] - centres[-2, 0]) * 0.07
+    cv2.line(image, middle.astype(int), end.astype(int), (110, 40, 20), round(width))
+    (doubt,) = hivesight.read(image, "beerush").doubts
+    assert doubt.code == "stroke"
+    assert np.linalg.norm(doubt.center - middle) < width
+
+
+def test_light_pens_on_dark_paper_are_read():
+    photo, truth = printed.rush()
+    assert graded(255 - pixels(photo), truth)[1]["exact"] == 1
+
+
+@pytest.mark.parametrize("made", [printed.bees, printed.rush])
+def test_a_covered_or_cut_off_board_is_never_sure(made):
+    photo, truth = made()
+    image, centres = pixels(photo), np.array([tile["center"] for tile in truth["tiles"]])
+    cut = hivesight.read(image[:, int(centres[:, 0].min()) :], truth["game"])
+    assert "cut-off" in [doubt.code for doubt in cut.doubts]
+    pitch = np.linalg.norm(centres[0] - centres[1])
+    cv2.circle(image, centres[len(centres) // 2].astype(int), int(pitch * 0.8), (120, 150, 200), -1)
+    assert "covered" in [doubt.code for doubt in hivesight.read(image, truth["game"]).doubts]
+
+
+@pytest.mark.parametrize(("made", "game"), [(printed.bees, "beerush"), (printed.rush, "radioactive-bees")])
+def test_the_other_printed_board_is_the_wrong_game(made, game):
+    with pytest.raises(hivesight.WrongGameError, match=made()[1]["game"]):
+        hivesight.read(made()[0], game)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("shape", [(1, 1), (2, 5000), (70, 70), (90, 700), (600, 800)])
+def test_noise_of_any_shape_is_no_board(game, shape):
+    with pytest.raises(hivesight.NoBoardError):
+        hivesight.read(np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8), game)
+
+
+def test_a_comb_in_the_shape_of_the_board_is_no_board():
+    cells = usual_edition().bees.board
+    comb = [replace(tile, cell=cell) for tile, cell in zip(tables.comb(37), cells, strict=True)]
+    with pytest.raises(hivesight.NoBoardError):
+        hivesight.read(tables.photograph(tables.laid(comb))[0], "radioactive-bees")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_photos_of_other_things_are_refused(shared, game):
+    photos = [photo for name in ("no-board", "hive", "honeycombs") for photo in (shared / "eval" / name).glob("*.jpg")]
+    assert photos
+    for photo in photos:
+        with pytest.raises((hivesight.NoBoardError, hivesight.WrongGameError)):
+            hivesight.read(photo, game)
+
+
+@pytest.mark.parametrize("make", [radioactive_bees_photo, beerush_photo])
+def test_random_styles_are_mostly_exact_and_never_wrong_while_sure(make):
+    made = (make(Random(seed), tables.PROPS) for seed in range(8))
+    rows = [graded(printed.jpeg(rgb), truth)[1] for rgb, truth in made]
+    assert sum(row["exact"] for row in rows) >= 7
+    assert sum(row["wrong_while_sure"] for row in rows) == 0
