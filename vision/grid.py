@@ -27,7 +27,7 @@ _USUAL_FILL = 0.5  # of the photo's short side
 _OUTLINED = 2.5  # sides' worth of support: a cell shows at least four, even within a tile of three
 _MOSTLY = 0.8  # share of the board's cells that must be outlined
 _SPOKES = 0.4  # mean support of the edges that would lead away from the board, were the grid larger
-_LEAD = 4  # edges' worth of support by which the board's place must beat the next best
+_LEAD = 4.5  # edges' worth of support by which a board beats itself moved by a cell; a whole one leads by over 11
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Grid:
             yield Doubt("cut-off", (x, y), "The photo's edge cuts the board here. Step back to show all of it.")
         for centre in self.centres[~cut & (self.sides < _OUTLINED)]:
             yield Doubt("covered", self.point(centre), "This cell's outline does not show. Something may cover it.")
-        if self.lead < _LEAD:
+        if self.lead < 2 * _LEAD:
             yield Doubt("grid", self.point(self.centres[0]), "It is unclear where the board ends.")
         if (pitches := self.plane.pitches(self.centres)[:, 1]).min() < least_pitch:
             at = self.point(self.centres[pitches.argmin()])
@@ -152,7 +152,7 @@ def _search(grain: Grain, boards: dict[str, tuple[Cell, ...]]) -> Iterator[_Foun
         for game, board in boards.items():
             if supports.sum() > len(board):
                 placed, lead = _placed(plane, supports, board)
-                if fitted := _fitted(grain, placed, board):
+                if lead > _LEAD and (fitted := _fitted(grain, placed, board)):
                     yield _Found(game, *fitted, lead)
         left.sort(key=lambda seed: abs(np.log(_pitch(seed) / _pitch(tried))) < 0.25)  # another size comes next
 

@@ -1,6 +1,6 @@
 """Finds the pens that a sheet was drawn with, and tells their strokes from what is left of erased ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -9,7 +9,7 @@ from hivesight.vision import colours
 from hivesight.vision.arrays import Array
 from hivesight.vision.beerush.ink import Ink
 
-_FAINTEST = 0.045  # strength: about that of a hairline at half darkness
+_FAINTEST = 0.062  # strength: about that of a hairline at half darkness
 _ABOVE_NOISE = 9
 _ALIKE = 0.11  # on the colour wheel, between one pen's strokes on a clean sheet
 _APART = 0.24  # and between two pens that are surely two
@@ -49,14 +49,25 @@ def _showing(amounts: Array, grounds: Array) -> Showing:
     return max(_SHOWINGS, key=bunching)
 
 
+def _two_crowds(hues: Array, groups: Array) -> Array:
+    """For each pair of groups, whether both have many strokes and a clear gap lies between them."""
+    centres, sizes = colours.medians(hues, groups), np.bincount(groups)
+    steps = centres - centres[:, None]
+    apart = np.linalg.norm(steps, axis=2)
+    along = (steps[groups] * (hues - centres[groups])[:, None]).sum(2) / (apart[groups] + 1e-9)
+    spreads = np.sqrt((groups == np.arange(len(sizes))[:, None]) @ along**2 / sizes[:, None])
+    return (np.minimum(sizes, sizes[:, None]) > 5) & (apart > np.maximum(0.65 * _APART, 2.2 * (spreads + spreads.T)))
+
+
 def _groups(hues: Array) -> Array:
-    groups = colours.grouped(hues, _ALIKE)
+    groups = colours.grouped(hues, _ALIKE * 0.8)
     while groups.max():
         centres, sizes = colours.medians(hues, groups), np.bincount(groups)
         apart = colours.distances(centres, centres) + np.diag(np.full(len(sizes), np.inf))
         scatter = np.sqrt(((hues - centres[groups]) ** 2).sum() / max(len(hues) - len(sizes), 1))
         strays = np.minimum(sizes[:, None] / sizes, sizes / sizes[:, None]) < _FEW
         slack = apart / np.where(strays, max(_APART * 1.1, 4.5 * scatter), np.clip(3.6 * scatter, _APART * 0.7, _APART))
+        slack[_two_crowds(hues, groups)] = np.inf
         if slack.min() > 1:
             break
         kept, merged = divmod(int(slack.argmin()), len(sizes))
@@ -76,6 +87,11 @@ class Pens:
     def usual(self, ink: Ink, which: Array) -> Array:
         """How strong a full stroke of each mark's pen would be there. Paint shows less on a cell of its own colour."""
         return self.strengths[which] * _visibility(self.tones[which], ink.grounds, self.showing)
+
+    def within_cells(self, ink: Ink, strengths: Array) -> "Pens":
+        """The same pens, with the allowance for a cell's colour that suits signatures, which meet no printed line."""
+        options = (replace(self, showing=(power, 0)) for power in (0, 0.5, 1))
+        return max(options, key=lambda pens: pens.match(ink)[1] @ strengths**2)
 
     def match(self, ink: Ink) -> tuple[Array, Array]:
         """Each mark's pen, and how clear that is: 0 midway between two pens or far from all, and 1 beyond doubt."""
@@ -104,8 +120,10 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     apart, sizes = colours.distances(centres, centres), np.bincount(groups)
     real = ~((apart < 2 * _APART) & (usual[:, None] < 0.62 * usual)).any(1)
     rivals = real & (apart > 1e-4) & (sizes[:, None] <= sizes)
-    doubtful = rivals & ((apart < _APART * 0.85) | ((apart < 2 * _APART) & (sizes[:, None] < _FEW * sizes)))
+    doubtful = rivals & ~_two_crowds(hues, groups) & ((apart < _APART * 0.85) | ((apart < 2 * _APART) & (sizes[:, None] < _FEW * sizes)))
     rgb = 255 * (0.12 + 0.88 * tones[real].clip(0))
     names = colours.names(255 - rgb if dark_paper else rgb)
-    distinct = ~doubtful.any(1) & (usual > 0.55 * usual.max())
+    wide = np.array([colours.distances(*[hues[groups == group]] * 2).max() for group in range(len(sizes))])
+    mixed = (sizes < 4) & (wide > 0.55 * _APART)  # a stroke or two of each of two like pens
+    distinct = ~doubtful.any(1) & ~mixed & (usual > 0.55 * usual.max())
     return Pens(names, centres[real], usual[real], distinct[real], showing, tones[real])

@@ -19,8 +19,8 @@ from hivesight.vision.taught import Taught
 
 _LEAST_PITCH = 24  # pixels
 _DRAWN = (0.38, 0.76)  # as a share of the pen's usual strength
-_SIGNED = (0.08, 0.4)  # the root of the length of usual stroke, in pitches, that holds as much ink
-_MARGIN = 0.08
+_SIGNED = (0.03, 0.25)  # the root of the length of usual stroke, in pitches, that holds as much ink
+_MARGIN = 0.21  # of such a range
 _CLEAR = 0.35
 _CROWDED = 0.75  # of all edges: with more strokes than this, too little bare print is left to compare them with
 
@@ -44,7 +44,7 @@ def _marks(ink: Ink, strengths: Array, pens: Pens | None, unclear: tuple[float, 
     widest = np.diff(steps).argmax()
     bar = steps[widest : widest + 2].mean()
     present = shares > bar
-    decided = np.minimum(np.abs(shares - bar), (shares - np.mean(unclear)) * np.where(present, 2, -2)).clip(0) / _MARGIN
+    decided = np.minimum(np.abs(shares - bar), (shares - np.mean(unclear)) * np.where(present, 2, -2)).clip(0) / (_MARGIN * np.ptp(unclear))
     names = [pens.names[pen] if there else None for pen, there in zip(which, present, strict=True)]
     return _Marks(names, np.where(present, np.minimum(decided, clarity / _CLEAR), decided))
 
@@ -66,7 +66,8 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
     paper = Paper(grid, edges)
     pens, strokes = _strokes(paper.strokes(), paper.dark)
     inside = paper.cells()
-    signatures = _marks(inside, np.sqrt(inside.energies.clip(0)), pens, _SIGNED)
+    amounts = np.sqrt(inside.energies.clip(0))
+    signatures = _marks(inside, amounts, pens and pens.within_cells(inside, amounts), _SIGNED)
     tints, tint_clarity = printed_colours(grid.centres, inside.grounds)
     watch.lap("label")
 

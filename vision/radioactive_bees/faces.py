@@ -77,6 +77,11 @@ class Faces:
                 chosen = votes[scores.argmax()]
                 self.grounds[row] = chosen @ self._outer[row] / chosen.sum()
 
+    def busy(self) -> Array:
+        """Which cells have print well away from their middle, as those with rings do."""
+        band = self.rgb[:, (RADII > 0.22) & (RADII < 0.36)][:, ::3]
+        return (contrast(band, self.grounds[:, None]) > MARKED).mean(1) > 0.08
+
     def unmix(self, bees: Array, plain: Array, ring: Array) -> bool:
         """Mends the grounds of bees whose close rings, of colour `ring`, blur into them. Returns whether any were."""
         known = self.grounds[plain][contrast(self.grounds[plain], ring) > MARKED]

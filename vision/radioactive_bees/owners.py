@@ -9,6 +9,8 @@ from hivesight.vision.arrays import Array
 
 _APART = 0.2  # between the colours of two groups, on average
 _STEP = 0.07  # in chroma, between neighbours of two colours that are nearer than that
+_SHADE = 0.17  # the same in log brightness; an upper layer may be a little lighter than a lower one
+_DIRECTIONS = np.array([part(np.arange(36) * np.pi / 18) for part in (np.cos, np.sin)])
 _NEAR_LIGHT, _FAR_LIGHT = 0.42, 0.16  # how much a ratio of brightness counts between neighbours, and across the board
 
 
@@ -26,35 +28,49 @@ def _apart(centres: Array, grounds: Array) -> Array:
     return np.hypot(colours.distances(wheel, wheel), weight * (1 - 0.45 * vivid) * (light[:, None] - light))
 
 
-def _between(apart: Array, groups: Array) -> Array:
-    """Between groups: the mean over each one's cells of the way to the other's nearest."""
-    members = groups == np.arange(groups.max() + 1)[:, None]
-    nearest = np.where(members[:, None], apart, np.inf).min(2)
-    one_way = nearest @ members.T / members.sum(1)
-    return (one_way + one_way.T) / 2 + np.diag(np.full(len(members), np.inf))
+def _to_groups(apart: Array, ways: Array, groups: Array) -> Array:
+    """(groups, cells): how unlike each cell is to the members of each group that lie nearest it, in much its light."""
+    ways = np.where((groups == np.arange(groups.max() + 1)[:, None])[:, None], ways, np.inf)
+    return np.where(ways < ways.min(2, keepdims=True) + 0.8, apart, np.inf).min(2)
 
 
-def _two_colours(steps: Array, beside: Array, first: Array, second: Array) -> bool:
-    """Whether two like groups differ at every place where they meet, and far more than within themselves.
+def _one_sided(centres: Array, first: Array, second: Array) -> bool:
+    """Whether a straight line, such as the edge of a shadow, could part two groups."""
+    levels = centres @ _DIRECTIONS
+    return bool((levels[first].min(0) - levels[second].max(0)).max() > 0)
 
-    Light changes gradually, and a shadow changes brightness alone.
-    """
+
+def _stepped(steps: Array, least: float, beside: Array, first: Array, second: Array) -> bool:
+    """Whether two groups differ at every place where they meet, and far more than within themselves."""
     meeting = steps[beside & first[:, None] & second]
     within = np.concatenate([steps[beside & group[:, None] & group] for group in (first, second)])
-    return bool(len(meeting) > 1 and len(within) > 1 and meeting.min() > max(_STEP, 3 * np.quantile(within, 0.75)))
+    return bool(len(meeting) > 1 and len(within) > 1 and meeting.min() > max(least, 3 * np.quantile(within, 0.75)))
 
 
 def _grouped(centres: Array, grounds: Array, apart: Array, most: int) -> Array:
-    steps, beside = colours.distances(*[_wheel(grounds)] * 2), np.abs(colours.distances(centres, centres) - 1) < 0.1
+    ways, light = colours.distances(centres, centres), np.log(grounds.max(1) + 12)
+    tints, shades = colours.distances(*[_wheel(grounds)] * 2), np.abs(light[:, None] - light)
+    beside = np.abs(ways - 1) < 0.1
+
+    def differ(first: Array, second: Array) -> bool:
+        """Light changes its colour gradually, and its brightness across a line at most."""
+        if _stepped(tints, _STEP, beside, first, second):
+            return True
+        meetings = np.count_nonzero(beside & first[:, None] & second)
+        return meetings > 3 and _stepped(shades, _SHADE, beside, first, second) and not _one_sided(centres, first, second)
+
     groups = np.arange(len(apart))
     for row in range(len(apart)):  # a head start, where there is no question
-        groups[(apart[row] < _APART / 4) & (groups >= row)] = groups[row]
+        groups[(apart[row] < _APART / 4) & (shades[row] < _SHADE / 2) & (groups >= row)] = groups[row]
     while (groups := np.unique(groups, return_inverse=True)[1]).max():
-        between = _between(apart, groups)
-        near = np.argwhere(np.triu(between < _APART * (1.2 if len(between) > most else 0.8)))
-        for kept, merged in sorted(near.tolist(), key=lambda pair: between[*pair]):
-            if not _two_colours(steps, beside, groups == kept, groups == merged):
-                groups[groups == merged] = kept
+        members = groups == np.arange(groups.max() + 1)[:, None]
+        near, least = (each @ members.T / members.sum(1) for each in (_to_groups(apart, ways, groups), _to_groups(apart, 0 * ways, groups)))
+        near, least = (near + near.T) / 2, (least + least.T) / 2
+        pairs = np.argwhere(np.triu(least < _APART * (1.2 if len(members) > most else 0.8), 1))
+        for kept, merged in sorted(pairs.tolist(), key=lambda pair: near[*pair]):
+            first, second = members[kept], members[merged]
+            if (near[kept, merged] < _APART * 1.2 or _one_sided(centres, first, second)) and not differ(first, second):
+                groups[second] = kept
                 break
         else:
             break
@@ -89,7 +105,9 @@ def find_owners(centres: Array, grounds: Array, bees: Array, margin: Array, tile
     named = iter(colours.names(tones[~bare] * min(235 / max(tones.max(), margin.max(), 1), 1.45)))
     names = [None if is_bare else next(named) for is_bare in bare]
     same, others = groups[:, None] == groups, apart + np.diag(np.full(len(apart), np.inf))
-    own, rival = np.where(same, others, np.inf).min(1), np.where(same, np.inf, others).min(1)
+    own, rivals = np.where(same, others, np.inf).min(1), _to_groups(apart, colours.distances(centres, centres), groups)
+    rivals[groups, np.arange(len(groups))] = np.inf
+    rival = rivals.min(0)
     lonely = np.isinf(own)
     clarity = np.where(lonely, rival / _APART / 1.3, np.minimum(rival / _STEP, rival / (own + 1e-6) / 2))
     clarity = np.where(lonely, clarity, np.minimum(clarity, 0.75 * _APART / (own + 1e-6)))

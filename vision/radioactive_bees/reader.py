@@ -27,7 +27,7 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
     faces, sizes = Faces(grid), [len(shape) for shape in options.edition.bees.shapes.values()]
     marked = faces.print_shares[faces.print_shares > _LEAST_BEE]
     shares = faces.print_shares / max(_BEE * np.median(marked) if len(marked) else 0, _LEAST_BEE)
-    if (bees := shares > 1).mean() > _BUSY:
+    if (bees := shares > 1).mean() > _BUSY or faces.busy().mean() > _BUSY * 0.9:
         raise NoBoardError("These hexagons nearly all bear a picture, so they are no board of Radioactive Bees.")
     rings, clear_rings = np.zeros(len(bees), int), np.abs(shares - 1) > 0.4
     if bees.any():

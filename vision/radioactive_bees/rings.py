@@ -102,12 +102,12 @@ def _circles(signed: Array, inner: float, outer: float) -> list[tuple[int, float
 
 
 def _paired(crests: list[tuple[int, float]], profile: Array) -> list[tuple[int, float]]:
-    """Two close circles are the edges of one ring if what lies between them has a colour of its own."""
+    """Two circles are the edges of one ring if they all but touch, or what lies between has a colour of its own."""
     kept, tint = list[tuple[int, float]](), np.linalg.norm(profile[:, 1:], axis=1)
     for top, height in crests:
         middle = (kept[-1][0] + top) // 2 if kept and top - kept[-1][0] < 10 else None
-        if middle and tint[middle] > max(0.03, 1.1 * tint[[kept[-1][0], top]].mean()):
-            kept[-1] = middle, height
+        if middle and (top - kept[-1][0] < 5 or tint[middle] > max(0.03, 1.1 * tint[[kept[-1][0], top]].mean())):
+            kept[-1] = middle, max(height, kept[-1][1], float(np.linalg.norm(profile[top])) / 2)
         else:
             kept.append((top, height))
     return kept
@@ -131,7 +131,7 @@ def _bee_radius(contrasts: Array) -> float:
         low = (profile < 0.5 * np.maximum.accumulate(profile)) & (_RADII > 0.07)
         lasting = np.convolve(low, np.ones(5))[4:] == 5  # a round bee's dark rim makes a brief dip
         ends.append([_RADII[each.argmax()] if each.any() else _RADII[-1] for each in (low, lasting)])
-    first, last = np.quantile(ends, 0.3, axis=0)
+    first, last = np.quantile(ends, 0.25, axis=0, method="lower")
     return float(min(last, first + 0.04))
 
 
