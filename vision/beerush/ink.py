@@ -23,15 +23,19 @@ _WIDEST = 21  # steps: anything wider than this is no line
 _INNER = 0.3  # the radius of the part of a cell that no stroke reaches
 _CELL_STEP = 0.018
 _GRAIN = 0.05  # ink this faint is noise, which a whole cell has much of
-_DARK_PAPER = 0.5  # as a share of its lines' brightness
+_DARK_PAPER = 0.78, 100  # darker than this share of its lines' brightness, and than this level
 
 
 @dataclass(frozen=True)
 class Ink:
     amounts: Array  # (n, 3) summed across a line, less the print's
+    cores: Array  # (n, 3) where it is darkest
     energies: Array  # (n, ...) the same of its square, in the darkest channel, which sets rubbed-out ink further apart
     noise: float  # in `energies`
     grounds: Array  # (n, 3) the colour under the ink, where 1 is the paper's and the greatest channel is 1
+
+    def __getitem__(self, rows: Array) -> "Ink":
+        return Ink(self.amounts[rows], self.cores[rows], self.energies[rows], self.noise, self.grounds[rows])
 
 
 def _against_paper(rgb: Array, kernel: Array) -> Array:
@@ -80,7 +84,7 @@ class Paper:
         self._outer = np.array([not cells.issuperset(edge) for edge in edges])
         self._terms = np.column_stack([across[:, 0] ** 2, across.prod(1), middles / 20])
         profile = np.median(self._strips[:, len(_ALONG) // 2].max(-1), axis=0)
-        self.dark = bool(profile[0] < _DARK_PAPER * profile.max())  # and so written on in light pens
+        self.dark = bool(profile[0] < min(_DARK_PAPER[0] * profile.max(), _DARK_PAPER[1]))  # and so written on in light pens
         margin, brightest = (
             self._as_on_white(grid.margin()),
             np.quantile(self._as_on_white(self._strips[:, 0, 4]), 0.9, axis=0),
@@ -111,7 +115,9 @@ class Paper:
         middle, grounds = (left + right) / 2, (left + right + (right - left) * side[:, None]) / 2
         sums = across.sum() - _ranked(across @ strips, 0.3, 0.9) / middle
         sums = self._less_printed_colour(sums, middle, _bare(np.median(energies.max(2), axis=1)))
-        return Ink(sums * middle / grounds, energies.max(2), noise, self._tones(grounds))
+        darkest = ((ink @ np.ones(3, np.float32)) * across).argmax(2)
+        cores = _ranked(np.take_along_axis(strips, darkest[..., None, None], 2)[:, :, 0], 0.1, 0.7)
+        return Ink(sums * middle / grounds, 1 - cores / grounds, energies.max(2), noise, self._tones(grounds))
 
     def _tones(self, rgb: Array) -> Array:
         tones = rgb / self.white
@@ -137,4 +143,4 @@ class Paper:
         grounds = _ranked(spots, 0.8, 0.97) + 1  # clear of any ink
         sums = area.sum() - area @ (squares.reshape(shape) + np.float32(1)) / grounds
         sums -= np.median(sums[_bare(energies[:, 0].max(1))], axis=0)
-        return Ink(sums, energies[:, 0].max(1), noise, self._tones(grounds))
+        return Ink(sums, sums, energies[:, 0].max(1), noise, self._tones(grounds))

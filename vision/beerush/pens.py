@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,17 +16,29 @@ _ALIKE = 0.11  # on the colour wheel, between one pen's strokes on a clean sheet
 _APART = 0.24  # and between two pens that are surely two
 _FULL = 0.58  # of the strongest strokes, what is surely no remnant of an erased one
 _PALEST_PEN = 0.42  # as a share of the strongest stroke
+_PLAIN = 0.06  # cells that differ less than this need no allowance
+_ENOUGH = 24  # strokes to compare two ways of measuring their colour by
 _FEW = 0.12  # a group with less than this share of the next one's strokes may be that one's strays
 
-Showing = tuple[float, float]  # how a cell's colour shows in the ink on it: as a power, and as a term
-_SHOWINGS = list(product((0, 0.5, 1), (0, -0.3, 0.3, -0.6, 0.6)))
+
+class Showing(NamedTuple):
+    """How to allow for the colour of the cell that ink lies on."""
+
+    opacity: float  # 0 for a felt pen, which lets it through, and 1 for paint
+    bleed: float  # how much of it a blurred photo mixes in
+    core: float  # how far to go by a stroke's darkest part, and not by its sum
+    gain: float = 1  # that makes up for the colour which that part loses in a JPEG
 
 
-def _tones(amounts: Array, grounds: Array, showing: Showing) -> Array:
+_SHOWINGS = [Showing(*each) for each in product((0, 0.5, 1), (0, -0.3, 0.3, -0.6, 0.6), (0, 0.5, 1))]
+
+
+def _tones(ink: Ink, showing: Showing) -> Array:
     """The colour that ink would have on white paper, at full darkness."""
-    seen = 1 - 0.85 * amounts / np.maximum(amounts.max(1, keepdims=True), 1e-6)
-    tones = seen.clip(max=2) * grounds ** showing[0] + showing[1] * (grounds - 1)
-    return 1 - (1 - tones) / np.maximum((1 - tones).max(1, keepdims=True), 0.5)
+    amounts, cores = (each / np.maximum(each.max(1, keepdims=True), 1e-6) for each in (ink.amounts, ink.cores))
+    seen = 1 - 0.85 * (amounts + showing.core * (cores - amounts))
+    tones = seen.clip(max=2) * ink.grounds**showing.opacity + showing.bleed * (ink.grounds - 1)
+    return showing.gain * (1 - (1 - tones) / np.maximum((1 - tones).max(1, keepdims=True), 0.5))
 
 
 def _hues(tones: Array) -> Array:
@@ -36,17 +49,26 @@ def _hues(tones: Array) -> Array:
 
 
 def _visibility(tones: Array, grounds: Array, showing: Showing) -> Array:
-    return ((1 - (0.15 + 0.85 * tones) / grounds ** showing[0]).max(1) / 0.85).clip(0.6, 1)
+    return ((1 - (0.15 + 0.85 * tones) / grounds ** showing.opacity).max(1) / 0.85).clip(0.6, 1)
 
 
-def _showing(amounts: Array, grounds: Array) -> Showing:
-    """Felt pens let a coloured cell show through, and paint hides it. The right allowance bunches the hues."""
+def _showing(ink: Ink) -> Showing:
+    """The right allowance bunches each pen's hues, and keeps the pens apart."""
+
+    def vividness(showing: Showing) -> float:
+        return float(np.linalg.norm(colours.chroma(_tones(ink, showing)), axis=1).mean()) + 1e-6
 
     def bunching(showing: Showing) -> float:
-        hues = _hues(_tones(amounts, grounds, showing))
-        return float(np.exp(-((colours.distances(hues, hues) / _ALIKE) ** 2)).sum() * (1 - 0.05 * abs(showing[1])))
+        hues = _hues(_tones(ink, showing)).astype(np.float32)
+        reach = _ALIKE * 0.7 * (0.2 + 1.8 * np.linalg.norm(hues, axis=1).mean())
+        close = np.exp(-((colours.distances(hues, hues) / reach) ** 2)).sum()
+        return float(close * (1 - 0.05 * abs(showing.bleed) - 0.2 * showing.core))
 
-    return max(_SHOWINGS, key=bunching)
+    if np.ptp(ink.grounds, axis=0).max() < _PLAIN:
+        return Showing(0.5, 0, 0)
+    gains = {core: min(vividness(Showing(0.5, 0, 0)) / vividness(Showing(0.5, 0, core)), 2) for core in (0, 0.5, 1)}
+    options = (each for each in _SHOWINGS if not each.core or len(ink.amounts) > _ENOUGH)
+    return max((each._replace(gain=gains[each.core]) for each in options), key=bunching)
 
 
 def _two_crowds(hues: Array, groups: Array) -> Array:
@@ -83,19 +105,26 @@ class Pens:
     distinct: Array  # whether each is surely a pen of its own
     showing: Showing
     tones: Array
+    tints: Array  # (n, 2) the chroma of a usual stroke's summed ink
 
     def usual(self, ink: Ink, which: Array) -> Array:
         """How strong a full stroke of each mark's pen would be there. Paint shows less on a cell of its own colour."""
         return self.strengths[which] * _visibility(self.tones[which], ink.grounds, self.showing)
 
+    def colour_shares(self, ink: Ink, which: Array) -> Array:
+        """How much of a usual stroke's colour each mark has, which no dark print can add to or hide. NaN for black."""
+        tints = self.tints[which]
+        shares = (colours.chroma(ink.amounts) * tints).sum(1) / ((tints**2).sum(1) + 1e-12)
+        return np.where(np.linalg.norm(self.hues[which], axis=1) > 0.3, shares, np.nan)
+
     def within_cells(self, ink: Ink, strengths: Array) -> "Pens":
         """The same pens, with the allowance for a cell's colour that suits signatures, which meet no printed line."""
-        options = (replace(self, showing=(power, 0)) for power in (0, 0.5, 1))
+        options = (replace(self, showing=Showing(power, 0, 0)) for power in (0, 0.5, 1))
         return max(options, key=lambda pens: pens.match(ink)[1] @ strengths**2)
 
     def match(self, ink: Ink) -> tuple[Array, Array]:
         """Each mark's pen, and how clear that is: 0 midway between two pens or far from all, and 1 beyond doubt."""
-        apart = colours.distances(_hues(_tones(ink.amounts, ink.grounds, self.showing)), self.hues)
+        apart = colours.distances(_hues(_tones(ink, self.showing)), self.hues)
         nearest, second = np.sort(np.column_stack([apart, np.full(len(apart), 2 * _APART)]))[:, :2].T
         return apart.argmin(1), (second - nearest) / (second + nearest) * self.distinct[apart.argmin(1)]
 
@@ -109,13 +138,14 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     marks = np.flatnonzero(strengths > max(least_strength(ink), _PALEST_PEN * strengths.max()))
     if not len(marks):
         return None
-    some = marks[:: 1 + len(marks) // 100]
-    showing = _showing(ink.amounts[some], ink.grounds[some])
-    tones, strengths = _tones(ink.amounts, ink.grounds, showing)[marks], strengths[marks]
+    some = marks[:: 1 + len(marks) // 70]
+    showing = _showing(ink[some])
+    tones, strengths = _tones(ink, showing)[marks], strengths[marks]
     groups = _groups(hues := _hues(tones))
     strengths = strengths / _visibility(colours.medians(tones, groups)[groups], ink.grounds[marks], showing)
     full = strengths > _FULL * np.array([strengths[groups == group].max() for group in groups])
     usual, centres, tones = (colours.medians(values[full], groups[full]) for values in (strengths, hues, tones))
+    tints = colours.medians(colours.chroma(ink.amounts[marks])[full], groups[full])
     # A weak group beside a strong one is that pen's erased strokes, whose faint ink shows its hue poorly.
     apart, sizes = colours.distances(centres, centres), np.bincount(groups)
     real = ~((apart < 2 * _APART) & (usual[:, None] < 0.62 * usual)).any(1)
@@ -126,4 +156,4 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     wide = np.array([colours.distances(*[hues[groups == group]] * 2).max() for group in range(len(sizes))])
     mixed = (sizes < 4) & (wide > 0.55 * _APART)  # a stroke or two of each of two like pens
     distinct = ~doubtful.any(1) & ~mixed & (usual > 0.55 * usual.max())
-    return Pens(names, centres[real], usual[real], distinct[real], showing, tones[real])
+    return Pens(names, centres[real], usual[real], distinct[real], showing, tones[real], tints[real])

@@ -18,7 +18,7 @@ from hivesight.vision.stopwatch import Stopwatch
 from hivesight.vision.taught import Taught
 
 _LEAST_PITCH = 24  # pixels
-_DRAWN = (0.38, 0.76)  # as a share of the pen's usual strength
+_DRAWN = (0.34, 0.74)  # as a share of the pen's usual strength
 _SIGNED = (0.03, 0.25)  # the root of the length of usual stroke, in pitches, that holds as much ink
 _MARGIN = 0.21  # of such a range
 _CLEAR = 0.35
@@ -53,10 +53,12 @@ def _strokes(ink: Ink, dark_paper: bool) -> tuple[Pens | None, _Marks]:
     ordered = np.sqrt(np.sort(ink.energies.clip(0), axis=1))
     weak, usual, strong = ordered[:, 2], ordered[:, ordered.shape[1] // 2], ordered[:, -3]
     pens = find_pens(ink, usual, dark_paper)
-    strokes = _marks(ink, usual, pens, _DRAWN)
-    if pens:
-        full = pens.usual(ink, pens.match(ink)[0])
-        strokes.clarity[(weak < 0.4 * full) & (strong > 0.8 * full)] = 0.5  # drawn, or erased, only part of the way
+    if pens is None:
+        return None, _marks(ink, usual, None, _DRAWN)
+    full = pens.usual(ink, which := pens.match(ink)[0])
+    by_colour = np.nan_to_num(pens.colour_shares(ink, which) * full / (usual + 1e-9), nan=1).clip(0.5, 1.8)
+    strokes = _marks(ink, usual * np.sqrt(by_colour), pens, _DRAWN)
+    strokes.clarity[(weak < 0.4 * full) & (strong > 0.8 * full)] = 0.5  # drawn, or erased, only part of the way
     return pens, strokes
 
 

@@ -77,6 +77,18 @@ def _grouped(centres: Array, grounds: Array, apart: Array, most: int) -> Array:
     return groups
 
 
+def _out_of_shadow(groups: Array, grounds: Array, bees: Array) -> Array:
+    """Joins groups of one vivid hue, unless one of them must be the board: no box has a dark green and a light one."""
+    tones = colours.medians(grounds, groups)
+    wheel = colours.chroma(tones) / (tones.max(1, keepdims=True) + 5)
+    depth = np.linalg.norm(wheel, axis=1)
+    alike = (colours.distances(wheel, wheel) < 0.13) & (np.minimum(depth, depth[:, None]) > 0.42)
+    beeless = np.bincount(groups, bees) == 0
+    if beeless.sum() == 1:
+        alike &= beeless == beeless[:, None]
+    return np.unique((alike | np.eye(len(tones), dtype=bool)).argmax(1)[groups], return_inverse=True)[1]
+
+
 @dataclass(frozen=True)
 class Owners:
     names: list[str | None]
@@ -99,7 +111,7 @@ def _bare_groups(groups: Array, bees: Array, tones: Array, margin: Array, tile: 
 def find_owners(centres: Array, grounds: Array, bees: Array, margin: Array, tile: int) -> Owners:
     """`tile` is a number that the count of covered cells must be a multiple of."""
     apart = _apart(centres, grounds)
-    groups = _grouped(centres, grounds, apart, most=5)
+    groups = _out_of_shadow(_grouped(centres, grounds, apart, most=5), grounds, bees)
     tones = colours.medians(grounds, groups)
     bare, clear = _bare_groups(groups, bees, tones, margin, tile)
     named = iter(colours.names(tones[~bare] * min(235 / max(tones.max(), margin.max(), 1), 1.45)))
@@ -110,7 +122,12 @@ def find_owners(centres: Array, grounds: Array, bees: Array, margin: Array, tile
     rival = rivals.min(0)
     lonely = np.isinf(own)
     clarity = np.where(lonely, rival / _APART / 1.3, np.minimum(rival / _STEP, rival / (own + 1e-6) / 2))
-    clarity = np.where(lonely, clarity, np.minimum(clarity, 0.75 * _APART / (own + 1e-6)))
+    clarity = np.where(lonely, clarity, np.minimum(clarity, 0.9 * _APART / (own + 1e-6)))
     for group in np.flatnonzero(np.bincount(groups, bees) == 0) if not clear else ():
         clarity[np.argmax(groups == group)] = 0
+    owned = np.flatnonzero(~bare)
+    for first, second in np.argwhere(np.triu(colours.distances(*[_wheel(tones[owned])] * 2) < 0.2, 1)):
+        darker, lighter = sorted(owned[[first, second]], key=lambda group: tones[group].max())
+        if tones[lighter].max() < 2.8 * tones[darker].max():  # it may be the same colour, in shadow
+            clarity[np.argmax(groups == darker)] = 0
     return Owners([names[group] for group in groups], clarity)
