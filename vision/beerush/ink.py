@@ -17,8 +17,7 @@ from hivesight.vision.grid import Grid
 _STEP = 0.0125
 _ALONG = np.linspace(-0.2, 0.2, 9)  # short of the ends, where other strokes overshoot
 _ACROSS = np.arange(-24, 25) * _STEP
-_WOBBLE = 0.18  # how far from its edge a stroke's ink may lie
-_BESIDE = np.s_[3:10], np.s_[-10:-3]  # the steps across that show the cells on either side
+_WOBBLE = 8, 15  # steps: the least and the most that is searched on either side of an edge
 _WIDEST = 21  # steps: anything wider than this is no line
 _INNER = 0.3  # the radius of the part of a cell that no stroke reaches
 _CELL_STEP = 0.018
@@ -50,6 +49,16 @@ def _ranked(colours: Array, start: float, stop: float) -> Array:
     return colours[np.arange(len(colours))[:, None], chosen].mean(1)
 
 
+def _reach(ink: Array) -> int:
+    """How many steps from their edges this sheet's strokes stray. Looking no further keeps signatures out."""
+    darkness = ink[:, 1:-1:2] @ np.ones(3, np.float32)
+    middle = len(_ACROSS) // 2
+    strengths = np.median((darkness[..., middle - _WOBBLE[1] : middle + _WOBBLE[1] + 1] ** 2).sum(2), axis=1)
+    profile = np.quantile(darkness[strengths >= 0.4 * strengths.max()], 0.93, axis=(0, 1))
+    inked = np.maximum(profile[middle:], profile[middle::-1]) > 0.3 * profile.max()
+    return int(np.clip(np.append(inked, False).argmin() + 3, *_WOBBLE))
+
+
 def _bare(darkness: Array, share: float = 0.04) -> Array:
     low, lower = np.quantile(darkness, [0.2, 0.04])
     return darkness <= low + max(3 * (low - lower), share * (darkness.max() - low))
@@ -72,6 +81,15 @@ def _less_print(values: Array, terms: Array) -> tuple[Array, float]:
         rest -= np.median(rest[bare], axis=0)
         bare = _bare(rest.max(1), share)
     return values - (typical - rest)[:, None], float(rest[bare].max(1).std())
+
+
+def _blobs(cells: Array, offsets: Array) -> Array:
+    """The energy of a mark too solid to pass for lines, unless so many cells have one that they are print."""
+    radii, angles = np.linalg.norm(offsets, axis=2).ravel(), np.arange(8) * np.pi / 4
+    spots = np.column_stack([np.cos(angles), np.sin(angles)]) * _INNER
+    around = cells[:, np.linalg.norm(offsets.reshape(-1, 1, 2) - spots, axis=2).argmin(0)].min(1) + np.float32(12)
+    darkness = (1 - (cells[:, radii < 0.08].mean(1) + 12) / around).max(1)
+    return (darkness > 0.25) * darkness**2 * 0.03 * (np.mean(darkness > 0.15) < 0.3)
 
 
 class Paper:
@@ -99,9 +117,11 @@ class Paper:
         """`energies` has a column for each of several places along the edge."""
         strips: Array = self._as_on_white(self._strips).reshape(-1, len(_ACROSS), 3)
         ink = _against_paper(cv2.blur(strips, (2, 1)), np.ones((1, _WIDEST), np.uint8)).reshape(self._strips.shape)
-        across = (np.abs(_ACROSS) < _WOBBLE).astype(np.float32) * np.float32(_STEP)
+        reach, middle_step = _reach(ink), len(_ACROSS) // 2
+        across = (np.abs(_ACROSS) < (reach + 0.5) * _STEP).astype(np.float32) * np.float32(_STEP)
+        beside = np.s_[middle_step - reach - 6 : middle_step - reach], np.s_[middle_step + reach + 1 : middle_step + reach + 7]
         strips = strips.reshape(self._strips.shape).astype(np.float32) + 1
-        left, right = (_ranked(strips[:, :, part].reshape(len(strips), -1, 3), 0.55, 0.9) for part in _BESIDE)
+        left, right = (_ranked(strips[:, :, part].reshape(len(strips), -1, 3), 0.55, 0.9) for part in beside)
         tones = np.sort([self._tones(left), self._tones(right)], axis=0).T
         terms = np.concatenate([tones, np.broadcast_to(self._terms, (3, *self._terms.shape))], 2)
         squares = across @ ink**2
@@ -139,8 +159,9 @@ class Paper:
         ink = (ink.reshape(shape) - np.float32(_GRAIN)).clip(0)
         area = (radii < _INNER).astype(np.float32) * np.float32(_CELL_STEP**2)
         energies, noise = _less_print((area @ ink**2)[:, None], np.zeros((3, len(ink), 1)))
-        spots = cv2.blur(squares, (5, 5)).reshape(shape)[:, np.flatnonzero(radii < _INNER + 0.04)[::5]]
+        blurred = cv2.blur(squares, (5, 5)).reshape(shape)
+        spots = blurred[:, np.flatnonzero(radii < _INNER + 0.04)[::5]]
         grounds = _ranked(spots, 0.8, 0.97) + 1  # clear of any ink
         sums = area.sum() - area @ (squares.reshape(shape) + np.float32(1)) / grounds
         sums -= np.median(sums[_bare(energies[:, 0].max(1))], axis=0)
-        return Ink(sums, sums, energies[:, 0].max(1), noise, self._tones(grounds))
+        return Ink(sums, sums, energies[:, 0].max(1) + _blobs(blurred, offsets), noise, self._tones(grounds))

@@ -15,7 +15,7 @@ _ABOVE_NOISE = 9
 _ALIKE = 0.11  # on the colour wheel, between one pen's strokes on a clean sheet
 _APART = 0.24  # and between two pens that are surely two
 _FULL = 0.58  # of the strongest strokes, what is surely no remnant of an erased one
-_PALEST_PEN = 0.42  # as a share of the strongest stroke
+_PALEST_PEN = 0.36  # as a share of the strongest stroke
 _PLAIN = 0.06  # cells that differ less than this need no allowance
 _ENOUGH = 24  # strokes to compare two ways of measuring their colour by
 _FEW = 0.12  # a group with less than this share of the next one's strokes may be that one's strays
@@ -89,6 +89,7 @@ def _groups(hues: Array) -> Array:
         scatter = np.sqrt(((hues - centres[groups]) ** 2).sum() / max(len(hues) - len(sizes), 1))
         strays = np.minimum(sizes[:, None] / sizes, sizes / sizes[:, None]) < _FEW
         slack = apart / np.where(strays, max(_APART * 1.1, 4.5 * scatter), np.clip(3.6 * scatter, _APART * 0.7, _APART))
+        slack[strays & (np.minimum(sizes[:, None], sizes) < 3) & (np.maximum(sizes[:, None], sizes) > 14)] *= 0.68
         slack[_two_crowds(hues, groups)] = np.inf
         if slack.min() > 1:
             break
@@ -148,7 +149,9 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     tints = colours.medians(colours.chroma(ink.amounts[marks])[full], groups[full])
     # A weak group beside a strong one is that pen's erased strokes, whose faint ink shows its hue poorly.
     apart, sizes = colours.distances(centres, centres), np.bincount(groups)
-    real = ~((apart < 2 * _APART) & (usual[:, None] < 0.62 * usual)).any(1)
+    many = sizes > max(8, _FEW * len(marks))  # but many of another hue are a pale pen's, or a pencil's
+    real = ~((apart < _APART * np.where(many, 1.2, 2)[:, None]) & (usual[:, None] < 0.62 * usual)).any(1)
+    real &= usual > 0.45 * usual.max()
     rivals = real & (apart > 1e-4) & (sizes[:, None] <= sizes)
     doubtful = rivals & ~_two_crowds(hues, groups) & ((apart < _APART * 0.85) | ((apart < 2 * _APART) & (sizes[:, None] < _FEW * sizes)))
     rgb = 255 * (0.12 + 0.88 * tones[real].clip(0))

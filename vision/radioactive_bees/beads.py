@@ -51,7 +51,7 @@ def count(contrasts: Array, bee_radius: float) -> tuple[Array, Array]:
             face[near] = rest[row][near] = 0
     # All bees are one drawing, so more print beside one than beside the others is a ring that was not understood.
     extra = ((rest > MARKED) & beside & (APOTHEMS < 0.38) & (away < 0.38)).sum((1, 2)) * STEP**2
-    clear &= extra < np.quantile(extra, 0.3) * 1.5 + 0.007
+    clear &= extra < np.quantile(extra, 0.3) * 1.5 + 0.0045
     if len(counts) > 6 and counts.min() > 0:  # the drawing may have round parts of its own
         clear[counts.argmin()] = False
     return counts, clear

@@ -81,7 +81,7 @@ def _all_round(sectors: Array, top: int) -> bool:
 
 
 def _circles(signed: Array, inner: float, outer: float) -> list[tuple[int, float]]:
-    profile, wanted = _profile(signed), (inner + 0.015 < _RADII) & (outer > _RADII)
+    profile, wanted = _profile(signed), (inner + 0.006 < _RADII) & (outer > _RADII)
     lengths = np.linalg.norm(profile, axis=1)
     tops = [top for top, height in _crests(lengths, wanted & (inner + _FIRST_GAP > _RADII)) if height > _MAYBE_RING / 2]
     tops = [top for top in tops if _all_round(signed @ profile[top], top)]
@@ -92,8 +92,8 @@ def _circles(signed: Array, inner: float, outer: float) -> list[tuple[int, float
         crests = _crests(profile @ direction, wanted)
         return [(top, height) for top, height in crests if height > _MAYBE_RING and _all_round(signed @ direction, top)]
 
-    strongest = max(tops, key=lambda top: lengths[top] * (_RADII[top] + 0.2))
-    found = of_colour(profile[strongest] / lengths[strongest])
+    options = [(of_colour(profile[top] / lengths[top]), top) for top in sorted(tops, key=lambda top: -lengths[top])[:3]]
+    found, strongest = max(options, key=lambda option: sum(height for _, height in option[0]))
     if len(found) > 1 and _RADII[found[-1][0]] < 0.43:  # they may be the dark edges of pale rings
         cores = of_colour(np.array([-np.sign(profile[strongest, 0]), 0, 0]))
         cores = [core for core in cores if core[1] > 0.3 * lengths[strongest]]
@@ -105,7 +105,7 @@ def _paired(crests: list[tuple[int, float]], profile: Array) -> list[tuple[int, 
     """Two circles are the edges of one ring if they all but touch, or what lies between has a colour of its own."""
     kept, tint = list[tuple[int, float]](), np.linalg.norm(profile[:, 1:], axis=1)
     for top, height in crests:
-        middle = (kept[-1][0] + top) // 2 if kept and top - kept[-1][0] < 10 else None
+        middle = (kept[-1][0] + top) // 2 if kept and top - kept[-1][0] < 8 else None
         if middle and (top - kept[-1][0] < 5 or tint[middle] > max(0.03, 1.1 * tint[[kept[-1][0], top]].mean())):
             kept[-1] = middle, max(height, kept[-1][1], float(np.linalg.norm(profile[top])) / 2)
         else:
@@ -114,25 +114,30 @@ def _paired(crests: list[tuple[int, float]], profile: Array) -> list[tuple[int, 
 
 
 def _chained(crests: list[tuple[int, float]], inner: float) -> list[tuple[int, float]]:
-    """Rings follow one another outwards from the bee. What comes after a long gap is the tile's outline."""
+    """Rings follow one another outwards from the bee. What comes after a long gap, or is far and faint, is the tile's own."""
     reach = inner + _FIRST_GAP
-    for count, (top, _) in enumerate(crests):
-        if _RADII[top] > reach:
+    for count, (top, height) in enumerate(crests):
+        faint = height < (0.5 * crests[0][1] if count else 2.5 * _RING)
+        if _RADII[top] > reach or (_RADII[top] > _NEAR_SIDES and faint):
             return crests[:count]
         step = _RADII[top] - _RADII[crests[count - 1][0]] if count else _WIDEST_STEP
         reach = _RADII[top] + min(max(1.5 * step, 0.07), _WIDEST_STEP)
     return crests
 
 
-def _bee_radius(contrasts: Array) -> float:
-    """Where the drawing gives way to the ground in most directions, for most bees."""
-    ends = []
+def _bee_radius(contrasts: Array) -> tuple[float, bool]:
+    """Where the drawing gives way to the ground in most directions, and whether any bee has no ring to confuse that."""
+    ends, alone = [], []
     for profile in map(_profile, contrasts):
-        low = (profile < 0.5 * np.maximum.accumulate(profile)) & (_RADII > 0.07)
+        low = (profile < 0.38 * np.maximum.accumulate(profile)) & (_RADII > 0.07)
         lasting = np.convolve(low, np.ones(5))[4:] == 5  # a round bee's dark rim makes a brief dip
-        ends.append([_RADII[each.argmax()] if each.any() else _RADII[-1] for each in (low, lasting)])
-    first, last = np.quantile(ends, 0.25, axis=0, method="lower")
-    return float(min(last, first + 0.04))
+        first, last = (int(each.argmax()) if each.any() else len(low) - 1 for each in (low, lasting))
+        ends.append(min(_RADII[last], _RADII[first] + 0.04))
+        if low[last : last + 18].all() and _RADII[last] < _NEAR_SIDES:
+            alone.append(_RADII[last])
+    if alone:
+        return float(min(np.median(alone), min(alone) + 0.02, np.median(ends) + 0.06)), True
+    return float(np.quantile(ends, 0.25)), False
 
 
 def _outline_radius(grid: Grid, faces: Faces, plain: Array) -> float:
@@ -148,7 +153,8 @@ def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
     shifts = np.array([_centre(face) for face in faces.rgb[bees]])
     signed, contrasts = _sectors(grid, bees, shifts, faces.grounds)
     on_tiles = np.argsort(contrast(faces.grounds[plain, None], faces.grounds[bees]).min(1))
-    inner, outer = max(_bee_radius(contrasts), _SMALLEST), _outline_radius(grid, faces, plain[on_tiles])
+    body, bare_seen = _bee_radius(contrasts)
+    inner, outer = max(body, _SMALLEST), _outline_radius(grid, faces, plain[on_tiles])
     circles = [_circles(each, inner, outer) for each in signed]
     needed = [max(_RING, 0.25 * max((height for _, height in each), default=0)) for each in circles]
     rings = [[top for top, height in each if height > bar * 0.75] for each, bar in zip(circles, needed, strict=True)]
@@ -172,7 +178,7 @@ def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
         start = _RADII[each[-1]] + 0.045 if each else max(first, inner + 0.08)
         beyond = (start < _RADII) & (min(start + 0.05, outer - 0.1) > _RADII)
         clear[row] &= _profile(contrasts[row])[beyond].max(initial=0) < 0.2
-    if len(counts) > 6 and counts.min() > 0:  # the drawing may have a circle of its own
+    if counts.min() > 0 and (len(counts) > 6 or (first < inner + 0.06 and not bare_seen)):  # the drawing may have a circle of its own
         clear[counts.argmin()] = False
     row = min(np.flatnonzero(counts).tolist(), key=lambda row: counts[row] + 9 * (not clear[row]))
     on_ring = grid.sample(grid.centres[bees[row]] + shifts[row], _POLAR[None, :, rings[row][0]])[0]
