@@ -102,7 +102,9 @@ class Paper:
         self._outer = np.array([not cells.issuperset(edge) for edge in edges])
         self._terms = np.column_stack([across[:, 0] ** 2, across.prod(1), middles / 20])
         profile = np.median(self._strips[:, len(_ALONG) // 2].max(-1), axis=0)
-        self.dark = bool(profile[0] < min(_DARK_PAPER[0] * profile.max(), _DARK_PAPER[1]))  # and so written on in light pens
+        self.dark = bool(
+            profile[0] < min(_DARK_PAPER[0] * profile.max(), _DARK_PAPER[1])
+        )  # and so written on in light pens
         margin, brightest = (
             self._as_on_white(grid.margin()),
             np.quantile(self._as_on_white(self._strips[:, 0, 4]), 0.9, axis=0),
@@ -119,7 +121,10 @@ class Paper:
         ink = _against_paper(cv2.blur(strips, (2, 1)), np.ones((1, _WIDEST), np.uint8)).reshape(self._strips.shape)
         reach, middle_step = _reach(ink), len(_ACROSS) // 2
         across = (np.abs(_ACROSS) < (reach + 0.5) * _STEP).astype(np.float32) * np.float32(_STEP)
-        beside = np.s_[middle_step - reach - 6 : middle_step - reach], np.s_[middle_step + reach + 1 : middle_step + reach + 7]
+        beside = (
+            np.s_[middle_step - reach - 6 : middle_step - reach],
+            np.s_[middle_step + reach + 1 : middle_step + reach + 7],
+        )
         strips = strips.reshape(self._strips.shape).astype(np.float32) + 1
         left, right = (_ranked(strips[:, :, part].reshape(len(strips), -1, 3), 0.55, 0.9) for part in beside)
         tones = np.sort([self._tones(left), self._tones(right)], axis=0).T

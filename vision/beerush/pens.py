@@ -49,7 +49,7 @@ def _hues(tones: Array) -> Array:
 
 
 def _visibility(tones: Array, grounds: Array, showing: Showing) -> Array:
-    return ((1 - (0.15 + 0.85 * tones) / grounds ** showing.opacity).max(1) / 0.85).clip(0.6, 1)
+    return ((1 - (0.15 + 0.85 * tones) / grounds**showing.opacity).max(1) / 0.85).clip(0.6, 1)
 
 
 def _showing(ink: Ink) -> Showing:
@@ -153,7 +153,11 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     real = ~((apart < _APART * np.where(many, 1.2, 2)[:, None]) & (usual[:, None] < 0.62 * usual)).any(1)
     real &= usual > 0.45 * usual.max()
     rivals = real & (apart > 1e-4) & (sizes[:, None] <= sizes)
-    doubtful = rivals & ~_two_crowds(hues, groups) & ((apart < _APART * 0.85) | ((apart < 2 * _APART) & (sizes[:, None] < _FEW * sizes)))
+    doubtful = (
+        rivals
+        & ~_two_crowds(hues, groups)
+        & ((apart < _APART * 0.85) | ((apart < 2 * _APART) & (sizes[:, None] < _FEW * sizes)))
+    )
     rgb = 255 * (0.12 + 0.88 * tones[real].clip(0))
     names = colours.names(255 - rgb if dark_paper else rgb)
     wide = np.array([colours.distances(*[hues[groups == group]] * 2).max() for group in range(len(sizes))])

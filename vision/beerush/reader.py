@@ -44,7 +44,9 @@ def _marks(ink: Ink, strengths: Array, pens: Pens | None, unclear: tuple[float, 
     widest = np.diff(steps).argmax()
     bar = steps[widest : widest + 2].mean()
     present = shares > bar
-    decided = np.minimum(np.abs(shares - bar), (shares - np.mean(unclear)) * np.where(present, 2, -2)).clip(0) / (_MARGIN * np.ptp(unclear))
+    decided = np.minimum(np.abs(shares - bar), (shares - np.mean(unclear)) * np.where(present, 2, -2)).clip(0) / (
+        _MARGIN * np.ptp(unclear)
+    )
     names = [pens.names[pen] if there else None for pen, there in zip(which, present, strict=True)]
     return _Marks(names, np.where(present, np.minimum(decided, clarity / _CLEAR), decided))
 

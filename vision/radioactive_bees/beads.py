@@ -27,16 +27,16 @@ def _roundness(tall: Array, size: float) -> Array:
     return cv2.subtract(print_on, ground) * ((free >= _FREE) & ~on_a_line) * (free / np.float32(12)) ** 2
 
 
-def _middle(contrasts: Array) -> Array:
+def middles(contrasts: Array) -> Array:
+    """Of each face's drawing, from its cell's centre."""
     weights = (contrasts > MARKED) * np.exp(-((RADII / 0.24) ** 4))
     return np.tensordot(weights, OFFSETS, 2) / (weights.sum((1, 2))[:, None] + 1e-9)
 
 
 def count(contrasts: Array, bee_radius: float) -> tuple[Array, Array]:
     """From each face's contrast with its ground: its rings, and whether that count is clear."""
-    middles = _middle(contrasts)
-    away = np.linalg.norm(OFFSETS - middles[:, None, None], axis=3)
-    beside = (away > max(bee_radius + 0.09, 0.21)) & (away < 0.45) & (APOTHEMS < 0.5)
+    away = np.linalg.norm(OFFSETS - middles(contrasts)[:, None, None], axis=3)
+    beside = (away > max(bee_radius + 0.08, 0.21)) & (away < 0.45) & (APOTHEMS < 0.5)
     tall = (contrasts.clip(0, 1.25) * 200).astype(np.uint8).reshape(-1, contrasts.shape[2])
     maps = [_roundness(tall, size).reshape(contrasts.shape) * beside / 200 for size in _SIZES]
     best = int(np.argmax([(each.max((1, 2)) ** 2).sum() for each in maps]))
@@ -52,6 +52,4 @@ def count(contrasts: Array, bee_radius: float) -> tuple[Array, Array]:
     # All bees are one drawing, so more print beside one than beside the others is a ring that was not understood.
     extra = ((rest > MARKED) & beside & (APOTHEMS < 0.38) & (away < 0.38)).sum((1, 2)) * STEP**2
     clear &= extra < np.quantile(extra, 0.3) * 1.5 + 0.0045
-    if len(counts) > 6 and counts.min() > 0:  # the drawing may have round parts of its own
-        clear[counts.argmin()] = False
     return counts, clear

@@ -56,15 +56,20 @@ def _grouped(centres: Array, grounds: Array, apart: Array, most: int) -> Array:
         """Light changes its colour gradually, and its brightness across a line at most."""
         if _stepped(tints, _STEP, beside, first, second):
             return True
-        meetings = np.count_nonzero(beside & first[:, None] & second)
-        return meetings > 3 and _stepped(shades, _SHADE, beside, first, second) and not _one_sided(centres, first, second)
+        meetings = int(np.count_nonzero(beside & first[:, None] & second))
+        return (
+            meetings > 3 and _stepped(shades, _SHADE, beside, first, second) and not _one_sided(centres, first, second)
+        )
 
     groups = np.arange(len(apart))
     for row in range(len(apart)):  # a head start, where there is no question
         groups[(apart[row] < _APART / 4) & (shades[row] < _SHADE / 2) & (groups >= row)] = groups[row]
     while (groups := np.unique(groups, return_inverse=True)[1]).max():
         members = groups == np.arange(groups.max() + 1)[:, None]
-        near, least = (each @ members.T / members.sum(1) for each in (_to_groups(apart, ways, groups), _to_groups(apart, 0 * ways, groups)))
+        near, least = (
+            each @ members.T / members.sum(1)
+            for each in (_to_groups(apart, ways, groups), _to_groups(apart, 0 * ways, groups))
+        )
         near, least = (near + near.T) / 2, (least + least.T) / 2
         pairs = np.argwhere(np.triu(least < _APART * (1.2 if len(members) > most else 0.8), 1))
         for kept, merged in sorted(pairs.tolist(), key=lambda pair: near[*pair]):
