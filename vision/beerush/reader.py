@@ -22,6 +22,7 @@ _DRAWN = (0.34, 0.74)  # as a share of the pen's usual strength
 _SIGNED = (0.03, 0.25)  # the root of the length of usual stroke, in pitches, that holds as much ink
 _MARGIN = 0.21  # of such a range
 _CLEAR = 0.35
+_BURNT = 254  # a level at which overexposure has taken a cell's colour
 _CROWDED = 0.75  # of all edges: with more strokes than this, too little bare print is left to compare them with
 
 
@@ -73,6 +74,8 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
     amounts = np.sqrt(inside.energies.clip(0))
     signatures = _marks(inside, amounts, pens and pens.within_cells(inside, amounts), _SIGNED)
     tints, tint_clarity = printed_colours(grid.centres, inside.grounds)
+    if any(tints):
+        tint_clarity *= np.median(grid.sample(grid.centres, cellshape.CORNERS[None] * 0.4), axis=(1, 2)) < _BURNT
     watch.lap("label")
 
     doubts = list(grid.doubts(_LEAST_PITCH))
@@ -80,6 +83,10 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
         doubts.append(
             Doubt("grid", grid.point(grid.centres[0]), "So few edges are bare that faint strokes may be lost.")
         )
+    drawn_at = cellshape.edge_frames(edges)[0][[bool(pen) for pen in strokes.pens]]
+    if pens and len(pens.names) == 1 and len(drawn_at) > 1:
+        message = "Every stroke seems to be in one pen, though a game has at least two. They may look alike here."
+        doubts.append(Doubt("stroke", grid.point(drawn_at[0]), message))
     for middle in cellshape.edge_frames(edges)[0][strokes.clarity < 1]:
         doubts.append(Doubt("stroke", grid.point(middle), "It is unclear whether this edge is drawn, or in which pen."))
     rows, tiles = {edge: row for row, edge in enumerate(edges)}, []

@@ -24,5 +24,6 @@ def printed_colours(centres: Array, tones: Array) -> tuple[list[str | None], Arr
     names = iter(colours.names(deepened * 225))
     by_group = [None if is_plain else next(names) for is_plain in plain]
     nearest, second = np.sort(np.column_stack([colours.distances(hues, means), np.ones(len(hues))]))[:, :2].T
-    lonely = np.bincount(groups)[groups] < 3
-    return [by_group[group] for group in groups], (second - nearest) / (second + nearest) * ~lonely
+    spreads = np.array([np.quantile(nearest[groups == group], 0.8) for group in range(len(means))])
+    odd = ((np.bincount(groups) < 3) | (spreads > 0.65 * _ALIKE))[groups]  # strays, or two colours taken for one
+    return [by_group[group] for group in groups], (second - nearest) / (second + nearest) * ~odd
