@@ -26,7 +26,9 @@ _FAINTEST_SEED, _MOST_SEEDS = 0.08, 6
 _USUAL_FILL = 0.5  # of the photo's short side
 _OUTLINED = 2.5  # sides' worth of support: a cell shows at least four, even within a tile of three
 _MOSTLY = 0.8  # share of the board's cells that must be outlined
-_SPOKES = 0.4  # mean support of the edges that would lead away from the board, were the grid larger
+# Mean support of the edges that would lead away from the board, were the grid larger. A patterned table may give a
+# board with a clear lead half as much again.
+_SPOKES = 0.4
 _LEAD = 4.5  # edges' worth of support by which a board beats itself moved by a cell; a whole one leads by over 11
 
 
@@ -113,7 +115,7 @@ def _placed(plane: Plane, supports: Array, board: Sequence[Cell]) -> tuple[Plane
     return Plane(plane.homography @ matrix), best - second
 
 
-def _fitted(grain: Grain, plane: Plane, board: Sequence[Cell]) -> tuple[Plane, Array] | None:
+def _fitted(grain: Grain, plane: Plane, board: Sequence[Cell], lead: float) -> tuple[Plane, Array] | None:
     """The plane fitted to the board's edges alone and each cell's support, unless the grid has another shape."""
     inner = edges_of(board)
     edges, rim = np.array(inner), set(hexgrid.rim(board))
@@ -123,7 +125,9 @@ def _fitted(grain: Grain, plane: Plane, board: Sequence[Cell]) -> tuple[Plane, A
     supports = gridfit.support(*gridfit.find_edges(grain, plane, np.array(inner + spokes)))
     by_edge = dict(zip(inner, supports.tolist(), strict=False))
     totals = np.array([sum(by_edge[edge] for edge in sides(cell)) for cell in board])
-    if np.mean(totals > _OUTLINED) < _MOSTLY or supports[len(inner) :].mean() > _SPOKES:
+    if np.mean(totals > _OUTLINED) < _MOSTLY or supports[len(inner) :].mean() > _SPOKES * (
+        1.5 if lead > 2 * _LEAD else 1
+    ):
         return None
     return plane, totals
 
@@ -152,7 +156,7 @@ def _search(grain: Grain, boards: dict[str, tuple[Cell, ...]]) -> Iterator[_Foun
         for game, board in boards.items():
             if supports.sum() > len(board):
                 placed, lead = _placed(plane, supports, board)
-                if lead > _LEAD and (fitted := _fitted(grain, placed, board)):
+                if lead > _LEAD and (fitted := _fitted(grain, placed, board, lead)):
                     yield _Found(game, *fitted, lead)
         left.sort(key=lambda seed: abs(np.log(_pitch(seed) / _pitch(tried))) < 0.25)  # another size comes next
 

@@ -102,15 +102,16 @@ class Paper:
         self._outer = np.array([not cells.issuperset(edge) for edge in edges])
         self._terms = np.column_stack([across[:, 0] ** 2, across.prod(1), middles / 20])
         profile = np.median(self._strips[:, len(_ALONG) // 2].max(-1), axis=0)
-        self.dark = bool(
-            profile[0] < min(_DARK_PAPER[0] * profile.max(), _DARK_PAPER[1])
-        )  # and so written on in light pens
-        margin, brightest = (
-            self._as_on_white(grid.margin()),
-            np.quantile(self._as_on_white(self._strips[:, 0, 4]), 0.9, axis=0),
-        )
-        # The board may be printed on a coloured ground. Then each channel's brightest cells stand in for white.
-        self.white = (margin if (margin > 0.85 * brightest).all() else brightest) + 1
+        # Dark paper is written on in light pens.
+        self.dark = bool(profile[0] < min(_DARK_PAPER[0] * profile.max(), _DARK_PAPER[1]))
+        self.white = self._white() + 1
+
+    def _white(self) -> Array:
+        """The paper's margin or, for a board printed on a coloured ground, each channel's brightest cells."""
+        margin = self._as_on_white(self.grid.margin())
+        brightest = np.quantile(self._as_on_white(self._strips[:, 0, 4]), 0.9, axis=0)
+        as_pale = (margin * brightest.max() > 0.85 * brightest * margin.max()).all()
+        return margin if as_pale and margin.max() > 0.5 * brightest.max() else brightest
 
     def _as_on_white(self, rgb: Array) -> Array:
         return 255 - rgb if self.dark else rgb

@@ -13,10 +13,10 @@ def printed_colours(centres: Array, tones: Array) -> tuple[list[str | None], Arr
     """Each cell's colour, or None for a plain one, and how clear it is from 0 to 1."""
     wheel = colours.chroma(tones)
     steps = colours.distances(wheel, wheel)[np.abs(colours.distances(centres, centres) - 1) < 0.1]
-    if np.count_nonzero(steps > _STEP) < 12:
-        return [None] * len(centres), np.ones(len(centres))
     depth = np.quantile(np.linalg.norm(wheel, axis=1), 0.97)
-    hues = colours.hues(tones, 0.15 * depth, 0.4 * depth)
+    if np.count_nonzero(steps > max(_STEP, 0.65 * depth)) < 12:
+        return [None] * len(centres), np.ones(len(centres))
+    hues = colours.hues(tones, min(0.15 * depth, 0.035), min(0.4 * depth, 0.1))
     groups = colours.grouped(hues, _ALIKE)
     means, tones = colours.medians(hues, groups), colours.medians(tones, groups)
     plain = np.linalg.norm(means[:, :2], axis=1) < 0.4

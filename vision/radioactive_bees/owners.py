@@ -1,6 +1,7 @@
 """Groups the cells by colour, and tells the bare board from the players' tiles."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -91,7 +92,22 @@ def _out_of_shadow(groups: Array, grounds: Array, bees: Array) -> Array:
     beeless = np.bincount(groups, bees) == 0
     if beeless.sum() == 1:
         alike &= beeless == beeless[:, None]
+    alike |= beeless & beeless[:, None] & (colours.distances(wheel, wheel) < _STEP)  # the board, partly in shadow
     return np.unique((alike | np.eye(len(tones), dtype=bool)).argmax(1)[groups], return_inverse=True)[1]
+
+
+def _hidden_board(groups: Array, grounds: Array, bees: Array, tile: int) -> Array | None:
+    """Cells that differ a little from the rest of their group, have no bees, and are as many as could be bare."""
+    best, found = _STEP / 2.5, None
+    for group, shade in product(range(groups.max() + 1), (0, 0.3)):
+        rows = np.flatnonzero(groups == group)
+        tones = np.column_stack([_wheel(grounds[rows]), shade * np.log(grounds[rows].max(1) + 12)])
+        levels = tones @ np.linalg.svd(tones - tones.mean(0))[2][0]
+        order, gaps = rows[np.argsort(levels)], np.diff(np.sort(levels), prepend=levels.min())
+        for part in np.split(order, [gaps.argmax()]):
+            if gaps.max() > best and not bees[part].any() and (len(groups) - len(part)) % tile == 0:
+                best, found = gaps.max(), part
+    return found
 
 
 @dataclass(frozen=True)
@@ -117,8 +133,17 @@ def find_owners(centres: Array, grounds: Array, bees: Array, margin: Array, tile
     """`tile` is a number that the count of covered cells must be a multiple of."""
     apart = _apart(centres, grounds)
     groups = _out_of_shadow(_grouped(centres, grounds, apart, most=5), grounds, bees)
+    sizes, beeless = np.bincount(groups), np.bincount(groups, bees) == 0
+    guessed = None
+    if (
+        len(groups) % tile and ((len(groups) - sizes[beeless]) % tile).all()
+    ):  # some cells must be bare, and none look it
+        guessed = _hidden_board(groups, grounds, bees, tile)
+    if guessed is not None:
+        groups[guessed] = groups.max() + 1
     tones = colours.medians(grounds, groups)
     bare, clear = _bare_groups(groups, bees, tones, margin, tile)
+    clear &= guessed is None
     named = iter(colours.names(tones[~bare] * min(235 / max(tones.max(), margin.max(), 1), 1.45)))
     names = [None if is_bare else next(named) for is_bare in bare]
     same, others = groups[:, None] == groups, apart + np.diag(np.full(len(apart), np.inf))

@@ -108,10 +108,11 @@ def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
     clear = np.array([not any(0.55 < height / _bar(each) < 1 for _, height in each) for each in circles])
     counts, firsts = np.array([len(each) for each in rings]), [DISTANCES[each[0]] for each in rings if each]
     hugging = max(firsts, default=0) < inner + 0.03 and counts.max() < 2
-    plainly = not hugging and (len(firsts) > 2 or any(height > 3 * RING for each in circles for _, height in each))
+    bold = any(height > 3.5 * RING for each in circles for _, height in each)
+    plainly = not hugging and (len(firsts) > 2 or bold)
     if not plainly:
         beside, sure = beads.count(prints, inner)
-        if not counts.any() or beside.sum() > counts.sum():
+        if not counts.any() or (hugging and not bold) or beside.sum() > counts.sum():
             clear &= sure & (counts == 0) & (body < _LARGEST_BEE)
             clear[beside.argmin()] &= len(beside) <= _USUAL or not beside.all()  # the drawing may have round parts
             clear &= _alike(prints) | beside.any()
