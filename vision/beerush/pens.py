@@ -17,7 +17,7 @@ _APART = 0.24  # and between two pens that are surely two
 _FULL = 0.58  # of the strongest strokes, what is surely no remnant of an erased one
 _PALEST_PEN = 0.36  # as a share of the strongest stroke
 _PLAIN = 0.06  # cells that differ less than this need no allowance
-_ENOUGH = 24  # strokes to compare two ways of measuring their colour by
+_ENOUGH = 24  # strokes: with fewer, some odd allowance would bunch two pens by chance
 _FEW = 0.12  # a group with less than this share of the next one's strokes may be that one's strays
 
 
@@ -67,7 +67,7 @@ def _showing(ink: Ink) -> Showing:
     if np.ptp(ink.grounds, axis=0).max() < _PLAIN:
         return Showing(0.5, 0, 0)
     gains = {core: min(vividness(Showing(0.5, 0, 0)) / vividness(Showing(0.5, 0, core)), 2) for core in (0, 0.5, 1)}
-    options = (each for each in _SHOWINGS if not each.core or len(ink.amounts) > _ENOUGH)
+    options = (each for each in _SHOWINGS if not (each.core or each.bleed) or len(ink.amounts) > _ENOUGH)
     return max((each._replace(gain=gains[each.core]) for each in options), key=bunching)
 
 
@@ -161,6 +161,6 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     rgb = 255 * (0.12 + 0.88 * tones[real].clip(0))
     names = colours.names(255 - rgb if dark_paper else rgb)
     wide = np.array([colours.distances(*[hues[groups == group]] * 2).max() for group in range(len(sizes))])
-    mixed = (sizes < 4) & (wide > 0.55 * _APART)  # a stroke or two of each of two like pens
+    mixed = (sizes < 9) & (wide > _APART * (0.5 + 0.03 * sizes))  # a few strokes of each of two like pens
     distinct = ~doubtful.any(1) & ~mixed & (usual > 0.55 * usual.max())
     return Pens(names, centres[real], usual[real], distinct[real], showing, tones[real], tints[real])

@@ -17,14 +17,14 @@ def _around(tall: Array, radius: float) -> list[Array]:
     return [padded[y : y + tall.shape[0], x : x + tall.shape[1]] for x, y in steps]
 
 
-def _roundness(tall: Array, size: float) -> Array:
+def _roundness(tall: Array, size: float, least_free: int = _FREE) -> Array:
     """At each pixel, how strongly print shows all round a circle there, where there is ground outside it."""
     print_on = np.minimum.reduce(_around(tall, size))
     half = print_on // 2 + print_on // 8
     bare = np.array([outside < half for outside in _around(tall, size + 2.5)])
     free, on_a_line = bare.sum(0, dtype=np.uint8), (~bare[:6] & ~bare[6:]).any(0) * (size < 3.5)
     ground = np.minimum.reduce(_around(tall, size + 2.5))
-    return cv2.subtract(print_on, ground) * ((free >= _FREE) & ~on_a_line) * (free / np.float32(12)) ** 2
+    return cv2.subtract(print_on, ground) * ((free >= least_free) & ~on_a_line) * (free / np.float32(12)) ** 2
 
 
 def middles(contrasts: Array) -> Array:
@@ -42,13 +42,16 @@ def count(contrasts: Array, bee_radius: float) -> tuple[Array, Array]:
     best = int(np.argmax([(each.max((1, 2)) ** 2).sum() for each in maps]))
     roundness, size = np.max(maps[max(best - 1, 0) : best + 2], axis=0), _SIZES[best] * STEP
     counts, clear, rest = np.zeros(len(contrasts), int), np.ones(len(contrasts), bool), contrasts.copy()
+    glimpses = _roundness(tall, _SIZES[best], _FREE - 3).reshape(contrasts.shape) * (away > 0.25) * beside / 200
     for row, face in enumerate(roundness):
+        clearest = face.max()
         bar = max(MARKED * 0.4, 0.3 * face.max())
         while (height := face.max()) > 0.6 * bar:
             near = np.linalg.norm(OFFSETS - OFFSETS.reshape(-1, 2)[face.argmax()], axis=2) < 1.3 * size + 0.025
             counts[row] += height > bar
             clear[row] &= height > 1.25 * bar
-            face[near] = rest[row][near] = 0
+            face[near] = rest[row][near] = glimpses[row][near] = 0
+        clear[row] &= not counts[row] or glimpses[row].max() < 0.3 * clearest  # one more, partly hidden
     # All bees are one drawing, so more print beside one than beside the others is a ring that was not understood.
     extra = ((rest > MARKED) & beside & (APOTHEMS < 0.38) & (away < 0.38)).sum((1, 2)) * STEP**2
     clear &= extra < np.quantile(extra, 0.3) * 1.5 + 0.0045

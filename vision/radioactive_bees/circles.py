@@ -97,7 +97,7 @@ def find_circles(signed: Array, inner: float, outer: float) -> list[Crest]:
     found, strongest = max(options, key=lambda option: sum(height for _, height in option[0]))
     if len(found) > 1 and DISTANCES[found[-1][0]] < 0.43:  # they may be the dark edges of pale rings
         cores = of_colour(np.array([-np.sign(profile[strongest, 0]), 0, 0]))
-        least = 0.3 * lengths[strongest]
+        least = (0.3 if found[1][0] - found[0][0] < 8 else 0.38) * lengths[strongest]  # a sharpened gap is pale too
         cores = [(top, height) for top, height in cores if height > least and found[0][0] - 7 < top < found[-1][0] + 7]
         found = cores if len(found) / 2 <= len(cores) < len(found) else _paired(found, profile)
     return _chained(found, inner)

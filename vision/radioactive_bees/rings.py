@@ -107,7 +107,7 @@ def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
     rings = [[top for top, height in each if height > 0.75 * _bar(each)] for each in circles]
     clear = np.array([not any(0.55 < height / _bar(each) < 1 for _, height in each) for each in circles])
     counts, firsts = np.array([len(each) for each in rings]), [DISTANCES[each[0]] for each in rings if each]
-    hugging = max(firsts, default=0) < inner + 0.03 and counts.max() < 2
+    hugging = np.median(firsts or [0]) < inner + 0.03 and counts.max() < 2
     bold = any(height > 3.5 * RING for each in circles for _, height in each)
     plainly = not hugging and (len(firsts) > 2 or bold)
     if not plainly:
