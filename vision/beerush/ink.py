@@ -22,7 +22,7 @@ _WIDEST = 21  # steps: anything wider than this is no line
 _INNER = 0.3  # the radius of the part of a cell that no stroke reaches
 _CELL_STEP = 0.018
 _GRAIN = 0.05  # ink this faint is noise, which a whole cell has much of
-_DARK_PAPER = 0.78, 100  # darker than this share of its lines' brightness, and than this level
+_DARK_PAPER = 0.78  # as a share of its lines' brightness
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,13 @@ def _blobs(cells: Array, offsets: Array) -> Array:
     return (darkness > 0.25) * darkness**2 * 0.03 * (np.mean(darkness > 0.15) < 0.3)
 
 
+def _is_dark(strips: Array) -> bool:
+    """Whether the print is paler than the paper and hardly any stroke is darker, so that the pens are pale too."""
+    profiles = np.median(strips[:, 2:-2].max(-1), axis=1)
+    usual, papers = np.median(profiles, axis=0), np.minimum(profiles[:, 0], profiles[:, -1])
+    return bool(usual[0] < _DARK_PAPER * usual.max() and np.mean(profiles.min(1) < 0.7 * papers) < 0.01)
+
+
 class Paper:
     def __init__(self, grid: Grid, edges: list[Edge]) -> None:
         self.grid = grid
@@ -101,9 +108,7 @@ class Paper:
         cells = set(grid.cells)
         self._outer = np.array([not cells.issuperset(edge) for edge in edges])
         self._terms = np.column_stack([across[:, 0] ** 2, across.prod(1), middles / 20])
-        profile = np.median(self._strips[:, len(_ALONG) // 2].max(-1), axis=0)
-        # Dark paper is written on in light pens.
-        self.dark = bool(profile[0] < min(_DARK_PAPER[0] * profile.max(), _DARK_PAPER[1]))
+        self.dark = _is_dark(self._strips)
         self.white = self._white() + 1
 
     def _white(self) -> Array:

@@ -45,7 +45,8 @@ def _marks(ink: Ink, strengths: Array, pens: Pens | None, unclear: tuple[float, 
     widest = np.diff(steps).argmax()
     bar = steps[widest : widest + 2].mean()
     present = shares > bar
-    decided = np.minimum(np.abs(shares - bar), (shares - np.mean(unclear)) * np.where(present, 2, -2)).clip(0) / (
+    # Glare can pale a true stroke, so an absence needs the wider margin.
+    decided = np.minimum(np.abs(shares - bar), (shares - np.mean(unclear)) * np.where(present, 2, -0.9)).clip(0) / (
         _MARGIN * np.ptp(unclear)
     )
     names = [pens.names[pen] if there else None for pen, there in zip(which, present, strict=True)]
