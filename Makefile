@@ -33,6 +33,7 @@ lint: $(VENV)/.train
 bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/read.py
 	$(BIN)/python benchmarks/live.py
+	$(BIN)/python benchmarks/games.py
 	$(BIN)/python benchmarks/removal.py
 	$(BIN)/python benchmarks/hive.py
 	$(BIN)/python benchmarks/serve.py

@@ -1,8 +1,5 @@
 """Score sheets."""
 
-import csv
-import io
-from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Response
@@ -10,10 +7,10 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from hivesight import scorebook
 from hivesight.api.edits import Strict
-from hivesight.api.responses import attachment
 from hivesight.api.routes import bee_sheets, editions
 from hivesight.api.routes.readings import Limit, Offset
 from hivesight.api.service import Shared
+from hivesight.api.spreadsheet import CSV, download
 from hivesight.errors import BadRequestError
 from hivesight.rules.honeycombs.big import Turn
 from hivesight.rules.honeycombs.comb import HouseRule, Mode
@@ -129,27 +126,20 @@ def remove_entry(id: str, number: Annotated[int, Path(ge=0, lt=2**63)], service:
         return _shown(sheets.remove(db, sheets.get(db, id), number))
 
 
-def _as_text(side: Sequence[str]) -> str:
-    """A spreadsheet runs a cell that starts like a formula, and one set to semicolons also starts a cell after each."""
-    parts = " ".join(" & ".join(side).split()).split(";")
-    return ";".join("'" + part if part.lstrip(' "').startswith(("=", "+", "-", "@")) else part for part in parts)
-
-
-@_honeycombs.get("/{id}/csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
+@_honeycombs.get("/{id}/csv", response_class=Response, responses=CSV)
 def export_sheet(id: str, service: Shared) -> Response:
     """One row for each entry, with its side's running total."""
     with service.database.reading() as db:
         sheet = sheets.get(db, id)
-    writer, totals = csv.writer(text := io.StringIO()), [0] * len(sheet.setup.sides)
-    writer.writerow(["round", "side", "points", "total", "tiles", "legal"])
+    rows: list[list[object]] = [["round", "side", "points", "total", "tiles", "legal"]]
+    totals = [0] * len(sheet.setup.sides)
     for number, entry in enumerate(sorted(sheet.entries, key=lambda entry: entry.round or 0), 1):
         side, total = "", None
         if entry.side is not None:
             totals[entry.side] += entry.points
-            side, total = _as_text(sheet.setup.sides[entry.side]), totals[entry.side]
-        writer.writerow([entry.round or number, side, entry.points, total, entry.tiles, "yes" if entry.legal else "no"])
-    # The byte order mark makes Excel read the names as UTF-8.
-    return Response(text.getvalue().encode("utf-8-sig"), media_type="text/csv", headers=attachment("scores.csv"))
+            side, total = " & ".join(sheet.setup.sides[entry.side]), totals[entry.side]
+        rows.append([entry.round or number, side, entry.points, total, entry.tiles, "yes" if entry.legal else "no"])
+    return download("scores.csv", rows)
 
 
 router = APIRouter()

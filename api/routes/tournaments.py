@@ -1,17 +1,14 @@
 """Tournaments: players, rounds and standings."""
 
-import csv
-import io
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from hivesight.api.responses import attachment
 from hivesight.api.routes.readings import Limit, Offset
-from hivesight.api.routes.sheets import _as_text
 from hivesight.api.routes.tables import Name, Rules
 from hivesight.api.service import Shared
+from hivesight.api.spreadsheet import CSV, download
 from hivesight.errors import BadRequestError
 from hivesight.live import views
 from hivesight.live.records import Setup
@@ -22,7 +19,6 @@ from hivesight.store import tournaments
 router = APIRouter(prefix="/tournaments", tags=["tournaments"])
 
 _MOST_PLAYERS, _MOST_GAMES = 256, 5000
-_CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}}}
 _COLUMNS = ("score", "wins", "draws", "losses", "byes", "buchholz", "points")
 
 
@@ -76,26 +72,20 @@ def pair_round(id: str, service: Shared) -> dict[str, Any]:
     return service.hall.pair_round(id)
 
 
-def _download(name: str, rows: list[list[object]]) -> Response:
-    csv.writer(text := io.StringIO()).writerows(rows)
-    # The byte order mark makes Excel read the names as UTF-8.
-    return Response(text.getvalue().encode("utf-8-sig", "replace"), media_type="text/csv", headers=attachment(name))
-
-
-@router.get("/{id}/standings.csv", response_class=Response, responses=_CSV)
+@router.get("/{id}/standings.csv", response_class=Response, responses=CSV)
 def export_standings(id: str, service: Shared) -> Response:
     """One row for each player, best first."""
     table = get_tournament(id, service)["standings"]
-    rows = [[row["rank"], _as_text([row["name"]]), *(f"{row[name]:g}" for name in _COLUMNS)] for row in table]
-    return _download("standings.csv", [["rank", "player", *_COLUMNS], *rows])
+    rows = [[row["rank"], row["name"], *(row[name] for name in _COLUMNS)] for row in table]
+    return download("standings.csv", [["rank", "player", *_COLUMNS], *rows])
 
 
-@router.get("/{id}/games.csv", response_class=Response, responses=_CSV)
+@router.get("/{id}/games.csv", response_class=Response, responses=CSV)
 def export_games(id: str, service: Shared) -> Response:
     """One row for each game."""
     rows: list[list[object]] = [["round", "table", "first", "second", "first points", "second points", "winner"]]
     for game in get_tournament(id, service)["games"]:
-        names = [_as_text([name]) for name in game["names"]]
+        names = game["names"]
         winner = "draw" if len(game["winners"]) > 1 else "".join(names[seat] for seat in game["winners"])
-        rows.append([game["round"], _as_text([game["table"] or ""]), *names, *game["totals"], winner])
-    return _download("games.csv", rows)
+        rows.append([game["round"], game["table"], *names, *game["totals"], winner])
+    return download("games.csv", rows)

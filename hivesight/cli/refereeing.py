@@ -3,7 +3,6 @@
 import json
 import sys
 from dataclasses import asdict
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -23,6 +22,8 @@ _LONGEST_LINE = 2**20  # bytes; a game of 300 moves takes 3,000
 
 def uhp() -> None:
     """Referee Hive over the Universal Hive Protocol, on standard input and output."""
+    from importlib.metadata import version
+
     engine = Engine(f"hivesight {version('hivesight')}")
     print(*engine.answer("info"), sep="\n", flush=True)
     while raw := sys.stdin.buffer.readline(_LONGEST_LINE):
