@@ -21,7 +21,7 @@ _LEAST_PITCH = 24  # pixels
 _DRAWN = (0.34, 0.74)  # as a share of the pen's usual strength
 _SIGNED = (0.03, 0.25)  # the root of the length of usual stroke, in pitches, that holds as much ink
 _MARGIN = 0.21  # of such a range
-_CLEAR = 0.35
+_CLEAR_PEN, _CLEAR_TINT = 0.5, 0.35
 _BURNT = 254  # a level at which overexposure has taken a cell's colour
 _CROWDED = 0.75  # of all edges: with more strokes than this, too little bare print is left to compare them with
 
@@ -50,7 +50,7 @@ def _marks(ink: Ink, strengths: Array, pens: Pens | None, unclear: tuple[float, 
         _MARGIN * np.ptp(unclear)
     )
     names = [pens.names[pen] if there else None for pen, there in zip(which, present, strict=True)]
-    return _Marks(names, np.where(present, np.minimum(decided, clarity / _CLEAR), decided))
+    return _Marks(names, np.where(present, np.minimum(decided, clarity / _CLEAR_PEN), decided))
 
 
 def _strokes(ink: Ink, dark_paper: bool) -> tuple[Pens | None, _Marks]:
@@ -98,7 +98,7 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
             doubts.append(Doubt("signed", place["center"], "It is unclear whether this cell is signed, or by whom."))
         elif signed and not all(drawn):
             doubts.append(Doubt("signed", place["center"], "This cell seems signed but open. It may be misread."))
-        if signed and tint_clarity[index] < _CLEAR:
+        if signed and tint_clarity[index] < _CLEAR_TINT:
             doubts.append(Doubt("colour", place["center"], "The colour printed in this signed cell is unclear."))
         confidence = round(float(min(*strokes.clarity[own], signatures.clarity[index], 2) / 2), 3)
         tiles.append(BeeRushTile(**place, confidence=confidence, edges=drawn, signed=signed, colour=tints[index]))
