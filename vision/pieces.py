@@ -17,6 +17,9 @@ from hivesight.vision.taught import Taught
 
 # Nats against a piece beyond what the box holds. A clear look is worth more, so a staged table stays as seen.
 _BEYOND_THE_BOX = 2.5
+# Cosines. In renders, 19 of 20 pairs of one kind are above the first, and 99 of 100 other pairs below the second.
+_TWINS, _STRANGERS = 0.92, 0.75
+_CLEAR, _UNLIKE_ITS_KIND = 0.9, 2.5  # a chance, and nats
 _ACROSS = (np.arange(PIECE.px) + 0.5 - PIECE.px / 2) * PIECE.span / PIECE.px
 _PLASTIC = np.abs((np.dstack(np.meshgrid(_ACROSS, _ACROSS)) @ SIDES.T).max(2) - 0.7) < 0.08  # a band inside the rim
 
@@ -90,7 +93,23 @@ def climbing(looks: Array) -> Array:
     return np.exp(looks[:, [kind[1] in CLIMBERS for kind in kinds()]]).sum(1)
 
 
+def twins(embeddings: Array) -> Array:
+    """(n, n) weights, above 0 for two tiles that look like two of one kind."""
+    return (embeddings @ embeddings.T - _TWINS).clip(0)
+
+
+def compared(looks: Array, embeddings: Array) -> Array:
+    """The looks in the light of the other tiles. Pieces of one kind are cut alike, so they look alike in one photo."""
+    alike = twins(embeddings)
+    looks = log_softmax(alike @ looks / alike.sum(1, keepdims=True))
+    cosines = np.where(np.eye(len(looks), dtype=bool), np.nan, embeddings @ embeddings.T)
+    nearest = np.fmax.reduce(np.where(looks > np.log(_CLEAR), cosines[..., None], np.nan), axis=1)
+    unlike = np.nan_to_num((_TWINS - nearest) / (_TWINS - _STRANGERS)).clip(0, 1)
+    # A clear look is a witness itself, and a staged table may hold two sets.
+    return log_softmax(looks - _UNLIKE_ITS_KIND * unlike * (looks <= np.log(_CLEAR)))
+
+
 def read_pieces(pyramid: Pyramid, tiles: Sightings, taught: Taught) -> Pieces:
-    looks, names = look_at(pyramid, tiles, taught)[0], kinds()
+    looks, names = compared(*look_at(pyramid, tiles, taught)), kinds()
     chosen, leads = within_the_box(looks, names)
     return Pieces([names[kind] for kind in chosen], expit(leads), chosen != looks.argmax(1), climbing(looks))

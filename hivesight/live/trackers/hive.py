@@ -23,7 +23,6 @@ from hivesight.vision.stacks import find_heights, with_smooth_drops
 from hivesight.vision.taught import Taught
 
 _SAME_PIECE, _OTHER_PIECE = 0.93, 0.7  # cosines between two looks
-_TWINS = 0.9  # the cosine from which two pieces are likely of one kind
 _WRONG = 7  # nats against a clear sight of a cell being wrong
 _STIRRED, _UNSTIRRED = 0.06, 4  # a share of a cell's picture, and nats against a move that changed less of it
 _SLACK = 0.2  # tile radii by which a piece misses its place
@@ -88,8 +87,7 @@ class HiveTracker:
             return []
         looks = np.array([self._evidence[piece].looks / self._evidence[piece].count for piece in numbers])
         embeddings = unit(np.array([self._evidence[piece].embedding for piece in numbers]))
-        twins = (embeddings @ embeddings.T - _TWINS).clip(0)
-        looks = log_softmax(twins @ looks / twins.sum(1, keepdims=True))
+        looks, twins = pieces.compared(looks, embeddings), pieces.twins(embeddings)
         unable = np.array(
             [[sum(kind[1] not in able for able in self._movers.get(n, ())) for kind in kinds] for n in numbers]
         )
