@@ -65,7 +65,8 @@ def fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int) 
         likely = likely.distinct(likely.presence)
         found = (likely.presence > _GUESSED_TILE) & (likely.kinds[:, [HONEYCOMBS, HIVE]].sum(1) > TILE)
         partial = outline.in_frame(likely.centres, likely.shapes, pyramid.size) < 0.6
-        suspects += likely[~found & (likely.presence > np.where(partial, _GLIMPSED, TILE))]
+        # Bare table cut out along the lattice looks like a face-down tile, and the detector has seen none here.
+        suspects += likely[~found & (likely.presence - likely.kinds[:, FACE_DOWN] > np.where(partial, _GLIMPSED, TILE))]
         if not found.any():
             break
         tiles += likely[found]
@@ -88,4 +89,8 @@ def as_game(places: Sightings, game: int, anchors: Sightings) -> Sightings:
     if game == HIVE:
         kinds[:, NOTHING] += kinds[:, FACE_DOWN]
         kinds[:, FACE_DOWN] = 0
+    else:  # a word or a logo on its back makes a tile look a little like another game's
+        backs = kinds[:, FACE_DOWN] > 0.5
+        kinds[backs, FACE_DOWN] += kinds[backs, OTHER]
+        kinds[backs, OTHER] = 0
     return replace(places, kinds=kinds)

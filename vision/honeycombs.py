@@ -13,7 +13,7 @@ from hivesight.rules.honeycombs.comb import Mode, joints
 from hivesight.rules.honeycombs.table import count_combs
 from hivesight.table import Options, Table
 from hivesight.vision import lattice, outline
-from hivesight.vision.advice import advice
+from hivesight.vision.advice import MOST_TILT, advice, tilt
 from hivesight.vision.arrays import Array
 from hivesight.vision.crops import SYMBOL, Pyramid, edge_frames
 from hivesight.vision.decode import Photo
@@ -27,6 +27,8 @@ from hivesight.vision.survey import survey
 from hivesight.vision.symbols import Symbols, read_symbols
 from hivesight.vision.taught import Example, Taught, outlines
 from hivesight.vision.view import CERTAIN_TILE, beside, view_doubts
+
+_TILT_SLACK = 4  # degrees by which the estimate may be off
 
 
 def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Table[HoneycombsTile]:
@@ -109,6 +111,10 @@ def _touching_crops(combs: list[Group]) -> Array:
 
 
 def _layout_doubts(tiles: Sightings, backs: Sightings, combs: list[Group]) -> Iterator[Doubt]:
+    if tilt(tiles) > MOST_TILT + _TILT_SLACK:
+        yield tiles.doubt(
+            combs[0].rows[0], "too-slanted", "The photo is too slanted to be sure of. Look more from above."
+        )
     for comb in combs:
         for row in lattice.off_lattice(comb, tiles.centres):
             yield tiles.doubt(row, "crooked", "This tile lies far off its place. Push the comb together.")

@@ -10,7 +10,7 @@ from hivesight.vision.crops import Pyramid
 from hivesight.vision.decode import Photo
 from hivesight.vision.gaps import Survey, as_game, fill_in
 from hivesight.vision.scale import FEW, FINEST_STEP, NO_BOARD, candidates, find_scale, main_group, printed, sharpened
-from hivesight.vision.sightings import HIVE, KINDS, NOTHING, OVERLAP, TILE, Sightings
+from hivesight.vision.sightings import FACE_DOWN, HIVE, KINDS, NOTHING, OVERLAP, TILE, Sightings
 from hivesight.vision.sizes import same_size, with_companions
 from hivesight.vision.stopwatch import Stopwatch
 
@@ -53,6 +53,7 @@ def _decide(pyramid: Pyramid, places: Sightings, board: Sightings, kind: int) ->
     if kind != HIVE:  # with no stacks to hide them, the detector sees flat tiles clearly
         taken &= (places.peaks > _CLEAR_PEAK) | (places.presence > _BEYOND_DOUBT)
     suspected = ~taken & (places.presence > _MAYBE) & (places.presence + places.peaks > TILE)
+    suspected &= (places.kinds[:, FACE_DOWN] < places.presence / 2) | (places.peaks > _NOTICED)
     return fill_in(pyramid, places[taken], places[suspected], kind)
 
 

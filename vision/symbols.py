@@ -16,11 +16,11 @@ from hivesight.vision.sightings import Sightings, point
 from hivesight.vision.taught import Taught
 
 # A crop must be like its group (a cosine) and well clear of the next (a margin); more so where it makes a mismatch.
-_FIT, _MARGIN = 0.6, 0.3
+_FIT, _MARGIN = 0.6, 0.22
 _NO_SYMBOL = 0.5
 _MISMATCH_FIT, _MISMATCH_MARGIN = 0.7, 0.45
 # Cosines between groups. Two that meet at a joint may be one symbol in two lights, so there less is suspect.
-_LOOK_ALIKE, _LOOK_ALIKE_AND_MEET = 0.88, 0.72
+_LOOK_ALIKE, _LOOK_ALIKE_AND_MEET = 0.92, 0.8
 _BEE_LEAD = 4  # nats
 _BEE_LEAD_AGAINST_LOOKS = 10  # when the classifier takes another group for the bee
 _MOST_MISMATCHES = 6

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from hivesight.live.hands import Reach, find_arms, visitor
+from hivesight.live.hands import LARGEST_ARM, Reach, find_arms, visitor
 from hivesight.vision.arrays import Array
 
 _SIDE = 256  # of the small copy
@@ -15,7 +15,7 @@ _LOG = (np.log1p(np.arange(256) / 16) * 64 + 36).round().astype(np.uint8)  # so 
 _DIFFERENT = 8  # on that scale: an eighth brighter or darker, in any colour
 # Seconds without motion before a look: with no arm near, with an arm at rest, and until that arm counts as furniture.
 _SETTLED, _RESTING, _FURNITURE = 0.24, 1.6, 4
-_UPSET, _MOST_ARMS = 0.5, 0.4  # the same for more of the picture than arms can cover
+_UPSET = 0.5  # the same where more of the picture has changed than arms can cover
 _RESTLESS = 5  # seconds after which a table that never settles is looked at all the same
 _LEAST_CHANGE, _LEAST_MOTION = 0.2, 0.12  # areas, in square tile radii
 _ZONE = 3.2  # tile radii round each tile: as far as a new neighbour reaches
@@ -63,7 +63,7 @@ def _away_from(mask: Array) -> Array:
 
 def _too_large(arms: Array) -> bool:
     """A lamp that is switched on looks like a huge arm."""
-    return cv2.countNonZero(arms) > _MOST_ARMS * arms.size
+    return cv2.countNonZero(arms) > LARGEST_ARM * arms.size
 
 
 class _Zone:

@@ -12,8 +12,10 @@ from hivesight.vision.arrays import Array
 
 _TILE_AREA = 2.6  # in square radii
 _LEAST_ARM = 2.2  # tile areas: a tile laid at the edge, with its shadow, is smaller
-_LARGEST_ARM = 0.45  # share of the picture: more is a change of light or of camera, and has no seat
+LARGEST_ARM = 0.28  # share of the picture: more is a change of light or of camera, and has no seat
+_WIDEST_WRIST = 8  # tile radii, with its shadow
 _HAND = 3.5  # tile radii from the fingertips back to the palm
+_DWELL = 10  # frames
 _SAME_ARM = math.radians(35)
 
 
@@ -41,7 +43,10 @@ def find_arms(differs: Array, radius: float) -> tuple[Array, list[tuple[complex,
         # An arm that lies along one edge comes in by another: the one that it reaches furthest from.
         at_edge = away[(away.max(1) * (away.min(1) == 0)).argmax()] == 0
         entry = points[at_edge].mean()
-        if area < _LARGEST_ARM * differs.size and np.abs(points[at_edge] - entry).max() < min(width, height) / 2:
+        if np.abs(points[at_edge] - entry).max() > _WIDEST_WRIST * radius / 2:  # it slants along that edge
+            deepest = points[np.abs(points - points[at_edge, None]).min(0).argmax()]
+            entry = points[at_edge][np.abs(points[at_edge] - deepest).argmax()]
+        if area < LARGEST_ARM * differs.size:
             depth = np.abs(points - entry)
             hand = points[depth > depth.max() - _HAND * radius].mean()
             # A short arm shows its direction badly, and then the side that it enters by says more.
@@ -58,6 +63,8 @@ def visitor(reaches: Sequence[Reach], place: complex, since: float, radius: floa
     times, ways, hands = map(np.array, zip(*reaches, strict=True))
     timely = np.where(times < since - 0.2, 0.02, np.exp(-(times - since).clip(0) / 1.5) + 0.1)
     weights = np.exp(-np.abs(hands - place) / (2.5 * radius)) * timely
+    # What stays in one place for long is a ghost of the table, or a hand at rest.
+    weights /= np.maximum((np.abs(hands[:, None] - hands) < radius / 4).sum(1) / _DWELL, 1) ** 2
     if weights.sum() < 0.03:
         return None
     alike = np.abs(np.angle(ways[:, None] * ways.conj())) < _SAME_ARM

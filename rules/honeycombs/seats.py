@@ -10,7 +10,7 @@ from hivesight.rules.honeycombs.big import Turn, turn_taken
 from hivesight.rules.honeycombs.comb import Power
 
 MOST_PLAYERS = 6
-_SAME_SEAT = math.radians(40)
+_SAME_SEAT, _ASTRAY = math.radians(40), math.radians(30)
 _MOST_OUT_OF_TURN = 1 / 3  # past this share of moves, it is the seats that are wrong
 
 
@@ -42,7 +42,10 @@ def _seats(plays: Sequence[Play], most: int) -> list[list[int]]:
         more, way = seats.pop(second)
         seats[first] = seats[first][0] + more, seats[first][1] + way
     seats.sort(key=lambda seat: (cmath.phase(seat[1]) - cmath.phase(pointing[min(pointing)]) + _SAME_SEAT) % math.tau)
-    return [members for members, _ in seats]
+    # An arm that lay along the picture's edge points between two seats, and says nothing.
+    return [
+        [at for at in members if abs(cmath.phase(pointing[at] * way.conjugate())) < _ASTRAY] for members, way in seats
+    ]
 
 
 def _turns(plays: Sequence[Play], seated: dict[int, int], players: int, joined: bool) -> Iterator[Credit]:

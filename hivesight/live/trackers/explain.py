@@ -9,7 +9,7 @@ from hivesight.rules.hexgrid import Cell
 Stacks = dict[Cell, tuple[int, ...]]
 
 # Nats. A step against the rules costs less than ignoring a clear sight of it, so the rules only break ties.
-_STEP, _ILLEGAL, _ODD = 2.5, 2.5, 1.0
+_STEP, _HURRIED, _ILLEGAL, _ODD = 2.5, 1.0, 2.5, 1.0
 _MOST_STEPS, _BEAM, _MOST_CELLS = 4, 14, 8
 
 
@@ -69,7 +69,7 @@ def explain(
                 steps,
                 story.stacks | changed,
                 cost - story.oddness,
-                story.oddness + _STEP + _ILLEGAL * (not allowed(steps)),
+                story.oddness + _STEP + _HURRIED * bool(story.steps) + _ILLEGAL * (not allowed(steps)),
             )
             for cost, story, step, changed in sorted(longer, key=lambda each: each[0])[:_BEAM]
             for steps in [(*story.steps, step)]

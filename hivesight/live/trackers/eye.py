@@ -11,7 +11,7 @@ from hivesight.rules import hexgrid
 from hivesight.rules.hexgrid import Cell
 from hivesight.vision import lattice, outline
 from hivesight.vision.arrays import Array
-from hivesight.vision.crops import Pyramid
+from hivesight.vision.crops import Pyramid, Window
 from hivesight.vision.gaps import Survey
 from hivesight.vision.scale import main_group, scout
 from hivesight.vision.sightings import Sightings
@@ -20,15 +20,19 @@ from hivesight.vision.survey import survey_again
 _IN_CELL, _IN_NEW_CELL = 0.8, 0.6  # tile radii from where the cell should be
 _ASKEW = 0.38  # radians, past which a tile beside the board is not laid in it
 _COVERED = 0.5
+_MIDDLE = Window(10, 1.2)
 
 
 class Eye:
     def __init__(self, kind: int) -> None:
         self._kind = kind
         self._anchors: Sightings | None = None
+        self._earlier: Pyramid | None = None
+        self._knock = np.eye(3)  # from the earlier frame's pixels to the present one's
 
     def survey(self, look: Look) -> Survey | None:
         """None when no tile is in view."""
+        self._knock = look.knock @ self._knock
         pyramid = Pyramid(cv2.cvtColor(look.frame, cv2.COLOR_BGR2RGB))
         for anchors in self._sizes(pyramid):
             found = survey_again(pyramid, anchors, self._kind)
@@ -42,6 +46,18 @@ class Eye:
             yield self._anchors
         if anchors := scout(pyramid, self._kind):
             yield anchors
+
+    def remember(self, pyramid: Pyramid) -> None:
+        self._earlier, self._knock = pyramid, np.eye(3)
+
+    def novelty(self, pyramid: Pyramid, tiles: Sightings) -> Array:
+        """How much the fine detail at each tile differs from the remembered frame's. A shadow changes little of it."""
+        if self._earlier is None:
+            return np.zeros(len(tiles))
+        back = np.linalg.inv(self._knock)[:2]
+        then = self._earlier.cut(tiles.centres @ back[:, :2].T + back[:, 2], back[:, :2] @ tiles.shapes, _MIDDLE)
+        change = np.log((pyramid.cut(tiles.centres, tiles.shapes, _MIDDLE) + 20.0) / (then + 20.0))
+        return np.abs(np.diff(change, 2, axis=1)).max(3).mean((1, 2))
 
     def forget(self) -> None:
         """The camera may have come nearer, so find the size anew."""

@@ -25,6 +25,7 @@ from hivesight.vision.taught import Taught
 _SAME_PIECE, _OTHER_PIECE = 0.93, 0.7  # cosines between two looks
 _WRONG = 7  # nats against a clear sight of a cell being wrong
 _STIRRED, _UNSTIRRED = 0.06, 4  # a share of a cell's picture, and nats against a move that changed less of it
+_CERTAIN, _NOVEL = 0.95, 0.07
 _SLACK = 0.2  # tile radii by which a piece misses its place
 _LEAD = 1.5  # nats by which a story must beat one with another outcome
 _CLEAR_PIECE = 0.9
@@ -39,6 +40,7 @@ class _Seen:
     looks: Array  # (n, kinds) log chances
     embeddings: Array
     heights: Array
+    novelty: Array  # see `Eye.novelty`
 
 
 @dataclass
@@ -156,8 +158,11 @@ class HiveTracker:
             if (row := located.rows.get(cell)) is None:
                 return (0.3 if cell in unseen else _WRONG) * (bool(stack) != (cell in unseen and cell in stacks))
             if not stack:
-                # A hole among dark pieces can pass for one of them, but seldom with the detector.
-                return _WRONG * float(min(tiles.presence[row], 0.4 + 0.8 * tiles.peaks[row])) ** 2
+                # A hole or a shadow can pass for a dark piece, but seldom with the detector, and the table shows in it.
+                chance = min(tiles.presence[row], 0.4 + 0.8 * tiles.peaks[row])
+                if chance < _CERTAIN:
+                    chance = max(chance, 0.9) if seen.novelty[row] > _NOVEL else chance * 0.7
+                return _WRONG * float(chance) ** 2
             foot = tiles.centres[row] + tiles.drops[row] * (len(stack) - 1)
             off = np.linalg.norm(foot - located.ground[cell]) / located.radius / _SLACK
             height = min(off**2 / 2, 3) + min(-heights[row, min(len(stack), 3) - 1] / 3, 1.5)
@@ -192,6 +197,8 @@ class HiveTracker:
     def _entries(self, steps: tuple[Step, ...], state: State, doubt: str | None) -> list[Entry] | None:
         """None while a piece is off the table, as when a player holds it."""
         standing, entries = list(state.standing), list[Entry]()
+        if state.finished and any(step.end is None for step in steps):  # the table is being cleared
+            return None
         for step in steps:
             # A piece can go straight back as a move of its own only after a pass, and a pass is then the last move.
             while standing and standing[-1].id < 0 and step.end is None:
@@ -199,7 +206,13 @@ class HiveTracker:
             if standing and _reverses(step, standing[-1]):
                 entries.append({"kind": "undo", "move": standing.pop().id})
             elif step.end is None:
-                return None
+                if all(other.end is None for other in steps):
+                    return None
+                # Play has gone on without it. If it never moved, it was never there.
+                own = [move for move in state.standing if move.details.get("tile") == step.piece]
+                entries += (
+                    [{"kind": "undo", "move": own[0].id}] if len(own) == 1 and own[0].details["start"] is None else []
+                )
             elif not state.finished or entries:
                 entries.append({"kind": "play", "tile": step.piece, "cell": step.end, "doubt": doubt})
                 standing = []
@@ -215,7 +228,7 @@ class HiveTracker:
         tiles = with_smooth_drops(found.tiles + found.suspects)
         looks, embeddings = pieces.look_at(found.pyramid, tiles, self._taught, outline.TURNS[::2])
         heights = find_heights(tiles, pieces.climbing(looks))[0]
-        seen = _Seen(tiles, looks, embeddings, heights)
+        seen = _Seen(tiles, looks, embeddings, heights, self._eye.novelty(found.pyramid, tiles))
         grounded = replace(tiles, heights=np.eye(heights.max())[heights - 1])
         located = None
         if state.table:
@@ -235,11 +248,8 @@ class HiveTracker:
         self._layout.remember(located, tiles)
         unseen = located.hidden(located.ground, look, found) | _behind_stacks(located, tiles)
         play = played(log)[0]
-        self._settled = {
-            cell
-            for cell in settled & located.ground.keys()
-            if look.change(located.ground[cell], located.radius)[0] < _STIRRED
-        }
+        shares = {cell: look.change(at, located.radius)[0] for cell, at in located.ground.items()}
+        self._settled = {cell for cell in settled & shares.keys() if shares[cell] < _STIRRED}
         (best, *others), explained = self._stories(seen, located, unseen, state, log, play)
         sight = Sight([], [tiles.centres[list(located.rows.values())]], located.radius)
         rivals = (story for story in others if _tops(story) != _tops(best))
@@ -261,6 +271,7 @@ class HiveTracker:
         if any(step.start is None and step.piece not in self._evidence for step in best.steps):
             return replace(sight, unsure=True)
         self._settled = {cell for cell in explained if not look.hides(located.ground[cell][None], located.radius)[0]}
+        self._eye.remember(found.pyramid)
         return replace(sight, entries=self._labels(in_hive, labels_in(log)) + entries)
 
 
