@@ -26,4 +26,6 @@ def printed_colours(centres: Array, tones: Array) -> tuple[list[str | None], Arr
     nearest, second = np.sort(np.column_stack([colours.distances(hues, means), np.ones(len(hues))]))[:, :2].T
     spreads = np.array([np.quantile(nearest[groups == group], 0.8) for group in range(len(means))])
     odd = ((np.bincount(groups) < 3) | (spreads > 0.65 * _ALIKE))[groups]  # strays, or two colours taken for one
+    if plain.any():  # under warm light, pale yellow cells and bare paper pass for each other
+        odd |= np.array([name in (None, "yellow") for name in by_group])[groups]
     return [by_group[group] for group in groups], (second - nearest) / (second + nearest) * ~odd
