@@ -19,6 +19,7 @@ from hivesight.vision.arrays import Array
 
 MAX_BYTES = 50 * 2**20
 MAX_PIXELS = 210_000_000
+_STRIP = 2**16  # pixels
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
 
 ImageSource = str | os.PathLike[str] | bytes | bytearray | memoryview | Array
@@ -123,7 +124,13 @@ def _rgb(image: Image.Image) -> Array:
         return cv2.cvtColor((np.asarray(image) * gain).clip(0, 255).round().astype(np.uint8), cv2.COLOR_GRAY2RGB)
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+    image = image if image.mode == "RGB" else image.convert("RGB")
+    image.load()  # which may turn a TIFF upright, and so change its size
+    # In strips that stay in the cache: copying the whole at once takes as long as decoding it did.
+    rgb, rows = np.empty((image.height, image.width, 3), np.uint8), max(_STRIP // image.width, 1)
+    for top in range(0, image.height, rows):
+        rgb[top : top + rows] = np.asarray(image.crop((0, top, image.width, min(top + rows, image.height))))
+    return rgb
 
 
 def _turn(image: Image.Image) -> tuple[bool, int | None]:

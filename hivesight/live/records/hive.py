@@ -102,7 +102,9 @@ def played(log: list[Entry], until: int | None = None) -> tuple[Play, list[Move]
     play, moves = Play(kinds), list[Move]()
     game = play.game
     if first:
-        play.join(first, next((kinds[e["tile"]][0] for n, e in plays if not e.get("struck", n in undone)), "w"))
+        play.join(
+            first, next((kinds.get(e["tile"], "w")[0] for n, e in plays if not e.get("struck", n in undone)), "w")
+        )
     for number, entry in plays:
         if number == until:
             break
@@ -118,7 +120,7 @@ def played(log: list[Entry], until: int | None = None) -> tuple[Play, list[Move]
             open_before = game.status is Status.IN_PROGRESS
             play.make(piece, end)
             play.over |= open_before and not objection and game.status is not Status.IN_PROGRESS
-        doubt = None if "piece" in entry or move.start or gone else labels[piece]["doubt"]
+        doubt = None if "piece" in entry or move.start or gone else labels.get(piece, {}).get("doubt")
         violations = (objection,) if objection and not gone else ()
         doubts = tuple(each for each in (doubt, entry.get("doubt") if not edits[number] else None) if each and not gone)
         moves.append(Move(number, entry["time"], player, 0, violations, doubts, bool(doubt), gone, details))

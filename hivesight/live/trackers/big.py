@@ -99,6 +99,8 @@ class BigTracker:
 
     def _labels(self, known: dict[int, Entry]) -> list[Entry]:
         """An entry for the tiles that now read otherwise than the log has them. Each new tile tells on all others."""
+        if not self._evidence:
+            return []
         first_crop = {tile: 6 * at for at, tile in enumerate(self._evidence)}
         pairs = [
             [first_crop[t] + side for t, side in j] for j in sorted(self._joints) if all(t in first_crop for t, _ in j)

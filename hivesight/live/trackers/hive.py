@@ -1,6 +1,6 @@
 """Follows Hive: which piece went where, with what lies under each stack remembered."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -11,45 +11,22 @@ from hivesight.live.records.state import Entry, Move, State, labels_in
 from hivesight.live.trackers import Sight
 from hivesight.live.trackers.explain import Step, Story, explain
 from hivesight.live.trackers.eye import Eye, Layout, Located, as_first_seen
+from hivesight.live.trackers.roster import Roster, Seen
 from hivesight.rules.hexgrid import Cell
-from hivesight.rules.hive.pieces import describe, rival
+from hivesight.rules.hive.pieces import rival
 from hivesight.vision import lattice, outline, pieces
-from hivesight.vision.arrays import Array
-from hivesight.vision.chances import expit, log_softmax
-from hivesight.vision.grouping import unit
+from hivesight.vision.chances import log_softmax
 from hivesight.vision.hive import in_play
 from hivesight.vision.sightings import HIVE, Sightings
 from hivesight.vision.stacks import find_heights, with_smooth_drops
 from hivesight.vision.taught import Taught
 
-_SAME_PIECE, _OTHER_PIECE = 0.93, 0.7  # cosines between two looks
 _WRONG = 7  # nats against a clear sight of a cell being wrong
 _STIRRED, _UNSTIRRED = 0.06, 4  # a share of a cell's picture, and nats against a move that changed less of it
-_CERTAIN, _NOVEL = 0.95, 0.07
+_CERTAIN, _NOVEL = 0.95, 0.07  # a chance, and what an insect adds to `Eye.novelty`
 _SLACK = 0.2  # tile radii by which a piece misses its place
 _LEAD = 1.5  # nats by which a story must beat one with another outcome
-_CLEAR_PIECE = 0.9
-# Nats against an insect for each move that it cannot make. A clear look is worth more, so a wrong move stays wrong.
-_UNABLE, _MOST_UNABLE = 2.5, 4
 _WHICH = "It is unclear whether this is the move that was made."
-
-
-@dataclass(frozen=True)
-class _Seen:
-    tiles: Sightings
-    looks: Array  # (n, kinds) log chances
-    embeddings: Array
-    heights: Array
-    novelty: Array  # see `Eye.novelty`
-
-
-@dataclass
-class _Evidence:
-    """Sums over every clear look at one piece."""
-
-    looks: Array
-    embedding: Array
-    count: int = 1
 
 
 def _reverses(step: Step, move: Move | None) -> bool:
@@ -59,57 +36,19 @@ def _reverses(step: Step, move: Move | None) -> bool:
 class HiveTracker:
     def __init__(self, taught: Taught) -> None:
         self._taught, self._eye, self._layout = taught, Eye(HIVE), Layout()
-        self._evidence: dict[int, _Evidence] = {}
-        self._movers: dict[int, list[str]] = {}  # for each move of each piece, the insects that can move so
+        self._roster = Roster()
         self._before = np.zeros((0, 2))  # where pieces lay in the last look, before the game began
         self._settled: set[Cell] = set()  # cells whose picture has not changed since the position explained it
         self._waiting = False  # for a second look at an odd change
 
-    def _likeness(self, piece: int, state: State, seen: _Seen) -> Array:
-        """How much each tile looks like the piece, from 0 to 1. After a restart, only its kind is known."""
-        if piece in self._evidence:
-            cosines = seen.embeddings @ unit(self._evidence[piece].embedding)
-            return ((cosines - _OTHER_PIECE) / (_SAME_PIECE - _OTHER_PIECE)).clip(0, 1)
-        if piece in state.labels:
-            return (1.2 + seen.looks[:, pieces.kinds().index(state.labels[piece]["piece"])] / 5).clip(0, 1)
-        return np.full(len(seen.tiles), 0.9)
-
-    def _gather(self, tops: dict[Cell, int], located: Located, seen: _Seen, blurred: set[Cell]) -> None:
-        for cell, piece in tops.items():
-            if (row := located.rows.get(cell)) is not None and (cell not in blurred or piece not in self._evidence):
-                old = self._evidence.get(piece, _Evidence(np.zeros(1), np.zeros(1), 0))
-                self._evidence[piece] = _Evidence(
-                    old.looks + seen.looks[row], old.embedding + seen.embeddings[row], old.count + 1
-                )
-
-    def _labels(self, in_hive: set[int], known: dict[int, Entry]) -> list[Entry]:
-        """An entry for the pieces that now read otherwise than the log has them."""
-        numbers, kinds = [piece for piece in self._evidence if piece in in_hive], pieces.kinds()
-        if not numbers:
-            return []
-        looks = np.array([self._evidence[piece].looks / self._evidence[piece].count for piece in numbers])
-        embeddings = unit(np.array([self._evidence[piece].embedding for piece in numbers]))
-        looks, twins = pieces.compared(looks, embeddings), pieces.twins(embeddings)
-        unable = np.array(
-            [[sum(kind[1] not in able for able in self._movers.get(n, ())) for kind in kinds] for n in numbers]
-        )
-        chosen, leads = pieces.within_the_box(looks - ((twins > 0) @ unable * _UNABLE).clip(max=_MOST_UNABLE), kinds)
-        labels = []
-        # A piece that was named by its moves, against its looks, stays in doubt.
-        for piece, kind, lead in zip(numbers, chosen, leads * (chosen == looks.argmax(1)), strict=True):
-            doubt = f"This piece is hard to read. It was taken for the {describe(kinds[kind])}."
-            labels.append({"tile": piece, "piece": kinds[kind], "doubt": doubt if expit(lead) < _CLEAR_PIECE else None})
-        changed = [label for label in labels if label != known.get(label["tile"])]
-        return [{"kind": "labels", "tiles": changed}] if changed else []
-
-    def _hive(self, seen: _Seen) -> lattice.Group | None:
+    def _hive(self, seen: Seen) -> lattice.Group | None:
         """The group in play: reserves are kept by colour, so it has both."""
         tiles, names = seen.tiles, [pieces.kinds()[kind] for kind in seen.looks.argmax(1)]
         groups = lattice.find_groups(len(tiles), lattice.find_contacts(tiles.grounded(), tiles.shapes))
         mixed = [group for group in groups if len({names[row][0] for row in group.rows}) == 2]
         return max(mixed, key=lambda group: in_play(group, names), default=None)
 
-    def _start(self, look: Look, seen: _Seen) -> Sight:
+    def _start(self, look: Look, seen: Seen) -> Sight:
         """From the group in play, or else from a first piece newly laid away from the edges."""
         tiles, group = seen.tiles, self._hive(seen)
         fresh = ~tiles.any_near(self._before, 0.5) & (seen.heights == 1)
@@ -119,8 +58,7 @@ class HiveTracker:
         if not group or look.hides(tiles.centres[group.rows], 2 * tiles.radii.mean()).any():
             self._before = self._before if look.blocked.any() else tiles.centres
             return Sight(bare=True)
-        located, self._evidence = as_first_seen(group, tiles), {}
-        self._movers = {}
+        located, self._roster = as_first_seen(group, tiles), Roster()
 
         def arrival(cell: Cell) -> tuple[bool, float, bool]:
             """Of two pieces, the one that lay there or was brought earlier was played first, and else the white one."""
@@ -128,24 +66,24 @@ class HiveTracker:
             return fresh[row], since * (share > 0.3), pieces.kinds()[seen.looks[row].argmax()][0] != "w"
 
         cells = [cell for cell in sorted(located.rows, key=arrival) for _ in range(seen.heights[located.rows[cell]])]
-        self._gather(dict(zip(cells, range(len(cells)), strict=True)), located, seen, set())
+        self._roster.gather(dict(zip(cells, range(len(cells)), strict=True)), located, seen, set())
         self._layout.remember(located, tiles)
         laid = [{"tile": piece, "cell": cell} for piece, cell in enumerate(cells)]
         plays = [tile | {"kind": "play"} for tile in laid] if len(laid) <= 2 else []
         entries: list[Entry] = [
             {"kind": "start", "tiles": [] if plays else laid},
-            *self._labels(set(self._evidence), {}),
+            *self._roster.labels(set(range(len(cells))), {}),
             *plays,
         ]
         return Sight(entries, [tiles.centres[group.rows]], located.radius)
 
     def _stories(
-        self, seen: _Seen, located: Located, unseen: set[Cell], state: State, log: list[Entry], now: Play
+        self, seen: Seen, located: Located, unseen: set[Cell], state: State, log: list[Entry], now: Play
     ) -> tuple[list[Story], set[Cell]]:
         """What may have happened, likeliest first, and the cells that the likeliest explains."""
         tiles, stacks = seen.tiles, {cell: tuple(stack) for cell, stack in state.table.items()}
         new = max([-1, *state.labels, *(piece for stack in stacks.values() for piece in stack)]) + 1
-        likeness = cache(lambda piece: self._likeness(piece, state, seen))
+        likeness = cache(lambda piece: self._roster.likeness(piece, state, seen))
         heights = log_softmax(tiles.heights)
 
         @cache
@@ -200,7 +138,7 @@ class HiveTracker:
         if state.finished and any(step.end is None for step in steps):  # the table is being cleared
             return None
         for step in steps:
-            # A piece can go straight back as a move of its own only after a pass, and a pass is then the last move.
+            # A piece that goes straight back after a pass makes a move of its own, but none leaves the table as one.
             while standing and standing[-1].id < 0 and step.end is None:
                 standing.pop()
             if standing and _reverses(step, standing[-1]):
@@ -228,11 +166,11 @@ class HiveTracker:
         tiles = with_smooth_drops(found.tiles + found.suspects)
         looks, embeddings = pieces.look_at(found.pyramid, tiles, self._taught, outline.TURNS[::2])
         heights = find_heights(tiles, pieces.climbing(looks))[0]
-        seen = _Seen(tiles, looks, embeddings, heights, self._eye.novelty(found.pyramid, tiles))
+        seen = Seen(tiles, looks, embeddings, heights, self._eye.novelty(found.pyramid, tiles))
         grounded = replace(tiles, heights=np.eye(heights.max())[heights - 1])
         located = None
         if state.table:
-            likeness = np.array([self._likeness(stack[-1], state, seen) for stack in state.table.values()])
+            likeness = np.array([self._roster.likeness(stack[-1], state, seen) for stack in state.table.values()])
             known = {cell: len(stack) for cell, stack in state.table.items()}
             located = self._layout.locate(known, grounded, likeness[..., None].repeat(6, axis=2), stacking=True)
         begun = len(state.standing) > 1 or (state.details["joined"] and bool(state.standing))
@@ -263,16 +201,16 @@ class HiveTracker:
         if entries is None:
             return replace(sight, trouble=None if state.finished else "missing")
         tops = {cell: stack[-1] for cell, stack in best.stacks.items() if stack}
-        self._gather(tops, located, seen, unseen)
+        self._roster.gather(tops, located, seen, unseen)
         match entries:
             case [{"kind": "play", "tile": piece, "cell": cell}] if (move := play.move(piece, cell)).start is not None:
-                self._movers.setdefault(piece, []).append(play.movers(move))
+                self._roster.moved(piece, play.movers(move))
         in_hive = {piece for stack in best.stacks.values() for piece in stack}
-        if any(step.start is None and step.piece not in self._evidence for step in best.steps):
+        if any(step.start is None and step.piece not in self._roster for step in best.steps):
             return replace(sight, unsure=True)
         self._settled = {cell for cell in explained if not look.hides(located.ground[cell][None], located.radius)[0]}
         self._eye.remember(found.pyramid)
-        return replace(sight, entries=self._labels(in_hive, labels_in(log)) + entries)
+        return replace(sight, entries=self._roster.labels(in_hive, labels_in(log)) + entries)
 
 
 def _tops(story: Story) -> dict[Cell, tuple[int, ...]]:
