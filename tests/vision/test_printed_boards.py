@@ -118,7 +118,7 @@ def test_photos_of_other_things_are_refused(shared, game):
 
 @pytest.mark.parametrize("make", [radioactive_bees_photo, beerush_photo])
 def test_random_styles_are_mostly_exact_and_never_wrong_while_sure(make):
-    made = (make(Random(seed), tables.PROPS) for seed in range(8))
+    made = (make(Random(seed), tables.PROPS) for seed in range(24))
     rows = [graded(printed.jpeg(rgb), truth)[1] for rgb, truth in made]
-    assert sum(row["exact"] for row in rows) >= 7
+    assert sum(row["exact"] for row in rows) >= 20  # a deep, sharp shadow across the board costs a photo
     assert sum(row["wrong_while_sure"] for row in rows) == 0
