@@ -160,6 +160,8 @@ class Gate:
         if self._table is None:
             self._table, self._looked, self._last = small.copy(), small.copy(), small.copy()
             self._zones, self._again_at = [_Zone(np.full(small.shape[:2], 255, np.uint8), time)], time
+        if last and self._again_at < math.inf:
+            self._again_at = time
         self._follow_exposure(small, self._table)
         motion, self._last = _differs(small, self._last), small
         differs = self._foreground(small, self._table)

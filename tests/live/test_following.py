@@ -1,5 +1,6 @@
 """The engine on generated games."""
 
+import math
 from dataclasses import replace
 from random import Random
 
@@ -45,6 +46,29 @@ def test_hive_with_stacks_and_take_backs(joined):
     assert max(map(len, game.stacks.values())) > 1
     events = assert_followed(scripts.hive_game(Random(3), game, mishaps=0.1, joined=joined))[1]
     assert (events[-1]["uhp"] is None) == bool(joined)
+
+
+def test_spare_tiles_beside_the_comb_are_no_part_of_it():
+    script = scripts.big_game(Random(5), 2, 8, mishaps=0)
+    start = script.first[0]
+    spare = {
+        (side, at): replace(start, cell=None, x=side * 8, y=at * 1.78, angle=math.pi / 6)
+        for side in (-1, 1)
+        for at in (-1, 0, 1)
+    }
+    visits = [replace(visit, tiles=visit.tiles | spare) for visit in script.visits]
+    assert_followed(replace(script, first=script.first | spare, visits=visits))
+
+
+def test_hive_pieces_come_from_reserves_in_view():
+    script = scripts.hive_game(Random(3), random_hive(Random(1), 10), mishaps=0)
+    reserves = {}
+    for key, tile in script.visits[-1].tiles.items():
+        row = sum(other.piece[0] == tile.piece[0] for other in reserves.values())
+        x = 9 if tile.piece[0] == "w" else -9
+        reserves[key] = replace(tile, cell=None, height=1, x=x, y=(row - 2) * 1.78, angle=math.pi / 6)
+    visits = [replace(visit, tiles=reserves | visit.tiles) for visit in script.visits]
+    assert_followed(replace(script, first=reserves, visits=visits))
 
 
 def test_an_illegal_hive_move_raises_an_alert_and_play_goes_on():
