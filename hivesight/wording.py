@@ -1,9 +1,9 @@
 """Small phrases for score sheets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from hivesight.reading import Point, Reading, Tile
+from hivesight.reading import Board, Point, Reading, Tile
 from hivesight.rules.hexgrid import Cell
 
 _PARTS = (
@@ -35,3 +35,8 @@ def whereabouts(reading: Reading, tiles: Sequence[Tile], cells: Sequence[Cell] =
         listed = " ".join(f"{q},{r}" for q, r in cells[:_MOST_CELLS]) + " ..." * (len(cells) > _MOST_CELLS)
         hints.append(f"cell{'s' * (len(cells) > 1)} {listed}")
     return f" ({'; '.join(hints)})" if hints else ""
+
+
+def violation_lines(reading: Reading, board: Board) -> Iterator[str]:
+    for violation in board.violations:
+        yield f"  x {violation.message}{whereabouts(reading, board.tiles, violation.cells)}"

@@ -36,7 +36,7 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
 
 
 def label(found: Survey, options: Options, taught: Taught, watch: Stopwatch) -> Table[HoneycombsTile]:
-    face_up = found.tiles.kinds[:, HONEYCOMBS] > found.tiles.presence / 2
+    face_up = found.tiles.mostly(HONEYCOMBS)
     tiles, backs = found.tiles[face_up], found.tiles[~face_up]
     contacts = lattice.find_contacts(tiles.centres, tiles.shapes)
     groups = lattice.find_groups(len(tiles), contacts)

@@ -53,6 +53,10 @@ class Sightings:
         """The chance that a tile of a game we read is there."""
         return 1 - self.kinds[:, NOTHING] - self.kinds[:, OTHER]
 
+    def mostly(self, kind: int) -> Array:
+        """For each place, whether a tile there is more likely of that kind than not."""
+        return self.kinds[:, kind] > self.presence / 2
+
     def grounded(self, heights: Array | None = None) -> Array:
         """Where each centre would be if its tile lay on the table, given its height or else its likeliest one."""
         lifts = self.heights.argmax(1) if heights is None else heights - 1

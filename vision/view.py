@@ -12,7 +12,7 @@ from hivesight.vision.sightings import Sightings
 
 _WHOLE = 0.97  # share of a tile in the photo
 _SMALLEST_RADIUS = 16  # pixels, by area: a tile of radius 20 at a slant of 50 degrees
-_COVERED = 0.5
+COVERED = 0.5
 CERTAIN_TILE = 0.85
 _BESIDE = 2.4  # tile radii between centres
 
@@ -49,7 +49,7 @@ def view_doubts(survey: Survey, tiles: Sightings, group: Group, contacts: Contac
             tile, "cut-off", "The photo's edge cuts the board here. Step back to show table all round it."
         )
     for tile in group.rows:
-        if tiles.covered[tile] > _COVERED:
+        if tiles.covered[tile] > COVERED:
             yield tiles.doubt(tile, "covered", "Something covers part of this tile.")
         elif tiles.presence[tile] < CERTAIN_TILE:
             yield tiles.doubt(tile, "maybe-tile", "This may not be a tile.")

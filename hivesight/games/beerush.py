@@ -10,7 +10,7 @@ from hivesight.games.game import RENDERS_ONLY, Game, Judgement
 from hivesight.reading import BeeRushBoard, BeeRushTile, Doubt, Reading, Signature, Tile
 from hivesight.rules.beerush.sheet import Sheet, edge_of, sides
 from hivesight.table import Options, Table, colour_name, whole_number
-from hivesight.wording import counted, whereabouts
+from hivesight.wording import counted, violation_lines, whereabouts
 
 CARDS = "The cards lie face down, so whose turn it is, and whether each card was obeyed, cannot be checked."
 
@@ -95,8 +95,7 @@ def _sheet(reading: Reading) -> Iterator[str]:
         for title, cells in (("Closed but not signed", unsigned), ("One stroke from closing", board.nearly_closed)):
             if cells:
                 yield f"  {title}: {counted(len(cells), 'cell')}{whereabouts(reading, board.tiles, cells)}"
-        for violation in board.violations:
-            yield f"  x {violation.message}{whereabouts(reading, board.tiles, violation.cells)}"
+        yield from violation_lines(reading, board)
 
 
 GAME = Game(

@@ -12,7 +12,7 @@ from hivesight.rules.hive.movement import Stacks
 from hivesight.rules.hive.pieces import COLOURS, INSECTS, KINDS, UNKNOWN, describe
 from hivesight.rules.hive.position import Status
 from hivesight.table import Options, Table, choice, whole_number
-from hivesight.wording import counted, whereabouts
+from hivesight.wording import counted, violation_lines, whereabouts
 
 _TALLEST = 28  # the whole box in one pile
 _CLEAR_RESERVE = 0.8
@@ -122,8 +122,7 @@ def _sheet(reading: Reading) -> Iterator[str]:
             yield f"  The {describe(tops[stack.cell])} is on {below}{whereabouts(reading, board.tiles, [stack.cell])}"
         if board.pinned:
             yield "  Pinned: " + ", ".join(f"{tops[q, r]} on {q},{r}" for q, r in board.pinned)
-        for violation in board.violations:
-            yield f"  x {violation.message}{whereabouts(reading, board.tiles, violation.cells)}"
+        yield from violation_lines(reading, board)
         if board.moves is not None and reading.to_move and board.status == Status.IN_PROGRESS:
             player = COLOURS[reading.to_move].title()
             yield f"  {player} has {counted(len(board.moves), 'move')}:" if board.moves else f"  {player} must pass."

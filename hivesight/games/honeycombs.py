@@ -14,7 +14,7 @@ from hivesight.rules.honeycombs import comb as rules
 from hivesight.rules.honeycombs import scoring
 from hivesight.rules.honeycombs.comb import CORE_POINTS, TILES_IN_BOX, Mode, Power, Symbol
 from hivesight.table import Options, Table, choice
-from hivesight.wording import counted, whereabouts
+from hivesight.wording import counted, violation_lines, whereabouts
 
 Tiles = tuple[HoneycombsTile, ...]
 
@@ -119,8 +119,7 @@ def _sheet(reading: Reading) -> Iterator[str]:
         verdict = "legal" if board.legal else "NOT legal"
         yield f"{name}: {counted(board.score.total, 'point')} from {counted(len(board.tiles), 'tile')}, {verdict}"
         yield from (f"  {label:<28}{points:+5}" for label, points in _sum(board.score))
-        for violation in board.violations:
-            yield f"  x {violation.message}{whereabouts(reading, board.tiles, violation.cells)}"
+        yield from violation_lines(reading, board)
         if removed := board.explanation.removed:
             place = whereabouts(reading, board.tiles, removed)
             yield f"  Taken off before counting: {counted(len(removed), 'tile')}{place}"

@@ -8,7 +8,7 @@ from hivesight.games.game import RENDERS_ONLY, Game, Judgement
 from hivesight.reading import RadioactiveBeesBoard, RadioactiveBeesTile, Reading, Tile
 from hivesight.rules.radioactive_bees import surface
 from hivesight.table import Options, Table, choice, colour_name, whole_number
-from hivesight.wording import counted, whereabouts
+from hivesight.wording import counted, violation_lines, whereabouts
 
 MOST_RINGS = 20
 _NOTES = (
@@ -63,8 +63,7 @@ def _sheet(reading: Reading) -> Iterator[str]:
         if board.queens:
             place = whereabouts(reading, board.tiles, board.queens)
             yield f"  This round makes {counted(len(board.queens), 'mutant queen')} and ends the game{place}"
-        for violation in board.violations:
-            yield f"  x {violation.message}{whereabouts(reading, board.tiles, violation.cells)}"
+        yield from violation_lines(reading, board)
 
 
 GAME = Game(

@@ -1,9 +1,7 @@
 """The live pages in real Chromium, whose fake camera plays a game."""
 
 import json
-import os
 import re
-import shutil
 from importlib.resources import files
 
 import cv2
@@ -18,10 +16,7 @@ NAME = "<img src=x onerror=alert(1)>"
 
 
 @pytest.fixture
-def browser(tmp_path):
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    if chromium is None:
-        pytest.skip("needs Chromium on the PATH, or named in CHROMIUM")
+def browser(chromium, tmp_path):
     # Chromium plays the file at 30 frames a second, over and over, so the last picture is held long.
     jpegs = [cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes() for picture in stills()[0]]
     (film := tmp_path / "game.mjpeg").write_bytes(

@@ -1,9 +1,7 @@
 """The page in real Chromium, against a real server on loopback."""
 
 import json
-import os
 import re
-import shutil
 from base64 import b64encode
 from importlib.resources import files
 
@@ -25,10 +23,7 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
-def browser():
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    if chromium is None:
-        pytest.skip("needs Chromium on the PATH, or named in CHROMIUM")
+def browser(chromium):
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
 

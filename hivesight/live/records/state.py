@@ -67,5 +67,11 @@ def labels_in(log: list[Entry]) -> dict[int, Entry]:
     }
 
 
+def relabelling(labels: list[Entry], known: dict[int, Entry]) -> list[Entry]:
+    """One entry for those of the labels that differ from the `known` ones, or none."""
+    changed = [label for label in labels if label != known.get(label["tile"])]
+    return [{"kind": "labels", "tiles": changed}] if changed else []
+
+
 def leaders(totals: list[int]) -> list[int]:
     return [player for player, total in enumerate(totals) if total == max(totals)]

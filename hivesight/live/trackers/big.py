@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hivesight.live.gate import Look
-from hivesight.live.records.state import Entry, State, labels_in
+from hivesight.live.records.state import Entry, State, labels_in, relabelling
 from hivesight.live.trackers import Sight
 from hivesight.live.trackers.eye import Eye, Layout, Located, as_first_seen
 from hivesight.models.runtime import load
@@ -24,13 +24,12 @@ from hivesight.vision.powers import read_powers
 from hivesight.vision.sightings import HONEYCOMBS, Sightings
 from hivesight.vision.symbols import sort_symbols
 from hivesight.vision.taught import Taught
-from hivesight.vision.view import CERTAIN_TILE
+from hivesight.vision.view import CERTAIN_TILE, COVERED
 
 _ROLLS = (np.arange(6)[:, None] + np.arange(6)) % 6  # [turn, side of the cell] is the side of the outline
 _SAME_SYMBOL, _OTHER_SYMBOL = 0.9, 0.6  # cosines between two looks at one side of one tile
 _MOST_LIFTED = 2  # more at once is something in the way, or the end of the game
 _CLEAR_POWER = 0.8
-_COVERED = 0.5
 
 
 @dataclass
@@ -67,7 +66,7 @@ class BigTracker:
         self._pending: object = None  # a change that waits for a second look
 
     def _read(self, found: Survey) -> _Seen:
-        tiles = found.tiles[found.tiles.kinds[:, HONEYCOMBS] > found.tiles.presence / 2]
+        tiles = found.tiles[found.tiles.mostly(HONEYCOMBS)]
         seen = load("symbols")(found.pyramid.cut(*edge_frames(tiles.centres, tiles.shapes), SYMBOL))
         embeddings, logits = (seen[part].reshape(len(tiles), 6, -1) for part in ("embedding", "name"))
         return _Seen(tiles, embeddings, logits, found.pyramid)
@@ -85,7 +84,7 @@ class BigTracker:
         return np.array(found)
 
     def _gather(self, table: dict[Cell, int], located: Located, seen: _Seen) -> None:
-        cells = [cell for cell in table if cell in located.rows and seen.tiles.covered[located.rows[cell]] < _COVERED]
+        cells = [cell for cell in table if cell in located.rows and seen.tiles.covered[located.rows[cell]] < COVERED]
         rows = [located.rows[cell] for cell in cells]
         powers = np.log(np.column_stack(list(read_powers(seen.pyramid, seen.tiles[rows], None).values())) + 1e-4)
         for cell, row, power in zip(cells, rows, powers, strict=True):
@@ -122,16 +121,12 @@ class BigTracker:
             power = load("symbols").labels["power"][chances.argmax()] or None
             unclear = "The power on this tile is hard to read." if chances.max() < _CLEAR_POWER else None
             labels.append({"tile": tile, "edges": edges, "power": power, "doubt": doubts.get((tile, 0), unclear)})
-        changed = [label for label in labels if label != known.get(label["tile"])]
-        return [{"kind": "labels", "tiles": changed}] if changed else []
+        return relabelling(labels, known)
 
     def _start(self, look: Look, seen: _Seen, group: lattice.Group) -> Sight:
         tiles = seen.tiles
         located = as_first_seen(group, tiles)
-        if (
-            look.hides(tiles.centres[group.rows], 2 * located.radius).any()
-            or tiles.covered[group.rows].max() > _COVERED
-        ):
+        if look.hides(tiles.centres[group.rows], 2 * located.radius).any() or tiles.covered[group.rows].max() > COVERED:
             return Sight()
         table = {cell: tile for tile, cell in enumerate(located.rows)}
         self._evidence, self._joints = {}, set()
@@ -182,7 +177,7 @@ class BigTracker:
             if cell in located.rows and cell not in hidden and table[cell] in self._evidence
             and np.sort(likeness[at, located.rows[cell], located.turns[cell]])[:3].mean() < 0.25
         ]  # fmt: skip
-        new = [cell for cell, row in located.rows.items() if cell not in table and seen.tiles.covered[row] < _COVERED]
+        new = [cell for cell, row in located.rows.items() if cell not in table and seen.tiles.covered[row] < COVERED]
         centres = [seen.tiles.centres[list(located.rows.values())]]
         self._layout.remember(located, seen.tiles)
         if len(gone + swapped) > _MOST_LIFTED or state.finished:

@@ -16,10 +16,10 @@ from hivesight.vision.gaps import Survey
 from hivesight.vision.scale import main_group, scout
 from hivesight.vision.sightings import Sightings
 from hivesight.vision.survey import survey_again
+from hivesight.vision.view import COVERED
 
 _IN_CELL, _IN_NEW_CELL = 0.8, 0.6  # tile radii from where the cell should be
 _ASKEW = 0.38  # radians, past which a tile beside the board is not laid in it
-_COVERED = 0.5
 _MIDDLE = Window(10, 1.2)
 
 
@@ -36,7 +36,7 @@ class Eye:
         pyramid = Pyramid(cv2.cvtColor(look.frame, cv2.COLOR_BGR2RGB))
         for anchors in self._sizes(pyramid):
             found = survey_again(pyramid, anchors, self._kind)
-            if printed := found.tiles[found.tiles.kinds[:, self._kind] > found.tiles.presence / 2]:
+            if printed := found.tiles[found.tiles.mostly(self._kind)]:
                 self._anchors = main_group(printed) or printed
                 return found
         return None
@@ -75,7 +75,7 @@ class Located:
         """The cells that are not in clear view."""
         cells = list(cells)
         at = np.reshape([self.ground[cell] for cell in cells], (-1, 2))
-        covers = found.hidden + found.tiles[found.tiles.covered > _COVERED]
+        covers = found.hidden + found.tiles[found.tiles.covered > COVERED]
         near = np.linalg.norm(at[:, None] - covers.centres, axis=2) < 2.1 * self.radius
         outside = ((at < self.radius / 2) | (at > np.subtract(found.pyramid.size, self.radius / 2))).any(1)
         return {c for c, no in zip(cells, look.hides(at, self.radius) | near.any(1) | outside, strict=True) if no}
@@ -168,5 +168,5 @@ def as_first_seen(group: lattice.Group, tiles: Sightings) -> Located:
     group = lattice.tidied(group, tiles.centres, tiles.shapes)
     rows = {cell: row for row, cell in group.cells.items()}
     turns = {cell: group.turns[row] for cell, row in rows.items()}
-    ground = {cell: tiles.grounded()[row] for cell, row in rows.items()}
+    ground = dict(zip(rows, tiles.grounded()[group.rows], strict=True))
     return Located(rows, turns, ground, float(np.median(tiles.radii[group.rows])))

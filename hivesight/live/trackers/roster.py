@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hivesight.live.records.state import Entry, State
+from hivesight.live.records.state import Entry, State, relabelling
 from hivesight.live.trackers.eye import Located
 from hivesight.rules.hexgrid import Cell
 from hivesight.rules.hive.pieces import describe
@@ -83,5 +83,4 @@ class Roster:
         for piece, kind, lead in zip(numbers, chosen, leads * (chosen == looks.argmax(1)), strict=True):
             doubt = f"This piece is hard to read. It was taken for the {describe(kinds[kind])}."
             labels.append({"tile": piece, "piece": kinds[kind], "doubt": doubt if expit(lead) < _CLEAR_PIECE else None})
-        changed = [label for label in labels if label != known.get(label["tile"])]
-        return [{"kind": "labels", "tiles": changed}] if changed else []
+        return relabelling(labels, known)
