@@ -35,6 +35,7 @@ def evaluate_photos(folder: Path, teach: bool = False) -> Iterator[tuple[str, Sh
         truth, photo = json.loads(path.read_bytes()), open_photo(path.with_suffix(".jpg"))
         edition = truth["game"], truth.get("edition")
         options = Options.parse(truth.get("mode", "worker-bee"), *map(truth.get, ("players", "dealt", "house_rules")))
+        options = options.as_first_ruled() if truth.get("format") == 1 else options
         try:
             reading = read_photo(photo, game_named(truth["game"]), options, None, sets.get(edition)).to_dict()
         except HivesightError:

@@ -12,6 +12,7 @@ from hivesight.rules.radioactive_bees.surface import Award
 from hivesight.rules.violation import Violation
 
 SCHEMA = 1
+RULINGS = 2  # a saved reading that names none was judged by the first, under which a removed tile was free
 Point = tuple[float, float]
 
 
@@ -177,7 +178,7 @@ class Reading:
 
     def to_json(self) -> str:
         """One line of JSON, as `hivesight read --json` prints it and `hivesight score` takes it."""
-        return json.dumps({"schema": SCHEMA, **asdict(self), "sure": self.sure})
+        return json.dumps({"schema": SCHEMA, "rulings": RULINGS, **asdict(self), "sure": self.sure})
 
     def to_dict(self) -> dict[str, Any]:
         """The same as `to_json`, as plain dictionaries and lists."""

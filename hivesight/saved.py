@@ -12,7 +12,7 @@ from hivesight import editions
 from hivesight.errors import BadRequestError, TooLargeError
 from hivesight.games import game_named
 from hivesight.games.game import Game
-from hivesight.reading import SCHEMA, Doubt, Point, Reading, Tile
+from hivesight.reading import RULINGS, SCHEMA, Doubt, Point, Reading, Tile
 from hivesight.table import Options, Table, whole_number
 
 MAX_TILES = 1000
@@ -133,9 +133,17 @@ def _table(game: Game, fields: dict[str, Any]) -> Table[Tile]:
     )
 
 
+def _first_ruled(fields: dict[str, Any]) -> bool:
+    """Whether hivesight itself scored it before readings named their rulings. A typed one has no `explanation`."""
+    boards = [_object(board, "A board") for board in _list(fields, "boards")]
+    scored = any("explanation" in board for board in boards) or ("schema" in fields and "house_rules" in fields)
+    return whole_number(fields.get("rulings", 1 if scored else RULINGS), "'rulings'") < RULINGS
+
+
 def judge_again(document: object, **overrides: object) -> Reading:
     """Overrides are `mode`, `players`, `dealt`, `house_rules`, `to_move` and `edition`; None keeps its own."""
-    fields = _object(document, "A reading") | {name: value for name, value in overrides.items() if value is not None}
+    own = _object(document, "A reading")
+    fields = own | {name: value for name, value in overrides.items() if value is not None}
     if "error" in fields:
         raise BadRequestError("This is no reading, but the error from a photo that could not be read.")
     if (schema := whole_number(fields.get("schema", SCHEMA), "'schema'")) > SCHEMA:
@@ -146,6 +154,8 @@ def judge_again(document: object, **overrides: object) -> Reading:
     options = Options.parse(
         fields.get("mode", "worker-bee"), *map(fields.get, ("players", "dealt", "house_rules", "to_move"))
     )
+    if game.has_modes and _first_ruled(own | {"rulings": fields["rulings"]} if "rulings" in fields else own):
+        options = options.as_first_ruled()
     if game.printed_board and "edition" in fields:
         options = replace(options, edition=editions.checked(fields["edition"]))
     size = _whole_pair(fields["size"], "'size'") if "size" in fields else None

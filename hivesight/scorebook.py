@@ -35,6 +35,7 @@ class Setup:
     sides: list[list[str]]  # each a player, or a team of two
     target: int | None = None
     house_rules: list[HouseRule]
+    rulings: int = 1
 
     def check(self) -> None:
         if self.mode is not Mode.PUZZLE and not 2 <= len(self.sides) <= 4:
@@ -116,7 +117,7 @@ def _placed(entries: Sequence[Entry]) -> int:
 def _boards(setup: Setup, reading: Reading) -> list[HoneycombsBoard]:
     if reading.game != "honeycombs":
         raise BadRequestError("A score sheet takes readings of Honeycombs only.")
-    judged = judge_again(reading.to_dict(), mode=setup.mode, house_rules=setup.house_rules)
+    judged = judge_again(reading.to_dict(), mode=setup.mode, house_rules=setup.house_rules, rulings=setup.rulings)
     return [board for board in judged.boards if isinstance(board, HoneycombsBoard)]
 
 

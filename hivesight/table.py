@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 from hivesight.errors import BadRequestError
 from hivesight.reading import Doubt, Tile
 from hivesight.rules.edition import Edition, usual_edition
-from hivesight.rules.honeycombs.comb import HouseRule, Mode
+from hivesight.rules.honeycombs.comb import HouseRule, Mode, under_first_rulings
 
 T = TypeVar("T", bound=Tile)
 
@@ -67,12 +67,17 @@ class Options:
     to_move: str | None = None
     edition: Edition = field(default_factory=usual_edition)
 
+    def as_first_ruled(self) -> "Options":
+        return replace(self, house_rules=under_first_rulings(self.house_rules))
+
     @classmethod
     def parse(
         cls, mode: object, players: object, dealt: object, house_rules: object, to_move: object = None
     ) -> "Options":
         named = house_rules if isinstance(house_rules, Iterable) and not isinstance(house_rules, str) else [house_rules]
         rules = sorted({HouseRule(choice(rule, HouseRule, "house rule")) for rule in named if rule})
+        if HouseRule.REMOVED_IS_FREE in rules and HouseRule.REMOVED_IS_UNUSED in rules:
+            raise BadRequestError("A removed tile is either free or unused: give only one of those two house rules.")
         counts = _count(players, "'players'"), _count(dealt, "'dealt'")
         return cls(
             Mode(choice(mode, Mode, "mode")), *counts, tuple(rules), None if to_move is None else colour(to_move)

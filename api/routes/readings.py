@@ -37,6 +37,7 @@ _IN_MEMORY = 2**20  # larger uploads wait on disk
 
 class Reading(BaseModel):
     version_of_schema: int = Field(alias="schema")
+    rulings: int = 1
     source: str | None
     game: str
     mode: str | None

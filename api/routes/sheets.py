@@ -68,14 +68,15 @@ class Sheet(SheetSetup):
 def _shown(sheet: sheets.Sheet) -> Sheet:
     entries = [SheetEntry(number=line.number, reading=line.reading, **vars(line.entry)) for line in sheet.lines]
     now = scorebook.standings(sheet.setup, sheet.entries)
-    return Sheet(id=sheet.id, created=sheet.created, entries=entries, standings=now, **vars(sheet.setup))
+    setup = {name: getattr(sheet.setup, name) for name in SheetSetup.model_fields}
+    return Sheet(id=sheet.id, created=sheet.created, entries=entries, standings=now, **setup)
 
 
 @_honeycombs.post("")
 def create_sheet(setup: SheetSetup, service: Shared) -> Sheet:
     """Start a score sheet."""
     with service.database.writing() as db:
-        return _shown(sheets.create(db, Setup(**vars(setup))))
+        return _shown(sheets.create(db, Setup(**vars(setup), rulings=2)))
 
 
 @_honeycombs.get("")
@@ -96,7 +97,8 @@ def get_sheet(id: str, service: Shared) -> Sheet:
 def change_sheet(id: str, setup: SheetSetup, service: Shared) -> Sheet:
     """Change names, the target or house rules. Entries from photos are scored anew."""
     with service.database.writing() as db:
-        return _shown(sheets.change(db, sheets.get(db, id), Setup(**vars(setup))))
+        sheet = sheets.get(db, id)
+        return _shown(sheets.change(db, sheet, Setup(**vars(setup), rulings=sheet.setup.rulings)))
 
 
 @_honeycombs.delete("/{id}", status_code=204)

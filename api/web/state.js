@@ -33,5 +33,5 @@ export async function currentSheet() {
 }
 
 export const MODES = ["worker-bee", "big", "puzzle"];
-export const HOUSE_RULES = ["removed-is-unused", "only-tips-are-single"];
+export const HOUSE_RULES = ["removed-is-free", "only-tips-are-single"];
 export const sideName = (sheet, side) => sheet.sides[side].join(" & ");

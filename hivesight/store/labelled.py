@@ -12,7 +12,7 @@ from hivesight.store.database import Connection, Database
 from hivesight.vision.decode import open_photo
 from hivesight.vision.taught import outlines
 
-FORMAT = 1
+FORMAT = 2  # the scores of format 1 follow the first rulings
 
 
 def _truth(reading: Reading, scale: float) -> dict[str, object]:

@@ -35,8 +35,15 @@ class Mode(StrEnum):
 
 
 class HouseRule(StrEnum):
-    REMOVED_IS_UNUSED = "removed-is-unused"
+    REMOVED_IS_FREE = "removed-is-free"
+    REMOVED_IS_UNUSED = "removed-is-unused"  # names the default
     ONLY_TIPS_ARE_SINGLE = "only-tips-are-single"
+
+
+def under_first_rulings(house_rules: Collection[HouseRule]) -> tuple[HouseRule, ...]:
+    """The house rules that keep the score of what was stored while a removed tile was free by default."""
+    kept = [] if HouseRule.REMOVED_IS_UNUSED in house_rules else [HouseRule.REMOVED_IS_FREE]
+    return tuple(sorted({*house_rules, *kept}))
 
 
 @dataclass(frozen=True)

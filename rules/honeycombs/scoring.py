@@ -57,7 +57,7 @@ def judge(comb: Comb, mode: Mode, unused: int = 0, house_rules: Collection[House
     singles = [joint for joint in matches if racing and _is_single(joint, kept, single_test)]
     broken = [joint for joint in joints(comb) if not joint.matches(comb) and not kept.issuperset(joint.cells)]
     too_many = f"Only one single match is allowed, and this comb has {len(singles)}: this one earns nothing."
-    if HouseRule.REMOVED_IS_UNUSED in house_rules:
+    if HouseRule.REMOVED_IS_FREE not in house_rules:
         unused += len(removal.cells)
     return Verdict(
         matches=tuple(matches),

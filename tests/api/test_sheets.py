@@ -62,8 +62,8 @@ def test_combs_of_one_photo_go_to_their_players_and_follow_corrections(client):
 def test_a_change_of_house_rules_scores_photos_anew(client):
     sheet = Sheet(client)
     before = sheet.enter(side=0, reading=sheet.read(tables.comb(13, mismatches=1), "worker-bee"))["totals"][0]
-    ok(client.put(sheet.path, json=sheet.setup | {"house_rules": ["removed-is-unused"]}))
-    assert sheet.totals() == [before - 1, 0]
+    ok(client.put(sheet.path, json=sheet.setup | {"house_rules": ["removed-is-free"]}))
+    assert sheet.totals() == [before + 1, 0]
 
 
 def test_a_puzzle_keeps_the_best_total_for_each_size(client):

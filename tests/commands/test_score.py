@@ -37,10 +37,10 @@ def test_every_point_is_explained():
 def test_the_sheet_adds_up_in_a_players_words():
     assert run(typed(BROKEN, loose=[{}])).stdout.splitlines() == [
         "Honeycombs, Worker Bee",
-        "Comb: 8 points from 7 tiles, NOT legal",
+        "Comb: 7 points from 7 tiles, NOT legal",
         "  9 matches                      +9",
         "  0 cores                        +0",
-        "  1 unused tile                  -1",
+        "  2 unused tiles                 -2",
         "  x A bear touches a jar. (cells 0,0 1,0)",
         "  Taken off before counting: 1 tile (cell 1,0)",
         "Sure: nothing needs checking.",
@@ -52,7 +52,7 @@ def test_the_sheet_adds_up_in_a_players_words():
 def test_a_file_reads_the_same_from_any_editor(encoding, case):
     text = json.dumps(typed(BROKEN, source="caf\u00e9.jpg", mode="worker bee"), indent=2, ensure_ascii=False)
     text = case(text).replace(case("null"), "null").replace("\n", "\r\n")
-    assert totals(f"\r\n{text}\r\n\r\n".encode(encoding)) == [9]
+    assert totals(f"\r\n{text}\r\n\r\n".encode(encoding)) == [8]
 
 
 def test_a_typed_board_may_be_brief():
@@ -67,6 +67,20 @@ def test_options_are_the_files_own_unless_given():
     saved = scored(typed(BROKEN), "--dealt", "13", "--house-rule", "removed-is-unused")
     assert scored(saved) == saved
     assert (totals(saved), totals(saved, "--dealt", "7"), totals(saved, "--mode", "puzzle")) == ([2], [8], [9])
+
+
+def test_a_reading_saved_under_the_first_rulings_keeps_its_score():
+    old = scored(typed(BROKEN))
+    del old["rulings"]
+    again = scored(old)
+    assert (again["house_rules"], totals(old), totals(again)) == (["removed-is-free"], [9], [9])
+    assert totals(old, "--house-rule", "only-tips-are-single") == [9]
+    assert totals(old, "--house-rule", "removed-is-unused") == [8]
+
+
+def test_house_rules_that_contradict_each_other_are_refused():
+    reading = typed(BROKEN, house_rules=["removed-is-free", "removed-is-unused"])
+    assert "only one of those" in json.loads(run(reading, "--json").stdout)["error"]["message"]
 
 
 def test_loose_tiles_go_to_the_nearest_comb():

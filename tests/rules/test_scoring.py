@@ -47,9 +47,10 @@ def test_unused_tiles_cost_in_worker_bee_only(mode, total):
     assert judge(comb(RING), mode, unused=2).total == total
 
 
-def test_house_rule_counts_a_removed_tile_as_unused():
+def test_a_removed_tile_is_unused_unless_a_house_rule_frees_it():
     broken = comb(RING, {(0, 0): tile(s0="bear")})
-    assert judge(broken, Mode.WORKER_BEE).total == 9
+    assert judge(broken, Mode.WORKER_BEE).total == 8
+    assert judge(broken, Mode.WORKER_BEE, house_rules=[HouseRule.REMOVED_IS_FREE]).total == 9
     assert judge(broken, Mode.WORKER_BEE, house_rules=[HouseRule.REMOVED_IS_UNUSED]).total == 8
 
 
@@ -73,7 +74,7 @@ def test_a_bridge_has_two_single_matches_unless_only_tips_count():
 
 def test_single_matches_are_counted_after_removal():
     verdict = judge(comb(RING, {(0, 0): tile("bear")}), Mode.WORKER_BEE)
-    assert (len(verdict.singles), verdict.total) == (6, 1)
+    assert (len(verdict.singles), verdict.total) == (6, 0)
 
 
 def test_a_wild_tile_mends_one_side_and_only_in_big():
@@ -104,7 +105,7 @@ def by_brute_force(tiles, mode, tips):
 
     for count in range(len(tiles)):
         if options := [kept for off in combinations(tiles, count) if clean(kept := tiles.keys() - set(off))]:
-            return count, max(map(total, options))
+            return count, max(map(total, options)) - count * (mode is Mode.WORKER_BEE)
 
 
 @pytest.mark.parametrize(

@@ -34,11 +34,12 @@ class Setup:
     @classmethod
     def parse(cls, fields: Entry) -> "Setup":
         options = Options.parse(fields["mode"], *map(fields.get, ("players", "dealt", "house_rules")))
+        options = options.as_first_ruled() if fields.get("version") == 1 else options
         return cls(game_named(fields["game"]).name, options)
 
     def as_json(self) -> Entry:
         names = "mode", "players", "dealt", "house_rules"
-        return {"version": 1, "game": self.game, **{name: getattr(self.options, name) for name in names}}
+        return {"version": 2, "game": self.game, **{name: getattr(self.options, name) for name in names}}
 
     @property
     def style(self) -> str:
