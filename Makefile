@@ -1,7 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-TYPED := build/typed/hivesight
 
 .PHONY: serve demo demo-live test lint bench wheel-check train-setup
 
@@ -20,15 +19,11 @@ serve: $(VENV)/.run
 test: $(VENV)/.dev
 	$(BIN)/pytest
 
-# mypy and import-linter do not follow the folder map in pyproject.toml, so they get a tree of links.
 lint: $(VENV)/.train
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build/typed/* && mkdir -p $(TYPED)
-	ln -s $(addprefix ../../../,$(wildcard hivesight/*) api datasets models rules vision) $(TYPED)
-	ln -s ../../benchmarks build/typed
-	cd build/typed && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml -p hivesight -p benchmarks
-	cd build/typed && $(abspath $(BIN))/lint-imports --no-cache ../../pyproject.toml
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/read.py
@@ -40,7 +35,7 @@ bench: $(VENV)/.dev
 
 # Installs a wheel apart from the source, and reads a photo with it from an empty folder and from the clone.
 wheel-check: $(VENV)/.run
-	rm -rf build/wheel build/lib && mkdir -p build/wheel/elsewhere
+	rm -rf build/wheel && mkdir -p build/wheel/elsewhere
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir build/wheel .
 	$(PYTHON) -m venv build/wheel/venv
 	build/wheel/venv/bin/pip install --quiet build/wheel/*.whl
@@ -48,6 +43,8 @@ wheel-check: $(VENV)/.run
 	build/wheel/venv/bin/python -m hivesight read docs/sample.jpg
 
 train-setup: $(VENV)/.train
+
+-include make/*.mk
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

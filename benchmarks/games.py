@@ -9,12 +9,12 @@ from time import process_time
 import cv2
 
 import hivesight
-from hivesight.datasets.art.library import Library
-from hivesight.datasets.sample import sample_table
-from hivesight.datasets.scene.beerush import beerush_photo
-from hivesight.datasets.scene.radioactive_bees import radioactive_bees_photo
-from hivesight.datasets.scene.stage import Props
-from hivesight.vision.arrays import Array
+from hivesight_datasets.art.library import Library
+from hivesight_datasets.sample import sample_table
+from hivesight_datasets.scene.beerush import beerush_photo
+from hivesight_datasets.scene.radioactive_bees import radioactive_bees_photo
+from hivesight_datasets.scene.stage import Props
+from hivesight_vision.arrays import Array
 
 PHOTOS, ROUNDS = 7, 5
 SIZE = (1600, 1200)

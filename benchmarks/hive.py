@@ -6,8 +6,8 @@ from time import perf_counter
 
 import pyspiel
 
-from hivesight.rules.hive.game import Game, Variant
-from hivesight.rules.hive.notation import read_move
+from hivesight_rules.hive.game import HiveGame, Variant
+from hivesight_rules.hive.notation import read_move
 
 VARIANT = Variant("MLP", queen_may_open=False)
 GAMES, MIDDLE = 20, range(20, 60)
@@ -17,7 +17,7 @@ PERFT_5 = 5_427_108
 def main() -> None:
     ours, theirs = [], []
     for seed in range(GAMES):
-        rng, game = Random(seed), Game(VARIANT)
+        rng, game = Random(seed), HiveGame(VARIANT)
         oracle = pyspiel.load_game("hive", {"board_size": 14}).new_initial_state()
         while len(game.history) < MIDDLE.stop and not oracle.is_terminal():
             start = perf_counter()
@@ -35,7 +35,7 @@ def main() -> None:
     for name, times in (("hivesight", ours), ("open-spiel", theirs)):
         print(f"{name:11} {len(times)} positions: median {median(times):.3f} ms, slowest {max(times):.2f} ms")
     print(f"ratio of medians {median(ours) / median(theirs):.1f}x")
-    start, count = perf_counter(), Game(VARIANT).perft(5)
+    start, count = perf_counter(), HiveGame(VARIANT).perft(5)
     print(f"Base+MLP perft 5: {count:,} (published: {PERFT_5:,}) in {perf_counter() - start:.1f} s")
     if count != PERFT_5:
         raise SystemExit(1)

@@ -20,13 +20,13 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
 
 import psutil
 
-from hivesight.datasets.video.demo import write_demo
-from hivesight.datasets.video.suite import setup_of
-from hivesight.live.config import table_configs
-from hivesight.live.follower import Follower
-from hivesight.live.hall import Hall
-from hivesight.live.sources import VideoFile
-from hivesight.store.database import Database
+from hivesight_api.hall.config import table_configs
+from hivesight_api.hall.hall import Hall
+from hivesight_api.store.database import Database
+from hivesight_datasets.video.demo import write_demo
+from hivesight_datasets.video.suite import setup_of
+from hivesight_vision.video.follower import Follower
+from hivesight_vision.video.sources import VideoFile
 
 _SHARED = Path(__file__).parents[2] / "shared/eval/video/game-amber.mp4"
 _DECODE = "import sys, cv2\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"

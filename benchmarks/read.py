@@ -28,7 +28,7 @@ _READ = [sys.executable, "-m", "hivesight", "read", "--mode", "puzzle", "--json"
 
 
 def render_photos(folder: Path) -> None:
-    from hivesight.datasets.sample import sample_table
+    from hivesight_datasets.sample import sample_table
 
     for name, (tiles, size) in PHOTOS.items():
         rgb, _ = sample_table(Random(0), tiles=tiles, leftovers=0, size=size)
@@ -86,7 +86,7 @@ def growth(folder: Path) -> None:
 
 
 def main() -> None:
-    models = [each for each in files("hivesight.models").iterdir() if each.name.endswith(".onnx")]
+    models = [each for each in files("hivesight_models").iterdir() if each.name.endswith(".onnx")]
     print(f"{psutil.cpu_count()} cores, models of {sum(len(each.read_bytes()) for each in models) / 1e6:.1f} MB")
     with tempfile.TemporaryDirectory() as name:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:

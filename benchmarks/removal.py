@@ -3,8 +3,8 @@
 from random import Random
 from time import perf_counter
 
-from hivesight.rules.honeycombs.comb import Comb, HouseRule, Mode, Power, Symbol, Tile
-from hivesight.rules.honeycombs.scoring import judge
+from hivesight_rules.honeycombs.comb import Comb, HouseRule, Mode, Power, Symbol, Tile
+from hivesight_rules.honeycombs.scoring import judge
 
 
 def random_block(count: int, wild: float, rng: Random) -> Comb:

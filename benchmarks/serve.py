@@ -15,7 +15,7 @@ import httpx
 import psutil
 
 import hivesight
-from hivesight.datasets.sample import sample_table
+from hivesight_datasets.sample import sample_table
 
 CLIENTS, UPLOADS, BARE_ROUNDS = 32, 1000, 12
 

@@ -3,12 +3,8 @@
 The names in `__all__` are the whole Python interface. Every submodule is internal and may change.
 """
 
-import pkgutil
-
-# Python run from within a clone finds this folder first, and it lacks the subpackages that installing gathers here.
-__path__ = pkgutil.extend_path(__path__, __name__)
-
-from hivesight.errors import (
+from hivesight.functions import read
+from hivesight_rules.errors import (
     BadRequestError,
     HivesightError,
     NoBoardError,
@@ -18,8 +14,8 @@ from hivesight.errors import (
     TooLargeError,
     WrongGameError,
 )
-from hivesight.pipeline import read
-from hivesight.reading import (
+from hivesight_rules.radioactive_bees.surface import Award
+from hivesight_rules.reading import (
     BeeRushBoard,
     BeeRushTile,
     Buried,
@@ -37,8 +33,7 @@ from hivesight.reading import (
     Signature,
     Tile,
 )
-from hivesight.rules.radioactive_bees.surface import Award
-from hivesight.rules.violation import Violation
+from hivesight_rules.violation import Violation
 
 __all__ = [
     "Award",

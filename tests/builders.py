@@ -1,7 +1,7 @@
 """Small builders for combs and typed readings."""
 
-from hivesight.rules import hexgrid
-from hivesight.rules.honeycombs.comb import Power, Symbol, Tile
+from hivesight_rules import hexgrid
+from hivesight_rules.honeycombs.comb import Power, Symbol, Tile
 
 RING = [(0, 0), *hexgrid.DIRECTIONS]
 

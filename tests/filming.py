@@ -3,13 +3,13 @@
 from functools import cache
 from random import Random
 
-from hivesight.datasets.video import scripts
-from hivesight.datasets.video.demo import plain_film
-from hivesight.datasets.video.film import RATE
-from hivesight.datasets.video.suite import setup_of
-from hivesight.live.events import follow
-from hivesight.live.follower import Follower
-from hivesight.live.sources import Frame
+from hivesight_datasets.video import scripts
+from hivesight_datasets.video.demo import plain_film
+from hivesight_datasets.video.film import RATE
+from hivesight_datasets.video.suite import setup_of
+from hivesight_vision.video.events import follow
+from hivesight_vision.video.follower import Follower
+from hivesight_vision.video.sources import Frame
 
 SIZE = (960, 540)
 

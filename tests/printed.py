@@ -7,9 +7,9 @@ from random import Random
 import cv2
 from tables import PROPS
 
-from hivesight.datasets.scene import beerush, radioactive_bees
-from hivesight.rules.beerush.sheet import Sheet, edges_of, sides
-from hivesight.rules.edition import usual_edition
+from hivesight_datasets.scene import beerush, radioactive_bees
+from hivesight_rules.beerush.sheet import Sheet, edges_of, sides
+from hivesight_rules.edition import usual_edition
 
 PENS = {"red": (205, 30, 40), "blue": (30, 70, 190)}
 

@@ -9,10 +9,10 @@ import cv2
 import tables
 from fastapi.testclient import TestClient
 
-from hivesight.api.access import Access
-from hivesight.api.app import create_app
-from hivesight.api.service import Service
-from hivesight.store.database import Database
+from hivesight_api.access import Access
+from hivesight_api.app import create_app
+from hivesight_api.service import Service
+from hivesight_api.store.database import Database
 
 
 def make_app(access=None, photo_cap_mb=100, **options):

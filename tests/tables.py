@@ -6,11 +6,11 @@ from random import Random
 
 import numpy as np
 
-from hivesight.datasets.art.editions import Mould, hive_edition
-from hivesight.datasets.art.library import Library
-from hivesight.datasets.sample import sample_edition
-from hivesight.datasets.scene import layouts, photos
-from hivesight.datasets.scene.stage import Arrangement, Props, render
+from hivesight_datasets.art.editions import Mould, hive_edition
+from hivesight_datasets.art.library import Library
+from hivesight_datasets.sample import sample_edition
+from hivesight_datasets.scene import layouts, photos
+from hivesight_datasets.scene.stage import Arrangement, Props, render
 
 PROPS = Props(Library(), [])
 

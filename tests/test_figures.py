@@ -7,10 +7,10 @@ import sys
 import pytest
 
 import hivesight
-from hivesight.datasets import suite
-from hivesight.datasets.evaluate import evaluate_symbols
-from hivesight.datasets.generate import generate
-from hivesight.datasets.grading import pooled
+from hivesight_datasets import suite
+from hivesight_datasets.evaluate import evaluate_symbols
+from hivesight_datasets.generate import generate
+from hivesight_datasets.grading import pooled
 
 
 def graded(shared, name):

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hivesight import saved
 from hivesight.cli import printing
 from hivesight.cli.options import (
     MODE,
@@ -24,17 +23,18 @@ from hivesight.cli.options import (
     edition_in,
 )
 from hivesight.cli.report import Report, fatal
-from hivesight.games import GAMES
-from hivesight.pipeline import learned, read_photo
-from hivesight.reading import Reading
-from hivesight.table import Options
+from hivesight.functions import learned
+from hivesight_rules import codec
+from hivesight_rules.games import GAMES
+from hivesight_rules.options import Options
+from hivesight_rules.reading import Reading
 
 if TYPE_CHECKING:
-    from hivesight.vision.decode import Photo
+    from hivesight_vision.photo.decode import Photo
 
 
 def _draw(photo: "Photo", reading: Reading, folder: Path, taken: set[str], report: Report) -> None:
-    from hivesight.vision.draw import draw
+    from hivesight_vision.photo.draw import draw
 
     stem = Path(reading.source or "photo").stem
     names = (f"{stem}.reading{f'-{number}' * (number > 1)}.jpg" for number in count(1))
@@ -63,7 +63,8 @@ def read(
     edition: EditionFile = None,
 ) -> None:
     """Read photos of a table and judge them."""
-    from hivesight.vision.decode import open_photo
+    from hivesight_vision.photo.decode import open_photo
+    from hivesight_vision.pipeline import read_photo
 
     try:
         if draw:
@@ -99,9 +100,9 @@ def score(
     options = {"mode": mode, "players": players, "dealt": dealt, "house_rules": house_rules, "to_move": to_move}
     keys = edition_in(edition).document if edition else None
     with report.attempt(file):
-        for document in saved.documents(contents(file)):
+        for document in codec.documents(contents(file)):
             with report.attempt(file):
-                report.reading(saved.judge_again(document, edition=keys, **options))
+                report.reading(codec.judge_again(document, edition=keys, **options))
     raise typer.Exit(int(report.failed))
 
 

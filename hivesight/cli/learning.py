@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from hivesight import saved
 from hivesight.cli.options import Data, GameName, SetName, contents
 from hivesight.cli.report import fatal
-from hivesight.games import GAMES
-from hivesight.wording import counted
+from hivesight_rules import codec
+from hivesight_rules.games import GAMES
+from hivesight_rules.wording import counted
 
 
 def teach(
@@ -22,10 +22,10 @@ def teach(
     data: Data = None,
 ) -> None:
     """Learn your own tiles from a photo. Without --reading, the photo must read with no doubts."""
-    from hivesight.teaching import teach_photo
+    from hivesight_api.store.teaching import teach_photo
 
     with fatal():
-        checked = None if reading is None else saved.judge_again(saved.one_document(contents(reading)))
+        checked = None if reading is None else codec.judge_again(codec.one_document(contents(reading)))
         print(teach_photo(data, set_name, photo, GAMES[game], checked))
 
 
@@ -35,7 +35,7 @@ def export(
     data: Data = None,
 ) -> None:
     """Write your confirmed photos, each beside its labels, for evaluation and fine-tuning."""
-    from hivesight.store.labelled import write_folder
+    from hivesight_api.store.labelled import write_folder
 
     with fatal():
         print(f"Wrote {counted(write_folder(data, set_name, folder), 'photo')} to {folder}.")

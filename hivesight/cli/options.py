@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from hivesight import editions, saved
 from hivesight.cli.report import fatal
-from hivesight.errors import BadRequestError, NotFoundError
-from hivesight.games import GAMES
-from hivesight.rules.edition import Edition
-from hivesight.rules.honeycombs.comb import HouseRule, Mode
-from hivesight.table import choice, colour
+from hivesight_rules import codec, edition_file
+from hivesight_rules.edition import Edition
+from hivesight_rules.errors import BadRequestError, NotFoundError
+from hivesight_rules.games import GAMES
+from hivesight_rules.honeycombs.comb import HouseRule, Mode
+from hivesight_rules.options import choice, colour
 
 
 def _parser(parse: Callable[[str], str]) -> Callable[[str], str]:
@@ -51,13 +51,13 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print each reading as one 
 
 def edition_in(file: Path | None) -> Edition:
     with fatal(status=2):
-        return editions.load(file)
+        return edition_file.load(file)
 
 
 def contents(file: str) -> bytes:
     """A saved reading's bytes. `-` is standard input."""
     try:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
-            return stream.read(saved.MAX_BYTES + 1)
+            return stream.read(codec.MAX_BYTES + 1)
     except OSError as error:
         raise NotFoundError(f"Cannot open the file: {error.strerror}.") from error

@@ -7,15 +7,15 @@ import typer
 
 from hivesight.cli.options import EditionFile, edition_in
 from hivesight.cli.report import fatal
-from hivesight.errors import StorageError
-from hivesight.rules.edition import usual_text
+from hivesight_rules.edition import usual_text
+from hivesight_rules.errors import StorageError
 
 
 def sheet(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Ends in .pdf or .png.")], edition: EditionFile = None
 ) -> None:
     """Write a blank BeeRush board, to print on A4."""
-    from hivesight.vision.beerush.blank import blank_sheet
+    from hivesight_vision.beerush.blank import blank_sheet
 
     if (kind := file.suffix[1:].upper()) not in ("PDF", "PNG"):
         raise typer.BadParameter("The name must end in .pdf or .png.", param_hint="FILE")

@@ -7,15 +7,15 @@ from typing import Annotated
 
 import typer
 
-from hivesight import saved
 from hivesight.cli.options import Data, EditionFile, GameName, SetName, ToMove, contents, edition_in
 from hivesight.cli.report import Report, fatal
-from hivesight.games import GAMES
-from hivesight.pipeline import learned, read_photo
-from hivesight.referee import difference
-from hivesight.rules.hive.uhp import Engine
-from hivesight.sheet import printable
-from hivesight.table import Options
+from hivesight.functions import learned
+from hivesight_rules import codec
+from hivesight_rules.games import GAMES
+from hivesight_rules.hive.difference import difference
+from hivesight_rules.hive.uhp import Engine
+from hivesight_rules.options import Options
+from hivesight_rules.summary import printable
 
 _LONGEST_LINE = 2**20  # bytes; a game of 300 moves takes 3,000
 
@@ -57,9 +57,10 @@ def move(
     for source in (before, after):
         with report.attempt(source):
             if source.lower().endswith(".json"):
-                readings.append(saved.judge_again(saved.one_document(contents(source))))
+                readings.append(codec.judge_again(codec.one_document(contents(source))))
             else:
-                from hivesight.vision.decode import open_photo
+                from hivesight_vision.photo.decode import open_photo
+                from hivesight_vision.pipeline import read_photo
 
                 readings.append(read_photo(open_photo(source), GAMES[game], options, source, taught))
     if not report.failed:

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 import typer
 
-from hivesight.errors import HivesightError
-from hivesight.reading import Reading
-from hivesight.sheet import printable, score_sheet
+from hivesight_rules.errors import HivesightError
+from hivesight_rules.reading import Reading
+from hivesight_rules.summary import printable, summarise
 
 
 class Report:
@@ -19,7 +19,7 @@ class Report:
         self.as_json, self.failed, self._gap = as_json, False, ""
 
     def reading(self, reading: Reading) -> None:
-        print(reading.to_json() if self.as_json else self._gap + score_sheet(reading), flush=True)
+        print(reading.to_json() if self.as_json else self._gap + summarise(reading), flush=True)
         self._gap = "\n"
 
     def problem(self, message: str) -> None:

@@ -50,8 +50,8 @@ def serve(
     https_port: Annotated[int | None, _HTTPS_PORT] = None,
 ) -> None:
     """Serve the web pages and the HTTP API, and follow live tables."""
-    from hivesight.api import server
-    from hivesight.live.config import table_configs
+    from hivesight_api import server
+    from hivesight_api.hall.config import table_configs
 
     with fatal(status=2):
         tables = table_configs(table or [], config, {"game": game, "mode": mode, "players": players})

@@ -9,10 +9,10 @@ import typer
 
 from hivesight.cli.options import MODE, Data, Dealt, GameName, HouseRules, SetName
 from hivesight.cli.report import Report, fatal
-from hivesight.pipeline import learned
-from hivesight.sheet import printable
-from hivesight.table import Options
-from hivesight.wording import counted
+from hivesight.functions import learned
+from hivesight_rules.options import Options
+from hivesight_rules.summary import printable
+from hivesight_rules.wording import counted
 
 Event = dict[str, Any]
 Players = Annotated[int | None, typer.Option(min=1, metavar="N", help="By default 2, or in `big` as many as are seen.")]
@@ -52,10 +52,10 @@ def watch(
     as_json: Annotated[bool, typer.Option("--json", help="Print each event as one line of JSON.")] = False,
 ) -> None:
     """Follow a game, and report each move as it is played. Ctrl+C ends it."""
-    from hivesight.live.events import follow
-    from hivesight.live.follower import Follower
-    from hivesight.live.records import Setup
-    from hivesight.live.sources import open_source
+    from hivesight_rules.match.replay import Setup
+    from hivesight_vision.video.events import follow
+    from hivesight_vision.video.follower import Follower
+    from hivesight_vision.video.sources import open_source
 
     with fatal(status=2):
         follower = Follower(Setup(game, Options.parse(mode, players, dealt, house_rules)), [], learned(set_name, data))
@@ -74,7 +74,7 @@ def watch(
 
 def cameras() -> None:
     """List this computer's cameras by number and name."""
-    from hivesight.live import sources
+    from hivesight_vision.video import sources
 
     lines = [printable(f"{number}  {name}") for number, name in sources.cameras().items()]
     print("\n".join(lines) or "No camera was found.")

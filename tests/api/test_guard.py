@@ -8,9 +8,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from serving import make_app, make_client, ok, refusal
 
-from hivesight.api import server
-from hivesight.api.access import Access
-from hivesight.api.routes import readings
+from hivesight_api import server
+from hivesight_api.access import Access
+from hivesight_api.routes import readings
 
 LOCAL = {"host": "localhost"}
 SHARED = Access("0.0.0.0", "s3cret", ["https://club.example"])

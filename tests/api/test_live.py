@@ -10,10 +10,10 @@ from filming import stills
 from serving import make_client, ok, refusal, running
 from starlette.websockets import WebSocketDisconnect
 
-from hivesight.api.access import Access
-from hivesight.api.certificate import certificate_for
-from hivesight.errors import StorageError
-from hivesight.store import games
+from hivesight_api.access import Access
+from hivesight_api.certificate import certificate_for
+from hivesight_api.store import games
+from hivesight_rules.errors import StorageError
 
 PHONE = {"name": "By the door", "mode": "big", "players": 2}
 

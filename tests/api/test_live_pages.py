@@ -11,7 +11,7 @@ from filming import stills
 from playwright.sync_api import expect, sync_playwright
 from serving import ok, running
 
-LIVE = files("hivesight.api") / "web/live"
+LIVE = files("hivesight_api") / "web/live"
 NAME = "<img src=x onerror=alert(1)>"
 
 

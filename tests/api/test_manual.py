@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from serving import make_client, ok, running
 
-from hivesight.api.guard import PAGES
+from hivesight_api.guard import PAGES
 
 
 @pytest.fixture

@@ -11,14 +11,14 @@ import tables
 from playwright.sync_api import expect, sync_playwright
 from serving import jpeg, running
 
-from hivesight.datasets.scene.layouts import Laid
-from hivesight.datasets.scene.photos import true_score
-from hivesight.rules.honeycombs.comb import Mode, joints
+from hivesight_datasets.scene.layouts import Laid
+from hivesight_datasets.scene.photos import true_score
+from hivesight_rules.honeycombs.comb import Mode, joints
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
 TOTAL = true_score(tables.comb(13), Mode.WORKER_BEE)["total"]
-WEB = files("hivesight.api") / "web"
+WEB = files("hivesight_api") / "web"
 expect.set_options(timeout=30_000)
 
 

@@ -7,10 +7,10 @@ from builders import RING, comb, typed
 from PIL import Image
 from serving import jpeg, make_client, ok, refusal
 
-from hivesight.api.routes.readings import StoredReading
-from hivesight.datasets.scene.layouts import Laid
-from hivesight.datasets.scene.photos import true_score
-from hivesight.rules.honeycombs.comb import Mode
+from hivesight_api.routes.readings import StoredReading
+from hivesight_datasets.scene.layouts import Laid
+from hivesight_datasets.scene.photos import true_score
+from hivesight_rules.honeycombs.comb import Mode
 
 
 def edit(client, reading, *edits, **more):

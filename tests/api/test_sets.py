@@ -8,8 +8,8 @@ import pytest
 import tables
 from serving import jpeg, ok, refusal
 
-from hivesight.datasets.evaluate import evaluate_photos
-from hivesight.datasets.grading import pooled
+from hivesight_datasets.evaluate import evaluate_photos
+from hivesight_datasets.grading import pooled
 
 
 def symbols(reading):
@@ -85,9 +85,9 @@ def test_only_confirmed_photos_are_exported_and_they_can_be_evaluated(labelled, 
 
 def test_exported_photos_give_rightly_labelled_training_crops(labelled):
     pytest.importorskip("torch", reason="needs the train extra")
-    from hivesight.datasets.training.samples import load_scenes
-    from hivesight.datasets.training.symbols import TASK
-    from hivesight.models.runtime import load
+    from hivesight_datasets.training.samples import load_scenes
+    from hivesight_datasets.training.symbols import TASK
+    from hivesight_models.runtime import load
 
     batch = TASK.batch(np.random.default_rng(0), load_scenes(labelled, TASK.subjects))
     edges = batch["name"] >= 0

@@ -6,9 +6,9 @@ import pytest
 import tables
 from serving import jpeg, ok, refusal
 
-from hivesight.datasets.scene.photos import true_score
-from hivesight.rules.honeycombs.big import BigGame
-from hivesight.rules.honeycombs.comb import Mode, Power, Symbol, Tile
+from hivesight_datasets.scene.photos import true_score
+from hivesight_rules.honeycombs.big import BigGame
+from hivesight_rules.honeycombs.comb import Mode, Power, Symbol, Tile
 
 
 class Sheet:

@@ -9,8 +9,8 @@ import pytest
 from serving import make_client, ok, running
 
 from hivesight import StorageError
-from hivesight.store import database
-from hivesight.store.database import Database
+from hivesight_api.store import database
+from hivesight_api.store.database import Database
 
 
 def test_what_was_acknowledged_survives_a_kill(photo):

@@ -5,7 +5,7 @@ import tables
 from typer.testing import CliRunner
 
 from hivesight.cli import app
-from hivesight.datasets.scene.layouts import Laid
+from hivesight_datasets.scene.layouts import Laid
 
 
 def run(*arguments, text=None):

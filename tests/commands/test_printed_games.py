@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 import hivesight
 from hivesight.cli import app
-from hivesight.rules.beerush.sheet import sides
+from hivesight_rules.beerush.sheet import sides
 
 BEE = {"game": "radioactive-bees", "boards": [{"tiles": [{"cell": [0, 0], "owner": "Red", "bee": True, "rings": 1}]}]}
 EDITION = "# édition\n[radioactive-bees]\nring_points = 5\nqueen_rings = 2\n"

@@ -12,9 +12,9 @@ from typer.testing import CliRunner
 
 import hivesight
 from hivesight.cli import app
-from hivesight.datasets.grading import compare
-from hivesight.datasets.scene import layouts, photos
-from hivesight.rules.honeycombs.comb import Mode
+from hivesight_datasets.grading import compare
+from hivesight_datasets.scene import layouts, photos
+from hivesight_rules.honeycombs.comb import Mode
 
 
 def run(*arguments, **options):

@@ -210,5 +210,5 @@ def test_scoring_loads_no_model():
     command = [sys.executable, "-X", "importtime", "-m", "hivesight", "score", "-"]
     result = subprocess.run(command, input=json.dumps(typed(comb(RING))), capture_output=True, text=True, check=True)
     assert "17 points" in result.stdout
-    assert "hivesight.saved" in result.stderr
+    assert "hivesight_rules.codec" in result.stderr
     assert not any(heavy in result.stderr for heavy in ("onnxruntime", "cv2", "numpy"))

@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from hivesight.rules import hexgrid
-from hivesight.rules.beerush.change import changes, detached
-from hivesight.rules.beerush.game import Card, Draw, Erase, Game, Give, IllegalActionError, Look, Step, Swap, TurnUp
-from hivesight.rules.beerush.sheet import Sheet, edge_of, edges_of, sides, touching
-from hivesight.rules.edition import usual_edition
+from hivesight_rules import hexgrid
+from hivesight_rules.beerush.change import changes, detached
+from hivesight_rules.beerush.game import Card, Draw, Erase, Give, IllegalActionError, Look, RushGame, Step, Swap, TurnUp
+from hivesight_rules.beerush.sheet import Sheet, edge_of, edges_of, sides, touching
+from hivesight_rules.edition import usual_edition
 
 USUAL = usual_edition().rush
 HOME, FAR = sides((0, 0)), sides((3, 0))
@@ -16,7 +16,7 @@ CAP = 3000  # decisions: players who only look or erase could go on for ever
 
 def started(pens=("red", "blue"), cards=(), red=1, blue=1, **more):
     """Red has drawn `red` sides of one cell and is due; blue has drawn `blue` sides of another."""
-    game = Game(USUAL, pens, Random(0), **more)
+    game = RushGame(USUAL, pens, Random(0), **more)
     for edge in (HOME[0], FAR[0], edge_of((-3, 0), 0))[: len(pens)]:
         game.play(Draw(edge))
     game.sheet.strokes |= dict.fromkeys(HOME[:red], "red") | dict.fromkeys(FAR[:blue], "blue")
@@ -115,7 +115,7 @@ def test_three_cells_of_one_colour_win(printed, winners):
 def test_random_games_keep_the_rules_and_end_or_hit_the_cap(seed):
     rng, pens = Random(seed), ["red", "blue", "green", "black", "pink"][: 2 + seed % 4]
     printed = {cell: rng.choice("abc") for cell in USUAL.board} if seed % 2 else {}
-    game = Game(USUAL, pens, rng, printed=printed)
+    game = RushGame(USUAL, pens, rng, printed=printed)
     for _ in range(CAP):
         if game.step is Step.OVER:
             break

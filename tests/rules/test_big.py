@@ -1,7 +1,7 @@
 import pytest
 from builders import RING, spiral, tile
 
-from hivesight.rules.honeycombs.big import BigGame, Turn
+from hivesight_rules.honeycombs.big import BigGame, Turn
 
 
 def play(cells, players=2):

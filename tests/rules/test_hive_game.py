@@ -3,12 +3,12 @@ from random import Random
 
 import pytest
 
-from hivesight.rules import hexgrid
-from hivesight.rules.hive.game import BOXED, TOURNAMENT, Game, Variant
-from hivesight.rules.hive.notation import read_game, read_move, split_game, write_game, write_heading, write_move
-from hivesight.rules.hive.position import Status
-from hivesight.rules.hive.turn import Move
-from hivesight.rules.hive.uhp import Engine
+from hivesight_rules import hexgrid
+from hivesight_rules.hive.game import BOXED, TOURNAMENT, HiveGame, Variant
+from hivesight_rules.hive.notation import read_game, read_move, split_game, write_game, write_heading, write_move
+from hivesight_rules.hive.position import Status
+from hivesight_rules.hive.turn import Move
+from hivesight_rules.hive.uhp import Engine
 
 UHP = Variant(queen_may_open=False)
 
@@ -21,7 +21,7 @@ def played(moves, variant=BOXED):
     ("expansions", "counts"), [("", [4, 96, 1440, 21600, 516240]), ("MLP", [7, 294, 6678, 151686])]
 )
 def test_perft(expansions, counts):
-    game = Game(Variant(expansions, queen_may_open=False))
+    game = HiveGame(Variant(expansions, queen_may_open=False))
     assert [game.perft(depth + 1) for depth in range(len(counts))] == counts
 
 
@@ -63,7 +63,7 @@ def test_the_third_repetition_is_a_draw_in_tournaments_only():
 
 
 def random_game(seed, length):
-    rng, game = Random(seed), Game(Variant("MLP", queen_may_open=False))
+    rng, game = Random(seed), HiveGame(Variant("MLP", queen_may_open=False))
     while len(game.history) < length and (moves := game.legal_moves()):
         yield game
         game.play(rng.choice(moves))
@@ -87,7 +87,7 @@ def test_a_move_has_an_objection_exactly_when_it_is_not_listed(seed):
 def test_random_games_agree_with_open_spiel(seed):
     pyspiel = pytest.importorskip("pyspiel", reason="needs open-spiel")
     oracle = pyspiel.load_game("hive", {"board_size": 14}).new_initial_state()
-    rng, game = Random(seed), Game(Variant("MLP", queen_may_open=False))
+    rng, game = Random(seed), HiveGame(Variant("MLP", queen_may_open=False))
     while len(game.history) < 90 and not oracle.is_terminal():
         actions = {read_move(game, oracle.action_to_string(action)): action for action in oracle.legal_actions()}
         # It lists every piece in hand, not only the next of each kind.

@@ -1,10 +1,10 @@
 import pytest
 
-from hivesight.rules import hexgrid
-from hivesight.rules.hive import position
-from hivesight.rules.hive.change import changes
-from hivesight.rules.hive.movement import pinned
-from hivesight.rules.hive.turn import Move
+from hivesight_rules import hexgrid
+from hivesight_rules.hive import position
+from hivesight_rules.hive.change import changes
+from hivesight_rules.hive.movement import pinned
+from hivesight_rules.hive.turn import Move
 
 
 def row(*stacks):

@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from hivesight.rules.edition import edition_of, usual_edition
-from hivesight.rules.radioactive_bees import surface
-from hivesight.rules.radioactive_bees.game import Game, IllegalMoveError, Move
-from hivesight.rules.radioactive_bees.surface import Award, Top
+from hivesight_rules.edition import edition_of, usual_edition
+from hivesight_rules.radioactive_bees import surface
+from hivesight_rules.radioactive_bees.game import BeesGame, IllegalMoveError, Move
+from hivesight_rules.radioactive_bees.surface import Award, Top
 
 USUAL = usual_edition().bees
 STRIP = [[q, 0] for q in range(7)]
@@ -14,7 +14,7 @@ STRIP = [[q, 0] for q in range(7)]
 
 def game_on(board, hand, players=2, **values):
     hands = {str(players): {"triangle": 0, "angle": 0, "line": 0} | hand}
-    return Game(edition_of({"radioactive-bees": {"board": board, "hands": hands, **values}}).bees, players)
+    return BeesGame(edition_of({"radioactive-bees": {"board": board, "hands": hands, **values}}).bees, players)
 
 
 def line(q, r=0, turn=0, rings=0):
@@ -29,14 +29,14 @@ def after(game, *moves):
 
 @pytest.mark.parametrize(("players", "hand"), [(1, (3, 6, 9)), (2, (3, 6, 9)), (3, (2, 4, 6)), (4, (2, 3, 4))])
 def test_hands_follow_the_number_of_players(players, hand):
-    held = Counter(tile.shape for tile in Game(USUAL, players).hand(players - 1))
+    held = Counter(tile.shape for tile in BeesGame(USUAL, players).hand(players - 1))
     assert (held["triangle"], held["angle"], held["line"]) == hand
 
 
 def test_first_moves_count_each_way_to_lie_once():
     # 54 triangles with 3 places for the bee; rows of 4, 5, 6, 7, 6, 5, 4 cells in 3 directions; and the angles
     # round 19 inner cells, 12 on a side and 6 on a corner.
-    shapes = Counter(move.shape for move in Game(USUAL, 2).moves())
+    shapes = Counter(move.shape for move in BeesGame(USUAL, 2).moves())
     assert shapes == {"triangle": 54 * 3, "line": 23 * 3, "angle": 19 * 6 + 12 * 2 + 6}
 
 
@@ -53,7 +53,7 @@ def test_first_moves_count_each_way_to_lie_once():
     ],
 )
 def test_an_illegal_move_is_named_and_changes_nothing(before, move, rule):
-    game = after(Game(USUAL, 2), *before)
+    game = after(BeesGame(USUAL, 2), *before)
     with pytest.raises(IllegalMoveError) as refusal:
         game.play(move)
     assert refusal.value.violation.rule == rule
@@ -99,7 +99,7 @@ def test_a_queen_ends_the_game_and_rings_then_count():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_random_games_keep_the_rules_and_end(seed):
-    rng, game = Random(seed), Game(USUAL, seed % 4 + 1)
+    rng, game = Random(seed), BeesGame(USUAL, seed % 4 + 1)
     owed, passes = [0] * game.players, 0
     while not game.finished:
         moves, player, laid = game.moves(), game.due, list(game.layers.laid)

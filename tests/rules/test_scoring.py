@@ -6,10 +6,10 @@ from builders import RING, comb, spiral, tile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hivesight.rules import hexgrid
-from hivesight.rules.honeycombs.comb import HouseRule, Mode, Power, Symbol, Tile, joints
-from hivesight.rules.honeycombs.scoring import best_total, judge
-from hivesight.rules.honeycombs.table import count_combs
+from hivesight_rules import hexgrid
+from hivesight_rules.honeycombs.comb import HouseRule, Mode, Power, Symbol, Tile, joints
+from hivesight_rules.honeycombs.groups import count_combs
+from hivesight_rules.honeycombs.scoring import best_total, judge
 
 TRIANGLE = [(0, 0), (1, 0), (0, 1)]
 TIPS = [HouseRule.ONLY_TIPS_ARE_SINGLE]

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from hivesight.rules.tournament import Result, System, next_round, standings, usual_rounds
+from hivesight_rules.tournament import Result, System, next_round, standings, usual_rounds
 
 
 def played(system, players):

@@ -1,9 +1,9 @@
 import pytest
 from builders import RING, comb, tile
 
-from hivesight.rules.honeycombs.comb import Mode
-from hivesight.rules.honeycombs.scoring import judge
-from hivesight.rules.honeycombs.worker_bee import Race, call_stands
+from hivesight_rules.honeycombs.comb import Mode
+from hivesight_rules.honeycombs.scoring import judge
+from hivesight_rules.honeycombs.worker_bee import Race, call_stands
 
 CLEAN, SLOW = (judge(comb(RING), Mode.WORKER_BEE, unused) for unused in (0, 3))
 SIDES = (("north", "south"), ("east",))

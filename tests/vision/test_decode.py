@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from hivesight import NotAnImageError, NotFoundError, TooLargeError
-from hivesight.vision.decode import MAX_BYTES, open_photo
+from hivesight_vision.photo.decode import MAX_BYTES, open_photo
 
 QUARTERS = np.array([[(250, 10, 10), (10, 250, 10)], [(10, 10, 250), (120, 120, 120)]], np.uint8)
 UPRIGHT = QUARTERS.repeat(32, 0).repeat(48, 1)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from hivesight.vision.grouping import group_symbols, unit
-from hivesight.vision.naming import namings
-from hivesight.vision.symbols import Symbols
+from hivesight_vision.honeycombs.naming import namings
+from hivesight_vision.honeycombs.symbols import Symbols
+from hivesight_vision.tiles.grouping import group_symbols, unit
 
 NAMES = ["flower", "jar", "hive", "dipper", "bear", "bee"]
 

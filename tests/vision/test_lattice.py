@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hivesight.datasets.scene import layouts, photos
-from hivesight.rules import hexgrid
-from hivesight.vision import lattice, outline
+from hivesight_datasets.scene import layouts, photos
+from hivesight_rules import hexgrid
+from hivesight_vision.photo import outline
+from hivesight_vision.tiles import lattice
 
 
 def seen(tiles, tilt, rng):

@@ -1,6 +1,6 @@
 import numpy as np
 
-from hivesight.vision.pieces import within_the_box
+from hivesight_vision.hive.pieces import within_the_box
 
 KINDS = ["wQ", "wS", "wA"]
 

@@ -8,11 +8,11 @@ import pytest
 import tables
 
 import hivesight
-from hivesight.datasets.grading import compare, pooled
-from hivesight.datasets.scene.beerush import beerush_photo
-from hivesight.datasets.scene.radioactive_bees import radioactive_bees_photo
-from hivesight.rules.beerush.sheet import sides
-from hivesight.rules.edition import usual_edition
+from hivesight_datasets.grading import compare, pooled
+from hivesight_datasets.scene.beerush import beerush_photo
+from hivesight_datasets.scene.radioactive_bees import radioactive_bees_photo
+from hivesight_rules.beerush.sheet import sides
+from hivesight_rules.edition import usual_edition
 
 GAMES = ["radioactive-bees", "beerush"]
 

@@ -1,0 +1,80 @@
+"""Which tables a server follows, from its command line or its config file. Stream addresses come from nowhere else."""
+
+import json
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hivesight_rules.errors import BadRequestError, HivesightError, NotFoundError, TooLargeError
+from hivesight_rules.match.replay import Setup
+from hivesight_rules.options import choice
+from hivesight_vision.video.sources import Pushed, Source, open_source
+
+PHONE = "phone"
+MOST_TABLES, LONGEST_NAME = 64, 60
+_MOST_BYTES = 2**20
+_RULES = ("game", "mode", "players", "dealt", "house-rules", "set")
+
+
+@dataclass(frozen=True)
+class TableConfig:
+    name: str
+    source: Source
+    rules: dict[str, Any]  # of the games that are no part of a tournament
+
+
+def _keys(fields: object, allowed: tuple[str, ...]) -> dict[str, Any]:
+    if not isinstance(fields, dict):
+        raise BadRequestError("Each table starts with a line [[table]].")
+    return {choice(key, allowed, "key").replace("-", "_"): value for key, value in fields.items()}
+
+
+def _table(number: int, fields: dict[str, Any], folder: Path) -> TableConfig:
+    name = " ".join(str(fields.pop("name", "")).split())[:LONGEST_NAME] or f"Table {number}"
+    try:
+        if not (address := str(fields.pop("source", "")).strip()):
+            raise BadRequestError("'source' is missing.")
+        source = Pushed(PHONE) if address.lower() == PHONE else open_source(address, paced=True, folder=folder)
+        return TableConfig(
+            name, source, Setup.parse(fields).as_json() | {"set": fields.get("set") and str(fields["set"])}
+        )
+    except HivesightError as error:
+        raise BadRequestError(f"{name}: {error}") from None
+
+
+def _from_file(path: Path, defaults: dict[str, Any]) -> list[dict[str, Any]]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MOST_BYTES + 1)
+        if len(data) > _MOST_BYTES:
+            raise TooLargeError(f"{path} is larger than 1 MB, and so is no config file.")
+        top = _keys(tomllib.loads("\n".join(data.decode(json.detect_encoding(data)).splitlines())), ("table", *_RULES))
+    except OSError as error:
+        raise NotFoundError(f"Cannot open {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise BadRequestError(f"{path} is not in UTF-8. Save it in that encoding.") from error
+    except (ValueError, RecursionError) as error:
+        hint = "Text goes in straight quotes, and a path with backslashes in single ones."
+        raise BadRequestError(f"{path} is not TOML: {error}. {hint}") from error
+    if not (tables := top.pop("table", None)):
+        raise BadRequestError(f"{path} names no table. Each starts with a line [[table]].")
+    listed = tables if isinstance(tables, list) else [tables]
+    return [defaults | top | _keys(table, ("name", "source", *_RULES)) for table in listed]
+
+
+def _from_option(text: str) -> dict[str, Any]:
+    """`NAME=SOURCE`, or a source alone, whose address may hold an equals sign of its own."""
+    name, equals, source = text.partition("=")
+    return {"name": name, "source": source} if equals and not set(name) & set("/\\") else {"source": text}
+
+
+def table_configs(options: list[str], file: Path | None, defaults: dict[str, Any]) -> list[TableConfig]:
+    wishes = [(fields, file.parent) for fields in _from_file(file, defaults)] if file else []
+    wishes += [(defaults | _from_option(text), Path()) for text in options]
+    if len(wishes) > MOST_TABLES:
+        raise TooLargeError(f"One server follows at most {MOST_TABLES} tables.")
+    tables = [_table(number, *wish) for number, wish in enumerate(wishes, 1)]
+    if len({table.name.casefold() for table in tables}) < len(tables):
+        raise BadRequestError("Two tables have the same name.")
+    return tables

@@ -1,0 +1,34 @@
+"""Edition files, and the blank sheet that one describes."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+
+from hivesight_api.responses import attachment
+from hivesight_api.service import Shared
+from hivesight_rules import edition_file
+from hivesight_rules.edition import Edition, usual_edition
+from hivesight_vision.beerush.blank import blank_sheet
+
+router = APIRouter(tags=["editions"])
+_BINARY = {"schema": {"type": "string", "format": "binary"}}
+
+
+def _given(edition: Annotated[str | None, Query(description="An edition, as TOML or JSON.")] = None) -> Edition | None:
+    return None if edition is None else edition_file.parse(edition.encode(errors="replace"))
+
+
+GivenEdition = Annotated[Edition | None, Depends(_given)]
+
+
+@router.post("/editions", openapi_extra={"requestBody": {"content": {"application/octet-stream": _BINARY}}})
+async def check_edition(request: Request) -> dict[str, Any]:
+    """An edition file's keys as JSON, with the usual values for those that it leaves out. Nothing is stored."""
+    return edition_file.parse(await request.body()).document
+
+
+@router.get("/blank-sheet.pdf", response_class=Response, responses={200: {"content": {"application/pdf": _BINARY}}})
+async def get_blank_sheet(service: Shared, edition: GivenEdition) -> Response:
+    """A blank BeeRush board, to print."""
+    pdf = await service.run(lambda: blank_sheet((edition or usual_edition()).rush, "PDF"))
+    return Response(pdf, media_type="application/pdf", headers=attachment("beerush.pdf"))

@@ -1,0 +1,140 @@
+"""Learned sets, and the labelled folder of confirmed photos."""
+
+import base64
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from tempfile import TemporaryFile
+from typing import IO, Annotated, Literal
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, Field, ValidationError
+
+from hivesight_api.edits import Strict
+from hivesight_api.responses import ConflictError, Json, attachment, invalid
+from hivesight_api.routes.readings import SetName
+from hivesight_api.service import Shared
+from hivesight_api.store import labelled, sets
+from hivesight_api.store.sets import SetSummary
+from hivesight_rules.codec import one_document
+from hivesight_rules.errors import BadRequestError, NotAnImageError
+from hivesight_rules.hive.pieces import INSECTS
+from hivesight_rules.honeycombs.comb import Power, Symbol
+from hivesight_vision.photo.decode import open_photo
+
+router = APIRouter(tags=["sets"])
+
+Name = Annotated[str, Field(min_length=1, max_length=sets.LONGEST_NAME)]
+_LABELS = {"symbol": [*Symbol], "power": ["", *Power], "piece": [*INSECTS]}
+_LARGEST_CROP = 256  # pixels a side
+
+
+class NewSet(Strict):
+    name: Name
+
+
+class Crop(BaseModel):
+    kind: Literal["symbol", "power", "piece"]
+    label: str
+    png: Annotated[str, Field(max_length=100_000, description="Base64.")]
+
+
+class SetFile(BaseModel):
+    format: Literal[1]
+    name: Name
+    examples: Annotated[list[Crop], Field(max_length=sets.PER_LABEL * sum(map(len, _LABELS.values())))]
+
+
+@router.post("/sets")
+def create_set(new: NewSet, service: Shared) -> SetSummary:
+    """Create an empty set. One that exists is left as it is."""
+    with service.database.writing() as db:
+        return sets.summary(db, sets.ensure(db, new.name))
+
+
+@router.get("/sets")
+def list_sets(service: Shared) -> list[SetSummary]:
+    """Every set, with how many examples it has."""
+    with service.database.reading() as db:
+        return sets.summaries(db)
+
+
+@router.get("/sets/{name}", response_model=SetFile)
+def export_set(name: str, service: Shared) -> Response:
+    """A set as one file, to keep or to import elsewhere."""
+    with service.database.reading() as db:
+        set_id = sets.find(db, name)
+        crops = [
+            {"kind": kind, "label": label, "png": base64.b64encode(png).decode()}
+            for kind, label, png in sets.examples(db, set_id)
+        ]
+        file = {"format": 1, "name": sets.summary(db, set_id).name, "examples": crops}
+    return Json(file, headers=attachment("set.json"))
+
+
+def _checked(number: int, crop: Crop) -> sets.Png:
+    if crop.label not in _LABELS[crop.kind]:
+        raise BadRequestError(f"Example {number} has an unknown {crop.kind}: {crop.label[:40]!r}.")
+    try:
+        png = base64.b64decode(crop.png)
+        # A PNG's width and height come first in it, so a vast one is refused without being decoded.
+        if not png.startswith(b"\x89PNG") or max(int.from_bytes(png[at : at + 4]) for at in (16, 20)) > _LARGEST_CROP:
+            raise ValueError
+        open_photo(png)
+    except (ValueError, NotAnImageError):
+        raise BadRequestError(
+            f"Example {number} is no PNG of up to {_LARGEST_CROP} pixels a side, in Base64."
+        ) from None
+    return crop.kind, crop.label, png
+
+
+_SET_FILE = {"content": {"application/json": {"schema": {"$ref": "#/components/schemas/SetFile"}}}}
+
+
+@router.post("/set-imports", openapi_extra={"requestBody": _SET_FILE})
+async def import_set(request: Request, service: Shared, set_name: SetName = None) -> SetSummary:
+    """Import an exported set, under its own name or as `set`. It never overwrites a set that has examples."""
+    body = await request.body()
+
+    def work() -> SetSummary:
+        try:
+            file = SetFile.model_validate(one_document(body))
+        except ValidationError as error:
+            raise BadRequestError(f"This is not an exported set. {invalid(error.errors())}") from None
+        pngs = [_checked(number, crop) for number, crop in enumerate(file.examples, 1)]
+        with service.database.writing() as db:
+            set_id = sets.ensure(db, file.name if set_name is None else set_name)
+            if Counter(sets.summary(db, set_id).examples).total():
+                raise ConflictError("A set of that name has examples already. Delete it, or import under another name.")
+            sets.put(db, set_id, "import", pngs)
+            return sets.summary(db, set_id)
+
+    return await service.run(work)
+
+
+@router.delete("/sets/{name}", status_code=204)
+def delete_set(name: str, service: Shared) -> None:
+    """Forget a set. Its readings stay."""
+    with service.database.writing() as db:
+        sets.delete(db, sets.find(db, name))
+
+
+def _drained(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        yield from iter(lambda: file.read(2**20), b"")
+
+
+@router.get("/labelled.zip", response_class=Response, responses={200: {"content": {"application/zip": {}}}})
+async def export_labelled_photos(service: Shared, set_name: SetName = None) -> Response:
+    """Every confirmed photo, or those of one set, each beside its labels."""
+
+    def work() -> Response:
+        file = TemporaryFile()  # noqa: SIM115 (closed by `_drained`)
+        with service.database.reading() as db, zipfile.ZipFile(file, "w") as archive:
+            for name, content in labelled.files(db, None if set_name is None else sets.find(db, set_name)):
+                archive.writestr(name, content)
+        return StreamingResponse(_drained(file), media_type="application/zip", headers=attachment("labelled.zip"))
+
+    return await service.run(work)

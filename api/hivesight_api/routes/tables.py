@@ -1,0 +1,161 @@
+"""Live tables: their state as it changes, their pictures, and frames from phones."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Annotated, Any
+
+import cv2
+import segno
+from fastapi import APIRouter, Request, Response, WebSocket, WebSocketDisconnect
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field, StringConstraints
+
+from hivesight_api.edits import Strict
+from hivesight_api.hall.config import LONGEST_NAME, PHONE
+from hivesight_api.hall.hall import Hall
+from hivesight_api.hall.table import LiveTable, jpeg_of
+from hivesight_api.routes.games import JPEG
+from hivesight_api.service import Shared
+from hivesight_rules.errors import BadRequestError, HivesightError, NotFoundError, TooLargeError
+from hivesight_rules.honeycombs.comb import HouseRule, Mode
+from hivesight_rules.match.replay import Setup
+from hivesight_vision.photo.decode import open_photo
+from hivesight_vision.video.sources import Pushed
+
+router = APIRouter(tags=["live tables"])
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)]
+_POLL_S = 0.05
+_LARGEST_FRAME = 4096
+
+
+class Rules(Strict):
+    game: Annotated[str, Field(max_length=40)] = "honeycombs"
+    mode: Mode = Mode.BIG
+    dealt: Annotated[int, Field(ge=1, le=1000)] | None = None
+    house_rules: Annotated[list[HouseRule], Field(max_length=len(HouseRule), default_factory=list)]
+
+
+class PhoneTable(Rules):
+    name: Name
+    players: Annotated[int, Field(ge=1)] | None = None
+
+
+def _for_spectators(hall: Hall) -> dict[str, Any]:
+    view = hall.view()
+    return view | {
+        "tables": [{name: table[name] for name in ("id", "name", "status", "game")} for table in view["tables"]]
+    }
+
+
+async def _push(socket: WebSocket, view: Callable[[Hall], dict[str, Any]]) -> None:
+    """Send the view at once, and again whenever it has changed."""
+    hall, sent = socket.app.state.service.hall, -1
+    await socket.accept()
+    closed = asyncio.ensure_future(socket.receive())
+    with suppress(WebSocketDisconnect, HivesightError):
+        while not closed.done():
+            if sent != (sent := hall.version):
+                await socket.send_text(await run_in_threadpool(lambda: json.dumps(view(hall))))
+            await asyncio.wait([closed], timeout=_POLL_S)
+    closed.cancel()
+
+
+@router.get("/live")
+def get_live(service: Shared) -> dict[str, Any]:
+    """What spectators see. A WebSocket to the same path gets it whenever it changes."""
+    return _for_spectators(service.hall)
+
+
+@router.websocket("/live")
+async def push_live(socket: WebSocket) -> None:
+    await _push(socket, _for_spectators)
+
+
+@router.get("/tables")
+def list_tables(service: Shared) -> dict[str, Any]:
+    """What the referee sees. A WebSocket to the same path gets it whenever it changes."""
+    return service.hall.view()
+
+
+@router.websocket("/tables")
+async def push_tables(socket: WebSocket) -> None:
+    await _push(socket, Hall.view)
+
+
+@router.post("/tables")
+def add_table(table: PhoneTable, service: Shared) -> dict[str, Any]:
+    """Add a table that a phone films. Cameras and streams come from the command line alone."""
+    return service.hall.add_phone_table(table.name, Setup.parse(vars(table))).view
+
+
+@router.delete("/tables/{id}", status_code=204)
+def remove_table(id: str, service: Shared) -> None:
+    """Remove a table that was added for a phone. A tournament's game there goes to the next free table."""
+    service.hall.remove_phone_table(service.hall.table(id))
+
+
+@router.post("/tables/{id}/next")
+def next_game(id: str, service: Shared) -> dict[str, Any]:
+    """End the table's game as it stands, and take up the next."""
+    service.hall.next_game(table := service.hall.table(id))
+    return table.view
+
+
+@router.get("/tables/{id}/frame", response_class=Response, responses=JPEG)
+def get_frame(id: str, service: Shared) -> Response:
+    """What the table's camera sees now."""
+    if (picture := service.hall.table(id).picture) is None:
+        raise NotFoundError("No frame has come from this table yet.")
+    return Response(jpeg_of(picture), media_type="image/jpeg")
+
+
+def _take_frame(table: LiveTable, data: bytes) -> None:
+    source = table.config.source
+    if source.label != PHONE or type(source) is not Pushed:
+        raise BadRequestError("This table has a camera of its own.")
+    if source.wants():
+        photo = open_photo(data)
+        if max(photo.size) > _LARGEST_FRAME:
+            raise TooLargeError(f"A frame is at most {_LARGEST_FRAME} pixels across.")
+        source.push(cv2.cvtColor(photo.pixels(1920), cv2.COLOR_RGB2BGR))
+
+
+_IMAGE_BODY = {"requestBody": {"content": {"image/jpeg": {"schema": {"type": "string", "format": "binary"}}}}}
+
+
+@router.post("/tables/{id}/frame", status_code=204, openapi_extra=_IMAGE_BODY)
+async def post_frame(id: str, request: Request, service: Shared) -> None:
+    """Give a phone's table its next frame. A WebSocket to the same path takes one a message, and answers each."""
+    await run_in_threadpool(_take_frame, service.hall.table(id), await request.body())
+
+
+@router.websocket("/tables/{id}/frame")
+async def take_frames(id: str, socket: WebSocket) -> None:
+    await socket.accept()
+    with suppress(WebSocketDisconnect):
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            try:
+                await run_in_threadpool(
+                    _take_frame, socket.app.state.service.hall.table(id), message.get("bytes") or b""
+                )
+                await socket.send_json({})
+            except HivesightError as error:
+                await socket.send_json({"error": {"code": error.code, "message": str(error)}})
+
+
+@router.get("/links")
+def get_links(request: Request) -> dict[str, str]:
+    """The addresses of the pages for spectators, for OBS and for a phone's camera, each with the key that it needs."""
+    return dict(request.app.state.access.links())
+
+
+@router.get("/links/{page}", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}})
+def get_link_code(page: str, request: Request) -> Response:
+    """One of those addresses as a QR code."""
+    if not (link := get_links(request).get(page)):
+        raise NotFoundError("There is no such page.")
+    drawing = segno.make(link).svg_inline(scale=5, light="#fff")
+    return Response(drawing.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1), media_type="image/svg+xml")

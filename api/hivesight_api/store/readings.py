@@ -1,0 +1,127 @@
+"""Stored readings. Each keeps every corrected version, for undo, and its photo for as long as there is room."""
+
+import json
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from hivesight_api.store import sets, sheets
+from hivesight_api.store.database import Connection, new_id
+from hivesight_rules.codec import judge_again
+from hivesight_rules.errors import BadRequestError, NotFoundError
+from hivesight_rules.reading import Reading
+from hivesight_vision.photo.crops import SYMBOL, Pyramid
+from hivesight_vision.photo.decode import Photo, open_photo
+from hivesight_vision.photo.outline import radii
+from hivesight_vision.tiles.taught import outlines
+
+_KEPT_SIDE = (1500, 4000)  # the least and the most, where the photo has that many pixels
+
+
+@dataclass(frozen=True)
+class Stored:
+    id: str
+    created: str
+    version: int  # 0 until corrected
+    confirmed: bool
+    set: str | None
+    has_photo: bool
+    document: str  # the reading's JSON
+
+    @property
+    def reading(self) -> Reading:
+        return judge_again(json.loads(self.document))
+
+
+def bare_jpeg(photo: Photo, reading: Reading) -> bytes:
+    """The photo's pixels alone, with no place, time or camera, and just sharp enough to learn from."""
+    detail = SYMBOL.px / SYMBOL.span / np.median(radii(outlines(reading.tiles)[1]))
+    side = int(np.clip(max(photo.size) * detail * 0.75, *_KEPT_SIDE))
+    rgb = photo.pixels(side)
+    if (shrink := side / max(rgb.shape[:2])) < 0.7:
+        rgb = cv2.resize(rgb, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
+
+
+def add(db: Connection, reading: Reading, jpeg: bytes, set_id: str | None, cap_mb: float = math.inf) -> Stored:
+    reading_id = new_id()
+    db.execute("INSERT INTO readings (id, set_id) VALUES (?, ?)", [reading_id, set_id])
+    db.execute("INSERT INTO versions VALUES (?, 0, ?)", [reading_id, reading.to_json()])
+    db.execute("INSERT INTO photos VALUES (?, ?, ?)", [reading_id, len(jpeg), jpeg])
+    # Only photos make room, the unconfirmed and the oldest first, and the new one last.
+    while db.execute("SELECT total(bytes) FROM photos").fetchone()[0] > cap_mb * 2**20:
+        ranked = "SELECT id FROM readings JOIN photos ON id = reading_id ORDER BY id = ?, confirmed, readings.rowid"
+        db.execute(f"DELETE FROM photos WHERE reading_id = ({ranked} LIMIT 1)", [reading_id])
+    return get(db, reading_id)
+
+
+def get(db: Connection, reading_id: str) -> Stored:
+    query = """SELECT readings.id, created, number, confirmed, sets.name, photos.rowid IS NOT NULL, reading
+        FROM readings JOIN versions ON versions.reading_id = readings.id LEFT JOIN sets ON sets.id = set_id
+        LEFT JOIN photos ON photos.reading_id = readings.id WHERE readings.id = ? ORDER BY number DESC LIMIT 1"""
+    if not (row := db.execute(query, [reading_id]).fetchone()):
+        raise NotFoundError("There is no such reading.")
+    return Stored(row[0], row[1], row[2], bool(row[3]), row[4], bool(row[5]), row[6])
+
+
+def newest(db: Connection, count: int, skip: int) -> list[Stored]:
+    rows = db.execute("SELECT id FROM readings ORDER BY rowid DESC LIMIT ? OFFSET ?", [count, skip]).fetchall()
+    return [get(db, reading_id) for (reading_id,) in rows]
+
+
+def jpeg(db: Connection, stored: Stored) -> bytes:
+    if not stored.has_photo:
+        raise NotFoundError("This reading's photo was dropped to stay under the disk cap.")
+    return db.execute("SELECT jpeg FROM photos WHERE reading_id = ?", [stored.id]).fetchone()[0]
+
+
+def photo(db: Connection, stored: Stored) -> Photo:
+    """The stored pixels, standing in for the full-size photo that the reading's pixels refer to."""
+    width, height = json.loads(stored.document)["size"]
+    return Photo((width, height), open_photo(jpeg(db, stored)).pixels)
+
+
+def pyramid(db: Connection, stored: Stored) -> Pyramid:
+    kept = photo(db, stored)
+    return Pyramid(kept.pixels(max(kept.size)), kept.size)
+
+
+def _changed(db: Connection, reading_id: str) -> Stored:
+    """Bring up to date what the reading has taught, and the score sheets that it is on."""
+    stored = get(db, reading_id)
+    reading = stored.reading
+    if stored.set and not (stored.version or stored.confirmed):
+        sets.put(db, sets.find(db, stored.set), stored.id, [])
+    elif stored.set and stored.has_photo:
+        sets.teach(db, sets.find(db, stored.set), stored.id, pyramid(db, stored), reading)
+    sheets.follow(db, stored.id, reading)
+    return stored
+
+
+def correct(db: Connection, stored: Stored, reading: Reading, confirmed: bool = False) -> Stored:
+    db.execute("INSERT INTO versions VALUES (?, ?, ?)", [stored.id, stored.version + 1, reading.to_json()])
+    db.execute("UPDATE readings SET confirmed = ? WHERE id = ?", [confirmed, stored.id])
+    return _changed(db, stored.id)
+
+
+def confirm(db: Connection, stored: Stored, set_id: str | None) -> Stored:
+    """The user vouches for every tile, so the photo's doubts go."""
+    db.execute("UPDATE readings SET set_id = coalesce(?, set_id) WHERE id = ?", [set_id, stored.id])
+    if stored.confirmed:
+        return _changed(db, stored.id)
+    return correct(db, stored, judge_again(json.loads(stored.document) | {"doubts": []}), confirmed=True)
+
+
+def undo(db: Connection, stored: Stored) -> Stored:
+    if not stored.version:
+        raise BadRequestError("There is nothing to undo.")
+    db.execute("DELETE FROM versions WHERE reading_id = ? AND number = ?", [stored.id, stored.version])
+    db.execute("UPDATE readings SET confirmed = 0 WHERE id = ?", [stored.id])
+    return _changed(db, stored.id)
+
+
+def delete(db: Connection, stored: Stored) -> None:
+    """Points on score sheets and what was taught stay."""
+    db.execute("DELETE FROM readings WHERE id = ?", [stored.id])

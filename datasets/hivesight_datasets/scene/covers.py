@@ -1,0 +1,62 @@
+"""Hands and other things that come between the camera and the tiles."""
+
+import math
+from random import Random
+
+import cv2
+import numpy as np
+
+from hivesight_datasets.art.glyph import any_colour, hsv
+from hivesight_datasets.scene import paint
+from hivesight_datasets.scene.camera import rotation
+from hivesight_vision.arrays import Array
+
+
+def _hand(rng: Random, shape: tuple[int, ...], tip: Array, unit: float) -> Array:
+    u = rng.uniform
+    mask, turn = np.zeros(shape[:2], np.uint8), rotation(u(0, math.tau)) * unit * u(0.8, 1.3)
+
+    def limb(start: tuple[float, float], end: tuple[float, float], width: float) -> None:
+        first, last = ((tip + turn @ point).astype(int).tolist() for point in (start, end))
+        cv2.line(mask, first, last, 255, max(int(width * unit), 1), cv2.LINE_AA)
+
+    spread = u(0.8, 1.5)
+    for finger in (-1.5, -0.5, 0.5, 1.5):
+        limb(
+            (4, finger * 0.75),
+            (abs(finger) * 0.5 + rng.choice([0, 0, u(0, 2.5)]), finger * 0.8 * spread),
+            u(0.65, 0.85),
+        )
+    limb((5.5, 1), (u(2.6, 4), u(2.2, 3.4)), 0.95)
+    limb((4.4, 0), (5.8, 0), 3.3)
+    limb((6, 0), (60, u(-15, 15)), u(2.4, 3.2))
+    return mask
+
+
+def _thing(rng: Random, shape: tuple[int, ...], at: Array, unit: float) -> Array:
+    """A card, a cup or a pencil."""
+    mask, corners = np.zeros(shape[:2], np.uint8), rng.choice([4, 30])
+    angles = (np.arange(corners) + 0.5) * math.tau / corners
+    snug = rng.uniform(0.9, 1.4) * (1.35 if corners == 4 else 1)  # hides one tile, and little else
+    length, width = rng.choice([(snug, snug * rng.uniform(0.8, 1)), (rng.uniform(0.5, 3), rng.uniform(0.3, 2.2))])
+    outline = np.column_stack([np.cos(angles) * length, np.sin(angles) * width])
+    paint.fill(mask, at + outline @ rotation(rng.uniform(0, math.tau)).T * unit, 255)
+    return mask
+
+
+def cover(canvas: Array, rng: Random, at: Array, unit: float, hand: bool) -> Array:
+    """Paint a hand or a thing near the pixel `at`, where a tile's radius is `unit`. Returns where it hides."""
+    u = rng.uniform
+    mask = (_hand if hand else _thing)(rng, canvas.shape, at, unit)
+    alpha = paint.blurred(mask, u(0.4, 0.06 * unit + 0.5)).astype(np.float32) / 255
+    fall = np.array([[1, 0, u(-1, 1) * unit * 0.5], [0, 1, u(-1, 1) * unit * 0.5]])
+    shadow = paint.blurred(cv2.warpAffine(alpha, fall, canvas.shape[1::-1]), u(0.05, 0.4) * unit)
+    paint.scale(canvas, 1 - shadow * rng.choice([0, u(0.1, 0.55), u(0.1, 0.55)]))
+    skin = hsv(u(8, 30), u(0.22, 0.62), u(0.35, 0.95))
+    layer = np.empty_like(canvas)
+    layer[:] = skin if hand else rng.choice([any_colour(rng), (240, 240, 236), (u(0, 255),) * 3, skin])
+    if rng.random() < (0.8 if hand else 0.4):
+        roundness = np.minimum(cv2.distanceTransform(mask, cv2.DIST_L2, 3) / (0.4 * unit), 1) ** 0.5
+        paint.scale(layer, 1 - u(0.1, 0.45) * (1 - roundness) + paint.clouds(rng, canvas.shape, 14) * u(0, 0.07))
+    canvas[:] = cv2.blendLinear(layer, canvas, alpha, 1 - alpha)
+    return mask > 127

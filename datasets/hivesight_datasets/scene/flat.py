@@ -1,0 +1,83 @@
+"""What photos of the two games on printed boards share: a plan drawn from above, laid on a table and photographed."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+import cv2
+import numpy as np
+
+from hivesight_datasets.art.glyph import Colour
+from hivesight_datasets.scene import optics, paint, table
+from hivesight_datasets.scene.camera import Camera, placement, rotation
+from hivesight_datasets.scene.stage import Props
+from hivesight_rules import hexgrid
+from hivesight_rules.hexgrid import Cell
+from hivesight_vision.arrays import Array
+
+MOST_TILT = 40  # degrees
+_PITCH = 3**0.5  # in the camera's unit, a cell's radius
+_SIZES = ((1600, 1200), (1600, 1200), (1200, 1600), (1280, 960), (1920, 1080))
+
+
+class Plan:
+    """A transparent picture to draw on. Points and widths are in pitches, from the middle of cell (0, 0)."""
+
+    def __init__(self, reach: float, px: int) -> None:
+        self.px, self.rgba = px, np.zeros((2 * int(reach * px) + 1,) * 2 + (4,), np.uint8)
+
+    def pixels(self, points: Array) -> Array:
+        return np.asarray(points) * self.px + len(self.rgba) // 2
+
+    def fill(self, polygon: Array, colour: Colour | Array) -> None:
+        paint.fill(self.rgba, self.pixels(polygon), np.array([*colour, 255]))
+
+    def line(self, points: Array, width: float, colour: Colour | Array, closed: bool = False) -> None:
+        fixed, thickness = np.round(self.pixels(points) * 16).astype(np.int32), max(round(width * self.px), 1)
+        cv2.polylines(self.rgba, [fixed], closed, [*map(float, colour), 255], thickness, cv2.LINE_AA, 4)
+
+
+def circle(at: Array | Sequence[float], radius: float, points: int = 48) -> Array:
+    angles = np.arange(points) * math.tau / points
+    return np.asarray(at) + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+@dataclass(frozen=True)
+class View:
+    camera: Camera
+    yaw: float
+
+    @classmethod
+    def any(cls, rng: Random, cells: Sequence[Cell]) -> "View":
+        """Any turn and tilt, with the whole board in the picture."""
+        size, yaw, tilt = rng.choice(_SIZES), rng.uniform(0, math.tau), math.radians(rng.uniform(0, MOST_TILT))
+        rim = np.vstack([circle(hexgrid.position(cell), 0.7, 12) for cell in cells]) * _PITCH @ rotation(yaw).T
+        distance, roll = np.ptp(rim, axis=0).max() * rng.uniform(1.3, 3), rng.gauss(0, 0.12)
+        seen = Camera(size, 1, distance, tilt, roll, (0, 0)).project(rim)
+        radius = (size / np.ptp(seen, axis=0)).min() * rng.uniform(0.58, 0.97)
+        slack = size - np.ptp(seen, axis=0) * radius
+        x, y = slack * (rng.uniform(0.2, 0.8), rng.uniform(0.2, 0.8)) - seen.min(0) * radius
+        return cls(Camera(size, radius, distance, tilt, roll, (x, y)), yaw)
+
+    @property
+    def px(self) -> int:
+        """For a plan: a little finer than the photo shows a pitch."""
+        return int(self.camera.radius * _PITCH * 1.4)
+
+    def centre(self, cell: Cell, z: float = 0) -> list[float]:
+        point = rotation(self.yaw) @ hexgrid.position(cell) * _PITCH
+        return self.camera.project(point[None], z * _PITCH)[0].round(1).tolist()
+
+    def table(self, rng: Random, props: Props) -> Array:
+        return table.lay_table(rng, self.camera, props.library, props.backgrounds, rng.choice([0, 0, 0.3]))[0]
+
+    def lay(self, canvas: Array, rgba: Array, px: int, z: float = 0) -> None:
+        """Put a plan's picture on the canvas, `z` pitches above the table."""
+        matrix = self.camera.homography(z * _PITCH) @ placement(0, 0, self.yaw, _PITCH / px, rgba.shape)
+        paint.paste(canvas, cv2.GaussianBlur(rgba, (0, 0), 0.55), matrix)
+
+    def photograph(self, canvas: Array, rng: Random) -> Array:
+        slope = cv2.resize(paint.numpy_rng(rng).uniform(0.6, 1.05, (2, 2)).astype(np.float32), self.camera.size)
+        paint.scale(canvas, slope)
+        return optics.photograph(canvas, rng, min(self.camera.radius, 55), rng.uniform(0.1, 0.6))

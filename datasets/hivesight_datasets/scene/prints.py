@@ -1,0 +1,96 @@
+"""What is printed on a tile's top face, as a flat picture in the tile's own coordinates."""
+
+import math
+from random import Random
+
+import cv2
+import numpy as np
+
+from hivesight_datasets.art.editions import HiveEdition, HoneycombsEdition
+from hivesight_datasets.art.glyph import Colour, any_colour, stencil
+from hivesight_datasets.scene.camera import placement
+from hivesight_datasets.scene.layouts import Laid
+from hivesight_datasets.scene.paint import paste
+from hivesight_vision.arrays import Array
+
+SPAN = 2.1  # tile radii across the picture
+
+
+class Print:
+    """A face's colours, and where it is inked, which is where an engraved tile is cut."""
+
+    def __init__(self, px: int, plastic: Colour, shrunk: dict[tuple[int, int], Array]) -> None:
+        self.px, self.plastic, self._shrunk = px, plastic, shrunk
+        self.colours = np.empty((px, px, 3), np.float32)
+        self.colours[:] = plastic
+        self.ink = np.zeros((px, px), np.float32)
+
+    def stamp(self, glyph: Array, size: float, angle: float, x: float = 0, y: float = 0) -> None:
+        unit, middle = self.px / SPAN, (self.px - 1) / 2
+        px = max(round(size * unit * 1.15), 4)
+        if (id(glyph), px) not in self._shrunk:
+            small = cv2.resize(glyph, (px, px), interpolation=cv2.INTER_AREA)
+            self._shrunk[id(glyph), px] = small
+        small = self._shrunk[id(glyph), px]
+        matrix = placement(middle + x * unit, middle + y * unit, angle, size * unit / px, small.shape)
+        paste(self.colours, small, matrix, self.ink)
+
+    def trace(self, points: Array, width: float, ink: Colour) -> None:
+        lines = np.zeros((self.px, self.px), np.uint8)
+        path = np.round((points * self.px / SPAN + (self.px - 1) / 2) * 16).astype(np.int32)
+        cv2.polylines(lines, list(path), False, 255, max(round(width * self.px / SPAN), 1), cv2.LINE_AA, 4)
+        paste(self.colours, stencil(lines, ink), np.eye(3), self.ink)
+
+
+def _ring(radius: float, points: int, start: float = 0) -> Array:
+    angles = start + np.arange(points + 1) * math.tau / points
+    return np.column_stack([np.cos(angles), np.sin(angles)]) * radius
+
+
+def honeycombs(face: Print, rng: Random, tile: Laid, edition: HoneycombsEdition) -> None:
+    up = rng.randrange(6) * math.pi / 3 + math.pi / 2
+    if tile.kind == "face-down":
+        if edition.back_size:
+            face.stamp(edition.glyphs["back"], edition.back_size, up)
+        return
+    if edition.trim:
+        corners = _ring(0.93, 6, math.pi / 6)
+        spokes = np.stack([corners * 0.35, corners], 1)
+        trims = {"border": corners[None], "spokes": spokes, "ring": _ring(edition.centre_size * 0.55, 24)[None]}
+        face.trace(trims[edition.trim], 0.025, edition.trim_ink)
+    for side, symbol in enumerate(tile.edges):
+        bearing = side * math.pi / 3
+        angle = up if edition.turn is None else bearing + math.radians(90 + edition.turn)
+        angle += math.radians(rng.uniform(-1, 1) * edition.scatter)
+        x, y = edition.inset * math.cos(bearing), edition.inset * math.sin(bearing)
+        face.stamp(edition.glyphs[symbol], edition.size, angle, x, y)
+    if tile.power:
+        face.stamp(edition.glyphs[tile.power], edition.centre_size, up)
+    elif edition.word_size:
+        face.stamp(edition.glyphs["word"], edition.word_size, up)
+
+
+def hive(face: Print, rng: Random, tile: Laid, edition: HiveEdition) -> None:
+    assert tile.piece is not None
+    size = edition.size * rng.uniform(0.93, 1.03) * (0.9 if tile.piece[1] in "LB" else 1)
+    angle = edition.turn + rng.randrange(6) * math.pi / 3
+    face.stamp(edition.glyphs[tile.piece], size, angle, rng.gauss(0, 0.02), rng.gauss(0, 0.02))
+
+
+def other_game(face: Print, rng: Random, motif: str, glyphs: list[Array]) -> None:
+    """A tile of some game that hivesight does not read: tracks, terrain or numbers."""
+    if motif == "tracks":
+        ends = _ring(0.87, 6)[rng.sample(range(6), 6)].reshape(3, 2, 2)
+        along = np.linspace(0, 1, 9)[:, None]
+        for start, end in ends:
+            face.trace((start * (1 - along) ** 2 + end * along**2)[None], 0.2, any_colour(rng))
+    elif motif == "terrain":
+        glyph = rng.choice(glyphs)
+        for _ in range(rng.randint(8, 16)):
+            face.stamp(glyph, 0.45, rng.uniform(0, 6), rng.uniform(-0.7, 0.7), rng.uniform(-0.7, 0.7))
+        face.trace(_ring(0.95, 6, math.pi / 6)[None], 0.1, (220, 200, 150))
+        face.trace(_ring(0.12, 12)[None], 0.25, (230, 220, 190))
+    else:
+        face.stamp(rng.choice(glyphs), rng.uniform(0.6, 1.1), rng.uniform(0, 6))
+        if rng.random() < 0.5:
+            face.trace(_ring(0.65, 24)[None], 0.05, any_colour(rng))

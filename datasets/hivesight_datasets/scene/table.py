@@ -1,0 +1,160 @@
+"""The table under the tiles, and the things on it that look like tiles but are not."""
+
+import math
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+
+from hivesight_datasets.art.editions import any_word
+from hivesight_datasets.art.glyph import Colour, any_colour, any_ink, hsv
+from hivesight_datasets.art.library import Library
+from hivesight_datasets.scene import paint
+from hivesight_datasets.scene.camera import Camera, placement, rotation
+from hivesight_rules import hexgrid
+from hivesight_vision.arrays import Array
+from hivesight_vision.photo.decode import open_photo
+
+Decoy = tuple[float, float, float, float]  # x, y, angle and radius on the table
+_TEXTURE_PX = 768
+_IMAGE_SUFFIXES = {".avif", ".bmp", ".heic", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
+
+
+def backgrounds_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.suffix.lower() in _IMAGE_SUFFIXES)
+
+
+@cache
+def _texture(path: Path) -> Array:
+    return cv2.resize(open_photo(path).pixels(_TEXTURE_PX), (_TEXTURE_PX, _TEXTURE_PX), interpolation=cv2.INTER_AREA)
+
+
+def _wood(rng: Random) -> Array:
+    shape = (_TEXTURE_PX, _TEXTURE_PX)
+    grain = cv2.resize(paint.numpy_rng(rng).standard_normal((260, 7), np.float32), shape, interpolation=cv2.INTER_CUBIC)
+    tone = np.array(hsv(rng.uniform(18, 40), rng.uniform(0.2, 0.7), rng.uniform(0.25, 0.8)), np.float32)
+    return np.asarray(((1 + grain * rng.uniform(0.03, 0.1))[..., None] * tone).clip(0, 255), np.uint8)
+
+
+def _pattern(rng: Random) -> Array:
+    """A printed cloth or a games board: dots, checks or ruled lines."""
+    cloth = np.empty((_TEXTURE_PX, _TEXTURE_PX, 3), np.uint8)
+    cloth[:] = any_colour(rng)
+    step, ink, motif, size = (
+        rng.choice([16, 24, 32, 48, 64, 96]),
+        any_colour(rng),
+        rng.random(),
+        rng.uniform(0.12, 0.48),
+    )
+    for row, y in enumerate(range(0, _TEXTURE_PX + 1, step)):
+        for column, x in enumerate(range(0, _TEXTURE_PX + 1, step)):
+            if motif < 0.45:
+                cv2.circle(cloth, (x + row % 2 * step // 2, y), int(step * size), ink, -1, cv2.LINE_AA)
+            elif motif > 0.7 or (row + column) % 2:
+                cv2.rectangle(cloth, (x, y), (x + step, y + step), ink, 2 if motif > 0.7 else -1)
+    return cloth
+
+
+def _surface(rng: Random, camera: Camera, backgrounds: list[Path]) -> Array:
+    choice = rng.random()
+    if choice < 0.16:
+        plain = rng.choice([(250, 250, 250), (228, 222, 205), (22, 22, 24), any_colour(rng)])
+        return np.full((*camera.size[::-1], 3), plain, np.float32)
+    if choice < 0.29:
+        texture = _pattern(rng)
+    else:
+        texture = _texture(rng.choice(backgrounds)) if backgrounds and choice > 0.34 else _wood(rng)
+    scale = math.exp(rng.uniform(-0.5, 1)) / camera.radius
+    laid = placement(rng.uniform(-9, 9), rng.uniform(-9, 9), rng.uniform(0, math.tau), scale, texture.shape)
+    warped = cv2.warpPerspective(texture, camera.homography() @ laid, camera.size, borderMode=cv2.BORDER_REFLECT)
+    mixing = np.eye(3)[rng.sample(range(3), 3)] if rng.random() < 0.25 else np.eye(3)
+    return cv2.transform(warped.astype(np.float32), mixing * rng.choice([1, 1, rng.uniform(0.2, 1.4)]))
+
+
+def _polygon(x: float, y: float, angle: float, radius: float, corners: int) -> Array:
+    angles = angle + (np.arange(corners) + 0.5) * math.tau / corners
+    return np.column_stack([np.cos(angles), np.sin(angles)]) * radius + (x, y)
+
+
+def _hexagon_floor(canvas: Array, rng: Random, camera: Camera, radius: float) -> list[Decoy]:
+    """Paving, or the wax of a real comb: hexagons that belong to the surface."""
+    u = rng.uniform
+    reach = min(int(max(camera.size) / camera.radius / radius * 0.7) + 2, 14)
+    layer = np.empty(canvas.shape, np.uint8)
+    layer[:] = rng.choice([any_colour(rng), (60, 55, 50), (215, 205, 185)])
+    tones = [hsv(rng.choice([u(15, 50), u(0, 360)]), u(0, 0.7), u(0.3, 0.95)) for _ in range(rng.choice([1, 1, 2, 3]))]
+    yaw, shrink, mottle, corners = u(0, math.tau), u(0.78, 0.97), u(0, 0.15), rng.choice([6, 6, 6, 16])
+    decoys = []
+    for cell in ((q, r) for q in range(-reach, reach + 1) for r in range(-reach, reach + 1) if abs(q + r) <= reach):
+        x, y = rotation(yaw) @ hexgrid.position(cell) * radius * 3**0.5
+        if y < camera.distance * 0.6:
+            tone = np.array(rng.choice(tones)) * (1 + rng.gauss(0, mottle))
+            outline = _polygon(x, y, yaw, radius * shrink * (1 if corners == 6 else 0.87), corners)
+            paint.fill(layer, camera.project(outline), tone)
+            decoys.append((x, y, yaw, radius))
+    grain = cv2.cvtColor(canvas, cv2.COLOR_RGB2GRAY)
+    canvas[:] = layer
+    paint.scale(canvas, (grain / (grain.mean() + 1) - 1) * u(0, 0.8) + 1)
+    return decoys
+
+
+def _trinkets(canvas: Array, rng: Random, camera: Camera, marks: list[Array], reach: float) -> list[Decoy]:
+    """A handful of like things: dice, cards, coins, nuts or leaflets."""
+    u = rng.uniform
+    corners, radius, thickness = rng.choice([4, 4, 4, 5, 6, 8, 24, 24]), math.exp(u(-0.6, 0.9)), u(0, 1) ** 2 * 1.4
+    colour = np.array(rng.choice([(235, 232, 222), (235, 232, 222), (25, 25, 28), any_colour(rng)]))
+    stretch, marked = u(1, 1.6) if corners == 4 else 1, rng.choice([0, 1, 1, 4, 6, 9]) * (corners != 6)
+    decoys = []
+    for y in sorted(u(-reach, reach) for _ in range(rng.randint(1, 7))):
+        x, angle = u(-reach, reach), u(0, math.tau)
+        outline = _polygon(0, 0, 0, radius, corners) * (stretch, 1) @ rotation(angle).T + (x, y)
+        top, bottom = camera.project(outline, thickness), camera.project(outline)
+        smooth = cv2.convertScaleAbs(canvas)
+        paint.fill(smooth, cv2.convexHull(np.vstack([top, bottom]).astype(np.float32))[:, 0], colour * u(0.4, 0.8))
+        paint.fill(smooth, top, colour)
+        if corners == 6:
+            paint.fill(smooth, camera.project(_polygon(x, y, 0, radius * 0.52, 20), thickness), colour * 0.3)
+        canvas[:] = smooth
+        mark, size = rng.choice(marks), radius * (1.1 if marked == 1 else 0.4)
+        for _ in range(marked):
+            at = np.array([u(-1, 1), u(-1, 1)]) * radius * 0.5 * (marked > 1) + (x, y)
+            small = cv2.resize(mark, (max(int(size * camera.radius), 4),) * 2, interpolation=cv2.INTER_AREA)
+            laid = placement(at[0], at[1], angle, size / len(small), small.shape)
+            paint.paste(canvas, small, camera.homography(thickness) @ laid)
+        decoys.append((x, y, angle, radius))
+    return decoys
+
+
+def clutter_marks(rng: Random, library: Library) -> list[Array]:
+    marks = [library.lettering(rng, any_word(rng)[: rng.randint(1, 6)], any_ink(rng))]
+    return marks + [rng.choice(rng.choice(library.unrelated)).glyph(any_ink(rng)) for _ in library.unrelated[:2]]
+
+
+def lay_table(
+    rng: Random, camera: Camera, library: Library, backgrounds: list[Path], clutter: float, plain: Colour | None = None
+) -> tuple[Array, list[Decoy]]:
+    """The bare table. `clutter` runs from 0, a clear table, to 1, for scenes with no tiles."""
+    u = rng.uniform
+    canvas, decoys = _surface(rng, camera, backgrounds), []
+    if plain:
+        canvas[:] = plain
+    reach = max(camera.size) / camera.radius / 2
+    if rng.random() < clutter * 0.4:
+        decoys += _hexagon_floor(canvas, rng, camera, math.exp(u(-0.6, 0.3) if clutter == 1 else u(-1.2, -0.6)))
+    if rng.random() < clutter:
+        edge = _polygon(u(-reach, reach), u(-reach, reach), u(0, math.tau), u(2, reach + 2), rng.choice([4, 4, 7, 30]))
+        mask = paint.soft_mask(canvas.shape, [camera.project(edge.clip(max=camera.distance * 0.6))], 0.7)
+        canvas = cv2.blendLinear(_surface(rng, camera, backgrounds), canvas, mask, 1 - mask)
+    if rng.random() < 0.3:
+        paint.scale(canvas, 1 + np.tanh(paint.clouds(rng, canvas.shape, rng.randint(6, 30)) * u(1, 3)) * u(0.05, 0.3))
+    if rng.random() < clutter:
+        marks = clutter_marks(rng, library)
+        for _ in range(rng.randint(0, 9)):
+            x, y, angle, size, mark = u(-reach, reach), u(-reach, reach), u(0, math.tau), u(1.2, 6), rng.choice(marks)
+            paint.paste(canvas, mark, camera.homography() @ placement(x, y, angle, size / len(mark), mark.shape))
+            decoys.append((x, y, angle, size / 2))
+        for _ in range(rng.randint(0, 2)):
+            decoys += _trinkets(canvas, rng, camera, marks, reach)
+    return canvas, decoys

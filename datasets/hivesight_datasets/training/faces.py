@@ -1,0 +1,138 @@
+"""The second look at one straightened outline: what lies there, its exact outline, and whether it is covered."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn import functional
+
+from hivesight_datasets.scene.closeups import SUBJECTS
+from hivesight_datasets.training.layers import Conv, Head, Residual, masked_cross_entropy, plain_and_standardised
+from hivesight_datasets.training.samples import Marks, Scene, any_symmetry, label_numbers, nudged, relit
+from hivesight_datasets.training.task import Samples, Task
+from hivesight_vision.arrays import Array
+from hivesight_vision.photo import outline
+from hivesight_vision.photo.crops import FACE
+from hivesight_vision.tiles import detect
+from hivesight_vision.tiles.sightings import KINDS
+
+
+class FaceNetwork(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            *(Conv(6, 16, 2), Conv(16, 32, 2), Conv(32, 32), Conv(32, 64, 2), Residual(64)),
+            *(Conv(64, 96, 2), Conv(96, 96), Conv(96, 48, size=1), nn.Flatten(), nn.Linear(48 * 16, 160), nn.ReLU()),
+        )
+        self.head = Head(160, len(KINDS) + 10)
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
+        y = self.head(self.body(plain_and_standardised(pixels)))
+        return y[:, 10:], y[:, :6] * 0.1, y[:, 6], y[:, 7:10]
+
+
+def with_mirages(scene: Scene) -> Scene:
+    """The bundled detector's own mistakes are the negatives that this model will meet."""
+    radius = float(np.median(outline.radii(scene.tiles["shape"]))) if len(scene.tiles) else 36
+    (seen,) = detect.scans(scene.pyramid(), [radius / 16])
+    false = seen[~seen.any_near(scene.tiles["center"], 0.65)]
+    return replace(scene, mirages=Marks({"center": false.centres, "shape": false.shapes}))
+
+
+def _tiles(rng: Generator, scene: Scene) -> Samples:
+    tiles = scene.tiles
+    shown = np.flatnonzero(tiles["visible"] > 0.2)
+    rare = (tiles["covered"][shown] > 0.05) | (tiles["height"][shown] > 1) | (tiles["visible"][shown] < 0.8)
+    picks = shown[np.argsort(rng.random(len(shown)) - 0.3 * rare)[:4]]
+    true_centres, true_shapes = tiles["center"][picks], any_symmetry(rng, tiles["shape"][picks])
+    centres, shapes = nudged(rng, true_centres, true_shapes, rng.choice([0.03, 0.07, 0.15], len(picks)))
+    back = np.linalg.inv(shapes)
+    fix = np.dstack([back @ true_shapes - np.eye(2), back @ (true_centres - centres)[..., None]])
+    covered = tiles["covered"][picks]
+    return {
+        "centres": centres,
+        "shapes": shapes,
+        "kind": label_numbers(tiles["kind"][picks], KINDS),
+        "fix": fix.reshape(-1, 6),
+        "covered": np.select([covered > 0.06, covered < 0.01], [1, 0], -1),
+        "height": tiles["height"][picks].clip(max=3).astype(np.int64) - 1,
+    }
+
+
+def _empty_places(rng: Generator, scene: Scene) -> Samples:
+    """Outlines with no tile in them: empty cells, decoys, anywhere at all, and tiles at a wrong size or place."""
+    gaps, decoys, tiles = scene.gaps, scene.decoys, scene.tiles
+    centres, shapes, covered = [], [], []
+
+    def add(centre: Array, shape: Array, cover: int = -1) -> None:
+        if np.abs(centre - len(scene.rgb) / 2).max() < len(scene.rgb) / 2 + 15:
+            centres.append(centre)
+            shapes.append(shape)
+            covered.append(cover)
+
+    for gap in np.argsort(rng.random(len(gaps)) - 0.3 * (gaps["covered"] > 0.3))[:2]:
+        share, centre, shape = gaps["covered"][gap], gaps["center"][gap], gaps["shape"][gap]
+        # A card is known to lie above the table, and not under the tiles, only where it overlaps one.
+        beside = np.linalg.norm(tiles["center"] - centre, axis=1) < 2.1 * outline.radii(shape)
+        above = scene.covered_by == "hand" or (tiles["covered"][beside] > 0.03).any()
+        add(centre, shape, 0 if share < 0.02 else 1 if share > 0.5 and above else -1)
+    for tile in np.flatnonzero((tiles["covered"] > 0.85) & (tiles["visible"] < 0.08))[:2]:
+        add(tiles["center"][tile], tiles["shape"][tile], 1)
+    for mirage in rng.permutation(len(scene.mirages))[:2]:
+        add(scene.mirages["center"][mirage], scene.mirages["shape"][mirage], -1 if scene.covered_by else 0)
+    for decoy in rng.permutation(len(decoys))[: 1 if len(tiles) else 4]:
+        add(decoys["center"][decoy], decoys["shape"][decoy], -1 if scene.covered_by else 0)
+    if rng.random() < 0.6:
+        anywhere = rng.uniform(-0.15, 1.15, 2).clip(-0.02, 1.02) * len(scene.rgb)  # often at the picture's edge
+        add(anywhere, np.diag([1, rng.uniform(0.5, 1)]) * rng.uniform(15, 50))
+    if len(tiles) and rng.random() < 0.6:
+        tile = rng.integers(len(tiles))
+        zoom = rng.choice([rng.uniform(0.2, 0.5), rng.uniform(2, 3), 1])
+        add(tiles["center"][tile] + tiles["shape"][tile] @ rng.normal(0, 0.6, 2), tiles["shape"][tile] * zoom)
+    at, frames = nudged(rng, np.reshape(centres, (-1, 2)), any_symmetry(rng, np.reshape(shapes, (-1, 2, 2))), 0.05)
+    alike = np.abs(np.log(outline.radii(tiles["shape"]) / outline.radii(frames)[:, None])) < 0.55
+    alike &= tiles["visible"] >= 0.08
+    free = ~(alike & (np.linalg.norm(outline.offsets(at, frames, tiles["center"]), axis=2) < 0.65)).any(1)
+    count = int(free.sum())
+    return {
+        "centres": at[free],
+        "shapes": frames[free],
+        "kind": np.zeros(count, np.int64),
+        "fix": np.zeros((count, 6)),
+        "covered": np.array(covered, np.int64)[free],
+        "height": np.full(count, -1),
+    }
+
+
+def sample(rng: Generator, scene: Scene) -> Samples | None:
+    tiles, empty = _tiles(rng, scene), _empty_places(rng, scene)
+    rows = {name: np.concatenate([tiles[name], empty[name]]) for name in tiles}
+    pixels = scene.pyramid().cut(rows.pop("centres"), rows.pop("shapes"), FACE)
+    return rows | {"pixels": relit(rng, pixels, 1, 1)} if len(pixels) else None
+
+
+def losses(outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, Tensor]:
+    kind, fix, covered, height = outputs
+    tile, known = truth["kind"] > 0, truth["covered"] >= 0
+    return {
+        "kind": masked_cross_entropy(kind, truth["kind"], 0.002),
+        "fix": (fix - truth["fix"].float())[tile].abs().mean() * 20,
+        "covered": functional.binary_cross_entropy_with_logits(covered[known], truth["covered"][known].float()),
+        "height": masked_cross_entropy(height, truth["height"], 0.002),
+    }
+
+
+TASK = Task(
+    name="faces",
+    network=FaceNetwork,
+    outputs=("kind", "fix", "covered", "height"),
+    labels={"kind": KINDS, "height": ("1", "2", "3")},
+    px=FACE.px,
+    subjects=tuple(SUBJECTS),
+    sample=sample,
+    losses=losses,
+    batch_size=128,
+    prepare=with_mirages,
+    steps=7000,
+)

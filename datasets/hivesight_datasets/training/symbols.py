@@ -1,0 +1,97 @@
+"""Honeycombs print: an embedding that says "same or different" however a symbol is turned, its name, and powers."""
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn import functional
+
+from hivesight_datasets.scene.layouts import PLAIN, POWERS
+from hivesight_datasets.training.layers import Conv, Head, Residual, masked_cross_entropy, planes, standardised
+from hivesight_datasets.training.samples import Scene, label_numbers, nudged, relit
+from hivesight_datasets.training.task import Samples, Task
+from hivesight_vision.photo import outline
+from hivesight_vision.photo.crops import SYMBOL, edge_frames
+
+NAMES = (*PLAIN, "bee")
+CENTRES = ("", *POWERS)
+_WIDTH = 64
+_TEMPERATURE = 0.1
+
+
+class SymbolNetwork(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            *(Conv(3, 32, 2), Conv(32, 48, 2), Residual(48), Conv(48, 96, 2), Residual(96)),
+            *(Conv(96, 128, 2), Conv(128, 256, size=1), nn.AdaptiveAvgPool2d(1), nn.Flatten()),
+        )
+        self.head = Head(256, _WIDTH + len(NAMES) + len(CENTRES))
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
+        y = self.head(self.body(standardised(planes(pixels))))
+        return functional.normalize(y[:, :_WIDTH]), y[:, _WIDTH : -len(CENTRES)], y[:, -len(CENTRES) :]
+
+
+def sample(rng: Generator, scene: Scene) -> Samples | None:
+    tiles = scene.tiles
+    whole = np.flatnonzero((tiles["visible"] > 0.95) & (tiles["kind"] == "honeycombs"))
+    # Print on the smallest tiles is mostly blur, which teaches little, so those scenes come up less often.
+    if len(whole) < 2 or outline.radii(tiles["shape"][whole]).mean() < rng.uniform(12, 36):
+        return None
+    centres, shapes = edge_frames(tiles["center"][whole], tiles["shape"][whole])
+    edges, middles = rng.permutation(len(centres))[:14], rng.permutation(whole)[:3].repeat(2)
+    centres = np.vstack([centres[edges], tiles["center"][middles]])
+    shapes = np.vstack([shapes[edges], tiles["shape"][middles]])
+    count = len(centres)
+    spun = (rng.random(count) < 0.6) | (np.arange(count) >= len(edges))
+    zoom = np.exp(rng.normal(0, 0.09, (count, 1, 1)) + rng.normal(-0.03, 0.08))
+    shapes = shapes @ outline.rotations(rng.uniform(0, 2 * np.pi, count) * spun) * zoom
+    centres, shapes = nudged(rng, centres, shapes, rng.choice([0.015, 0.04], count))
+    symbols = label_numbers(tiles["edges"][whole].ravel()[edges], NAMES)
+    powers = label_numbers(tiles["power"][middles], CENTRES)
+    named = "unrelated" not in scene.subject
+    return {
+        "pixels": relit(rng, scene.pyramid().cut(centres, shapes, SYMBOL), 1.1, 1.5, shadows=0.12),
+        "group": np.r_[symbols, powers + len(NAMES)],
+        "name": np.r_[symbols if named else np.full(len(edges), -1), np.full(len(middles), -1)],
+        "power": np.r_[np.full(len(edges), -1), powers],
+    }
+
+
+def _contrast(similarity: Tensor, same: Tensor, rivals: Tensor) -> Tensor:
+    """How badly each pair of like crops stands out against that crop's unlike rivals."""
+    against = similarity.masked_fill(~rivals, -30).logsumexp(1, keepdim=True)
+    return functional.softplus(against - similarity)[same].mean()
+
+
+def losses(outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, Tensor]:
+    embedding, name, power = outputs
+    group, scene, centre = truth["group"], truth["scene"], truth["power"] >= 0
+    similarity = embedding @ embedding.T / _TEMPERATURE
+    together = scene[:, None] == scene
+    same = together & (group[:, None] == group)
+    pairs = same & ~torch.eye(len(group), dtype=torch.bool)
+    # Two editions may share a drawing of one idea, and a centre may repeat an edge's bee, so neither is pushed apart.
+    twins = (group[:, None] == group) & (centre | (truth["name"] >= 0))
+    rivals = ~same & ~twins & (centre[:, None] == centre)
+    return {
+        "any edition": _contrast(similarity, pairs, rivals),
+        "same edition": _contrast(similarity, pairs, rivals & together),
+        "name": masked_cross_entropy(name, truth["name"], 0.03),
+        "power": masked_cross_entropy(power, truth["power"], 0.02),
+    }
+
+
+TASK = Task(
+    name="symbols",
+    network=SymbolNetwork,
+    outputs=("embedding", "name", "power"),
+    labels={"name": NAMES, "power": CENTRES},
+    px=SYMBOL.px,
+    subjects=("honeycombs", "unrelated", "print", "unrelated print", "own honeycombs"),
+    sample=sample,
+    losses=losses,
+    batch_size=220,
+    steps=6000,
+)

@@ -1,0 +1,1 @@
+"""`python -m hivesight.datasets` runs the commands of `hivesight_datasets`."""

@@ -1,0 +1,99 @@
+"""What changed between two looks at one sheet, which may have been turned in between."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from hivesight_rules import hexgrid
+from hivesight_rules.beerush.sheet import Edge, Sheet, touching
+from hivesight_rules.hexgrid import Cell
+from hivesight_rules.violation import Violation
+
+
+@dataclass(frozen=True)
+class Change:
+    """In the cells and the pens' names of the earlier sheet. A stroke redrawn in another pen is in both lists."""
+
+    drawn: dict[Edge, str]
+    erased: dict[Edge, str]
+    signed: dict[Cell, str]
+    violations: tuple[Violation, ...]
+
+
+def _moved(sheet: Sheet, turn: int, shift: Cell, names: dict[str, str]) -> Sheet:
+    def move(cell: Cell) -> Cell:
+        q, r = hexgrid.turned(cell, turn)
+        return q + shift[0], r + shift[1]
+
+    def edge(old: Edge) -> Edge:
+        first, second = sorted(map(move, old))
+        return first, second
+
+    return Sheet(
+        tuple(map(move, sheet.cells)),
+        {edge(old): names.get(pen, pen) for old, pen in sheet.strokes.items()},
+        {move(cell): names.get(pen, pen) for cell, pen in sheet.signed.items()},
+        {move(cell): colour for cell, colour in sheet.printed.items()},
+        set(map(edge, sheet.starts)),
+    )
+
+
+def _renamed(before: Sheet, after: Sheet) -> Sheet:
+    """In other light a pen may get another name. It is the same pen if it has most of the same strokes."""
+    old, new = Counter(before.strokes.values()), set(after.strokes.values())
+    shared = Counter((pen, before.strokes[edge]) for edge, pen in after.strokes.items() if edge in before.strokes)
+    names = {pen: was for (pen, was), count in shared.items() if count > max(old[was] / 2, was in new or pen in old)}
+    return _moved(after, 0, (0, 0), names)
+
+
+def _turns(before: Sheet, after: Sheet) -> Iterator[Sheet]:
+    """The later sheet, laid on the earlier in each way that it fits."""
+    for turn in range(6):
+        (q, r), (to_q, to_r) = min(hexgrid.turned(cell, turn) for cell in after.cells), min(before.cells)
+        shifted = _moved(after, turn, (to_q - q, to_r - r), {})
+        if set(shifted.cells) == set(before.cells):
+            yield _renamed(before, shifted)
+
+
+def _violations(before: Sheet, after: Sheet, erased: dict[Edge, str]) -> Iterator[Violation]:
+    for edge, pen in erased.items():
+        if before.locked(edge):
+            yield Violation("locked-side", edge, f"A {pen} side of a signed cell was erased.")
+    for pen in sorted(set(erased.values())):
+        # One of a pen's strokes is its first, so if all are gone, that one is.
+        own = [edge for edge, drawn_by in before.strokes.items() if drawn_by == pen]
+        starts = [edge for edge in own if edge in before.starts] or own
+        if all(edge in erased for edge in starts):
+            cells = tuple(dict.fromkeys(cell for edge in starts for cell in edge))
+            yield Violation("starting-stroke", cells, f"The {pen} starting stroke was erased.")
+    for cell, pen in before.signed.items():
+        if after.signed.get(cell) != pen:
+            yield Violation("signature", (cell,), f"The {pen} signature in a locked cell was erased or changed.")
+
+
+def _change(before: Sheet, after: Sheet) -> Change:
+    drawn = {edge: pen for edge, pen in after.strokes.items() if before.strokes.get(edge) != pen}
+    erased = {edge: pen for edge, pen in before.strokes.items() if after.strokes.get(edge) != pen}
+    signed = {cell: pen for cell, pen in after.signed.items() if before.signed.get(cell) != pen}
+    return Change(drawn, erased, signed, tuple(_violations(before, after, erased)))
+
+
+def detached(before: Sheet, change: Change) -> list[Edge]:
+    """New strokes that lead back to none of their pen's earlier ones. What joined them may have been erased since."""
+    left = {edge for edge, pen in change.drawn.items() if pen in before.strokes.values()}
+    reached = list(before.strokes.items())
+    for edge, pen in reached:
+        joined = [other for other in touching(edge) if other in left and change.drawn[other] == pen]
+        left.difference_update(joined)
+        reached += ((other, pen) for other in joined)
+    return sorted(left)
+
+
+def changes(before: Sheet, after: Sheet) -> list[Change]:
+    """The smallest changes that explain the later sheet, the unturned one first. Empty if the boards differ."""
+    found = []
+    for turned in _turns(before, after):
+        change = _change(before, turned)
+        pairs = {(before.printed.get(cell), turned.printed.get(cell)) for cell in before.cells}
+        found.append((len(change.drawn) + len(change.erased) + len(change.signed) + len(pairs), change))
+    return [change for size, change in found if size == min(size for size, _ in found)]

@@ -1,0 +1,163 @@
+"""Saved, corrected or typed readings, back to tables that can be judged again."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from hivesight_rules import edition_file
+from hivesight_rules.errors import BadRequestError, TooLargeError
+from hivesight_rules.game import Game
+from hivesight_rules.games import game_named
+from hivesight_rules.options import Options, Tabletop, whole_number
+from hivesight_rules.reading import RULINGS, SCHEMA, Doubt, Point, Reading, Tile
+
+MAX_TILES = 1000
+MAX_BYTES = 50 * 2**20
+_SPACE = re.compile(r"\s*")
+
+
+def documents(data: bytes) -> Iterator[object]:
+    """The JSON values in a file: one, or one after another as `read --json` prints them."""
+    if len(data) > MAX_BYTES:
+        raise TooLargeError(f"The file is larger than {MAX_BYTES // 2**20} MB.")
+    # Names and symbols are ASCII, so a stray byte from another encoding can only be in free text.
+    text = data.decode(json.detect_encoding(data), "replace").strip()
+    if not text:
+        raise BadRequestError("The file is empty.")
+    at = 0
+    while at < len(text):
+        try:
+            document, end = json.JSONDecoder().raw_decode(text, at)
+        except json.JSONDecodeError as error:
+            place = f"line {error.lineno}, column {error.colno}"
+            raise BadRequestError(f"This is not a reading in JSON: {error.msg} at {place}.") from error
+        except (RecursionError, ValueError) as error:
+            raise BadRequestError(
+                "This is not a reading: it is nested too deeply, or has an endless number."
+            ) from error
+        yield document
+        at = _SPACE.match(text, end).end()  # type: ignore[union-attr]
+
+
+def one_document(data: bytes) -> object:
+    first, *more = islice(documents(data), 2)
+    if more:
+        raise BadRequestError("There is more than one JSON value here. Give one at a time.")
+    return first
+
+
+def _object(value: object, what: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise BadRequestError(f"{what} must be a JSON object, in curly brackets.")
+    return {key.strip().lower(): item for key, item in value.items() if item is not None}
+
+
+def _list(fields: dict[str, Any], name: str) -> list[Any]:
+    if not isinstance(items := fields.get(name, []), list):
+        raise BadRequestError(f"'{name}' must be a list, in square brackets.")
+    return items
+
+
+def _number(value: object, what: str) -> float:
+    if not isinstance(value, int | float) or not abs(value) < 1e9 or math.isnan(value):
+        raise BadRequestError(f"{what} must hold numbers, not {str(value)[:40]!r}.")
+    return value
+
+
+def _pair(value: object, what: str) -> list[Any]:
+    if not isinstance(value, list) or len(value) != 2:
+        raise BadRequestError(f"{what} must be two numbers, such as [0, 1].")
+    return value
+
+
+def _point(value: object, what: str) -> Point:
+    x, y = (_number(part, what) for part in _pair(value, what))
+    return x, y
+
+
+def _whole_pair(value: object, what: str) -> tuple[int, int]:
+    first, second = (whole_number(part, f"Each part of {what}") for part in _pair(value, what))
+    return first, second
+
+
+def _tile(game: Game, value: object, where: str, laid: bool) -> Tile:
+    try:
+        fields = _object(value, "A tile")
+        corners = tuple(_point(corner, "each of 'corners'") for corner in _list(fields, "corners"))
+        tile = Tile(
+            center=_point(fields["center"], "'center'") if "center" in fields else None,
+            cell=_whole_pair(fields.get("cell"), "'cell'") if laid else None,
+            confidence=_number(fields["confidence"], "'confidence'") if "confidence" in fields else None,
+            corners=corners if len(corners) == 6 else None,
+        )
+        return game.parse_tile(tile, fields)
+    except BadRequestError as error:
+        raise BadRequestError(f"{where}: {error}") from None
+
+
+def _board(game: Game, number: int, values: list[Any]) -> tuple[Tile, ...]:
+    tiles, first_on = [], dict[object, int]()
+    for index, value in enumerate(values, 1):
+        tiles.append(tile := _tile(game, value, f"Board {number}, tile {index}", laid=True))
+        if first_on.setdefault(tile.cell, index) != index:
+            cell = json.dumps(tile.cell)
+            raise BadRequestError(f"Board {number}: tiles {first_on[tile.cell]} and {index} are both on cell {cell}.")
+    return tuple(tiles)
+
+
+def _doubt(value: object) -> Doubt:
+    fields = _object(value, "A doubt")
+    centre = _point(fields["center"], "A doubt's 'center'") if "center" in fields else None
+    return Doubt(str(fields.get("code", "other")), centre, str(fields.get("message", "")))
+
+
+def _table(game: Game, fields: dict[str, Any]) -> Tabletop[Tile]:
+    boards = [_list(_object(board, "A board"), "tiles") for board in _list(fields, "boards") or [fields]]
+    loose = _list(fields, "loose")
+    if (count := sum(map(len, boards)) + len(loose)) > MAX_TILES:
+        raise TooLargeError(f"The reading has {count:,} tiles, more than the limit of {MAX_TILES:,}.")
+    # A tile whose cell is set to null was taken out of its board.
+    for board in boards:
+        lifted = [tile for tile in board if isinstance(tile, dict) and tile.get("cell", ()) is None]
+        loose, board[:] = loose + lifted, [tile for tile in board if tile not in lifted]
+    if not any(boards):
+        raise BadRequestError("The reading has no board: it needs 'boards', each with 'tiles' that have a 'cell'.")
+    return Tabletop(
+        tuple(_board(game, number, board) for number, board in enumerate(boards, 1) if board),
+        tuple(_tile(game, value, f"Loose tile {index}", laid=False) for index, value in enumerate(loose, 1)),
+        tuple(map(_doubt, _list(fields, "doubts"))),
+    )
+
+
+def _first_ruled(fields: dict[str, Any]) -> bool:
+    """Whether hivesight itself scored it before readings named their rulings. A typed one has no `explanation`."""
+    boards = [_object(board, "A board") for board in _list(fields, "boards")]
+    scored = any("explanation" in board for board in boards) or ("schema" in fields and "house_rules" in fields)
+    return whole_number(fields.get("rulings", 1 if scored else RULINGS), "'rulings'") < RULINGS
+
+
+def judge_again(document: object, **overrides: object) -> Reading:
+    """Overrides are `mode`, `players`, `dealt`, `house_rules`, `to_move` and `edition`; None keeps its own."""
+    own = _object(document, "A reading")
+    fields = own | {name: value for name, value in overrides.items() if value is not None}
+    if "error" in fields:
+        raise BadRequestError("This is no reading, but the error from a photo that could not be read.")
+    if (schema := whole_number(fields.get("schema", SCHEMA), "'schema'")) > SCHEMA:
+        raise BadRequestError(f"The reading has schema {schema}, and this hivesight knows {SCHEMA}: upgrade it.")
+    if "game" not in fields:
+        raise BadRequestError('The reading must name its game, as in "game": "honeycombs".')
+    game = game_named(fields["game"])
+    options = Options.parse(
+        fields.get("mode", "worker-bee"), *map(fields.get, ("players", "dealt", "house_rules", "to_move"))
+    )
+    if game.has_modes and _first_ruled(own | {"rulings": fields["rulings"]} if "rulings" in fields else own):
+        options = options.as_first_ruled()
+    if game.printed_board and "edition" in fields:
+        options = replace(options, edition=edition_file.checked(fields["edition"]))
+    size = _whole_pair(fields["size"], "'size'") if "size" in fields else None
+    source = str(fields["source"]) if "source" in fields else None
+    return game.reading(_table(game, fields), options, source, size if size and min(size) > 0 else None)

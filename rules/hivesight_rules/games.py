@@ -1,0 +1,14 @@
+"""The table of games. `docs/contributing.md` says how to add one."""
+
+from hivesight_rules.beerush.judging import BEERUSH
+from hivesight_rules.game import Game
+from hivesight_rules.hive.judging import HIVE
+from hivesight_rules.honeycombs.judging import HONEYCOMBS
+from hivesight_rules.options import choice
+from hivesight_rules.radioactive_bees.judging import RADIOACTIVE_BEES
+
+GAMES: dict[str, Game] = {game.name: game for game in (HONEYCOMBS, HIVE, RADIOACTIVE_BEES, BEERUSH)}
+
+
+def game_named(name: object) -> Game:
+    return GAMES[choice(name, GAMES, "game")]

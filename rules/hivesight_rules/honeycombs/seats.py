@@ -1,0 +1,86 @@
+"""Who laid each tile of One Big Honeycomb, from the side that the hand came from and from the order of turns."""
+
+import cmath
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+from typing import NamedTuple
+
+from hivesight_rules.honeycombs.big import Turn, turn_taken
+from hivesight_rules.honeycombs.comb import Power
+
+MOST_PLAYERS = 6
+_SAME_SEAT, _ASTRAY = math.radians(40), math.radians(30)
+_MOST_OUT_OF_TURN = 1 / 3  # past this share of moves, it is the seats that are wrong
+
+
+class Play(NamedTuple):
+    power: Power | None
+    bearing: float | None  # of the hand's seat, in degrees clockwise
+    player: int | None = None  # where the referee has said
+
+
+class Credit(NamedTuple):
+    player: int
+    turn: Turn | None  # None when it was out of turn
+    guessed: bool  # by turn order alone, where another player could have laid the tile
+
+
+def _seats(plays: Sequence[Play], most: int) -> list[list[int]]:
+    """The plays that came from each seat, clockwise from that of the first."""
+    pointing = {
+        at: cmath.rect(1, math.radians(play.bearing)) for at, play in enumerate(plays) if play.bearing is not None
+    }
+    seats = [([at], way) for at, way in pointing.items()]
+    while len(seats) > 1:
+        gap, first, second = min(
+            (abs(cmath.phase(seats[a][1] * seats[b][1].conjugate())), a, b)
+            for a, b in combinations(range(len(seats)), 2)
+        )
+        if gap > _SAME_SEAT and len(seats) <= most:
+            break
+        more, way = seats.pop(second)
+        seats[first] = seats[first][0] + more, seats[first][1] + way
+    seats.sort(key=lambda seat: (cmath.phase(seat[1]) - cmath.phase(pointing[min(pointing)]) + _SAME_SEAT) % math.tau)
+    # An arm that lay along the picture's edge points between two seats, and says nothing.
+    return [
+        [at for at in members if abs(cmath.phase(pointing[at] * way.conjugate())) < _ASTRAY] for members, way in seats
+    ]
+
+
+def _turns(plays: Sequence[Play], seated: dict[int, int], players: int, joined: bool) -> Iterator[Credit]:
+    # An arrow from a player who has just stolen and is due again may be either kind of turn, so several can be due.
+    dues, last = set(range(players) if joined or (plays and plays[0].player) else [0]), None
+    for at, play in enumerate(plays):
+        known = seated.get(at) if play.player is None else play.player
+        player = min(dues) if known is None else known
+        options = {
+            (turn, due if turn is Turn.BONUS else (due + 1) % players)
+            for due in dues
+            for bonus in (False, True)
+            if (turn := turn_taken(player, play.power, due, last, bonus))
+        }
+        kind = next((turn for turn in Turn if any(turn is each for each, _ in options)), None)
+        yield Credit(player, kind, known is None and play.power in (Power.STEAL, Power.EXTRA))
+        dues, last = {due for _, due in options} or {(player + 1) % players}, player
+
+
+def credits(plays: Sequence[Play], players: int | None, joined: bool = False) -> tuple[list[Credit], int]:
+    """Each play's player, and how many players there are. Player 0 is the first seen to lay a tile."""
+    seats = _seats(plays, players or MOST_PLAYERS)
+    count = players or max(len(seats), 2, *(play.player + 1 for play in plays if play.player is not None))
+
+    def oddness(found: list[Credit]) -> int:
+        return sum({None: 3, Turn.STOLEN: 1}.get(credit.turn, 0) for credit in found)
+
+    # The first order tried is the clockwise one, so it wins a tie.
+    orders = permutations(range(count), len(seats))
+    seatings = ({at: player for player, seat in zip(order, seats, strict=True) for at in seat} for order in orders)
+    best = min(
+        (list(_turns(plays, seated, count, joined)) for seated in seatings if not seated.get(0) or plays[0].player),
+        key=oddness,
+    )
+    if sum(credit.turn is None for credit in best) > _MOST_OUT_OF_TURN * len(plays):
+        count = players or max([2, *(play.player + 1 for play in plays if play.player is not None)])
+        best = list(_turns(plays, {}, count, joined))
+    return best, count

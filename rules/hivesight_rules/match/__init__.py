@@ -1,0 +1,1 @@
+"""A match: its setup and a log that only grows, from which everything else is worked out."""

@@ -1,0 +1,127 @@
+"""A game of Radioactive Bees: turns, rounds and points."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hivesight_rules.edition import BeesEdition
+from hivesight_rules.hexgrid import Cell
+from hivesight_rules.radioactive_bees.layers import Layers, Tile, cells_of
+from hivesight_rules.violation import Violation
+
+
+class Move(NamedTuple):
+    shape: str
+    rings: int  # tiles of one shape differ only in these
+    cell: Cell  # the bee's
+    turn: int  # sixths of a clockwise turn
+
+
+class IllegalMoveError(ValueError):
+    def __init__(self, violation: Violation) -> None:
+        super().__init__(violation.message)
+        self.violation = violation
+
+
+@dataclass
+class Round:
+    """Each list is by player."""
+
+    covering: list[int]  # points for their bees that rivals covered
+    awards: list[int]  # rings gained at the round's end
+
+
+class BeesGame:
+    """Players count from 0. A move of None is a pass."""
+
+    def __init__(self, edition: BeesEdition, players: int) -> None:
+        if players not in edition.hands:
+            raise ValueError("Radioactive Bees is for one to four players.")
+        self.edition, self.players = edition, players
+        hand = [shape for shape, count in edition.hands[players].items() for _ in range(count)]
+        self.tiles = [Tile(player, shape) for player in range(players) for shape in hand]
+        self.layers = Layers(edition)
+        self.rounds = [Round([0] * players, [0] * players)]
+        self.due = 0
+        self.finished = not any(map(self.moves_of, range(players)))  # an edition in which no tile fits the board
+
+    def hand(self, player: int) -> list[Tile]:
+        laid = {each.tile for each in self.layers.laid}
+        return [tile for tile in self.tiles if tile.player == player and tile not in laid]
+
+    def moves_of(self, player: int) -> list[Move]:
+        """A player must lay on the lowest layer that any tile of theirs fits."""
+        kinds = sorted({(tile.shape, tile.rings) for tile in self.hand(player)})
+        places = {shape: list(self.layers.places(shape)) for shape in {shape for shape, _ in kinds}}
+        lowest = min((layer for each in places.values() for layer, _, _ in each), default=0)
+        return [
+            Move(shape, rings, cell, turn)
+            for shape, rings in kinds
+            for layer, turn, cell in places[shape]
+            if layer == lowest
+        ]
+
+    def moves(self) -> list[Move]:
+        """The legal moves of whoever is due. With none, they pass."""
+        return [] if self.finished else self.moves_of(self.due)
+
+    def cells(self, move: Move) -> tuple[Cell, ...]:
+        return cells_of(self.edition.shapes[move.shape], move.cell, move.turn)
+
+    def _held(self, move: Move) -> Tile | None:
+        return next((tile for tile in self.hand(self.due) if (tile.shape, tile.rings) == move[:2]), None)
+
+    def objection(self, move: Move | None) -> Violation | None:
+        if self.finished:
+            return Violation("game-over", (), "The game is over.")
+        legal = self.moves()
+        if move is None:
+            return Violation("must-lay", (), "A player may pass only when no tile of theirs fits.") if legal else None
+        if self._held(move) is None:
+            return Violation("not-in-hand", (), "The player holds no such tile.")
+        cells = self.cells(move)
+        if objection := self.layers.objection(move.shape, cells):
+            return objection
+        if self.layers.height(move.cell) > self.layers.height(legal[0].cell):
+            message = f"The player's {legal[0].shape} fits a lower layer, so they must lay there."
+            return Violation("lower-layer", self.cells(legal[0]), message)
+        return None
+
+    def value(self, bee: Tile) -> int:
+        return self.edition.covered_bee + self.edition.covered_ring * bee.rings
+
+    def play(self, move: Move | None) -> None:
+        if objection := self.objection(move):
+            raise IllegalMoveError(objection)
+        if move and (tile := self._held(move)):
+            cells = self.cells(move)
+            for cell, bee in self.layers.bees().items():
+                if cell in cells and bee.player != self.due:
+                    self.rounds[-1].covering[bee.player] += self.value(bee)
+            self.layers.lay(tile, cells)
+        self.due = (self.due + 1) % self.players
+        if not any(self.moves_of((self.due + step) % self.players) for step in range(self.players)):
+            self._end_round()
+
+    def _end_round(self) -> None:
+        for bee in self.layers.bees().values():
+            bee.rings += 1
+            self.rounds[-1].awards[bee.player] += 1
+        self.finished = any(tile.rings >= self.edition.queen_rings for tile in self.tiles)
+        if not self.finished:  # the last round's tiles stay, to be looked at
+            self.layers.clear()
+            self.due = len(self.rounds) % self.players
+            self.rounds.append(Round([0] * self.players, [0] * self.players))
+
+    def ring_points(self, player: int) -> int:
+        return self.edition.ring_points * sum(tile.rings for tile in self.tiles if tile.player == player)
+
+    def totals(self) -> list[int]:
+        """Rings count only once the game is over."""
+        return [
+            sum(each.covering[player] for each in self.rounds) + self.ring_points(player) * self.finished
+            for player in range(self.players)
+        ]
+
+    def winners(self) -> list[int]:
+        totals = self.totals()
+        return [player for player, total in enumerate(totals) if self.finished and total == max(totals)]

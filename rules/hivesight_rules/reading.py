@@ -1,0 +1,185 @@
+"""The reading: the one result that passes between vision, the rules, the score sheet and the drawing.
+
+Pixels are those of the upright photo at full size. `docs/reading.md` describes every field.
+"""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from hivesight_rules.hexgrid import Cell
+from hivesight_rules.radioactive_bees.surface import Award
+from hivesight_rules.violation import Violation
+
+SCHEMA = 1
+RULINGS = 2  # a saved reading that names none was judged by the first, under which a removed tile was free
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tile:
+    center: Point | None = None
+    cell: Cell | None = None
+    confidence: float | None = None
+    corners: tuple[Point, ...] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class HoneycombsTile(Tile):
+    edges: tuple[str, ...] | None = None  # None for a tile that lies face down
+    power: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class HiveTile(Tile):
+    piece: str | None = None
+    height: int = 1
+    under: tuple[str | None, ...] = ()  # from the bottom up, as the user says; None where unknown
+
+
+@dataclass(frozen=True, kw_only=True)
+class RadioactiveBeesTile(Tile):
+    """One cell of the top surface."""
+
+    owner: str | None = None
+    bee: bool = False
+    rings: int = 0
+    part_of: int | None = None  # cells of one laid tile share a number
+
+
+@dataclass(frozen=True, kw_only=True)
+class BeeRushTile(Tile):
+    """One printed cell."""
+
+    edges: tuple[str | None, ...] = (None,) * 6  # each side's pen
+    signed: str | None = None  # the signer's pen
+    colour: str | None = None  # printed in it
+    starts: tuple[int, ...] = ()  # the sides that are starting strokes, as the user says
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    matches: int
+    cores: int
+    removed: int
+    unused: int
+    forfeited: int
+    total: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """The joints and tiles behind each count of a `Score`."""
+
+    matches: tuple[tuple[Cell, Cell], ...]
+    cores: tuple[Cell, ...]
+    removed: tuple[Cell, ...]
+    forfeited: tuple[tuple[Cell, Cell], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class HoneycombsBoard:
+    tiles: tuple[HoneycombsTile, ...]
+    score: Score
+    explanation: Explanation
+    legal: bool
+    violations: tuple[Violation, ...]
+
+
+@dataclass(frozen=True)
+class HiveMove:
+    piece: str
+    start: Cell | None  # None places the piece
+    end: Cell
+
+
+@dataclass(frozen=True)
+class Buried:
+    cell: Cell
+    candidates: tuple[tuple[str, ...], ...]  # for each piece below the top, from the bottom up
+
+
+@dataclass(frozen=True, kw_only=True)
+class HiveBoard:
+    tiles: tuple[HiveTile, ...]
+    status: str
+    free_sides: dict[str, int | None]  # of each colour's queen
+    pinned: tuple[Cell, ...]
+    buried: tuple[Buried, ...]
+    moves: tuple[HiveMove, ...] | None  # only when the side to move is given
+    legal: bool
+    violations: tuple[Violation, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RadioactiveBeesBoard:
+    tiles: tuple[RadioactiveBeesTile, ...]
+    awards: tuple[Award, ...]
+    queens: tuple[Cell, ...]  # once this round's rings are given
+    legal: bool
+    violations: tuple[Violation, ...]
+
+
+@dataclass(frozen=True)
+class Signature:
+    cell: Cell
+    pen: str
+    colour: str  # that the cell counts as
+
+
+@dataclass(frozen=True, kw_only=True)
+class BeeRushBoard:
+    tiles: tuple[BeeRushTile, ...]
+    strokes: dict[str, int]  # by pen
+    closed: tuple[Cell, ...]
+    nearly_closed: tuple[Cell, ...]  # one stroke from it
+    signed: tuple[Signature, ...]
+    winner: str | None
+    legal: bool
+    violations: tuple[Violation, ...]
+
+
+Board = HoneycombsBoard | HiveBoard | RadioactiveBeesBoard | BeeRushBoard
+
+
+@dataclass(frozen=True)
+class Doubt:
+    code: str
+    center: Point | None
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    source: str | None
+    game: str
+    mode: str | None
+    players: int | None
+    dealt: int | None
+    house_rules: tuple[str, ...]
+    to_move: str | None
+    size: tuple[int, int] | None
+    boards: tuple[Board, ...]
+    loose: tuple[Tile, ...]
+    doubts: tuple[Doubt, ...]
+    notes: tuple[str, ...]
+    timings_ms: dict[str, float] = field(default_factory=dict, compare=False)
+    edition: dict[str, Any] | None = None  # the keys of the edition file that it was judged by, if any
+
+    @property
+    def sure(self) -> bool:
+        """Whether the result needs no human check."""
+        return not self.doubts
+
+    @property
+    def tiles(self) -> tuple[Tile, ...]:
+        """Every tile: those of each board, then the loose ones."""
+        return (*(tile for board in self.boards for tile in board.tiles), *self.loose)
+
+    def to_json(self) -> str:
+        """One line of JSON, as `hivesight read --json` prints it and `hivesight score` takes it."""
+        return json.dumps({"schema": SCHEMA, "rulings": RULINGS, **asdict(self), "sure": self.sure})
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same as `to_json`, as plain dictionaries and lists."""
+        return dict(json.loads(self.to_json()))

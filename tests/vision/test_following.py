@@ -1,0 +1,136 @@
+"""The engine on generated games."""
+
+import math
+from dataclasses import replace
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+from filming import SIZE, events_of, held, stills
+
+from hivesight_datasets.video import scripts
+from hivesight_datasets.video.demo import plain_film, random_hive
+from hivesight_datasets.video.suite import evaluate_videos, grade, revised, setup_of
+from hivesight_rules.honeycombs.comb import Mode
+from hivesight_vision.video.events import follow
+from hivesight_vision.video.follower import Follower
+
+TWO = setup_of({"game": "honeycombs", "players": 2})
+
+
+def assert_followed(script, **options):
+    film = plain_film(script, size=SIZE, **options)
+    events = events_of(film)
+    shares = grade(film.truth, events)
+    assert all(shares[name][0] == shares[name][1] for name in shares.keys() & {"totals", "moves", "calls"}), shares
+    assert shares.get("phantoms", [0])[0] == 0
+    return film.truth, events
+
+
+def test_three_players_through_steals_mismatches_take_backs_hurry_and_a_knock():
+    script = scripts.big_game(Random(0), 3, 14, mishaps=0.2)
+    truth, _ = assert_followed(script)
+    assert any(move.get("mismatch") for move in truth["moves"])
+    assert any(move.get("taken_back") for move in truth["moves"])
+    assert any(visit.hurried for visit in script.visits)
+
+
+def test_joining_a_game_under_way_counts_from_there():
+    assert assert_followed(scripts.big_game(Random(2), 2, 12, mishaps=0, joined=8))[1][-1]["joined"]
+
+
+@pytest.mark.parametrize("joined", [0, 12])
+def test_hive_with_stacks_and_take_backs(joined):
+    game = random_hive(Random(1), 22)
+    assert max(map(len, game.stacks.values())) > 1
+    events = assert_followed(scripts.hive_game(Random(3), game, mishaps=0.1, joined=joined))[1]
+    assert (events[-1]["uhp"] is None) == bool(joined)
+
+
+def test_spare_tiles_beside_the_comb_are_no_part_of_it():
+    script = scripts.big_game(Random(5), 2, 8, mishaps=0)
+    start = script.first[0]
+    spare = {
+        (side, at): replace(start, cell=None, x=side * 8, y=at * 1.78, angle=math.pi / 6)
+        for side in (-1, 1)
+        for at in (-1, 0, 1)
+    }
+    visits = [replace(visit, tiles=visit.tiles | spare) for visit in script.visits]
+    assert_followed(replace(script, first=script.first | spare, visits=visits))
+
+
+def test_hive_pieces_come_from_reserves_in_view():
+    script = scripts.hive_game(Random(3), random_hive(Random(1), 10), mishaps=0)
+    reserves = {}
+    for key, tile in script.visits[-1].tiles.items():
+        row = sum(other.piece[0] == tile.piece[0] for other in reserves.values())
+        x = 9 if tile.piece[0] == "w" else -9
+        reserves[key] = replace(tile, cell=None, height=1, x=x, y=(row - 2) * 1.78, angle=math.pi / 6)
+    visits = [replace(visit, tiles=reserves | visit.tiles) for visit in script.visits]
+    assert_followed(replace(script, first=reserves, visits=visits))
+
+
+def test_an_illegal_hive_move_raises_an_alert_and_play_goes_on():
+    game = random_hive(Random(1), 8)
+    script = scripts.hive_game(Random(3), game, mishaps=0)
+    first, second, third, fourth, *rest = script.visits
+    # The fourth piece comes before the third, so Black moves twice.
+    early = replace(
+        fourth, tiles={key: t for key, t in fourth.tiles.items() if key in second.tiles or key not in third.tiles}
+    )
+    events = events_of(plain_film(replace(script, visits=[first, second, early, fourth, *rest]), size=SIZE))
+    assert [violation["rule"] for violation in revised(events)[2]["violations"]] == ["out-of-turn"]
+    assert len(revised(events)) == 8
+
+
+@pytest.mark.parametrize(("mode", "players"), [(Mode.WORKER_BEE, 2), (Mode.PUZZLE, 1)])
+def test_free_combs_have_running_totals_and_say_who_finished_clean(mode, players):
+    film = plain_film(scripts.race(Random(0), mode, players, 13))
+    assert grade(film.truth, events := events_of(film)) == {"totals": (True, 1), "calls": (True, 1)}
+    assert len(film.truth["calls"]) == 2
+    assert len(revised(events)) > 5
+
+
+def test_a_still_table_is_looked_at_once_however_the_exposure_drifts():
+    picture, follower = stills()[0][4], Follower(TWO)
+    list(
+        follow(held(*((cv2.convertScaleAbs(picture, alpha=gain), 0.25) for gain in np.linspace(1, 0.6, 40))), follower)
+    )
+    assert follower.looks == 1
+
+
+def test_a_covered_lens_a_lamp_and_a_turned_camera_make_no_move():
+    pictures, totals = stills()
+    turned = [cv2.rotate(picture, cv2.ROTATE_180) for picture in pictures]
+    lit = (pictures[4] * np.linspace(0.6, 1.2, SIZE[0])[:, None]).clip(0, 255).astype(np.uint8)
+    shots = [*pictures[:5], pictures[4] * 0, pictures[4], lit, turned[4], *turned[5:]]
+    events = list(follow(held(*((picture, 3) for picture in shots)), Follower(TWO)))
+    assert [event["totals"] for event in events if event["event"] in ("move", "revise")][-6:] == totals[1:]
+    assert len(revised(events)) == 6
+    assert [event["code"] for event in events if event["event"] == "trouble"] == ["lost"]
+
+
+def test_a_hand_that_rests_on_the_comb_takes_no_tile_away():
+    pictures, totals = stills()
+    covered = cv2.line(pictures[5].copy(), (SIZE[0] // 2, SIZE[1] // 2), (SIZE[0], SIZE[1] // 2), (130, 160, 215), 120)
+    shots = [*((picture, 1) for picture in pictures[:6]), (covered, 9), (pictures[5], 3), (pictures[6], 8)]
+    events = list(follow(held(*shots), Follower(TWO)))
+    assert ([move["taken_back"] for move in revised(events)], events[-1]["totals"]) == ([False] * 6, totals[6])
+
+
+def test_a_follower_that_knows_only_the_log_catches_up():
+    pictures, totals = stills()
+    list(follow(held(*((picture, 1) for picture in pictures[:5])), first := Follower(TWO)))
+    assert list(follow(held((np.roll(pictures[5], 70, axis=1), 1)), first.afresh()))[-1]["totals"] == totals[5]
+    # With no hand seen, the order of two tiles is a guess, and is told as one.
+    moves = revised(follow(held((pictures[6], 1)), first.afresh()))
+    assert [any("their order" in doubt for doubt in move["doubts"]) for move in moves] == [False] * 4 + [True] * 2
+
+
+def test_the_evaluation_videos(shared):
+    results = dict(evaluate_videos(shared / "eval/video"))
+    assert len(results) == 2
+    for shares in results.values():
+        assert (shares["totals"][0], shares["moves"][0], shares["phantoms"][0]) == (True, shares["moves"][1], 0)
+        assert shares["prompt"][0] >= 0.9 * shares["prompt"][1]

@@ -1,0 +1,178 @@
+"""Measures the ink along each edge of a sheet and within each cell, against the paper right beside it.
+
+Ink is the share of light taken away in each channel, so neither shadows nor a cell's own colour count.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from hivesight_rules.beerush.sheet import Edge
+from hivesight_vision.arrays import Array
+from hivesight_vision.printed import cellshape
+from hivesight_vision.printed.grid import Grid
+
+# All in pitches.
+_STEP = 0.0125
+_ALONG = np.linspace(-0.2, 0.2, 9)  # short of the ends, where other strokes overshoot
+_ACROSS = np.arange(-24, 25) * _STEP
+_WOBBLE = 8, 15  # steps: the least and the most that is searched on either side of an edge
+_WIDEST = 21  # steps: anything wider than this is no line
+_INNER = 0.3  # the radius of the part of a cell that no stroke reaches
+_CELL_STEP = 0.018
+_GRAIN = 0.05  # ink this faint is noise, which a whole cell has much of
+_DARK_PAPER = 0.78  # as a share of its lines' brightness
+
+
+@dataclass(frozen=True)
+class Ink:
+    amounts: Array  # (n, 3) summed across a line, less the print's
+    cores: Array  # (n, 3) where it is darkest
+    energies: Array  # (n, ...) the same of its square, in the darkest channel, which sets rubbed-out ink further apart
+    noise: float  # in `energies`
+    grounds: Array  # (n, 3) the colour under the ink, where 1 is the paper's and the greatest channel is 1
+
+    def __getitem__(self, rows: Array) -> "Ink":
+        return Ink(self.amounts[rows], self.cores[rows], self.energies[rows], self.noise, self.grounds[rows])
+
+
+def _against_paper(rgb: Array, kernel: Array) -> Array:
+    paper = cv2.morphologyEx(rgb, cv2.MORPH_CLOSE, kernel)
+    return cv2.subtract(paper, rgb) / (paper + np.float32(12))
+
+
+def _ranked(colours: Array, start: float, stop: float) -> Array:
+    """The mean of those of each row's (n, k, 3) colours whose brightness ranks between two shares."""
+    order = np.argsort(colours @ np.ones(3, np.float32), axis=1)
+    chosen = order[:, round(start * order.shape[1]) : round(stop * order.shape[1])]
+    return colours[np.arange(len(colours))[:, None], chosen].mean(1)
+
+
+def _reach(ink: Array) -> int:
+    """How many steps from their edges this sheet's strokes stray. Looking no further keeps signatures out."""
+    darkness = ink[:, 1:-1:2] @ np.ones(3, np.float32)
+    middle = len(_ACROSS) // 2
+    strengths = np.median((darkness[..., middle - _WOBBLE[1] : middle + _WOBBLE[1] + 1] ** 2).sum(2), axis=1)
+    profile = np.quantile(darkness[strengths >= 0.4 * strengths.max()], 0.93, axis=(0, 1))
+    inked = np.maximum(profile[middle:], profile[middle::-1]) > 0.3 * profile.max()
+    return int(np.clip(np.append(inked, False).argmin() + 3, *_WOBBLE))
+
+
+def _bare(darkness: Array, share: float = 0.04) -> Array:
+    low, lower = np.quantile(darkness, [0.2, 0.04])
+    return darkness <= low + max(3 * (low - lower), share * (darkness.max() - low))
+
+
+def _less_print(values: Array, terms: Array) -> tuple[Array, float]:
+    """(n, k, 3) values less those of the bare print, which is what the faintest show, and their scatter.
+
+    How the print looks may depend on (3, n, m) `terms`: its direction, its place, the colours beside it.
+    """
+    typical = np.median(values, axis=1)
+    bare, terms = _bare(typical.max(1), 0.22), terms - terms.mean(1, keepdims=True)
+    for share in (0.18, 0.12, 0.08):
+        level = np.median(typical[bare], axis=0)
+        known = terms[:, bare].transpose(0, 2, 1)
+        slopes = np.linalg.solve(
+            known @ terms[:, bare] + 0.02 * np.eye(terms.shape[2]), known @ (typical[bare] - level).T[..., None]
+        )
+        rest = typical - (terms @ slopes)[..., 0].T
+        rest -= np.median(rest[bare], axis=0)
+        bare = _bare(rest.max(1), share)
+    return values - (typical - rest)[:, None], float(rest[bare].max(1).std())
+
+
+def _blobs(cells: Array, offsets: Array) -> Array:
+    """The energy of a mark too solid to pass for lines, unless so many cells have one that they are print."""
+    radii, angles = np.linalg.norm(offsets, axis=2).ravel(), np.arange(8) * np.pi / 4
+    spots = np.column_stack([np.cos(angles), np.sin(angles)]) * _INNER
+    around = cells[:, np.linalg.norm(offsets.reshape(-1, 1, 2) - spots, axis=2).argmin(0)].min(1) + np.float32(12)
+    darkness = (1 - (cells[:, radii < 0.08].mean(1) + 12) / around).max(1)
+    return (darkness > 0.25) * darkness**2 * 0.03 * (np.mean(darkness > 0.15) < 0.3)
+
+
+def _is_dark(strips: Array) -> bool:
+    """Whether the print is paler than the paper and hardly any stroke is darker, so that the pens are pale too."""
+    profiles = np.median(strips[:, 2:-2].max(-1), axis=1)
+    usual, papers = np.median(profiles, axis=0), np.minimum(profiles[:, 0], profiles[:, -1])
+    return bool(usual[0] < _DARK_PAPER * usual.max() and np.mean(profiles.min(1) < 0.7 * papers) < 0.01)
+
+
+class Paper:
+    def __init__(self, grid: Grid, edges: list[Edge]) -> None:
+        self.grid = grid
+        middles, along, across = cellshape.edge_frames(edges)
+        offsets = along[:, None, None] * _ALONG[:, None, None] + across[:, None, None] * _ACROSS[:, None]
+        self._strips = grid.sample(middles, offsets)
+        cells = set(grid.cells)
+        self._outer = np.array([not cells.issuperset(edge) for edge in edges])
+        self._terms = np.column_stack([across[:, 0] ** 2, across.prod(1), middles / 20])
+        self.dark = _is_dark(self._strips)
+        self.white = self._white() + 1
+
+    def _white(self) -> Array:
+        """The paper's margin or, for a board printed on a coloured ground, each channel's brightest cells."""
+        margin = self._as_on_white(self.grid.margin())
+        brightest = np.quantile(self._as_on_white(self._strips[:, 0, 4]), 0.9, axis=0)
+        as_pale = (margin * brightest.max() > 0.85 * brightest * margin.max()).all()
+        return margin if as_pale and margin.max() > 0.5 * brightest.max() else brightest
+
+    def _as_on_white(self, rgb: Array) -> Array:
+        return 255 - rgb if self.dark else rgb
+
+    def strokes(self) -> Ink:
+        """`energies` has a column for each of several places along the edge."""
+        strips: Array = self._as_on_white(self._strips).reshape(-1, len(_ACROSS), 3)
+        ink = _against_paper(cv2.blur(strips, (2, 1)), np.ones((1, _WIDEST), np.uint8)).reshape(self._strips.shape)
+        reach, middle_step = _reach(ink), len(_ACROSS) // 2
+        across = (np.abs(_ACROSS) < (reach + 0.5) * _STEP).astype(np.float32) * np.float32(_STEP)
+        beside = (
+            np.s_[middle_step - reach - 6 : middle_step - reach],
+            np.s_[middle_step + reach + 1 : middle_step + reach + 7],
+        )
+        strips = strips.reshape(self._strips.shape).astype(np.float32) + 1
+        left, right = (_ranked(strips[:, :, part].reshape(len(strips), -1, 3), 0.55, 0.9) for part in beside)
+        tones = np.sort([self._tones(left), self._tones(right)], axis=0).T
+        terms = np.concatenate([tones, np.broadcast_to(self._terms, (3, *self._terms.shape))], 2)
+        squares = across @ ink**2
+        energies, noise = _less_print(squares, terms)
+        if np.quantile(np.median(energies[self._outer].max(2), axis=1), 0.2) > 2 * noise:  # a more heavily printed rim
+            energies[self._outer], scatter = _less_print(squares[self._outer], 0 * terms[:, self._outer])
+            noise = max(noise, scatter / 2)
+        darkness = ((ink**2).sum(1) @ np.ones(3, np.float32)) * across
+        side = darkness @ np.tanh(_ACROSS / 0.03) / (darkness.sum(1) + 1e-9)
+        # A JPEG smears colour but keeps its total, so the ink's colour comes from plain sums.
+        middle, grounds = (left + right) / 2, (left + right + (right - left) * side[:, None]) / 2
+        sums = across.sum() - _ranked(across @ strips, 0.3, 0.9) / middle
+        sums = self._less_printed_colour(sums, middle, _bare(np.median(energies.max(2), axis=1)))
+        darkest = ((ink @ np.ones(3, np.float32)) * across).argmax(2)
+        cores = _ranked(np.take_along_axis(strips, darkest[..., None, None], 2)[:, :, 0], 0.1, 0.7)
+        return Ink(sums * middle / grounds, 1 - cores / grounds, energies.max(2), noise, self._tones(grounds))
+
+    def _tones(self, rgb: Array) -> Array:
+        tones = rgb / self.white
+        return tones / tones.max(-1, keepdims=True)
+
+    def _less_printed_colour(self, sums: Array, grounds: Array, bare: Array) -> Array:
+        gutters = 1 / self._tones(grounds) - 1  # coloured cells may stop short of the line
+        spread = gutters[bare] - gutters[bare].mean(0)
+        sums = sums - gutters * (spread * sums[bare]).sum() / ((spread**2).sum() + 0.1)
+        return sums - np.median(sums[bare], axis=0)
+
+    def cells(self) -> Ink:
+        """The ink in each cell, summed over its area."""
+        steps = np.arange(-21, 22) * _CELL_STEP
+        offsets = np.stack(np.meshgrid(steps, steps), -1)
+        radii, shape = np.linalg.norm(offsets, axis=2).ravel(), (len(self.grid.cells), len(steps) ** 2, -1)
+        squares = self._as_on_white(self.grid.sample(self.grid.centres, offsets[None])).reshape(-1, len(steps), 3)
+        ink = _against_paper(cv2.blur(squares, (2, 2)), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11)))
+        ink = (ink.reshape(shape) - np.float32(_GRAIN)).clip(0)
+        area = (radii < _INNER).astype(np.float32) * np.float32(_CELL_STEP**2)
+        energies, noise = _less_print((area @ ink**2)[:, None], np.zeros((3, len(ink), 1)))
+        blurred = cv2.blur(squares, (5, 5)).reshape(shape)
+        spots = blurred[:, np.flatnonzero(radii < _INNER + 0.04)[::5]]
+        grounds = _ranked(spots, 0.8, 0.97) + 1  # clear of any ink
+        sums = area.sum() - area @ (squares.reshape(shape) + np.float32(1)) / grounds
+        sums -= np.median(sums[_bare(energies[:, 0].max(1))], axis=0)
+        return Ink(sums, sums, energies[:, 0].max(1) + _blobs(blurred, offsets), noise, self._tones(grounds))

@@ -1,0 +1,19 @@
+"""From a network's scores to chances. SciPy has the same, but importing it takes longer than reading a photo."""
+
+import numpy as np
+
+from hivesight_vision.arrays import Array
+
+
+def expit(scores: Array) -> Array:
+    return np.tanh(scores / 2) / 2 + 0.5
+
+
+def log_softmax(scores: Array) -> Array:
+    """Along the last axis."""
+    shifted = scores - scores.max(-1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(-1, keepdims=True))
+
+
+def softmax(scores: Array) -> Array:
+    return np.exp(log_softmax(scores))

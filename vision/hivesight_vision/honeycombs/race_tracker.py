@@ -1,0 +1,99 @@
+"""Follows Worker Bee or a puzzle. Tiles move freely there, so each comb is read afresh whenever it is in clear view."""
+
+import cmath
+import math
+from itertools import product
+
+import numpy as np
+
+from hivesight_rules.games import GAMES
+from hivesight_rules.honeycombs.comb import TILES_IN_BOX, Mode
+from hivesight_rules.match.state import Entry, State
+from hivesight_rules.options import Options, Tabletop
+from hivesight_rules.reading import HoneycombsBoard
+from hivesight_vision.honeycombs.reader import label
+from hivesight_vision.stopwatch import Stopwatch
+from hivesight_vision.tiles.sightings import HONEYCOMBS
+from hivesight_vision.tiles.taught import Taught
+from hivesight_vision.video.eye import Eye
+from hivesight_vision.video.gate import Look
+from hivesight_vision.video.tracker import Sight
+
+_SAME_COMB = 5  # tile radii that a comb's middle may move between looks
+_NEAR = 2.4  # tile radii
+
+
+def _seat(middle: complex, size: tuple[int, int], players: int) -> float:
+    """Players sit clockwise, from 0 at the bottom of the picture. Two combs side by side count from the left."""
+    way = complex(middle.real / size[0] - 0.5, middle.imag / size[1] - 0.5)
+    return (cmath.phase(way) - math.radians(135 if players == 2 else 90)) / math.tau * players
+
+
+class CombsTracker:
+    def __init__(self, options: Options, taught: Taught) -> None:
+        self._players = 1 if options.mode is Mode.PUZZLE else options.players or 2
+        self._options = Options(options.mode, self._players, options.dealt, options.house_rules)
+        self._taught, self._eye = taught, Eye(HONEYCOMBS)
+        self._pending: dict[int, object] = {}  # readings that wait for a second look
+
+    def _owners(self, middles: list[complex], state: State, size: tuple[int, int], radius: float) -> dict[int, int]:
+        """The player of each comb: whoever had one there before, and else the free player who sits nearest."""
+        known = {player: complex(*entry["middle"]) for player, entry in state.labels.items()}
+
+        def claim(comb: int, player: int) -> tuple[int, float]:
+            if player in known:
+                away = abs(middles[comb] - known[player]) / radius
+                return 0 if away < _SAME_COMB else 2, away
+            return 1, abs(math.remainder(_seat(middles[comb], size, self._players) - player, self._players))
+
+        owners: dict[int, int] = {}
+        for comb, player in sorted(product(range(len(middles)), range(self._players)), key=lambda pair: claim(*pair)):
+            if comb not in owners and player not in owners.values():
+                owners[comb] = player
+        return owners
+
+    def see(self, look: Look, state: State, log: list[Entry]) -> Sight:
+        if not (found := self._eye.survey(look)):
+            return Sight(trouble="lost" if state.moves else None, bare=not look.blocked.any())
+        table = label(found, self._options, self._taught, Stopwatch())
+        combs = tuple(comb for comb in table.boards if len(comb) > 1)
+        if not combs or state.finished:
+            return Sight(bare=not combs and not look.blocked.any())
+        loose = (*table.loose, *(comb[0] for comb in table.boards if len(comb) == 1))
+        reading = GAMES["honeycombs"].reading(Tabletop(combs, loose, table.doubts), self._options, None, None)
+        boards = [board for board in reading.boards if isinstance(board, HoneycombsBoard)]
+        groups, radius = (
+            [np.array([tile.center for tile in board.tiles]) for board in boards],
+            float(found.tiles.radii.mean()),
+        )
+        middles = [complex(*centres.mean(0)) for centres in groups]
+        entries, pending = [], {}
+        for comb, player in self._owners(middles, state, found.pyramid.size, radius).items():
+            board, centres, before = boards[comb], groups[comb], state.labels.get(player, {})
+            doubts = [d for d in table.doubts if d.center and np.hypot(*(centres - d.center).T).min() < _NEAR * radius]
+            if look.hides(centres, _NEAR * radius).any():
+                continue
+            dealt = self._options.dealt or TILES_IN_BOX // self._players
+            # Without a number dealt, a player has also finished who had tiles beside the comb and now has none.
+            used_up = not self._options.dealt and not board.score.unused and before.get("spare") and len(centres) >= 13
+            entry: Entry = {
+                "tiles": len(centres),
+                "total": board.score.total,
+                "legal": board.legal,
+                "complete": len(centres) >= dealt or bool(used_up),
+            }
+            if entry.items() <= before.items():
+                continue
+            if (doubts or not board.legal) and self._pending.get(player) != entry:
+                pending[player] = entry
+                continue
+            entries.append(entry | {
+                "kind": "comb",
+                "player": player,
+                "middle": [round(middles[comb].real), round(middles[comb].imag)],
+                "spare": bool(board.score.unused or before.get("spare")),
+                "faults": [[violation.rule, violation.message] for violation in board.violations],
+                "doubts": list(dict.fromkeys(doubt.message for doubt in doubts)),
+            })  # fmt: skip
+        self._pending = dict(pending)
+        return Sight(entries, groups, radius, unsure=bool(pending))

@@ -1,0 +1,118 @@
+"""Reads the edge symbols of Honeycombs tiles, and says which of them could change the score if misread."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from hivesight_models.runtime import load
+from hivesight_rules.reading import Doubt
+from hivesight_vision.arrays import Array
+from hivesight_vision.honeycombs.naming import Naming, namings
+from hivesight_vision.photo.crops import SYMBOL, Pyramid, edge_frames
+from hivesight_vision.photo.outline import TURNS
+from hivesight_vision.tiles.grouping import ALL_SYMBOLS_SHOW, SYMBOLS, Grouping, group_symbols, unit
+from hivesight_vision.tiles.sightings import Sightings, point
+from hivesight_vision.tiles.taught import Taught
+
+# A crop must be like its group (a cosine) and well clear of the next (a margin); more so where it makes a mismatch.
+_FIT, _MARGIN = 0.6, 0.22
+_NO_SYMBOL = 0.5
+_MISMATCH_FIT, _MISMATCH_MARGIN = 0.7, 0.45
+# Cosines between groups. Two that meet at a joint may be one symbol in two lights, so there less is suspect.
+_LOOK_ALIKE, _LOOK_ALIKE_AND_MEET = 0.92, 0.8
+_BEE_LEAD = 4  # nats
+_BEE_LEAD_AGAINST_LOOKS = 10  # when the classifier takes another group for the bee
+_MOST_MISMATCHES = 6
+_VIEWS = (TURNS[:1], TURNS[[2, 3, 5]] * np.array([0.9, 0.8, 0.85])[:, None, None])
+
+
+@dataclass(frozen=True)
+class Symbols:
+    """Crop `6 * tile + side` is that side of the tile's outline."""
+
+    centres: Array
+    joints: Array  # (m, 2) crops that touch within a comb
+    grouping: Grouping
+    namings: list[Naming]
+    familiar: bool = False  # whether a learned set knows this artwork
+
+    def names(self, naming: Naming | None = None) -> Array:
+        return np.array((naming or self.namings[0]).names)[self.grouping.labels]
+
+    def mismatched(self, naming: Naming | None = None) -> Array:
+        pairs = self.names(naming)[self.joints]
+        return (pairs[:, 0] != pairs[:, 1]) & (pairs != "bee").all(1)
+
+    @property
+    def confidences(self) -> Array:
+        """From 0 to 1 for each crop, and a half at the margin that raises a doubt."""
+        return 1 - 0.5 ** (self.grouping.margins.clip(0) / _MARGIN) ** 2
+
+    def _doubt(self, crop: int, code: str, message: str) -> Doubt:
+        return Doubt(code, point(self.centres[crop]), message)
+
+    def doubts(self) -> Iterator[Doubt]:
+        yield from self._unclear_crops()
+        yield from self._unclear_groups()
+        yield from self._unclear_bee()
+
+    def _unclear_crops(self) -> Iterator[Doubt]:
+        mismatched, names = self.mismatched()[:, None], self.names()
+        clear = self.grouping.fits[self.joints] > np.where(mismatched, _MISMATCH_FIT, _FIT)
+        clear &= self.grouping.margins[self.joints] > np.where(mismatched, _MISMATCH_MARGIN, _MARGIN)
+        # A group of one cannot show that it is a symbol of its own, and not a smudged copy of another.
+        clear &= np.bincount(self.grouping.labels)[self.grouping.labels][self.joints] > 1
+        faces_a_bee = (clear & (names[self.joints] == "bee"))[:, ::-1]
+        in_combs = np.isin(np.arange(len(names)) // 6, self.joints // 6)
+        for crop in np.flatnonzero(in_combs & (self.grouping.fits < _NO_SYMBOL)):
+            yield self._doubt(int(crop), "covered", "This looks like no other symbol. Something may cover it.")
+        for crop in self.joints[~clear & ~faces_a_bee & (self.grouping.fits[self.joints] >= _NO_SYMBOL)]:
+            yield self._doubt(crop, "symbol", f"This symbol is hard to read. It was taken for a {names[crop]}.")
+
+    def _unclear_groups(self) -> Iterator[Doubt]:
+        means, labels, names = self.grouping.means, self.grouping.labels, self.namings[0].names
+        limits = np.full((len(means), len(means)), _LOOK_ALIKE)
+        limits[*np.sort(labels[self.joints]).T] = _LOOK_ALIKE_AND_MEET
+        for first, second in np.argwhere(np.triu(means @ means.T, 1) > limits):
+            message = f"The {names[first]} and the {names[second]} look much alike here."
+            yield self._doubt(int(np.argmax(labels == first)), "look-alike", message)
+        if len(means) < SYMBOLS and len(labels) >= ALL_SYMBOLS_SHOW:
+            message = f"Only {len(means)} of the {SYMBOLS} symbols could be told apart."
+            yield self._doubt(int(self.grouping.fits.argmin()), "look-alike", message)
+        if len(wrong := self.joints[self.mismatched()]) > _MOST_MISMATCHES:
+            yield self._doubt(wrong[0, 0], "many-mismatches", "So many mismatches may mean that symbols were misread.")
+
+    def _unclear_bee(self) -> Iterator[Doubt]:
+        best = self.namings[0]
+        for rival in self.namings[1:]:
+            needed = _BEE_LEAD_AGAINST_LOOKS if rival.looks > best.looks else _BEE_LEAD
+            differs = self.mismatched(rival) != self.mismatched()
+            if best.support - rival.support < needed and differs.any():
+                message = "It is unclear which symbol is the bee, and so whether this joint matches."
+                yield self._doubt(self.joints[differs][0, 0], "bee", message)
+                return
+
+
+def sort_symbols(centres: Array, embeddings: Array, logits: Array, joints: Array, taught: Taught) -> Symbols:
+    """Group and name crops, from what the model made of them."""
+    embeddings, names, seeds = embeddings.astype(float), load("symbols").labels["name"], None
+    if familiar := taught.recognises("symbol", embeddings):
+        logits = logits + taught.evidence("symbol", embeddings, names)
+        seeds = means if len(means := taught.means("symbol")) == SYMBOLS else None
+    grouping = group_symbols(embeddings, seeds)
+    return Symbols(
+        centres, joints, grouping, namings(grouping.labels, logits, names, grouping.labels[joints]), familiar
+    )
+
+
+def read_symbols(pyramid: Pyramid, tiles: Sightings, joints: Array, taught: Taught) -> Symbols:
+    """Where one look leaves a doubt, every symbol is looked at again, turned and nearer, and the looks are pooled."""
+    centres, shapes = edge_frames(tiles.centres, tiles.shapes)
+    looks = []
+    for views in _VIEWS:
+        looks += [load("symbols")(pyramid.cut(centres, shapes @ view, SYMBOL)) for view in views]
+        embeddings, logits = (np.mean([look[part] for look in looks], axis=0) for part in ("embedding", "name"))
+        if not any((symbols := sort_symbols(centres, unit(embeddings), logits, joints, taught)).doubts()):
+            break
+    return symbols

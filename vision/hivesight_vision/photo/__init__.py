@@ -1,0 +1,1 @@
+"""Pictures: decoding them, cutting crops from them, and drawing on them."""

@@ -1,0 +1,66 @@
+"""Cuts straightened crops out of a photo. Training cuts its samples with the same code."""
+
+from threading import Lock
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from hivesight_vision.arrays import Array
+from hivesight_vision.photo import outline
+
+
+class Window(NamedTuple):
+    px: int
+    span: float  # tile radii across
+
+
+FACE = Window(64, 3.2)  # a tile with its sides and the near part of its neighbours
+PIECE = Window(64, 2.15)  # with the rim, which stays dark when glare turns a black top grey
+SYMBOL = Window(48, 0.86)
+SYMBOL_INSET = 0.56  # between the least and the greatest inset that training draws
+OUTSIDE = (118, 118, 118)  # what lies beyond the photo's edge
+# Bilinear sampling skips too many pixels past this step, so such a crop comes from a halved copy.
+_LONGEST_STEP = 1.5
+
+
+class Pyramid:
+    """A picture and its halvings, addressed in the pixels of the full-size photo."""
+
+    def __init__(self, rgb: Array, size: tuple[int, int] | None = None) -> None:
+        self.size = size or (rgb.shape[1], rgb.shape[0])
+        self.scale = rgb.shape[1] / self.size[0]
+        self._levels, self._growing = [rgb], Lock()
+
+    def level(self, halvings: int) -> Array:
+        with self._growing:
+            while len(self._levels) <= halvings:
+                last = self._levels[-1]
+                halved = (
+                    cv2.resize(last, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+                    if min(last.shape[:2]) > 1
+                    else last
+                )
+                self._levels.append(halved)
+        return self._levels[halvings]
+
+    def warp(self, centres: Array, steps: Array, size: tuple[int, int]) -> Array:
+        """(n, height, width, 3) views. `steps` (n, 2, 2) takes a view's pixel offsets to the photo's."""
+        halvings = np.ceil(np.log2(outline.radii(steps) * self.scale / _LONGEST_STEP)).clip(0).astype(int)
+        scales = self.scale / 2.0**halvings
+        linear = steps * scales[:, None, None]
+        shift = (centres + 0.5) * scales[:, None] - 0.5 - linear @ ((np.array(size) - 1) / 2)
+        views = np.empty((len(centres), size[1], size[0], 3), np.uint8)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        for view, halving, matrix in zip(views, halvings, np.dstack([linear, shift]), strict=True):
+            cv2.warpAffine(self.level(halving), matrix, size, view, flags, cv2.BORDER_CONSTANT, OUTSIDE)
+        return views
+
+    def cut(self, centres: Array, shapes: Array, window: Window) -> Array:
+        return self.warp(centres, shapes * (window.span / window.px), (window.px, window.px))
+
+
+def edge_frames(centres: Array, shapes: Array) -> tuple[Array, Array]:
+    """Centres (6n, 2) and shapes (6n, 2, 2) of each tile's six symbols, turned so that their side is at the top."""
+    turned = shapes[:, None] @ outline.rotations(np.arange(6) * np.pi / 3 + np.pi / 2)
+    return outline.to_photo(centres, shapes, outline.SIDES * SYMBOL_INSET).reshape(-1, 2), turned.reshape(-1, 2, 2)

@@ -1,0 +1,1 @@
+"""Finds a printed board of cells, for Radioactive Bees and BeeRush alike."""

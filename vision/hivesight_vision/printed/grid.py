@@ -1,0 +1,185 @@
+"""Finds a printed board of hexagonal cells in a photo, by its lines alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from hivesight_rules import hexgrid
+from hivesight_rules.beerush.sheet import edge_of, edges_of, sides
+from hivesight_rules.edition import Edition
+from hivesight_rules.errors import NoBoardError, WrongGameError
+from hivesight_rules.hexgrid import Cell
+from hivesight_rules.reading import Doubt, Point
+from hivesight_vision.arrays import Array
+from hivesight_vision.photo.decode import Photo
+from hivesight_vision.printed import cellshape, gridfit
+from hivesight_vision.printed.grain import Grain
+from hivesight_vision.printed.gridfit import Plane
+from hivesight_vision.printed.gridseeds import seeds
+from hivesight_vision.stopwatch import Stopwatch
+
+_LONG_SIDE = 1600
+_FAINTEST_SEED, _MOST_SEEDS = 0.08, 6
+_USUAL_FILL = 0.5  # of the photo's short side
+_OUTLINED = 2.5  # sides' worth of support: a cell shows at least four, even within a tile of three
+_MOSTLY = 0.8  # share of the board's cells that must be outlined
+# Mean support of the edges that would lead away from the board, were the grid larger. A patterned table may give a
+# board with a clear lead half as much again.
+_SPOKES = 0.4
+_LEAD = 4.5  # edges' worth of support by which a board beats itself moved by a cell; a whole one leads by over 11
+
+
+@dataclass(frozen=True)
+class Grid:
+    rgb: Array
+    scale: float  # the photo's pixels to one of `rgb`
+    plane: Plane  # to the pixels of `rgb`
+    cells: tuple[Cell, ...]
+    sides: Array  # for each cell, the support of its six sides together
+    lead: float
+
+    @property
+    def centres(self) -> Array:
+        return cellshape.positions(self.cells)
+
+    def sample(self, anchors: Array, offsets: Array) -> Array:
+        """The colours at (n, ..., 2) offsets from n anchors, in pitches."""
+        pixels = self.plane.pixels(anchors.reshape(-1, *[1] * (offsets.ndim - 2), 2), offsets)
+        flat = pixels.reshape(-1, pixels.shape[-2], 2)
+        colours = cv2.remap(self.rgb, flat, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return colours.reshape(*pixels.shape[:-1], 3)
+
+    def margin(self) -> Array:
+        """The colour just outside the board."""
+        cells = set(self.cells)
+        pairs = [(cell, other) for cell in self.cells for other in hexgrid.neighbours(cell) if other not in cells]
+        middles, _, outwards = cellshape.edge_frames(pairs)
+        return np.median(self.sample(middles, outwards[:, None] * 0.25)[:, 0], axis=0)
+
+    def _in_photo(self, points: Array) -> list[Any]:
+        return ((self.plane.pixels(points).astype(float) + 0.5) * self.scale - 0.5).round(1).tolist()
+
+    def point(self, at: Array) -> Point:
+        x, y = self._in_photo(at)
+        return x, y
+
+    def places(self) -> Iterator[dict[str, Any]]:
+        """Each cell's fields as a `Tile`."""
+        outlines = self._in_photo(self.centres[:, None] + cellshape.CORNERS)
+        for cell, centre, corners in zip(self.cells, self._in_photo(self.centres), outlines, strict=True):
+            yield {"cell": cell, "center": tuple(centre), "corners": tuple(map(tuple, corners))}
+
+    def doubts(self, least_pitch: float) -> Iterator[Doubt]:
+        """About the view. `least_pitch` is how many pixels the game's reader needs across a cell."""
+        corners = self.plane.pixels(self.centres[:, None], cellshape.CORNERS)
+        cut = ((corners < 0) | (corners > self.rgb.shape[1::-1])).any((1, 2))
+        for centre in self.centres[cut][:1]:
+            x, y = np.clip(self.point(centre), 0, np.multiply(self.rgb.shape[1::-1], self.scale)).tolist()
+            yield Doubt("cut-off", (x, y), "The photo's edge cuts the board here. Step back to show all of it.")
+        for centre in self.centres[~cut & (self.sides < _OUTLINED)]:
+            yield Doubt("covered", self.point(centre), "This cell's outline does not show. Something may cover it.")
+        if self.lead < 2 * _LEAD:
+            yield Doubt("grid", self.point(self.centres[0]), "It is unclear where the board ends.")
+        if (pitches := self.plane.pitches(self.centres)[:, 1]).min() < least_pitch:
+            at = self.point(self.centres[pitches.argmin()])
+            yield Doubt("too-small", at, "The cells are too small in the photo. Move closer.")
+
+
+def _placed(plane: Plane, supports: Array, board: Sequence[Cell]) -> tuple[Plane, float]:
+    """The plane in the board's own cells, and by how much that place beats any other.
+
+    Of the turns that look alike, it takes the one whose rows run most nearly from left to right in the photo.
+    """
+    steps = plane.pixels(cellshape.positions(hexgrid.DIRECTIONS)) - plane.pixels(np.zeros(2))
+    shapes: dict[frozenset[Cell], tuple[int, Array]] = {}
+    for turn in np.argsort(np.abs(np.arctan2(steps[:, 1], steps[:, 0]))).tolist():
+        cells = np.array([hexgrid.turned(cell, turn) for cell in board])
+        shapes.setdefault(frozenset((q, r) for q, r in (cells - cells.min(0) + 1).tolist()), (turn, cells.min(0) - 1))
+    places = []
+    for shape, (turn, corner) in shapes.items():
+        mask = np.zeros((*np.max(list(shape), axis=0)[::-1] + 2, 3), np.float32)
+        for q, r in shape:
+            mask[r, q] = 1
+            for side, (dq, dr) in enumerate(hexgrid.DIRECTIONS[:3]):
+                mask[r - dr, q - dq, side] = 1
+        scores = cv2.matchTemplate(supports.astype(np.float32), mask, cv2.TM_CCORR)
+        for index in np.argsort(-scores, axis=None)[:2]:
+            shift = np.array(divmod(index, scores.shape[1]))[::-1] - len(supports) // 2 - corner
+            places.append((float(scores.flat[index]), turn, shift))
+    (best, turn, shift), (second, _, _) = sorted(places, key=lambda place: -place[0])[:2]
+    axes = cellshape.positions([hexgrid.turned(cell, turn) for cell in hexgrid.DIRECTIONS[:2]]).T
+    matrix = np.vstack([np.column_stack([axes @ np.linalg.inv(cellshape.AXES), cellshape.positions(shift)]), (0, 0, 1)])
+    return Plane(plane.homography @ matrix), best - second
+
+
+def _fitted(grain: Grain, plane: Plane, board: Sequence[Cell], lead: float) -> tuple[Plane, Array] | None:
+    """The plane fitted to the board's edges alone and each cell's support, unless the grid has another shape."""
+    inner = edges_of(board)
+    edges, rim = np.array(inner), set(hexgrid.rim(board))
+    for improve in (gridfit.refitted, gridfit.bent):
+        plane = improve(plane, edges, *gridfit.find_edges(grain, plane, edges))
+    spokes = [edge_of(cell, side) for cell in rim for side in range(3) if hexgrid.neighbour(cell, side) in rim]
+    supports = gridfit.support(*gridfit.find_edges(grain, plane, np.array(inner + spokes)))
+    by_edge = dict(zip(inner, supports.tolist(), strict=False))
+    totals = np.array([sum(by_edge[edge] for edge in sides(cell)) for cell in board])
+    if np.mean(totals > _OUTLINED) < _MOSTLY or supports[len(inner) :].mean() > _SPOKES * (
+        1.5 if lead > 2 * _LEAD else 1
+    ):
+        return None
+    return plane, totals
+
+
+class _Found(NamedTuple):
+    game: str
+    plane: Plane
+    sides: Array
+    lead: float
+
+
+def _pitch(seed: Array) -> float:
+    return float(np.linalg.det(seed[:2, :2]) ** 0.5)
+
+
+def _search(grain: Grain, boards: dict[str, tuple[Cell, ...]]) -> Iterator[_Found]:
+    """A patterned cloth gives clear seeds too, so those come first at whose pitch the board would fill the photo."""
+    reach = max(int(np.ptp(board, axis=0).max() + np.ptp(np.sum(board, axis=1))) for board in boards.values()) // 2 + 4
+    filling = min(grain.size) / np.ptp(cellshape.positions(next(iter(boards.values()))), axis=0).max()
+    ranked = sorted(seeds(grain), key=lambda seed: -seed[0] * min(_pitch(seed[1]) / filling / _USUAL_FILL, 1) ** 2)
+    left = [seed for clarity, seed in ranked if clarity > _FAINTEST_SEED]
+    for _ in range(_MOST_SEEDS):
+        if not left:
+            return
+        plane, supports = gridfit.follow(grain, tried := left.pop(0), reach)
+        for game, board in boards.items():
+            if supports.sum() > len(board):
+                placed, lead = _placed(plane, supports, board)
+                if lead > _LEAD and (fitted := _fitted(grain, placed, board, lead)):
+                    yield _Found(game, *fitted, lead)
+        left.sort(key=lambda seed: abs(np.log(_pitch(seed) / _pitch(tried))) < 0.25)  # another size comes next
+
+
+def find_grid(photo: Photo, game: str, edition: Edition, watch: Stopwatch) -> Grid:
+    """Raises NoBoardError, or WrongGameError when the grid is that of the other game with a printed board."""
+    boards = {"radioactive-bees": edition.bees.board, "beerush": edition.rush.board}
+    rgb = photo.pixels(_LONG_SIDE)
+    while max(rgb.shape[:2]) >= 2 * _LONG_SIDE and min(rgb.shape[:2]) > 1:
+        rgb = cv2.resize(rgb, (rgb.shape[1] // 2, rgb.shape[0] // 2), interpolation=cv2.INTER_AREA)
+    watch.lap("decode")
+    board = boards[game]
+    usable = min(rgb.shape[:2]) > max(64, max(rgb.shape[:2]) / 8)
+    found = []
+    for each in _search(Grain(rgb), {game: board} | boards) if usable else ():
+        found.append(each)
+        if np.mean(each.sides > _OUTLINED) > 0.95 and each.lead > 2 * _LEAD:
+            break
+    if not found:
+        raise NoBoardError(f"No board of {len(board)} hexagonal cells was found. Show all of it, from above.")
+    best = max(found, key=lambda each: (np.mean(each.sides > _OUTLINED), each.game == game))
+    if best.game != game:
+        count = len(boards[best.game])
+        raise WrongGameError(f"This board has {count} cells, not {len(board)}: read it as the game '{best.game}'.")
+    watch.lap("lattice")
+    return Grid(rgb, photo.size[0] / rgb.shape[1], best.plane, board, best.sides, best.lead)

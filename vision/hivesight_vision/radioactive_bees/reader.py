@@ -1,0 +1,57 @@
+"""A photo of Radioactive Bees to the top surface of its board."""
+
+import math
+
+import numpy as np
+
+from hivesight_rules.errors import NoBoardError
+from hivesight_rules.options import Options, Tabletop
+from hivesight_rules.reading import Doubt, RadioactiveBeesTile
+from hivesight_vision.photo.decode import Photo
+from hivesight_vision.printed.grid import find_grid
+from hivesight_vision.radioactive_bees.faces import Faces
+from hivesight_vision.radioactive_bees.outlines import tile_numbers
+from hivesight_vision.radioactive_bees.owners import find_owners
+from hivesight_vision.radioactive_bees.rings import count_rings
+from hivesight_vision.stopwatch import Stopwatch
+from hivesight_vision.tiles.taught import Taught
+
+_LEAST_PITCH = 45  # pixels, to tell rings apart
+_BEE = 0.28  # a cell has one if its middle holds this share of a usual bee's print
+_LEAST_BEE = 0.08  # share of the middle
+_BUSY = 0.85  # with print in more of its cells than this, the board is some other game's
+
+
+def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[RadioactiveBeesTile]:
+    grid = find_grid(photo, "radioactive-bees", options.edition, watch)
+    faces, sizes = Faces(grid), [len(shape) for shape in options.edition.bees.shapes.values()]
+    marked = faces.print_shares[faces.print_shares > _LEAST_BEE]
+    shares = faces.print_shares / max(_BEE * np.median(marked) if len(marked) else 0, _LEAST_BEE)
+    if (bees := shares > 1).mean() > _BUSY or faces.busy().mean() > _BUSY * 0.9:
+        raise NoBoardError("These hexagons nearly all bear a picture, so they are no board of Radioactive Bees.")
+    rings, clear_rings = np.zeros(len(bees), int), np.abs(shares - 1) > 0.4
+    if bees.any():
+        rows = np.flatnonzero(bees), np.flatnonzero(~bees)
+        counted = count_rings(grid, faces, *rows)
+        if counted.colour is not None and faces.unmix(*rows, counted.colour):
+            counted = count_rings(grid, faces, *rows)
+        rings[bees] = counted.counts
+        clear_rings[bees] &= counted.clear
+    owners = find_owners(grid.centres, faces.grounds, bees, grid.margin(), math.gcd(*sizes))
+    covered = np.array([name is not None for name in owners.names])
+    parts = tile_numbers(grid, faces.grounds, owners.names, bees, max(sizes))
+    watch.lap("label")
+
+    doubts, tiles = list(grid.doubts(_LEAST_PITCH)), []
+    for row, place in enumerate(grid.places()):
+        if owners.clarity[row] < 1:
+            doubts.append(Doubt("owner", place["center"], "It is unclear whose tile is here, if anyone's."))
+        if not clear_rings[row]:
+            doubts.append(Doubt("rings", place["center"], "The bee here, or its number of rings, is unclear."))
+        confidence = round(float(np.clip(owners.clarity[row], 0.2, 2) / (2 if clear_rings[row] else 4)), 3)
+        place |= {"owner": owners.names[row], "bee": bool(bees[row]), "rings": int(rings[row]), "part_of": parts[row]}
+        tiles.append(RadioactiveBeesTile(**place, confidence=confidence))
+    if covered.sum() % math.gcd(*sizes) and not any(doubt.code == "owner" for doubt in doubts):
+        message = f"Whole tiles cannot cover {covered.sum()} cells, so one may be misread. This is the least clear."
+        doubts.append(Doubt("owner", tiles[owners.clarity.argmin()].center, message))
+    return Tabletop((tuple(tiles),), (), tuple(doubts))

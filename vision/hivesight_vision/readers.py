@@ -1,0 +1,63 @@
+"""How a game meets the camera. Its code is imported on first use, so that one game does not load the others'."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+from hivesight_rules.game import Game
+from hivesight_rules.options import Options, Tabletop
+from hivesight_vision.photo.crops import Pyramid
+from hivesight_vision.photo.decode import Photo
+from hivesight_vision.stopwatch import Stopwatch
+from hivesight_vision.tiles.sightings import Sightings
+from hivesight_vision.tiles.taught import Example, Taught
+
+if TYPE_CHECKING:
+    from hivesight_vision.video.tracker import Tracker
+
+
+class Reader(Protocol):
+    """The module `reader` in a game's folder."""
+
+    def read_table(self, photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[Any]: ...
+
+
+@runtime_checkable
+class TileReader(Reader, Protocol):
+    """The reader of a game of loose tiles, which can also learn a set and read a tile that a user points at."""
+
+    def examples(self, pyramid: Pyramid, tiles: Sequence[Any]) -> list[Example]: ...
+
+    def read_tile(self, pyramid: Pyramid, place: Sightings, taught: Taught) -> dict[str, object]: ...
+
+
+class Following(Protocol):
+    """The module `tracker` in a game's folder."""
+
+    def tracker(self, options: Options, taught: Taught) -> "Tracker": ...
+
+
+def _module(game: Game, name: str) -> Any:
+    return import_module(f"{game.vision}.{name}")
+
+
+def reader_of(game: Game) -> Reader:
+    return _module(game, "reader")
+
+
+def tracker_of(game: Game, options: Options, taught: Taught) -> "Tracker":
+    following: Following = _module(game, "tracker")
+    return following.tracker(options, taught)
+
+
+if TYPE_CHECKING:  # so that mypy holds each game's modules to the protocols
+    from hivesight_vision.beerush import reader as beerush
+    from hivesight_vision.hive import reader as hive
+    from hivesight_vision.hive import tracker as live_hive
+    from hivesight_vision.honeycombs import reader as honeycombs
+    from hivesight_vision.honeycombs import tracker as live_honeycombs
+    from hivesight_vision.radioactive_bees import reader as radioactive_bees
+
+    _TILE_READERS: list[TileReader] = [honeycombs, hive]
+    _READERS: list[Reader] = [beerush, radioactive_bees]
+    _FOLLOWING: list[Following] = [live_honeycombs, live_hive]

@@ -1,0 +1,1 @@
+"""Finds loose hexagonal tiles and their lattice, for Honeycombs and Hive alike."""

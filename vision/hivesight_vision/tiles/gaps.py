@@ -1,0 +1,97 @@
+"""Looks into the empty cells beside tiles, for tiles that the detector missed and for things that hide one."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hivesight_vision.photo import outline
+from hivesight_vision.photo.crops import Pyramid
+from hivesight_vision.tiles import faces, lattice
+from hivesight_vision.tiles.sightings import FACE_DOWN, HIVE, HONEYCOMBS, NOTHING, OTHER, OVERLAP, TILE, Sightings
+from hivesight_vision.tiles.sizes import same_size
+from hivesight_vision.tiles.surface import off_table
+
+GLIMPSE = 0.12  # the least share of a cell that must be in the photo to tell whether a tile lies there
+_BESIDE = 2.3  # tile radii between centres
+_COVERED, _SUSPECTED = 0.7, 0.03
+_DETECTED = 0.5
+_GLIMPSED = 0.1  # worth a doubt at the photo's edge, where even a tile looks little like one
+_GUESSED_TILE = 0.9  # for a place that the detector passed over
+
+
+@dataclass(frozen=True)
+class Survey:
+    pyramid: Pyramid
+    tiles: Sightings
+    suspects: Sightings  # places that may hold a tile
+    hidden: Sightings  # empty cells beside tiles that something covers
+
+
+def _empty_cells(tiles: Sightings, size: tuple[int, int]) -> Sightings:
+    """The places beside each group of tiles where the lattice has a cell and no tile was seen."""
+    ground = tiles.grounded()
+    contacts = lattice.find_contacts(ground, tiles.shapes)
+    beside = outline.to_photo(ground, tiles.shapes, outline.SIDES * contacts.pitch)
+    centres, hosts = [], []
+    for group in lattice.find_groups(len(tiles), contacts):
+        guesses = defaultdict(list)
+        for tile in group.rows if len(group) > 1 else ():
+            for cell, side in group.free_sides(tile).items():
+                guesses[cell].append((tile, side))
+        centres += [sum(beside[guess] for guess in around) / len(around) for around in guesses.values()]
+        hosts += [around[0][0] for around in guesses.values()]
+    count = len(hosts)
+    cells = Sightings.unexamined(
+        np.reshape(centres, (-1, 2)), tiles.shapes[hosts], tiles.drops[hosts], np.zeros((count, 3)), np.zeros(count)
+    )
+    return cells[outline.in_frame(cells.centres, cells.shapes, size) >= GLIMPSE]
+
+
+def _apart(places: Sightings, others: Sightings, reach: float) -> Sightings:
+    return places[~places.any_near(others.centres, reach)]
+
+
+def fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int) -> Survey:
+    tried = tiles[:0]
+    while len(cells := _apart(_empty_cells(tiles, pyramid.size), tried, 0.5)):
+        cells = faces.examine(pyramid, cells)
+        tried += cells
+        likely = _apart(
+            as_game(faces.confirm(pyramid, cells[cells.presence > _GLIMPSED]), game, tiles),
+            tiles,
+            0.7 if game == HIVE else OVERLAP,
+        )
+        likely = likely[same_size(likely, tiles)]
+        likely = likely.distinct(likely.presence)
+        found = (likely.presence > _GUESSED_TILE) & (likely.kinds[:, [HONEYCOMBS, HIVE]].sum(1) > TILE)
+        partial = outline.in_frame(likely.centres, likely.shapes, pyramid.size) < 0.6
+        # Bare table cut out along the lattice looks like a face-down tile, and the detector has seen none here.
+        suspects += likely[~found & (likely.presence - likely.kinds[:, FACE_DOWN] > np.where(partial, _GLIMPSED, TILE))]
+        if not found.any():
+            break
+        tiles += likely[found]
+    suspects = _apart(suspects, tiles, 0.7)
+    empty = _apart(tried, tiles, 0.7)
+    hidden = empty.covered > _COVERED
+    # Clutter and glare also differ from the table, so that counts only where the face model has a suspicion.
+    if (unclear := ~hidden & (empty.covered > _SUSPECTED) & ~empty.any_near(tiles.centres, 1.5)).any():
+        hidden |= off_table(pyramid, empty, unclear)
+    return Survey(pyramid, tiles, suspects.distinct(suspects.presence), empty[hidden])
+
+
+def as_game(places: Sightings, game: int, anchors: Sightings) -> Sightings:
+    """Once the game is known, an odd tile beside its tiles is one of them, and Hive has no blank ones."""
+    kinds = places.kinds.copy()
+    # A dotted cloth looks like some other game's tile too, but only once it is cut out along the lattice.
+    beside = places.any_near(anchors.centres, _BESIDE) & ((places.peaks > _DETECTED) | (game == HIVE))
+    kinds[beside, game] += kinds[beside, OTHER]
+    kinds[beside, OTHER] = 0
+    if game == HIVE:
+        kinds[:, NOTHING] += kinds[:, FACE_DOWN]
+        kinds[:, FACE_DOWN] = 0
+    else:  # a word or a logo on its back makes a tile look a little like another game's
+        backs = kinds[:, FACE_DOWN] > 0.5
+        kinds[backs, FACE_DOWN] += kinds[backs, OTHER]
+        kinds[backs, OTHER] = 0
+    return replace(places, kinds=kinds)

@@ -1,0 +1,39 @@
+"""How large a tile should look at each place in a photo. Pictures of tiles, as on a leaflet, are smaller."""
+
+import numpy as np
+
+from hivesight_vision.arrays import Array
+from hivesight_vision.tiles.sightings import FACE_DOWN, Sightings
+
+# Shares of radius ** (2/3), which in perspective changes linearly across a photo.
+_SLOPE = 0.04  # for each tile radius of distance, under a steep slant
+_NOISE = 0.05  # between tiles side by side
+
+
+def _misfits(places: Sightings, anchors: Sightings) -> tuple[Array, Array]:
+    """How much larger each place is than the anchors predict, and how uncertain that prediction is."""
+    unit, middle = np.median(anchors.radii), anchors.centres.mean(0)
+    spread, sizes = (anchors.centres - middle) / unit, (anchors.radii / unit) ** (2 / 3)
+    # Few anchors cannot settle the slope. It runs the way in which tiles look squashed, and is as steep as they are.
+    stretch = (anchors.shapes @ anchors.shapes.transpose(0, 2, 1)).mean(0)
+    prior = _SLOPE**2 * (1.01 * np.eye(2) - stretch / np.linalg.eigvalsh(stretch)[1])
+    doubt = np.linalg.inv(np.linalg.inv(prior) + spread.T @ spread / _NOISE**2)
+    slope = doubt @ spread.T @ (sizes - sizes.mean()) / _NOISE**2
+    away = (places.centres - middle) / unit
+    return (places.radii / unit) ** (2 / 3) - sizes.mean() - away @ slope, np.sqrt((away @ doubt * away).sum(1))
+
+
+def with_companions(anchors: Sightings, tiles: Sightings) -> Sightings:
+    """The anchors and the tiles that plainly share their size, which together predict sizes better."""
+    misfits, _ = _misfits(tiles, anchors)
+    companions = anchors + tiles[(misfits > -_NOISE) & (misfits < 3 * _NOISE)]
+    return companions.distinct(companions.peaks)
+
+
+def same_size(places: Sightings, anchors: Sightings) -> Array:
+    misfits, uncertainty = _misfits(places, anchors)
+    # A stack's top is nearer and so larger, but no tile is smaller than those on the table.
+    fits = np.abs(misfits) < np.hypot(np.where(misfits < 0, 2.5, 5) * _NOISE, 2 * uncertainty)
+    # Whatever the fit says of a far place, a size that some anchor has is a tile's size, if it is not a bare hexagon.
+    usual = (places.radii > anchors.radii.min() * 0.95) & (places.radii < anchors.radii.max() * 1.05)
+    return fits | (usual & (places.kinds[:, FACE_DOWN] < 0.2))

@@ -1,0 +1,33 @@
+"""Notices empty cells that do not show the table, as when a card or a cup hides a whole tile."""
+
+import numpy as np
+
+from hivesight_vision.arrays import Array
+from hivesight_vision.photo import outline
+from hivesight_vision.photo.crops import Pyramid, Window
+from hivesight_vision.tiles.sightings import Sightings
+
+_SPOTS = np.vstack([(0, 0), outline.CORNERS * 0.55])  # the table may show at just one, between the tiles' sides
+_SPOT = Window(4, 0.25)
+_ELSEWHERE = 3.6  # tile radii: nearer cells may lie under the same thing
+# Differences in log colour. Shadow darkens a cell much and tints it a little, while nothing much brightens one.
+_TINT, _BRIGHTER, _DARKER = 0.16, 0.3, 1.3
+
+
+def off_table(pyramid: Pyramid, cells: Sightings, asked: Array) -> Array:
+    """Which of the `asked` cells have no spot that looks like any spot of the cells further off."""
+    spots = outline.to_photo(cells.centres, cells.shapes, _SPOTS).reshape(-1, 2)
+    owners = np.arange(len(cells)).repeat(len(_SPOTS))
+    in_view = ((spots > 0) & (spots < pyramid.size)).all(1)
+    spots, owners = spots[in_view], owners[in_view]
+    red, green, blue = np.log(pyramid.cut(spots, cells.shapes[owners], _SPOT).mean((1, 2)) + 20).T
+    colours = np.column_stack([green, (red - green) / _TINT, (blue - green) / _TINT])
+    odd = np.zeros(len(cells), bool)
+    for cell, near in enumerate(cells.near(cells.centres, _ELSEWHERE)):
+        own, table = colours[owners == cell], colours[~np.isin(owners, near)]
+        if asked[cell] and len(own) == len(_SPOTS) and len(table) >= 3 * len(_SPOTS):
+            apart = own[:, None] - table
+            apart[..., 0] /= np.where(apart[..., 0] > 0, _BRIGHTER, _DARKER)
+            # A twentieth of the table must match, since a few of its spots show the tiles' own sides.
+            odd[cell] = np.percentile(np.linalg.norm(apart, axis=2), 5, axis=1).min() > 1
+    return odd

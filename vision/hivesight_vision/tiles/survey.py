@@ -1,0 +1,96 @@
+"""Finds every tile in a photo, whatever its size and whichever game it belongs to."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hivesight_rules.errors import NoBoardError, WrongGameError
+from hivesight_vision.photo.crops import Pyramid
+from hivesight_vision.photo.decode import Photo
+from hivesight_vision.stopwatch import Stopwatch
+from hivesight_vision.tiles import faces
+from hivesight_vision.tiles.gaps import Survey, as_game, fill_in
+from hivesight_vision.tiles.scale import (
+    FEW,
+    FINEST_STEP,
+    NO_BOARD,
+    candidates,
+    find_scale,
+    main_group,
+    printed,
+    sharpened,
+)
+from hivesight_vision.tiles.sightings import FACE_DOWN, HIVE, KINDS, NOTHING, OVERLAP, TILE, Sightings
+from hivesight_vision.tiles.sizes import same_size, with_companions
+
+_SHARP_RADIUS = 45  # below this many decoded pixels, a symbol gains from decoding more
+_BEST_RADII = (13, 21)  # two scans, since near tiles are larger than far ones and each scan misses others
+_CLEAR_PEAK, _CLEAR_BOARD = 0.6, 0.7  # the detector gives most real tiles over 0.8, and a football's patches less
+_BEYOND_DOUBT = 0.98
+_NOTICED = 0.45
+_MAYBE = 0.25  # the chance from which a place is worth a doubt
+
+
+def _without_overlaps(places: Sightings, stacking: bool) -> Sightings:
+    """Two solid tiles cannot share a place on the table, so of two that would, the less likely goes."""
+    places = places.distinct(places.presence + places.peaks)
+    flat = (places.heights.argmax(1) == 0) | (not stacking)
+    # Where there are stacks, a clear tile may overlap another because its height was misjudged.
+    doubtful = flat & ((places.peaks < _CLEAR_PEAK) | (not stacking))
+    keep = np.ones(len(places), bool)
+    for row, others in enumerate(places.near(places.centres, OVERLAP)):
+        if keep[row] and flat[row] and places.presence[row] > TILE:
+            keep[others[(others > row) & doubtful[others]]] = False
+    return places[keep]
+
+
+def _like(pyramid: Pyramid, anchors: Sightings) -> Sightings:
+    """The detector's candidates that have the anchors' size."""
+    radius = float(np.median(anchors.radii))
+    places = candidates(pyramid, [max(radius / size, FINEST_STEP / 2) for size in _BEST_RADII])
+    return places[same_size(places, anchors)]
+
+
+def _decide(pyramid: Pyramid, places: Sightings, board: Sightings, kind: int) -> Survey:
+    """Which of the examined places hold tiles like those of `board`."""
+    places = faces.confirm(pyramid, places[places.kinds[:, NOTHING] < 1 - _MAYBE])
+    places = as_game(places[same_size(places, with_companions(board, printed(places)))], kind, board)
+    places = _without_overlaps(places, kind == HIVE)
+    # A tile half hidden by a stack looks less like one, so there the detector's word counts for more.
+    behind = places.any_near(places.centres[places.heights.argmax(1) > 0], OVERLAP)
+    taken = places.presence > np.where(behind & (places.peaks > _CLEAR_PEAK), _MAYBE, TILE)
+    if kind != HIVE:  # with no stacks to hide them, the detector sees flat tiles clearly
+        taken &= (places.peaks > _CLEAR_PEAK) | (places.presence > _BEYOND_DOUBT)
+    suspected = ~taken & (places.presence > _MAYBE) & (places.presence + places.peaks > TILE)
+    suspected &= (places.kinds[:, FACE_DOWN] < places.presence / 2) | (places.peaks > _NOTICED)
+    return fill_in(pyramid, places[taken], places[suspected], kind)
+
+
+def survey(photo: Photo, game: str, watch: Stopwatch) -> Survey:
+    """Raises NoBoardError, or WrongGameError when the tiles are not those of `game`."""
+    pyramid, anchors = find_scale(photo, watch)
+    pyramid = sharpened(photo, pyramid, _SHARP_RADIUS / float(np.median(anchors.radii)))
+    watch.lap("decode")
+    places = _like(pyramid, anchors)
+    watch.lap("detect")
+    places = faces.examine(pyramid, places)
+    board = main_group(printed(places.distinct(places.peaks)))
+    if len(board) < 2 or (len(board) < 2 * FEW and np.median(board.peaks) < _CLEAR_BOARD):
+        raise NoBoardError(NO_BOARD)
+    if (seen := KINDS[kind := board.kinds.sum(0).argmax()]) != game:
+        raise WrongGameError(f"This looks like {seen.title()}, not {game.title()}: read it as the game '{seen}'.")
+    found = _decide(pyramid, places, board, kind)
+    if len(main_group(printed(found.tiles))) < 2:
+        raise NoBoardError(NO_BOARD)
+    watch.lap("examine")
+    return found
+
+
+def survey_again(pyramid: Pyramid, anchors: Sightings, kind: int) -> Survey:
+    """For a video, where the game is known and `anchors` from an earlier frame give the tiles' size."""
+    places = faces.examine(pyramid, _like(pyramid, anchors))
+    found = _decide(pyramid, places, anchors, kind)
+    # A video shows whether a place has changed, so there the detector's word alone makes a suspect.
+    passed_over = places[(places.peaks > _NOTICED) & ~places.any_near((found.tiles + found.suspects).centres, OVERLAP)]
+    passed_over = replace(passed_over, kinds=(passed_over.kinds + 6 * np.eye(len(KINDS))[kind]) / 7)
+    return replace(found, suspects=found.suspects + passed_over.distinct(passed_over.peaks))

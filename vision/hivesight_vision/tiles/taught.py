@@ -1,0 +1,69 @@
+"""A learned set: named crops of one user's own tiles, which new crops are compared with. Nothing is trained."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hivesight_models.runtime import load
+from hivesight_rules.reading import Tile
+from hivesight_vision.arrays import Array
+from hivesight_vision.photo import outline
+from hivesight_vision.photo.crops import PIECE, SYMBOL, Window
+from hivesight_vision.tiles.grouping import unit
+
+
+class Kind(NamedTuple):
+    model: str
+    window: Window
+
+
+KINDS = {"symbol": Kind("symbols", SYMBOL), "power": Kind("symbols", SYMBOL), "piece": Kind("pieces", PIECE)}
+_NEAREST = 3
+# Cosines. Crops of the set's own tiles are usually well above the first, and other artwork below it.
+_SAME_ARTWORK, _UNKNOWN = 0.72, 0.65
+_NATS_PER_COSINE = 25
+
+
+class Example(NamedTuple):
+    kind: str
+    label: str  # "" for a centre with no power
+    crop: Array
+
+
+class Taught:
+    def __init__(self, examples: Sequence[Example] = ()) -> None:
+        self._known: dict[str, dict[str, Array]] = {kind: {} for kind in KINDS}
+        for kind, label in {example[:2] for example in examples}:
+            crops = np.array([example.crop for example in examples if example[:2] == (kind, label)])
+            self._known[kind][label] = load(KINDS[kind].model)(crops)["embedding"]
+
+    def likeness(self, kind: str, embeddings: Array, labels: Iterable[str]) -> Array:
+        """(n, labels) cosines to the nearest examples of each label. One with no example gets a middling value."""
+        columns = [
+            np.sort(embeddings @ self._known[kind][label].T)[:, -_NEAREST:].mean(1)
+            if label in self._known[kind]
+            else np.full(len(embeddings), _UNKNOWN)
+            for label in labels
+        ]
+        return np.column_stack(columns)
+
+    def recognises(self, kind: str, embeddings: Array) -> bool:
+        """Whether the crops show this set. Its examples say nothing about a friend's other edition."""
+        known = self._known[kind]
+        return bool(known) and np.median(self.likeness(kind, embeddings, known).max(1)) > _SAME_ARTWORK
+
+    def evidence(self, kind: str, embeddings: Array, labels: Iterable[str]) -> Array:
+        """(n, labels) nats to add to the classifier's own."""
+        return self.likeness(kind, embeddings, labels) * _NATS_PER_COSINE
+
+    def means(self, kind: str) -> Array:
+        return unit(np.array([each.mean(0) for _, each in sorted(self._known[kind].items())]))
+
+
+UNTAUGHT = Taught()
+
+
+def outlines(tiles: Sequence[Tile]) -> tuple[Array, Array]:
+    """The centres and shapes that a reading's tiles were drawn from, with side 0 as in their `edges`."""
+    return outline.from_corners(np.reshape([tile.corners for tile in tiles], (-1, 6, 2)))
