@@ -5,7 +5,7 @@ import ipaddress
 import secrets
 import socket
 from dataclasses import dataclass, field
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 import ifaddr
 
@@ -69,15 +69,18 @@ class Access:
     def lets_watch(self, key: str | None) -> bool:
         return secrets.compare_digest((key or "").encode(), (self.spectator_key or "-").encode())
 
+    def link(self, path: str, key: str | None = None, *, secure: bool = False, **query: str | int) -> str:
+        """The address of a page, for another device. `secure` is for a page that films, which needs HTTPS."""
+        scheme, port = ("https", self.https_port) if secure and self.https_port else ("http", self.port)
+        parameters = urlencode(query | ({"token": key} if key else {}), quote_via=quote)
+        return f"{scheme}://{addresses(self.host)[0]}:{port}{path}?{parameters}".rstrip("?")
+
     def links(self) -> dict[str, str]:
         """OBS shows nothing under a self-signed certificate, and a phone films only under one, so both are served."""
-        host = addresses(self.host)[0]
-        plain = f"http://{host}:{self.port}"
-        secure = f"https://{host}:{self.https_port}" if self.https_port else plain
-        full, watching = (f"?token={quote(key, safe='')}" if key else "" for key in (self.token, self.spectator_key))
         return {
-            "referee": f"{plain}/referee{full}",
-            "live": f"{plain}/live{watching}",
-            "overlay": f"{plain}/overlay{watching}",
-            "camera": f"{secure}/camera{full}",
+            "home": self.link("/", self.token),
+            "referee": self.link("/referee", self.token),
+            "live": self.link("/live", self.spectator_key),
+            "overlay": self.link("/overlay", self.spectator_key),
+            "camera": self.link("/camera", self.token, secure=True),
         }

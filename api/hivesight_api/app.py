@@ -2,7 +2,7 @@
 
 import mimetypes
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -17,11 +17,13 @@ from starlette.requests import ClientDisconnect
 
 from hivesight_api import routes
 from hivesight_api.access import Access
-from hivesight_api.guard import PAGES, Guard
+from hivesight_api.doors import Doors
+from hivesight_api.guard import Guard
+from hivesight_api.idempotency import Idempotency
 from hivesight_api.responses import Error, Json, error_response, invalid
 from hivesight_api.service import Service
 from hivesight_models import runtime
-from hivesight_rules.errors import HivesightError
+from hivesight_rules.errors import BadRequestError, HivesightError, NotFoundError
 from hivesight_rules.games import GAMES
 from hivesight_vision.readers import reader_of
 
@@ -35,23 +37,36 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         runtime.load(name)
     for game in GAMES.values():
         reader_of(game)
-    app.state.service.hall.start()
-    yield
-    app.state.service.hall.stop()
+    service = app.state.service
+    with ExitStack() as running:
+        service.hall.start()
+        running.callback(service.hall.stop)
+        for module in routes.modules():
+            if module.needs.lifespan:
+                running.enter_context(module.needs.lifespan(service))
+        yield
 
 
 async def _explain(_: Request, error: Exception) -> Response:
     if isinstance(error, HivesightError):
-        return error_response(error.code, str(error))
+        return error_response(error)
     if isinstance(error, RequestValidationError):
-        return error_response("bad-request", invalid(error.errors()))
+        return error_response(BadRequestError(invalid(error.errors())))
     if isinstance(error, HTTPException):
-        response = error_response(
-            "not-found" if error.status_code == 404 else "bad-request", error.detail, error.status_code
-        )
+        kind = NotFoundError if error.status_code == 404 else BadRequestError
+        response = error_response(kind(error.detail), error.status_code)
         response.headers.update(error.headers or {})
         return response
-    return error_response("bad-request", "The upload was broken off.")
+    return error_response(BadRequestError("The upload was broken off."))
+
+
+def _add_page(app: FastAPI, path: str, file: str) -> None:
+    html: dict[int | str, dict[str, Any]] = {200: {"content": {"text/html": {}}}}
+
+    @app.get(path, tags=["pages"], name=f"{path[1:]}_page".lstrip("_"), response_class=Response, responses=html)
+    async def page() -> Response:
+        """A web page."""
+        return FileResponse(_WEB / file)
 
 
 def create_app(service: Service, access: Access) -> FastAPI:
@@ -69,29 +84,22 @@ def create_app(service: Service, access: Access) -> FastAPI:
         ),
     )
     app.state.service, app.state.access = service, access
-    for router in (module.router for module in routes.modules() if hasattr(module, "router")):
-        app.include_router(router, prefix="/v1", responses={"4XX": {"model": Error}, 503: {"model": Error}})
+    modules = routes.modules()
+    errors: dict[int | str, dict[str, Any]] = {"4XX": {"model": Error}, 503: {"model": Error}}
+    for module in modules:
+        app.include_router(module.router, prefix=routes.PREFIX, responses=errors)
 
     @app.get("/healthz", tags=["server"])
     async def health() -> dict[str, str]:
         """Answers once the models are loaded, and needs no token."""
         return {"status": "ok"}
 
-    @app.get("/", tags=["server"], response_class=Response, responses={200: {"content": {"text/html": {}}}})
-    async def page() -> Response:
-        """The web page."""
-        return FileResponse(_WEB / "index.html")
-
-    async def live_page() -> Response:
-        """A page for live tables: the referee's, a phone's as a camera, the spectators', or the overlay for OBS."""
-        return FileResponse(_WEB / "live" / "index.html")
-
-    for path in PAGES[1:]:
-        html: dict[int | str, dict[str, Any]] = {200: {"content": {"text/html": {}}}}
-        app.get(path, tags=["server"], name=f"{path[1:]}_page", response_class=Response, responses=html)(live_page)
-
+    doors = Doors(access, modules)
+    for path, file in doors.pages.items():
+        _add_page(app, path, file)
     app.mount("/web", StaticFiles(directory=_WEB))
-    app.add_middleware(Guard, access=access)
+    app.add_middleware(Idempotency)
+    app.add_middleware(Guard, access=access, doors=doors, service=service)
     if access.origins:
         # Outside the guard, since a browser's preflight carries no token.
         app.add_middleware(

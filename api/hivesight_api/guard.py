@@ -1,27 +1,25 @@
 """Who may ask, and for how much. It runs before any route, and before any of the body is read."""
 
 import asyncio
-from urllib.parse import urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hivesight_api.access import Access
-from hivesight_api.responses import error_response
-from hivesight_vision.photo.decode import MAX_BYTES
+from hivesight_api.doors import Doors
+from hivesight_api.keys import Caller
+from hivesight_api.needs import MB
+from hivesight_api.responses import ForbiddenError, UnauthorizedError, error_response
+from hivesight_api.service import Service
+from hivesight_rules.errors import BadRequestError, HivesightError, TooLargeError
 
-_MB = 2**20
-_BODY_LIMITS = {"/v1/readings": MAX_BYTES + 64 * 1024, "/v1/set-imports": 20 * _MB}  # an image, and its form round it
-_OTHER_BODIES = 2 * _MB
 _PATIENCE_S = 60  # for the next piece of a body
-_COOKIE = "hivesight"
-PAGES = ("/", "/referee", "/camera", "/live", "/overlay")
-_FOR_SPECTATORS = ("/live", "/overlay", "/v1/live")  # and the files under /web
-_YEAR_S = 365 * 24 * 3600
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob:; media-src 'self' blob:; base-uri 'none'; frame-ancestors 'none'"
+    ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -37,67 +35,57 @@ class _Refused(BaseException):
 
 
 def _too_large(limit: int) -> Response:
-    return error_response("too-large", f"The request is larger than {limit // _MB} MB.")
+    return error_response(TooLargeError(f"The request is larger than {limit // MB} MB."))
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self._app, self._access = app, access
+    def __init__(self, app: ASGIApp, access: Access, doors: Doors, service: Service) -> None:
+        self._app, self._access, self._doors, self._service = app, access, doors, service
+
+    def _check_site(self, request: HTTPConnection) -> None:
+        headers, access = request.headers, self._access
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        if not access.knows_host(host):
+            raise ForbiddenError("This server does not go by that name. Use its address.")
+        if origin is not None:
+            foreign = origin.lower() not in (f"http://{host}", f"https://{host}", *access.origins)
+        else:
+            linked = request.scope["path"] in self._doors.pages
+            foreign = not linked and headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if foreign:
+            raise ForbiddenError("Other websites may not use this server. See --allow-origin.")
 
     def _intercept(self, request: HTTPConnection, limit: int) -> Response | None:
-        headers, access, path = request.headers, self._access, request.scope["path"]
-        if path == "/healthz":
+        if request.scope["path"] == "/healthz":
+            request.state.caller, request.state.service = Caller(self._access), self._service
             return None
-        host, origin = headers.get("host", ""), headers.get("origin")
-        if not access.knows_host(host):
-            return error_response("forbidden", "This server does not go by that name. Use its address.")
-        if origin is not None and origin.lower() not in (
-            f"http://{host.lower()}",
-            f"https://{host.lower()}",
-            *access.origins,
-        ):
-            return error_response("forbidden", "Other websites may not use this server. See --allow-origin.")
-        if origin is None and path not in PAGES and headers.get("sec-fetch-site") in ("cross-site", "same-site"):
-            return error_response("forbidden", "Other websites may not use this server. See --allow-origin.")
-        if unsigned := self._sign_in(request):
-            return unsigned
-        length = headers.get("content-length", "")
+        try:
+            self._check_site(request)
+            if not (caller := self._doors.caller(request)):
+                raise UnauthorizedError("This needs the server's token. Scan the QR code in its terminal.")
+        except HivesightError as error:
+            return error_response(error)
+        request.state.caller, request.state.service = caller, self._service
+        if signed_in := self._doors.sign_in(request):
+            return signed_in
+        length = request.headers.get("content-length", "")
         return _too_large(limit) if length.isdecimal() and (len(length) > 12 or int(length) > limit) else None
 
-    def _sign_in(self, request: HTTPConnection) -> Response | None:
-        access, path, asked = self._access, request.scope["path"], request.query_params.get("token")
-        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        # A browser shares cookies among a host's ports.
-        cookie = f"{_COOKIE}-{access.port or (request.scope.get('server') or [0])[-1]}"
-        public = path in _FOR_SPECTATORS or path.startswith("/web/")
-        cookies = request.cookies.get(cookie), request.cookies.get(f"{cookie}-spectator")
-        keys = asked, *cookies, bearer if scheme.lower() == "bearer" else None
-        if not any(access.takes(key) or (public and access.lets_watch(key)) for key in keys):
-            return error_response("unauthorized", "This needs the server's token. Scan the QR code in its terminal.")
-        if path not in PAGES or not access.token or not asked or not (access.takes(asked) or access.lets_watch(asked)):
-            return None
-        # A link with a key signs the browser in, and takes the key out of its address bar.
-        rest = urlencode([(name, value) for name, value in request.query_params.multi_items() if name != "token"])
-        response = RedirectResponse(f"{path}?{rest}".rstrip("?"), 303)
-        name = cookie if access.takes(asked) else f"{cookie}-spectator"
-        response.set_cookie(name, asked, _YEAR_S, httponly=True, samesite="lax")
-        return response
-
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "websocket" and self._intercept(HTTPConnection(scope), _OTHER_BODIES):
+        if scope["type"] == "websocket" and self._intercept(HTTPConnection(scope), 0):
             await send({"type": "websocket.close", "code": 1008})
             return
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        limit, received, answered = _BODY_LIMITS.get(scope["path"], _OTHER_BODIES), 0, False
+        limit, received, answered = self._doors.body_limit(HTTPConnection(scope)), 0, False
 
         async def counted() -> Message:
             nonlocal received
             try:
                 message = await asyncio.wait_for(receive(), None if answered else _PATIENCE_S)
             except TimeoutError:
-                raise _Refused(error_response("bad-request", "The upload stalled.", 408)) from None
+                raise _Refused(error_response(BadRequestError("The upload stalled."), 408)) from None
             received += len(message.get("body", b""))
             if received > limit and not answered:
                 raise _Refused(_too_large(limit))

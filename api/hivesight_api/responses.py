@@ -4,38 +4,30 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from fastapi.encoders import jsonable_encoder
 from pydantic import BaseModel
 from starlette.responses import JSONResponse
 
 from hivesight_rules.errors import HivesightError
 
-STATUS = {
-    "bad-request": 400,
-    "unauthorized": 401,
-    "forbidden": 403,
-    "not-found": 404,
-    "conflict": 409,
-    "out-of-turn": 409,
-    "which-tile": 409,
-    "too-large": 413,
-    "not-an-image": 415,
-    "no-board": 422,
-    "wrong-game": 422,
-    "busy": 503,
-    "storage": 503,
-}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}
 
 
 class BusyError(HivesightError):
-    code = "busy"
+    code, status = "busy", 503
 
 
-class ConflictError(HivesightError):
-    code = "conflict"
+class UnauthorizedError(HivesightError):
+    code, status = "unauthorized", 401
 
 
-class ErrorDetail(BaseModel):
+class ForbiddenError(HivesightError):
+    code, status = "forbidden", 403
+
+
+class ErrorDetail(BaseModel, extra="allow"):
+    """Some codes bring more fields, such as the current state with `stale`."""
+
     code: str
     message: str
 
@@ -49,9 +41,9 @@ class Json(JSONResponse):
         return json.dumps(content).encode()  # escaped to ASCII, so that no text from a user can fail to encode
 
 
-def error_response(code: str, message: str, status: int | None = None) -> Json:
-    status = status or STATUS[code]
-    return Json({"error": {"code": code, "message": message}}, status, _HEADERS.get(status))
+def error_response(error: HivesightError, status: int | None = None) -> Json:
+    status = status or error.status
+    return Json({"error": jsonable_encoder(error.to_dict())}, status, _HEADERS.get(status))
 
 
 def invalid(problems: Sequence[Any]) -> str:

@@ -32,8 +32,8 @@ def announce(access: Access, tables: bool) -> None:
         # Half blocks need an encoding that has them; without, the code is drawn in terminal colours.
         segno.make(links[0]).terminal(compact=sys.stdout.encoding.lower().startswith("utf"), border=2)
     names = {"referee": "Referee", "live": "Spectators", "overlay": "OBS overlay", "camera": "Phone as camera"}
-    for page, link in access.links().items() if tables else ():
-        print(f"{names[page]:>15} {link}")
+    for page, name in names.items() if tables else ():
+        print(f"{name:>15} {access.links()[page]}")
     print("Ctrl+C stops it.", flush=True)
 
 

@@ -6,8 +6,6 @@ import subprocess
 import pytest
 from serving import make_client, ok, running
 
-from hivesight_api.guard import PAGES
-
 
 @pytest.fixture
 def manual(sample):
@@ -27,7 +25,8 @@ def test_the_manuals_examples_all_succeed(manual, sample, tmp_path):
 
 
 def test_the_manual_has_an_example_for_every_route(manual):
-    paths = [path for path in ok(make_client().get("/openapi.json"))["paths"] if path not in PAGES]
+    paths = ok(make_client().get("/openapi.json"))["paths"]
+    paths = [path for path, operations in paths.items() if "pages" not in operations.get("get", {}).get("tags", [])]
     assert [
         path for path in paths if not re.search(r"\$API" + re.sub(r"\{\w+\}", r"[$\\w]+", path) + r'[ "?\n]', manual)
     ] == []

@@ -28,13 +28,13 @@ def test_what_was_acknowledged_survives_a_kill(photo):
 def test_a_migration_keeps_the_data_and_one_that_fails_changes_nothing(monkeypatch):
     token, released = Database(None).token(), database.MIGRATIONS
     step = "ALTER TABLE settings ADD COLUMN note TEXT"
-    monkeypatch.setattr(database, "MIGRATIONS", [*released, [step, "not SQL"]])
+    monkeypatch.setattr(database, "MIGRATIONS", released | {"v99_note": [step, "not SQL"]})
     with pytest.raises(StorageError):
         Database(None)
-    monkeypatch.setattr(database, "MIGRATIONS", [*released, [step]])
+    monkeypatch.setattr(database, "MIGRATIONS", released | {"v99_note": [step]})
     assert Database(None).token() == token
     with closing(sqlite3.connect(Database(None).path)) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (len(released) + 1,)
+        assert db.execute("PRAGMA user_version").fetchone() == (99,)
     monkeypatch.setattr(database, "MIGRATIONS", released)
     with pytest.raises(StorageError, match="later version"):
         Database(None)
@@ -49,6 +49,17 @@ def test_a_database_of_version_1_opens_whole(tmp_path):
     assert {path: ok(client.get(path)) for path in answers} == answers
     assert client.get(f"/v1/readings/{answers['/v1/readings'][0]['id']}/photo").status_code == 200
     assert ok(client.get("/v1/tournaments")) == []
+    with closing(sqlite3.connect(tmp_path / "data/hivesight.v1.sqlite3")) as copy:
+        assert copy.execute("PRAGMA user_version").fetchone() == (1,)
+        assert copy.execute("SELECT count(*) FROM readings").fetchone() == (len(answers["/v1/readings"]),)
+
+
+def test_a_migration_that_joins_the_current_version_still_runs_once(monkeypatch):
+    Database(None)
+    monkeypatch.setattr(database, "MIGRATIONS", database.MIGRATIONS | {"v3_0_notes": ["CREATE TABLE notes (text)"]})
+    for _ in range(2):
+        with Database(None).reading() as db:
+            assert db.execute("SELECT * FROM notes").fetchall() == []
 
 
 def test_a_damaged_file_is_reported_and_left_alone(tmp_path):

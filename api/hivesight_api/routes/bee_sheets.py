@@ -6,11 +6,12 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field, StringConstraints
 
 from hivesight_api.edits import Strict
-from hivesight_api.responses import ConflictError, Json
+from hivesight_api.responses import Json
 from hivesight_api.routes.readings import Limit, Offset
 from hivesight_api.service import Shared
 from hivesight_api.store import bee_sheets
 from hivesight_api.store.bee_sheets import BeeSheet
+from hivesight_rules.errors import ConflictError
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.radioactive_bees.game import BeesGame, IllegalMoveError, Move, Round
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
+from hivesight_api.needs import Needs
 from hivesight_api.responses import attachment
 from hivesight_api.service import Shared
 from hivesight_rules import edition_file
@@ -11,6 +12,7 @@ from hivesight_rules.edition import Edition, usual_edition
 from hivesight_vision.beerush.blank import blank_sheet
 
 router = APIRouter(tags=["editions"])
+NEEDS = Needs(guests=True)
 _BINARY = {"schema": {"type": "string", "format": "binary"}}
 
 

@@ -14,24 +14,27 @@ from pydantic import BaseModel, Field
 from starlette.datastructures import UploadFile
 
 from hivesight_api.edits import Edit, Strict, corrected
-from hivesight_api.responses import ConflictError, Json
+from hivesight_api.idempotency import answered
+from hivesight_api.needs import Needs
+from hivesight_api.responses import Json
 from hivesight_api.routes.editions import GivenEdition
 from hivesight_api.service import Service, Shared
 from hivesight_api.store import readings, sets
 from hivesight_api.store.readings import Stored
 from hivesight_rules.beerush.difference import SheetChange
 from hivesight_rules.codec import judge_again, one_document
-from hivesight_rules.errors import BadRequestError
+from hivesight_rules.errors import BadRequestError, ConflictError
 from hivesight_rules.games import GAMES, game_named
 from hivesight_rules.hive.difference import MoveVerdict, difference
 from hivesight_rules.honeycombs.comb import HouseRule, Mode
 from hivesight_rules.options import Options, colour
 from hivesight_rules.reading import BeeRushTile, Board, Doubt, HiveTile, HoneycombsTile, RadioactiveBeesTile
-from hivesight_vision.photo.decode import open_photo
+from hivesight_vision.photo.decode import MAX_BYTES
 from hivesight_vision.photo.draw import draw
 from hivesight_vision.pipeline import read_photo
 
 router = APIRouter(tags=["readings"])
+NEEDS = Needs(guests=True, body_limits={"POST /v1/readings": MAX_BYTES + 64 * 1024})  # an image, and its form round it
 _IN_MEMORY = 2**20  # larger uploads wait on disk
 
 
@@ -140,14 +143,14 @@ async def read_image(
         if set_name is not None:
             with service.database.reading() as db:
                 taught = sets.taught(db, sets.find(db, set_name))
-        photo = open_photo(file.read())
+        photo = service.open_photo(file.read())
         reading = read_photo(photo, chosen, options, source, taught)
         if not store:
             return Json(reading.to_dict())
         jpeg = readings.bare_jpeg(photo, reading)
         with service.database.writing() as db:
             set_id = None if set_name is None else sets.find(db, set_name)
-            return Json(_shown(readings.add(db, reading, jpeg, set_id, service.photo_cap_mb)))
+            return answered(Json(_shown(readings.add(db, reading, jpeg, set_id, service.photo_cap_mb))))
 
     async with _upload(request) as (file, source):
         return await service.run(lambda: work(file, source))

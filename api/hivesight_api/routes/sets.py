@@ -12,18 +12,20 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, ValidationError
 
 from hivesight_api.edits import Strict
-from hivesight_api.responses import ConflictError, Json, attachment, invalid
+from hivesight_api.needs import MB, Needs
+from hivesight_api.responses import Json, attachment, invalid
 from hivesight_api.routes.readings import SetName
 from hivesight_api.service import Shared
 from hivesight_api.store import labelled, sets
 from hivesight_api.store.sets import SetSummary
 from hivesight_rules.codec import one_document
-from hivesight_rules.errors import BadRequestError, NotAnImageError
+from hivesight_rules.errors import BadRequestError, ConflictError, NotAnImageError
 from hivesight_rules.hive.pieces import INSECTS
 from hivesight_rules.honeycombs.comb import Power, Symbol
 from hivesight_vision.photo.decode import open_photo
 
 router = APIRouter(tags=["sets"])
+NEEDS = Needs(guests=True, body_limits={"POST /v1/set-imports": 20 * MB})
 
 Name = Annotated[str, Field(min_length=1, max_length=sets.LONGEST_NAME)]
 _LABELS = {"symbol": [*Symbol], "power": ["", *Power], "piece": [*INSECTS]}

@@ -16,6 +16,7 @@ from hivesight_api.edits import Strict
 from hivesight_api.hall.config import LONGEST_NAME, PHONE
 from hivesight_api.hall.hall import Hall
 from hivesight_api.hall.table import LiveTable, jpeg_of
+from hivesight_api.needs import Needs
 from hivesight_api.routes.games import JPEG
 from hivesight_api.service import Shared
 from hivesight_rules.errors import BadRequestError, HivesightError, NotFoundError, TooLargeError
@@ -25,6 +26,7 @@ from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.video.sources import Pushed
 
 router = APIRouter(tags=["live tables"])
+NEEDS = Needs(pages={"/camera": "live/index.html"}, spectators=["/v1/live"])
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)]
 _POLL_S = 0.05
@@ -117,7 +119,7 @@ def _take_frame(table: LiveTable, data: bytes) -> None:
     if source.label != PHONE or type(source) is not Pushed:
         raise BadRequestError("This table has a camera of its own.")
     if source.wants():
-        photo = open_photo(data)
+        photo = open_photo(data, _LARGEST_FRAME**2)
         if max(photo.size) > _LARGEST_FRAME:
             raise TooLargeError(f"A frame is at most {_LARGEST_FRAME} pixels across.")
         source.push(cv2.cvtColor(photo.pixels(1920), cv2.COLOR_RGB2BGR))

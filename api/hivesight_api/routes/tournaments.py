@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from hivesight_api.hall import views
+from hivesight_api.needs import Needs
 from hivesight_api.routes.readings import Limit, Offset
 from hivesight_api.routes.tables import Name, Rules
 from hivesight_api.service import Shared
@@ -17,6 +18,9 @@ from hivesight_rules.match.replay import Setup
 from hivesight_rules.tournament import System, usual_rounds
 
 router = APIRouter(prefix="/tournaments", tags=["tournaments"])
+NEEDS = Needs(
+    pages=dict.fromkeys(["/referee", "/live", "/overlay"], "live/index.html"), spectators=["/live", "/overlay"]
+)
 
 _MOST_PLAYERS, _MOST_GAMES = 256, 5000
 _COLUMNS = ("score", "wins", "draws", "losses", "byes", "buchholz", "points")

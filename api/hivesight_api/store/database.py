@@ -9,12 +9,14 @@ from pathlib import Path
 
 import platformdirs
 
-from hivesight_api.store.migrations import migrations
+from hivesight_api.store import receipts
+from hivesight_api.store.migrations import migrations, version_of
 from hivesight_rules.errors import StorageError
 
 Connection = sqlite3.Connection
 
 MIGRATIONS = migrations()
+_NAMED_FROM = 3  # the version since which a file lists the migrations that it has had
 
 
 def new_id() -> str:
@@ -37,12 +39,38 @@ class Database:
             with closing(self._connect()) as db:
                 db.execute("PRAGMA journal_mode = WAL")
         with self.writing() as db:
-            (version,) = db.execute("PRAGMA user_version").fetchone()
-            if version > len(MIGRATIONS):
-                raise StorageError(f"{self.path} was written by a later version of hivesight: upgrade this one.")
-            for reached, migration in enumerate(MIGRATIONS[version:], version + 1):
-                for step in (*migration, f"PRAGMA user_version = {reached}"):
-                    db.execute(step) if isinstance(step, str) else step(db)
+            self._migrate(db)
+
+    def _migrate(self, db: Connection) -> None:
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        if version < _NAMED_FROM:
+            done = {name for name in MIGRATIONS if version_of(name) <= version}
+        else:
+            done = {name for (name,) in db.execute("SELECT name FROM migrations")}
+        latest = max(map(version_of, MIGRATIONS))
+        if version > latest or done - MIGRATIONS.keys():
+            raise StorageError(f"{self.path} was written by a later version of hivesight: upgrade this one.")
+        if not (due := [name for name in MIGRATIONS if name not in done]):
+            return
+        if version:  # the release that wrote this file refuses it from now on
+            self.copy_to(self.path.with_suffix(f".v{version}.sqlite3"))
+        for step in (step for name in due for step in MIGRATIONS[name]):
+            db.execute(step) if isinstance(step, str) else step(db)
+        db.execute("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
+        db.executemany("INSERT OR IGNORE INTO migrations VALUES (?)", ([name] for name in MIGRATIONS))
+        db.execute(f"PRAGMA user_version = {latest}")
+
+    def copy_to(self, target: Path) -> None:
+        """The last committed state, as one whole file or none."""
+        unfinished = target.with_name(f"{target.name}.part")
+        try:
+            unfinished.unlink(missing_ok=True)
+            unfinished.touch(0o600)
+            with closing(self._connect()) as db, closing(sqlite3.connect(unfinished)) as copy:
+                db.backup(copy)
+            unfinished.replace(target)
+        finally:
+            unfinished.unlink(missing_ok=True)
 
     @contextmanager
     def _reported(self) -> Iterator[None]:
@@ -54,6 +82,7 @@ class Database:
     def _connect(self) -> Connection:
         db = sqlite3.connect(self.path, timeout=30, isolation_level=None)
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
+        db.execute("PRAGMA fullfsync = ON")  # without it, macOS leaves a synced write in the drive's cache
         return db
 
     @contextmanager
@@ -65,9 +94,17 @@ class Database:
     def reading(self) -> AbstractContextManager[Connection]:
         return self._transaction("BEGIN")
 
-    def writing(self) -> AbstractContextManager[Connection]:
-        """All or nothing, and on disk once the block has ended."""
-        return self._transaction("BEGIN IMMEDIATE")
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """All or nothing, and on disk once the block has ended, together with the request's `Idempotency-Key`."""
+        receipt = receipts.current.get()
+        receipt = receipt if receipt and receipt.open and receipt.file == self.path else None
+        with self._transaction("BEGIN IMMEDIATE") as db:
+            yield db
+            if receipt:
+                receipts.record(db, receipt)
+        if receipt:
+            receipt.written, receipt.kept = True, receipt.answer
 
     def token(self) -> str:
         """The server's own token. It is kept, so that phones stay signed in over a restart."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from hivesight_rules.codec import judge_again
-from hivesight_rules.errors import BadRequestError, HivesightError
+from hivesight_rules.errors import BadRequestError, HivesightError, OutOfTurnError
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.honeycombs.big import OUT_OF_TURN, Turn, last_placement, turn_taken
 from hivesight_rules.honeycombs.comb import TILES_IN_BOX, HouseRule, Mode, Power, Symbol, Tile
@@ -21,11 +21,7 @@ from hivesight_rules.wording import counted
 class WhichTileError(HivesightError):
     """The tile that was laid cannot be told from the photos."""
 
-    code = "which-tile"
-
-
-class OutOfTurnError(HivesightError):
-    code = "out-of-turn"
+    code, status = "which-tile", 409
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -39,17 +39,20 @@ class Photo:
     pixels: Callable[[int], Array]  # RGB, with at least the given long side where the photo has that many pixels
 
 
-def open_photo(source: ImageSource) -> Photo:
-    """Open a path, a file's bytes or a BGR array. A JPEG is decoded only later, at the size that is needed."""
+def open_photo(source: ImageSource, max_pixels: int = MAX_PIXELS) -> Photo:
+    """Open a path, a file's bytes or a BGR array. A JPEG is decoded only later, at the size that is needed.
+
+    One with more than `max_pixels` is refused from its header, before any of it is decoded.
+    """
     if isinstance(source, np.ndarray):
-        return _from_array(source)
+        return _from_array(source, max_pixels)
     data = bytes(source) if isinstance(source, bytes | bytearray | memoryview) else _read(Path(source))
     if not data:
         raise NotAnImageError("The file is empty.")
     if len(data) > MAX_BYTES:
         raise TooLargeError(f"The file is larger than {MAX_BYTES // 2**20} MB. Save the photo as a JPEG, or smaller.")
     with _opened(data) as image:
-        _check_pixels(*image.size)
+        _check_pixels(*image.size, max_pixels)
         if image.format == "HEIF" and _ends_within_a_box(data):
             raise NotAnImageError("The image is cut off: the file ends before its picture does.")
         if image.format not in ("JPEG", "MPO"):
@@ -68,9 +71,9 @@ def _read(path: Path) -> bytes:
         raise NotFoundError(f"Cannot open the file: {cause}.") from error
 
 
-def _check_pixels(width: int, height: int) -> None:
-    if width * height > MAX_PIXELS:
-        raise TooLargeError(f"The photo has {width} x {height} pixels, more than {MAX_PIXELS // 10**6} megapixels.")
+def _check_pixels(width: int, height: int, most: int) -> None:
+    if width * height > most:
+        raise TooLargeError(f"The photo has {width} x {height} pixels, more than {most / 10**6:.3g} megapixels.")
 
 
 def _ends_within_a_box(data: bytes) -> bool:
@@ -100,7 +103,7 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
         kinds = "JPEG, PNG, WebP, AVIF, HEIC, TIFF, BMP or GIF"
         raise NotAnImageError(f"The file is not a {kinds} image, or is cut off within its header.") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise NotAnImageError(f"The image is cut off or damaged: {str(error).strip()}") from error
+        raise NotAnImageError("The image is cut off or damaged. Take the photo, or save it, again.") from error
 
 
 class _Jpeg:
@@ -144,12 +147,12 @@ def _upright(rgb: Array, image: Image.Image) -> Array:
     return rgb if flip is None else cv2.flip(rgb, flip)
 
 
-def _from_array(array: Array) -> Photo:
+def _from_array(array: Array, max_pixels: int) -> Photo:
     channels = array.shape[2] if array.ndim == 3 else 1
     conversion = {1: cv2.COLOR_GRAY2RGB, 3: cv2.COLOR_BGR2RGB, 4: cv2.COLOR_BGRA2RGB}.get(channels)
     if array.ndim not in (2, 3) or conversion is None or not array.size or array.dtype not in (np.uint8, np.uint16):
         raise NotAnImageError(f"Expected 8- or 16-bit grey, BGR or BGRA pixels, not {array.dtype} of {array.shape}.")
     height, width = array.shape[:2]
-    _check_pixels(width, height)
+    _check_pixels(width, height, max_pixels)
     eight_bit = array if array.dtype == np.uint8 else cv2.convertScaleAbs(array, alpha=1 / 257)
     return Photo((width, height), lambda _: cv2.cvtColor(eight_bit, conversion))
