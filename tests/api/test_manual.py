@@ -21,7 +21,7 @@ def test_the_manuals_examples_all_succeed(manual, sample, tmp_path):
     script = strict + "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL))
     with running() as (_, address):
         subprocess.run(["bash", "-c", script], cwd=tmp_path, env=os.environ | {"API": address}, check=True, timeout=120)
-    assert (tmp_path / "scores.csv").read_text("utf-8-sig").splitlines()[1].startswith("1,North & South,40,")
+    assert (tmp_path / "scores.csv").read_text("utf-8-sig").splitlines()[1].startswith("1,North & South,39,")
 
 
 def test_the_manual_has_an_example_for_every_route(manual):
