@@ -7,7 +7,7 @@ import socket
 from dataclasses import dataclass, field
 from urllib.parse import quote, urlencode, urlsplit
 
-import ifaddr
+from hivesight_api.network import Choice, addresses, is_loopback
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -17,28 +17,11 @@ def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
         return None
 
 
-def is_loopback(host: str) -> bool:
-    address = _address(host)
-    return address.is_loopback if address else host.lower() == "localhost"
-
-
 def _host_name(url: str) -> str:
     try:
         return (urlsplit(url).hostname or "").rstrip(".")
     except ValueError:
         return ""
-
-
-def addresses(host: str) -> list[str]:
-    """Where a browser can reach a server that listens on `host`, the likeliest for a phone at home first."""
-    if host not in ("0.0.0.0", "::"):
-        return [f"[{host}]" if ":" in host else host]
-    own = {
-        ipaddress.ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
-    }
-    # Home routers hand out 192.168 addresses, while containers and VPNs mostly use 172.16 and 10.
-    ranked = sorted(own, key=lambda ip: (ip.is_loopback, ip.is_link_local, ip.packed[0] != 192, ip.packed[0] != 10, ip))
-    return [str(ip) for ip in ranked]
 
 
 @dataclass(frozen=True)
@@ -48,6 +31,7 @@ class Access:
     origins: list[str] = field(default_factory=list)
     port: int = 0
     https_port: int | None = None
+    choice: Choice = field(default_factory=Choice)
 
     def knows_host(self, header: str) -> bool:
         """A website that points its own name at this machine must not pass for this server."""
@@ -73,7 +57,7 @@ class Access:
         """The address of a page, for another device. `secure` is for a page that films, which needs HTTPS."""
         scheme, port = ("https", self.https_port) if secure and self.https_port else ("http", self.port)
         parameters = urlencode(query | ({"token": key} if key else {}), quote_via=quote)
-        return f"{scheme}://{addresses(self.host)[0]}:{port}{path}?{parameters}".rstrip("?")
+        return f"{scheme}://{addresses(self.host, self.choice)[0]}:{port}{path}?{parameters}".rstrip("?")
 
     def links(self) -> dict[str, str]:
         """OBS shows nothing under a self-signed certificate, and a phone films only under one, so both are served."""

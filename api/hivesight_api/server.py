@@ -12,10 +12,11 @@ from urllib.parse import quote
 import segno
 import uvicorn
 
-from hivesight_api.access import Access, addresses, is_loopback
+from hivesight_api.access import Access
 from hivesight_api.app import create_app
 from hivesight_api.certificate import certificate_for
 from hivesight_api.hall.config import TableConfig
+from hivesight_api.network import Choice, addresses, is_loopback
 from hivesight_api.service import Service
 from hivesight_api.store.database import Database
 from hivesight_rules.errors import BadRequestError
@@ -25,7 +26,7 @@ _LARGEST_MESSAGE = 2 * 2**20  # one frame from a phone
 
 def announce(access: Access, tables: bool) -> None:
     query = f"?token={quote(access.token, safe='')}" if access.token else ""
-    links = [f"http://{address}:{access.port}/{query}" for address in addresses(access.host)]
+    links = [f"http://{address}:{access.port}/{query}" for address in addresses(access.host, access.choice)]
     print("hivesight is at", "\n             or ".join(links))
     if not is_loopback(access.host):
         print("Scan this with a phone on the same network:")
@@ -77,7 +78,7 @@ def serve(
     database, listener = Database(data), _listen(host, port)
     secure = _listen_securely(host, port := listener.getsockname()[1], https_port)
     token = token or (None if is_loopback(host) else database.token())
-    access = Access(host, token, origins, port, secure.getsockname()[1] if secure else None)
+    access = Access(host, token, origins, port, secure.getsockname()[1] if secure else None, Choice.kept_in(database))
     service = Service(database, photo_cap_mb, tables=tables)
     # No access log, since a link may carry the token.
     configure = partial(

@@ -1,20 +1,15 @@
 """Live tables: their state as it changes, their pictures, and frames from phones."""
 
-import asyncio
-import json
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, Any
 
 import cv2
-import segno
 from fastapi import APIRouter, Request, Response, WebSocket, WebSocketDisconnect
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field, StringConstraints
 
 from hivesight_api.edits import Strict
 from hivesight_api.hall.config import LONGEST_NAME, PHONE
-from hivesight_api.hall.hall import Hall
 from hivesight_api.hall.table import LiveTable, jpeg_of
 from hivesight_api.needs import Needs
 from hivesight_api.routes.games import JPEG
@@ -26,10 +21,9 @@ from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.video.sources import Pushed
 
 router = APIRouter(tags=["live tables"])
-NEEDS = Needs(pages={"/camera": "live/index.html"}, spectators=["/v1/live"])
+NEEDS = Needs(pages={"/camera": "live/index.html"})
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)]
-_POLL_S = 0.05
 _LARGEST_FRAME = 4096
 
 
@@ -43,48 +37,6 @@ class Rules(Strict):
 class PhoneTable(Rules):
     name: Name
     players: Annotated[int, Field(ge=1)] | None = None
-
-
-def _for_spectators(hall: Hall) -> dict[str, Any]:
-    view = hall.view()
-    return view | {
-        "tables": [{name: table[name] for name in ("id", "name", "status", "game")} for table in view["tables"]]
-    }
-
-
-async def _push(socket: WebSocket, view: Callable[[Hall], dict[str, Any]]) -> None:
-    """Send the view at once, and again whenever it has changed."""
-    hall, sent = socket.app.state.service.hall, -1
-    await socket.accept()
-    closed = asyncio.ensure_future(socket.receive())
-    with suppress(WebSocketDisconnect, HivesightError):
-        while not closed.done():
-            if sent != (sent := hall.version):
-                await socket.send_text(await run_in_threadpool(lambda: json.dumps(view(hall))))
-            await asyncio.wait([closed], timeout=_POLL_S)
-    closed.cancel()
-
-
-@router.get("/live")
-def get_live(service: Shared) -> dict[str, Any]:
-    """What spectators see. A WebSocket to the same path gets it whenever it changes."""
-    return _for_spectators(service.hall)
-
-
-@router.websocket("/live")
-async def push_live(socket: WebSocket) -> None:
-    await _push(socket, _for_spectators)
-
-
-@router.get("/tables")
-def list_tables(service: Shared) -> dict[str, Any]:
-    """What the referee sees. A WebSocket to the same path gets it whenever it changes."""
-    return service.hall.view()
-
-
-@router.websocket("/tables")
-async def push_tables(socket: WebSocket) -> None:
-    await _push(socket, Hall.view)
 
 
 @router.post("/tables")
@@ -146,18 +98,3 @@ async def take_frames(id: str, socket: WebSocket) -> None:
                 await socket.send_json({})
             except HivesightError as error:
                 await socket.send_json({"error": {"code": error.code, "message": str(error)}})
-
-
-@router.get("/links")
-def get_links(request: Request) -> dict[str, str]:
-    """The addresses of the pages for spectators, for OBS and for a phone's camera, each with the key that it needs."""
-    return dict(request.app.state.access.links())
-
-
-@router.get("/links/{page}", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}})
-def get_link_code(page: str, request: Request) -> Response:
-    """One of those addresses as a QR code."""
-    if not (link := get_links(request).get(page)):
-        raise NotFoundError("There is no such page.")
-    drawing = segno.make(link).svg_inline(scale=5, light="#fff")
-    return Response(drawing.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1), media_type="image/svg+xml")

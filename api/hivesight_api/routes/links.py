@@ -1,0 +1,61 @@
+"""The links of the pages, their QR codes, and the address that they carry."""
+
+from typing import Annotated, Any
+
+import segno
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+
+from hivesight_api.edits import Strict
+from hivesight_api.keys import Asking
+from hivesight_api.network import Address, addresses, own_addresses
+from hivesight_api.service import Shared
+from hivesight_rules.errors import BadRequestError, NotFoundError
+
+router = APIRouter(tags=["links"])
+
+SVG: dict[int | str, dict[str, Any]] = {200: {"content": {"image/svg+xml": {}}}}
+
+
+class Addresses(BaseModel):
+    host: Annotated[str, Field(description="The one that links carry.")]
+    addresses: list[Address]
+
+
+class ChosenAddress(Strict):
+    host: Annotated[str, Field(max_length=260)]
+
+
+def qr_code(link: str) -> Response:
+    drawing = segno.make(link).svg_inline(scale=5, light="#fff")
+    return Response(drawing.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1), media_type="image/svg+xml")
+
+
+@router.get("/links")
+def get_links(caller: Asking) -> dict[str, str]:
+    """The addresses of the pages for spectators, for OBS and for a phone's camera, each with the key that it needs."""
+    return caller.access.links()
+
+
+@router.get("/links/{page}", response_class=Response, responses=SVG)
+def get_link_code(page: str, caller: Asking) -> Response:
+    """One of those addresses as a QR code."""
+    if not (link := caller.access.links().get(page)):
+        raise NotFoundError("There is no such page.")
+    return qr_code(link)
+
+
+@router.get("/addresses")
+def list_addresses(caller: Asking) -> Addresses:
+    """The machine's addresses that the server listens on, the likeliest for a phone first."""
+    access = caller.access
+    return Addresses(host=addresses(access.host, access.choice)[0], addresses=own_addresses(access.host))
+
+
+@router.put("/addresses")
+def choose_address(chosen: ChosenAddress, caller: Asking, service: Shared) -> Addresses:
+    """Choose the one that links and QR codes carry. It is kept over a restart."""
+    if chosen.host not in addresses(caller.access.host):
+        raise BadRequestError("The server does not listen on that address.")
+    caller.access.choice.keep(service.database, chosen.host)
+    return list_addresses(caller)
