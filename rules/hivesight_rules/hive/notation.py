@@ -38,11 +38,21 @@ def tidy(move: str) -> str:
     return f"{piece} {''.join(place)}".strip()
 
 
+def is_move(text: str) -> bool:
+    parts = _MOVE.fullmatch(plain := " ".join(text.lower().split()))
+    return plain == "pass" or (parts is not None and not (parts[2] and parts[4]))
+
+
+def spelled(text: str) -> str:
+    """The same as `tidy`, for text that may be no move at all."""
+    if not is_move(text):
+        raise NotationError(f"{text[:40]!r} is not a move of Hive. One looks like 'wA1 -bQ'.")
+    return tidy(text)
+
+
 def read_move(game: HiveGame, text: str) -> Move | None:
-    if (plain := text.strip().lower()) == "pass":
+    if not (parts := _MOVE.fullmatch(spelled(text).lower())):
         return None
-    if not (parts := _MOVE.fullmatch(plain)) or (parts[2] and parts[4]):
-        raise NotationError(f"{text[:40]!r} is not a move. One looks like 'wA1 -bQ'.")
     piece = _piece(parts[1])
     if parts[3] is None:
         if game.stacks:
@@ -72,11 +82,22 @@ def write_move(game: HiveGame, move: Move | None) -> str:
     return move.piece
 
 
+def game_type(expansions: str) -> str:
+    return f"Base+{expansions}".rstrip("+")
+
+
+def write_turn(moves: int) -> str:
+    return f"{COLOURS['wb'[moves % 2]].title()}[{moves // 2 + 1}]"
+
+
+def read_state(text: str) -> Status:
+    return next((status for status, name in _STATES.items() if name.lower() == text.lower()), Status.IN_PROGRESS)
+
+
 def write_heading(game: HiveGame) -> str:
     """A game string's three fields before the moves."""
-    kind = f"Base+{game.variant.expansions}".rstrip("+")
     state = _STATES[game.status] if game.history else "NotStarted"
-    return f"{kind};{state};{COLOURS[game.colour].title()}[{len(game.history) // 2 + 1}]"
+    return f"{game_type(game.variant.expansions)};{state};{write_turn(len(game.history))}"
 
 
 def write_game(game: HiveGame) -> str:

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from hivesight_rules.hexgrid import neighbours
 from hivesight_rules.hive import notation
+from hivesight_rules.hive.advice import best_move
 from hivesight_rules.hive.game import HiveGame, IllegalMoveError, Variant
 from hivesight_rules.hive.notation import NotationError
-from hivesight_rules.hive.pieces import rival
-from hivesight_rules.hive.turn import Move
+from hivesight_rules.hive.position import Status
 from hivesight_rules.violation import Violation
 
 _OPTIONS = {"QueenMayOpen": "queen_may_open", "RepetitionDraws": "repetition_draws"}
@@ -73,20 +72,9 @@ class Engine:
         return self._game_string()
 
     def _best_move(self, _: str) -> str:
-        game, colour = self._game, self._game.colour
-
-        def pressure(queen: str) -> int:
-            return sum(cell in game.stacks for cell in neighbours(game.cells[queen])) if queen in game.cells else 0
-
-        def merit(move: Move | None) -> tuple[int, int]:
-            game.push(move)
-            theirs, ours = pressure(rival(colour) + "Q"), pressure(colour + "Q")
-            game.undo()
-            return (theirs == 6) - (ours == 6), theirs - ours
-
-        if not (moves := game.legal_moves()):
+        if self._game.status is not Status.IN_PROGRESS:
             raise NotationError("The game is over.")
-        return notation.write_move(game, max(moves, key=merit))
+        return notation.write_move(self._game, best_move(self._game))
 
     def _options(self, text: str) -> str:
         names = {name.lower(): name for name in _OPTIONS}
