@@ -7,11 +7,12 @@ from typing import Annotated
 
 import typer
 
-from hivesight.cli import judging, learning, refereeing, serving, watching
+from hivesight.cli import judging, learning, recording, refereeing, serving, watching
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (*judging.COMMANDS, *watching.COMMANDS, *serving.COMMANDS, *learning.COMMANDS, *refereeing.COMMANDS):
-    app.command()(command)
+for module in (judging, watching, serving, learning, refereeing, recording):
+    for command in module.COMMANDS:
+        app.command()(command)
 
 
 def _show_version(asked: bool) -> None:

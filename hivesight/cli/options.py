@@ -46,6 +46,9 @@ Data = Annotated[Path | None, typer.Option(metavar="DIR", help="Where sets, read
 EditionFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="For Radioactive Bees and BeeRush: see 'hivesight edition'.")
 ]
+EngineCommand = Annotated[
+    str | None, typer.Option(metavar="COMMAND", help="A UHP engine for best moves in Hive, in place of our own.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print each reading as one line of JSON.")]
 
 

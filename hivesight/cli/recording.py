@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -41,7 +42,7 @@ def _with_buried(reading: Reading, under: list[str]) -> Reading:
     return replace(codec.judge_again(document), doubts=reading.doubts) if under else reading
 
 
-def _reading(file: str, set_name: str | None, data: Any) -> Reading:
+def _reading(file: str, set_name: str | None, data: Path | None) -> Reading:
     if file == "-" or file.lower().endswith(".json"):
         return codec.judge_again(codec.one_document(contents(file)))
     from hivesight_rules.games import GAMES

@@ -1,9 +1,12 @@
 """`hivesight uhp` and `hivesight move`."""
 
+import io
 import json
+import re
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -20,16 +23,24 @@ from hivesight_rules.summary import printable
 _LONGEST_LINE = 2**20  # bytes; a game of 300 moves takes 3,000
 
 
+def _lines() -> Iterator[bytes]:
+    """Each line as soon as it ends. A text stream would sit on a final CR, waiting for an LF that may never come."""
+    line = b""
+    while chunk := cast(io.BufferedIOBase, sys.stdin.buffer).read1(2**16):
+        first, *more = re.split(rb"[\r\n]", chunk)
+        *ended, line = (line + first)[: _LONGEST_LINE + 1], *more
+        yield from ended
+    yield line
+
+
 def uhp() -> None:
     """Referee Hive over the Universal Hive Protocol, on standard input and output."""
     from importlib.metadata import version
 
     engine = Engine(f"hivesight {version('hivesight')}")
     print(*engine.answer("info"), sep="\n", flush=True)
-    while raw := sys.stdin.buffer.readline(_LONGEST_LINE):
-        if len(raw) == _LONGEST_LINE:
-            while raw and not raw.endswith(b"\n"):
-                raw = sys.stdin.buffer.readline(_LONGEST_LINE)
+    for raw in _lines():
+        if len(raw) > _LONGEST_LINE:
             print("err The line is longer than 1 MB.\nok", flush=True)
         elif (line := raw.decode("utf-8-sig", "replace").strip()).lower() == "exit":
             break

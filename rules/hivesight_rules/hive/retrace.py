@@ -28,7 +28,7 @@ _FIRST_EFFORT, _MORE_EFFORT = 100, 15  # positions in a try: a fresh start helps
 _HOPELESS = 4  # tries that ran out of positions, after which no game is taken to lead here
 _ORIGINS = 4  # of an ant's thirty or so, only the most promising are worth weighing
 _STRICT_TRIES = 12  # before the queen may open, which most engines refuse
-# What each count of `_remaining` costs, in rough numbers of moves. Each try draws its own, so as to get stuck elsewhere.
+# What each count of `_remaining` costs, roughly in moves. Each try draws its own, so as to get stuck elsewhere.
 _WEIGHTS = (0.3, 1.0), (1.5, 3.0), (0.3, 1.0), (1.0, 2.5), (0.1, 0.6)
 _MOVE, _LIFT = 0.08, 0.6  # so that short games, with few lifts by a pillbug, come first
 
@@ -193,7 +193,9 @@ def _played(node: _Node, variant: Variant) -> Retraced:
     found = Retraced(HiveGame(variant), node.move.end if node.move else (0, 0))
     while node.later:
         if move := node.move:
-            move = numbered_move(found.game, move.piece, move.start and found.in_game(move.start), found.in_game(move.end))
+            move = numbered_move(
+                found.game, move.piece, move.start and found.in_game(move.start), found.in_game(move.end)
+            )
         found.game.play(move)
         node = node.later
     return found

@@ -96,13 +96,14 @@ def check(transcript: Transcript) -> Checked:
     game, moves, notes = HiveGame(Variant(transcript.expansions)), list[str](), list(transcript.notes)
     violations: tuple[IllegalMove, ...] = ()
     for number, text in enumerate(transcript.moves, 1):
-        if text != "pass" and not game.turn.can_place() and game.legal_moves() == [None] and text[0] != game.colour:
-            game.push(None)
-            moves.append("pass")
-            notes.append(_MENDED["passes"])
         try:
             move = notation.read_move(game, text)
-            spelled = notation.write_move(game, move) if notation.climbs_sideways(game, text) else text
+            if move and move.piece[0] != game.colour and not game.turn.can_place() and game.legal_moves() == [None]:
+                game.push(None)
+                moves.append("pass")
+                notes.append(_MENDED["passes"])
+            # Records also write a climb as beside another piece, which strict engines refuse.
+            spelled = notation.write_move(game, move) if move and move.end in game.stacks else text
             game.play(move)
         except IllegalMoveError as error:
             violations = (illegal(error.violation, number, text),)

@@ -1,0 +1,68 @@
+import shlex
+import sys
+from contextlib import suppress
+from dataclasses import replace
+
+import psutil
+import pytest
+import stand_in_engine
+from hive_games import GAME_STRING, random_game
+
+from hivesight_api.engine import Engine, EngineError
+from hivesight_rules.errors import BadRequestError
+from hivesight_rules.hive import notation
+from hivesight_rules.hive.game import Variant
+
+GAME = notation.read_game(GAME_STRING, Variant())
+
+
+def engine(*arguments, patience=120):
+    return replace(Engine.parse(shlex.join([sys.executable, *map(str, arguments)])), patience_s=patience)
+
+
+def test_our_own_engine_gives_the_same_move_as_a_program_of_its_own():
+    own, outside = Engine().hint(GAME), engine("-m", "hivesight", "uhp").hint(GAME)
+    assert (outside.move, outside.engine.split()[0]) == (own.move, "hivesight")
+    assert own.move in GAME.legal_moves()
+
+
+def test_an_engine_with_rules_of_its_own_takes_up_our_game():
+    pytest.importorskip("pyspiel")
+    game = random_game(3, 20)
+    hint = engine(stand_in_engine.__file__, "spiel").hint(game)
+    assert hint.engine == "spiel 1.0"
+    assert hint.move in game.legal_moves()
+
+
+@pytest.mark.parametrize(
+    ("manner", "message"),
+    [("dies", "stopped without"), ("cheats", "cannot be played"), ("mumbles", "cannot be played"), ("refuses", "No.")],
+)
+def test_a_bad_engine_is_reported(manner, message):
+    with pytest.raises(EngineError, match=message):
+        engine(stand_in_engine.__file__, manner).hint(GAME)
+
+
+def test_an_engine_that_never_stops_talking_is_stopped():
+    with pytest.raises(EngineError, match="no move within"):
+        engine(stand_in_engine.__file__, "babbles", patience=0.5).hint(GAME)
+
+
+def test_an_engine_that_hangs_is_stopped_with_its_children(tmp_path):
+    note = tmp_path / "child"
+    for patience in (1, 5, 30):  # until it has had the time to start its child
+        with pytest.raises(EngineError, match="no move within"):
+            engine(stand_in_engine.__file__, "hangs", note, patience=patience).hint(GAME)
+        if note.exists() and note.read_text():
+            break
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int(note.read_text()))
+        with suppress(psutil.TimeoutExpired):
+            child.wait(5)
+        assert child.status() == psutil.STATUS_ZOMBIE
+
+
+@pytest.mark.parametrize("command", ["", "no-such-engine uhp", "'open quote"])
+def test_a_command_that_cannot_run_is_refused_at_the_start(command):
+    with pytest.raises(BadRequestError, match="engine"):
+        Engine.parse(command)
