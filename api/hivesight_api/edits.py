@@ -1,26 +1,29 @@
-"""A user's corrections to a reading."""
+"""A user's corrections to a reading, and what each of them vouches for."""
 
-import json
 import math
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
+from hivesight_api.claims import Claim, all_claims, claims_on
 from hivesight_rules.beerush.sheet import edge_of, sides
-from hivesight_rules.codec import judge_again
+from hivesight_rules.codec import options_of, relabelled, tabletop_of
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.games import GAMES
 from hivesight_rules.honeycombs.comb import HouseRule, Mode, Power, Symbol
-from hivesight_rules.reading import Reading
+from hivesight_rules.reading import BeeRushTile, Doubt, HoneycombsTile, Reading, Tile
 from hivesight_vision.lessons import lesson
 from hivesight_vision.photo.crops import Pyramid, edge_frames
 from hivesight_vision.readers import TileReader, reader_of
 from hivesight_vision.tiles import placing
 from hivesight_vision.tiles.taught import Taught, outlines
 
-Json = dict[str, Any]
+# How near a doubt must be, in tile radii, to be about a symbol, a stroke, a tile's place or any part of a tile.
+_AT_SYMBOL, _AT_STROKE, _AT_PLACE, _ON_TILE = 0.2, 0.3, 0.5, 0.8
+
 TileNumber = Annotated[int, Field(ge=0, description="Counts from 0 through each board's tiles, then the loose ones.")]
 Count = Annotated[int, Field(ge=1, le=1000)]
 Piece = Annotated[str, Field(pattern="^[wb][QSBGAMLP]$")]
@@ -45,7 +48,7 @@ class _Labels(Strict):
     signed: Colour | None = None
     colour: Colour | None = None
 
-    def labels(self) -> Json:
+    def labels(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_unset=True, include=set(_Labels.model_fields))
 
 
@@ -111,97 +114,154 @@ class SetOptions(Strict):
 Edit = Annotated[Change | SetStroke | Add | Remove | Rename | Dismiss | SetOptions, Field(discriminator="op")]
 
 
+@dataclass(frozen=True)
+class Correction:
+    reading: Reading
+    claims: frozenset[Claim]  # the labels that it vouches for
+    changes_table: bool  # other options alone leave it as it was read
+
+
+def _is_near(doubt: Doubt, tile: Tile, at: Any, reach: float) -> bool:
+    if not (doubt.center and tile.center and tile.corners):
+        return False
+    return math.dist(doubt.center, at) < reach * math.dist(tile.center, tile.corners[0])
+
+
+def _symbols(tile: Tile) -> list[tuple[Any, Claim]]:
+    """Where each of a tile's symbols is printed, and the claim that it was read rightly."""
+    claims = [claim for claim in claims_on(tile) if claim.corner]
+    return list(zip(edge_frames(*outlines([tile]))[0], claims, strict=False))
+
+
+def _faults(reading: Reading) -> int:
+    return sum(len(board.violations) for board in reading.boards)
+
+
 class _Draft:
-    """A reading's JSON under correction. Tiles and doubts keep the numbers that they had before the first edit."""
+    """A reading under correction. Tiles and doubts keep the numbers that they had before the first edit."""
 
     def __init__(self, reading: Reading, pyramid: Callable[[], Pyramid]) -> None:
-        self.reading, self.pyramid, self.document = reading, pyramid, reading.to_dict()
-        self.tiles = [tile for tiles in self._lists() for tile in tiles]
-        self.doubts = list(self.document["doubts"])
+        self.before, self.pyramid, self.game = reading, pyramid, GAMES[reading.game]
+        self.table, self.rules, self.claims = tabletop_of(reading), options_of(reading), set[Claim]()
 
-    def _lists(self) -> list[list[Json]]:
-        return [*(board["tiles"] for board in self.document["boards"]), self.document["loose"]]
+    def judged(self) -> Reading:
+        boards = tuple(filter(None, self.table.boards))
+        if not boards:
+            raise BadRequestError("A reading needs a board, so its last tile cannot be taken out.", reason="last-tile")
+        return self.game.reading(replace(self.table, boards=boards), self.rules, self.before.source, self.before.size)
 
-    def _tile(self, number: int) -> Json:
-        if number >= len(self.tiles):
-            raise BadRequestError(f"There is no tile {number}: the reading has {len(self.tiles)}, counted from 0.")
-        return self.tiles[number]
+    def _tiles(self) -> list[Tile]:
+        return [tile for tiles in (*self.table.boards, self.table.loose) for tile in tiles]
 
-    def _settle(self, settled: Callable[[Json], bool]) -> None:
-        self.document["doubts"] = [doubt for doubt in self.document["doubts"] if not settled(doubt)]
+    def _tile(self, number: int) -> Tile:
+        if number >= (count := len(self.before.tiles)):
+            raise BadRequestError(f"There is no tile {number}: the reading has {count}, counted from 0.")
+        old = self.before.tiles[number]
+        return next((tile for tile in self._tiles() if tile.center == old.center), old)
 
-    def _settle_near(self, tile: Json, at: Any, reach: float) -> None:
-        radius = math.dist(tile["center"], tile["corners"][0])
-        self._settle(lambda doubt: doubt["center"] is not None and math.dist(doubt["center"], at) < reach * radius)
+    def _each(self, changed: Callable[[Tile], Tile | None]) -> None:
+        """Put `changed(tile)` in place of every tile. None removes it."""
+        *boards, loose = (tuple(filter(None, map(changed, each))) for each in (*self.table.boards, self.table.loose))
+        self.table = replace(self.table, boards=tuple(boards), loose=loose)
+
+    def _settle(self, settled: Callable[[Doubt], bool]) -> None:
+        self.table = replace(self.table, doubts=tuple(doubt for doubt in self.table.doubts if not settled(doubt)))
+
+    def _settle_near(self, tile: Tile, at: Any, reach: float) -> None:
+        self._settle(lambda doubt: _is_near(doubt, tile, at, reach))
 
     def change(self, edit: Change) -> None:
-        tile, labels = self._tile(edit.tile), edit.labels()
-        if "edges" in labels and GAMES[self.reading.game].printed_board:
+        old, labels = self._tile(edit.tile), edit.labels()
+        if "edges" in labels and self.game.printed_board:
             raise BadRequestError("'edges' sets the symbols of Honeycombs. For BeeRush, use the op 'stroke'.")
-        symbols = edge_frames(*outlines(self.reading.tiles[edit.tile : edit.tile + 1]))[0]
-        for at, old, new in zip(symbols, tile.get("edges") or [None] * 6, labels.get("edges") or (), strict=False):
-            if old != new:
-                self._settle_near(tile, at, 0.2)
+        new = relabelled(self.game, replace(old, confidence=1) if "piece" in labels else old, labels)
+        self._each(lambda tile: new if tile is old else tile)
+        # A request carries labels that its user did not look at, such as the five other sides.
+        changed = all_claims([new]) - all_claims([old])
+        self.claims |= changed
+        for at, claim in _symbols(new):
+            if claim in changed:
+                self._settle_near(new, at, _AT_SYMBOL)
         # The doubts about a label, such as a power or a height, have its name as their code.
-        self._settle(lambda doubt: doubt["code"] in labels and doubt["center"] == tile["center"])
-        tile.update(labels, confidence=1 if "piece" in labels else tile.get("confidence"))
+        self._settle(lambda doubt: doubt.code in labels and doubt.center == new.center)
 
     def stroke(self, edit: SetStroke) -> None:
         tile = self._tile(edit.tile)
-        if "starts" not in tile:
+        if not (isinstance(tile, BeeRushTile) and tile.cell and tile.corners):
             raise BadRequestError("Only a BeeRush sheet has strokes.")
-        edge = edge_of(tuple(tile["cell"]), edit.side)
-        for each in self.tiles:
-            if tuple(each["cell"]) in edge:
-                side = sides(tuple(each["cell"])).index(edge)
-                each["edges"][side] = edit.pen
-                each["starts"] = [other for other in each["starts"] if other != side] + [side] * edit.start
-        self._settle_near(tile, np.mean([tile["corners"][edit.side - 1], tile["corners"][edit.side]], axis=0), 0.3)
+        edge = edge_of(tile.cell, edit.side)
+
+        def drawn(each: Tile) -> Tile:
+            if not (isinstance(each, BeeRushTile) and each.cell and each.cell in edge):
+                return each
+            side = sides(each.cell).index(edge)
+            pens = [edit.pen if other == side else pen for other, pen in enumerate(each.edges)]
+            starts = [other for other in each.starts if other != side] + [side] * edit.start
+            return relabelled(self.game, each, {"edges": pens, "starts": starts})
+
+        self._each(drawn)
+        self._settle_near(tile, np.mean([tile.corners[edit.side - 1], tile.corners[edit.side]], axis=0), _AT_STROKE)
 
     def _check_tiles_are_free(self) -> None:
-        if GAMES[self.reading.game].printed_board:
+        if self.game.printed_board:
             raise BadRequestError("The cells of a printed board cannot be added or removed. Change what is on them.")
 
     def add(self, edit: Add) -> None:
         self._check_tiles_are_free()
-        pyramid, now = self.pyramid(), judge_again(self.document)
-        reader = reader_of(GAMES[now.game])
+        pyramid, reader, labels = self.pyramid(), reader_of(self.game), edit.labels()
         assert isinstance(reader, TileReader)
-        place = placing.place_at(pyramid, now.tiles, np.array(edit.at))
-        tile = json.loads(json.dumps(place.place(0))) | reader.read_tile(pyramid, place, Taught(lesson(pyramid, now)))
-        tile |= edit.labels()
-        boards = [board["tiles"] for board in self.document["boards"]]
-        placing.join(tile, boards, self.document["loose"])
-        self._settle_near(tile, tile["center"], 0.5)
+        place, known = placing.meant(pyramid, self.table, np.array(edit.at))
+        tile = known or Tile(**place.place(0))
+        read = {}
+        if not placing.is_face_up(tile):
+            read = reader.read_tile(pyramid, place, Taught(lesson(pyramid, self.judged())))
+        tile = relabelled(self.game, tile, read | labels)
+        if not placing.is_face_up(tile):
+            raise BadRequestError("A tile that is joined on needs its 'edges' or its 'piece'.")
+        self.claims |= {claim for claim in claims_on(tile) if claim.field in labels}
+        self.table = placing.joined(self.table, tile, known)
+        self._settle_near(tile, tile.center, _AT_PLACE)
 
     def remove(self, edit: Remove) -> None:
         self._check_tiles_are_free()
-        tile = self._tile(edit.tile)
-        for tiles in self._lists():
-            tiles[:] = [other for other in tiles if other is not tile]
-        self.document["loose"] += [tile] * edit.keep
-        self._settle_near(tile, tile["center"], 0.8)
+        gone = self._tile(edit.tile)
+        self._each(lambda tile: None if tile is gone else tile)
+        if edit.keep:
+            self.table = replace(self.table, loose=(*self.table.loose, replace(gone, cell=None)))
+        self._settle_near(gone, gone.center, _ON_TILE)
 
     def rename(self, edit: Rename) -> None:
-        swap = {edit.symbol: edit.to, edit.to: edit.symbol}
-        for tile in (tile for tiles in self._lists() for tile in tiles if tile.get("edges")):
-            tile["edges"] = [swap.get(symbol, symbol) for symbol in tile["edges"]]
-        self._settle(lambda doubt: doubt["code"] == "bee" and Symbol.BEE in swap)
+        swap, faults = {edit.symbol.value: edit.to.value, edit.to.value: edit.symbol.value}, _faults(self.judged())
+
+        def renamed(tile: Tile) -> Tile:
+            if not (isinstance(tile, HoneycombsTile) and tile.edges):
+                return tile
+            return replace(tile, edges=tuple(swap.get(symbol, symbol) for symbol in tile.edges))
+
+        self._each(renamed)
+        self._settle(lambda doubt: doubt.code == "bee" and Symbol.BEE in swap)
+        # One tap that turns matches into mismatches is more likely a slip than the truth. Confirming still teaches it.
+        if _faults(self.judged()) <= faults:
+            self.claims |= {claim for claim in all_claims(self._tiles()) if claim.corner and claim.label in swap}
 
     def dismiss(self, edit: Dismiss) -> None:
-        if edit.doubt >= len(self.doubts):
-            raise BadRequestError(
-                f"There is no doubt {edit.doubt}: the reading has {len(self.doubts)}, counted from 0."
-            )
-        self._settle(lambda doubt: doubt is self.doubts[edit.doubt])
+        if edit.doubt >= (count := len(self.before.doubts)):
+            raise BadRequestError(f"There is no doubt {edit.doubt}: the reading has {count}, counted from 0.")
+        doubt = self.before.doubts[edit.doubt]
+        self._settle(lambda other: other is doubt)
+        for tile in self._tiles():
+            if doubt.center == tile.center:
+                self.claims |= {claim for claim in claims_on(tile) if claim.field == doubt.code}
+            elif doubt.code == "symbol":
+                self.claims |= {claim for at, claim in _symbols(tile) if _is_near(doubt, tile, at, _AT_SYMBOL)}
 
     def options(self, edit: SetOptions) -> None:
-        self.document |= edit.model_dump(mode="json", exclude_unset=True, exclude={"op"})
-        self._settle(lambda doubt: doubt["code"] == "unused" and edit.dealt is not None)
+        self.rules = options_of(self.judged(), **edit.model_dump(mode="json", exclude_unset=True, exclude={"op"}))
+        self._settle(lambda doubt: doubt.code == "unused" and edit.dealt is not None)
 
 
-def corrected(reading: Reading, edits: list[Edit], pyramid: Callable[[], Pyramid]) -> Reading:
+def corrected(reading: Reading, edits: list[Edit], pyramid: Callable[[], Pyramid]) -> Correction:
     draft = _Draft(reading, pyramid)
     for edit in edits:
         getattr(draft, edit.op)(edit)
-    return judge_again(draft.document)
+    return Correction(draft.judged(), frozenset(draft.claims), any(edit.op != "options" for edit in edits))

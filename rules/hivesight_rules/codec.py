@@ -140,6 +140,32 @@ def _first_ruled(fields: dict[str, Any]) -> bool:
     return whole_number(fields.get("rulings", 1 if scored else RULINGS), "'rulings'") < RULINGS
 
 
+def _options(game: Game, fields: dict[str, Any]) -> Options:
+    options = Options.parse(
+        fields.get("mode", "worker-bee"), *map(fields.get, ("players", "dealt", "house_rules", "to_move"))
+    )
+    if game.printed_board and "edition" in fields:
+        return replace(options, edition=edition_file.checked(fields["edition"]))
+    return options
+
+
+def options_of(reading: Reading, **changes: object) -> Options:
+    """The options that a reading was judged by. A change to None puts that option back to its default."""
+    return _options(game_named(reading.game), _object(vars(reading) | changes, "A reading"))
+
+
+def tabletop_of(reading: Reading) -> Tabletop[Tile]:
+    """What was on the table, to be corrected or judged by other options."""
+    return Tabletop(tuple(board.tiles for board in reading.boards), reading.loose, reading.doubts)
+
+
+def relabelled(game: Game, tile: Tile, labels: dict[str, Any]) -> Tile:
+    """The tile with some of its labels replaced, and checked as those of a typed tile are."""
+    fields = {name: list(value) if isinstance(value, tuple) else value for name, value in (vars(tile) | labels).items()}
+    place = Tile(center=tile.center, cell=tile.cell, confidence=tile.confidence, corners=tile.corners)
+    return game.parse_tile(place, _object(fields, "A tile"))
+
+
 def judge_again(document: object, **overrides: object) -> Reading:
     """Overrides are `mode`, `players`, `dealt`, `house_rules`, `to_move` and `edition`; None keeps its own."""
     own = _object(document, "A reading")
@@ -151,13 +177,9 @@ def judge_again(document: object, **overrides: object) -> Reading:
     if "game" not in fields:
         raise BadRequestError('The reading must name its game, as in "game": "honeycombs".')
     game = game_named(fields["game"])
-    options = Options.parse(
-        fields.get("mode", "worker-bee"), *map(fields.get, ("players", "dealt", "house_rules", "to_move"))
-    )
+    options = _options(game, fields)
     if game.has_modes and _first_ruled(own | {"rulings": fields["rulings"]} if "rulings" in fields else own):
         options = options.as_first_ruled()
-    if game.printed_board and "edition" in fields:
-        options = replace(options, edition=edition_file.checked(fields["edition"]))
     size = _whole_pair(fields["size"], "'size'") if "size" in fields else None
     source = str(fields["source"]) if "source" in fields else None
     return game.reading(_table(game, fields), options, source, size if size and min(size) > 0 else None)

@@ -10,6 +10,7 @@ from serving import jpeg, ok, refusal
 
 from hivesight_datasets.evaluate import evaluate_photos
 from hivesight_datasets.grading import pooled
+from hivesight_vision.lessons import PER_PHOTO
 
 
 def symbols(reading):
@@ -37,13 +38,16 @@ def test_one_correction_teaches_the_set_and_an_export_carries_it_on(client, taug
 
 
 def test_undoing_a_correction_unteaches_it(client, taught):
-    assert ok(client.get("/v1/sets"))[0]["examples"]["symbol"] > 40
+    assert {example["label"] for example in ok(client.get("/v1/sets/Ours/examples"))} == {"jar", "bear"}
+    assert ok(client.get("/v1/sets"))[0]["examples"]["symbol"] > PER_PHOTO
     ok(client.post(f"/v1/readings/{taught['id']}/undo"))
     assert ok(client.get("/v1/sets")) == [{"name": "Ours", "examples": {"symbol": 0, "power": 0, "piece": 0}}]
 
 
 def test_a_photo_counts_once_however_often_it_is_confirmed(client, taught):
+    ok(client.post(f"/v1/readings/{taught['id']}/confirm"))
     before = ok(client.get("/v1/sets"))
+    assert before[0]["examples"]["symbol"] > 40
     ok(client.post(f"/v1/readings/{taught['id']}/confirm"))
     assert ok(client.get("/v1/sets")) == before
 
@@ -61,6 +65,11 @@ def test_an_import_never_overwrites_and_checks_every_example(client, taught):
 def test_deleting_a_set_keeps_its_readings(client, taught):
     assert client.delete("/v1/sets/ours").status_code == 204
     assert ok(client.get(f"/v1/readings/{taught['id']}")) == taught | {"set": None}
+
+
+def test_an_export_is_named_after_its_set(client):
+    ok(client.post("/v1/sets", json={"name": "Our box"}))
+    assert 'filename="Our-box.json"' in client.get("/v1/sets/our box").headers["content-disposition"]
 
 
 def test_a_sets_name_stays_out_of_headers(client):

@@ -2,15 +2,15 @@
 
 import io
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import cache
 from tempfile import SpooledTemporaryFile
-from typing import IO, Annotated, Any
+from typing import IO, Annotated, Any, get_type_hints
 
-from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Depends, Query, Request, Response
+from pydantic import BaseModel, Field, create_model
 from starlette.datastructures import UploadFile
 
 from hivesight_api.edits import Edit, Strict, corrected
@@ -20,6 +20,7 @@ from hivesight_api.responses import Json
 from hivesight_api.routes.editions import GivenEdition
 from hivesight_api.service import Service, Shared
 from hivesight_api.store import readings, sets
+from hivesight_api.store.database import Connection
 from hivesight_api.store.readings import Stored
 from hivesight_rules.beerush.difference import SheetChange
 from hivesight_rules.codec import judge_again, one_document
@@ -28,7 +29,7 @@ from hivesight_rules.games import GAMES, game_named
 from hivesight_rules.hive.difference import MoveVerdict, difference
 from hivesight_rules.honeycombs.comb import HouseRule, Mode
 from hivesight_rules.options import Options, colour
-from hivesight_rules.reading import BeeRushTile, Board, Doubt, HiveTile, HoneycombsTile, RadioactiveBeesTile
+from hivesight_rules.reading import BeeRushTile, HiveTile, HoneycombsTile, RadioactiveBeesTile, Reading
 from hivesight_vision.photo.decode import MAX_BYTES
 from hivesight_vision.photo.draw import draw
 from hivesight_vision.pipeline import read_photo
@@ -38,40 +39,37 @@ NEEDS = Needs(guests=True, body_limits={"POST /v1/readings": MAX_BYTES + 64 * 10
 _IN_MEMORY = 2**20  # larger uploads wait on disk
 
 
-class Reading(BaseModel):
-    version_of_schema: int = Field(alias="schema")
-    rulings: int = 1
-    source: str | None
-    game: str
-    mode: str | None
-    players: int | None
-    dealt: int | None
-    house_rules: list[str]
-    to_move: str | None
-    size: tuple[int, int] | None
-    boards: list[Board]
-    loose: list[HoneycombsTile | HiveTile | RadioactiveBeesTile | BeeRushTile]
-    sure: bool
-    doubts: list[Doubt]
-    notes: list[str]
-    timings_ms: dict[str, float]
-    edition: dict[str, Any] | None = None
+# The answers' models are made from the rules' own type, so that there is one list of a reading's fields.
+_FIELDS: dict[str, Any] = {name: (kind, ...) for name, kind in get_type_hints(Reading).items()} | {
+    "version_of_schema": (int, Field(alias="schema")),
+    "rulings": (int, 1),
+    "loose": (list[HoneycombsTile | HiveTile | RadioactiveBeesTile | BeeRushTile], ...),
+    "sure": (bool, ...),
+}
+_STORED: dict[str, Any] = {name: (kind, None) for name, kind in get_type_hints(Stored).items() if name != "document"}
+JudgedReading = create_model("Reading", **_FIELDS)
+StoredReading = create_model(
+    "StoredReading",
+    __base__=JudgedReading,
+    __doc__="With `store=false`, the fields from `id` on are left out.",
+    **_STORED,
+    revision=(str, None),
+)
 
 
-class StoredReading(Reading):
-    """With `store=false`, the fields after `edition` are left out."""
+class Seen(BaseModel):
+    """What a write has seen of a reading. If either is given, it is refused when the reading has changed since."""
 
-    id: str | None = None
-    created: str | None = None
     version: int | None = None
-    confirmed: bool | None = None
-    set: str | None = None
-    has_photo: bool | None = None
+    revision: Annotated[str | None, Field(description="Unlike `version`, it does not recur after an undo.")] = None
 
 
-class Corrections(Strict):
+class Corrections(Strict, Seen):
     edits: Annotated[list[Edit], Field(min_length=1, max_length=100)]
-    version: Annotated[int | None, Field(description="If given, refuse when the reading has changed since.")] = None
+
+
+class Lesson(BaseModel):
+    examples: Annotated[int, Field(description="How many examples in learned sets came from this reading.")]
 
 
 def _names(values: Any) -> Any:
@@ -82,6 +80,7 @@ def _names(values: Any) -> Any:
 Count = Annotated[int | None, Query(ge=1, le=1000)]
 SetName = Annotated[str | None, Query(alias="set", description="A learned set.")]
 ToMove = Annotated[str | None, Query(description="For Hive: w or b.")]
+Side = Annotated[int | None, Query(ge=16, le=1000, description="Shrinks it to so many pixels on its longer side.")]
 Limit = Annotated[int, Query(ge=1, le=100)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
 _RULES = f"Any of: {', '.join(HouseRule)}. Repeat it for more."
@@ -96,7 +95,7 @@ _JPEG: dict[int | str, dict[str, Any]] = {200: {"content": {"image/jpeg": {"sche
 
 
 def _shown(stored: Stored) -> dict[str, Any]:
-    return json.loads(stored.document) | {name: value for name, value in vars(stored).items() if name != "document"}
+    return json.loads(stored.document) | {name: getattr(stored, name) for name in (*_STORED, "revision")}
 
 
 @asynccontextmanager
@@ -158,7 +157,7 @@ async def read_image(
 
 @router.post(
     "/score",
-    response_model=Reading,
+    response_model=JudgedReading,
     openapi_extra={"requestBody": {"content": {"application/json": {"schema": {"type": "object"}}}}},
 )
 async def score_board(
@@ -194,10 +193,18 @@ def get_reading(id: str, service: Shared) -> Response:
 
 
 @router.get("/readings/{id}/photo", response_class=Response, responses=_JPEG)
-def get_photo(id: str, service: Shared) -> Response:
+def get_photo(id: str, service: Shared, side: Side = None) -> Response:
     """The photo, upright and without metadata. It may be smaller than the reading's `size`."""
     with service.database.reading() as db:
-        return Response(readings.jpeg(db, readings.get(db, id)), media_type="image/jpeg")
+        jpeg = readings.jpeg(db, readings.get(db, id))
+    return Response(readings.shrunk(jpeg, side) if side else jpeg, media_type="image/jpeg")
+
+
+@router.get("/readings/{id}/lesson")
+def get_lesson(id: str, service: Shared) -> Lesson:
+    """What the reading has taught."""
+    with service.database.reading() as db:
+        return Lesson(examples=sets.taught_by(db, readings.get(db, id).id))
 
 
 @router.get("/readings/{id}/picture", response_class=Response, responses=_JPEG)
@@ -222,46 +229,54 @@ def get_move(id: str, before: str, service: Shared, to_move: ToMove = None) -> M
     return difference(earlier, later, None if to_move is None else colour(to_move))
 
 
-def _correct(service: Service, reading_id: str, corrections: Corrections) -> Response:
-    with service.database.writing() as db:
-        stored = readings.get(db, reading_id)
-        if corrections.version not in (None, stored.version):
-            raise ConflictError("Someone else has corrected this reading. Fetch it again.")
-        reading = corrected(stored.reading, corrections.edits, cache(lambda: readings.pyramid(db, stored)))
-        return Json(_shown(readings.correct(db, stored, reading)))
+def _as_seen(db: Connection, reading_id: str, seen: Seen) -> Stored:
+    stored = readings.get(db, reading_id)
+    if seen.version not in (None, stored.version) or seen.revision not in (None, stored.revision):
+        raise ConflictError("Someone else has corrected this reading. Look at it again.", reading=_shown(stored))
+    return stored
+
+
+async def _write(
+    service: Service, reading_id: str, seen: Seen, change: Callable[[Connection, Stored], Stored]
+) -> Response:
+    def work() -> Response:
+        with service.database.writing() as db:
+            return answered(Json(_shown(change(db, _as_seen(db, reading_id, seen)))))
+
+    return await service.run(work)
 
 
 @router.patch("/readings/{id}", response_model=StoredReading)
 async def correct_reading(id: str, corrections: Corrections, service: Shared) -> Response:
-    """Correct tiles and get the new verdict. The reading's set learns from it, and its score sheets follow."""
-    return await service.run(lambda: _correct(service, id, corrections))
+    """Correct tiles and get the new verdict. The reading's set learns the labels that were given; matches follow."""
+
+    def change(db: Connection, stored: Stored) -> Stored:
+        pyramid = cache(lambda: readings.pyramid(db, stored))
+        return readings.correct(db, stored, corrected(stored.reading, corrections.edits, pyramid))
+
+    return await _write(service, id, corrections, change)
 
 
 @router.post("/readings/{id}/undo", response_model=StoredReading)
-async def undo_correction(id: str, service: Shared) -> Response:
+async def undo_correction(id: str, service: Shared, seen: Annotated[Seen, Depends()]) -> Response:
     """Take back the last correction or confirmation, and what it taught."""
-
-    def work() -> Response:
-        with service.database.writing() as db:
-            return Json(_shown(readings.undo(db, readings.get(db, id))))
-
-    return await service.run(work)
+    return await _write(service, id, seen, readings.undo)
 
 
 @router.post("/readings/{id}/confirm", response_model=StoredReading)
-async def confirm_reading(id: str, service: Shared, set_name: SetName = None) -> Response:
+async def confirm_reading(
+    id: str, service: Shared, seen: Annotated[Seen, Depends()], set_name: SetName = None
+) -> Response:
     """Vouch for every tile. It teaches `set`, which is created if need be, or else the set it was read with."""
 
-    def work() -> Response:
-        with service.database.writing() as db:
-            set_id = None if set_name is None else sets.ensure(db, set_name)
-            return Json(_shown(readings.confirm(db, readings.get(db, id), set_id)))
+    def change(db: Connection, stored: Stored) -> Stored:
+        return readings.confirm(db, stored, None if set_name is None else sets.ensure(db, set_name))
 
-    return await service.run(work)
+    return await _write(service, id, seen, change)
 
 
 @router.delete("/readings/{id}", status_code=204)
-def delete_reading(id: str, service: Shared) -> None:
-    """Delete a reading and its photo. Its points on score sheets, and what it taught, stay."""
+def delete_reading(id: str, service: Shared, forget: bool = False) -> None:
+    """Delete a reading and its photo. Its points stay. So does what it taught if it was confirmed, unless `forget`."""
     with service.database.writing() as db:
-        readings.delete(db, readings.get(db, id))
+        readings.delete(db, readings.get(db, id), forget)

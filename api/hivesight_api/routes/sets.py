@@ -1,25 +1,28 @@
 """Learned sets, and the labelled folder of confirmed photos."""
 
 import base64
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from tempfile import TemporaryFile
 from typing import IO, Annotated, Literal
+from urllib.parse import quote
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Path, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, ValidationError
 
 from hivesight_api.edits import Strict
+from hivesight_api.idempotency import answered
 from hivesight_api.needs import MB, Needs
 from hivesight_api.responses import Json, attachment, invalid
 from hivesight_api.routes.readings import SetName
 from hivesight_api.service import Shared
 from hivesight_api.store import labelled, sets
-from hivesight_api.store.sets import SetSummary
+from hivesight_api.store.sets import KnownExample, SetSummary
 from hivesight_rules.codec import one_document
-from hivesight_rules.errors import BadRequestError, ConflictError, NotAnImageError
+from hivesight_rules.errors import BadRequestError, NotAnImageError
 from hivesight_rules.hive.pieces import INSECTS
 from hivesight_rules.honeycombs.comb import Power, Symbol
 from hivesight_vision.photo.decode import open_photo
@@ -30,6 +33,8 @@ NEEDS = Needs(guests=True, body_limits={"POST /v1/set-imports": 20 * MB})
 Name = Annotated[str, Field(min_length=1, max_length=sets.LONGEST_NAME)]
 _LABELS = {"symbol": [*Symbol], "power": ["", *Power], "piece": [*INSECTS]}
 _LARGEST_CROP = 256  # pixels a side
+_MOST_EXAMPLES = sets.PER_LABEL * sum(map(len, _LABELS.values()))
+_LAST_ID = 2**53
 
 
 class NewSet(Strict):
@@ -45,14 +50,18 @@ class Crop(BaseModel):
 class SetFile(BaseModel):
     format: Literal[1]
     name: Name
-    examples: Annotated[list[Crop], Field(max_length=sets.PER_LABEL * sum(map(len, _LABELS.values())))]
+    examples: Annotated[list[Crop], Field(max_length=_MOST_EXAMPLES)]
+
+
+class Unwanted(Strict):
+    examples: Annotated[list[Annotated[int, Field(ge=0, le=_LAST_ID)]], Field(max_length=_MOST_EXAMPLES)]
 
 
 @router.post("/sets")
 def create_set(new: NewSet, service: Shared) -> SetSummary:
     """Create an empty set. One that exists is left as it is."""
     with service.database.writing() as db:
-        return sets.summary(db, sets.ensure(db, new.name))
+        return answered(sets.summary(db, sets.ensure(db, new.name)))
 
 
 @router.get("/sets")
@@ -60,6 +69,59 @@ def list_sets(service: Shared) -> list[SetSummary]:
     """Every set, with how many examples it has."""
     with service.database.reading() as db:
         return sets.summaries(db)
+
+
+@router.get("/set-in-use")
+def get_set_in_use(service: Shared) -> SetSummary | None:
+    """The set that the page reads with, on every phone. Null while there is no set."""
+    with service.database.reading() as db:
+        return sets.summary(db, set_id) if (set_id := sets.in_use(db)) else None
+
+
+@router.put("/set-in-use")
+def use_set(chosen: NewSet, service: Shared) -> SetSummary:
+    """Choose the set that the page reads with. It is created if need be."""
+    with service.database.writing() as db:
+        sets.use(db, set_id := sets.ensure(db, chosen.name))
+        return answered(sets.summary(db, set_id))
+
+
+@router.patch("/sets/{name}")
+def rename_set(name: str, new: NewSet, service: Shared) -> SetSummary:
+    """Give a set another name."""
+    with service.database.writing() as db:
+        sets.rename(db, set_id := sets.find(db, name), new.name)
+        return answered(sets.summary(db, set_id))
+
+
+@router.get("/sets/{name}/examples")
+def list_examples(name: str, service: Shared) -> list[KnownExample]:
+    """What a set knows, newest first."""
+    with service.database.reading() as db:
+        return sets.known(db, sets.find(db, name))
+
+
+@router.get("/sets/{name}/examples/{id}", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+def get_example(name: str, id: Annotated[int, Path(ge=0, le=_LAST_ID)], service: Shared) -> Response:
+    """One example's crop."""
+    with service.database.reading() as db:
+        return Response(sets.png_of(db, sets.find(db, name), id), media_type="image/png")
+
+
+@router.post("/sets/{name}/forget")
+def forget_examples(name: str, unwanted: Unwanted, service: Shared) -> SetSummary:
+    """Take examples out of a set, by their ids. Their photo will not teach them again."""
+    with service.database.writing() as db:
+        sets.forget(db, set_id := sets.find(db, name), unwanted.examples)
+        return answered(sets.summary(db, set_id))
+
+
+def _file_of(name: str) -> dict[str, str]:
+    """Headers that name an export after its set. A name that could end the header's own quotes stays out of it."""
+    if re.search(r'["\\]', name):
+        return attachment("set.json")
+    plain = attachment("-".join(re.findall(r"\w+", name, re.ASCII) or ["set"]) + ".json")
+    return {header: f"{value}; filename*=UTF-8''{quote(name, safe='')}.json" for header, value in plain.items()}
 
 
 @router.get("/sets/{name}", response_model=SetFile)
@@ -71,13 +133,13 @@ def export_set(name: str, service: Shared) -> Response:
             {"kind": kind, "label": label, "png": base64.b64encode(png).decode()}
             for kind, label, png in sets.examples(db, set_id)
         ]
-        file = {"format": 1, "name": sets.summary(db, set_id).name, "examples": crops}
-    return Json(file, headers=attachment("set.json"))
+        name = sets.summary(db, set_id).name
+    return Json({"format": 1, "name": name, "examples": crops}, headers=_file_of(name))
 
 
 def _checked(number: int, crop: Crop) -> sets.Png:
     if crop.label not in _LABELS[crop.kind]:
-        raise BadRequestError(f"Example {number} has an unknown {crop.kind}: {crop.label[:40]!r}.")
+        raise BadRequestError(f"Example {number} has an unknown {crop.kind}: {crop.label[:40]!r}.", reason="not-a-set")
     try:
         png = base64.b64decode(crop.png)
         # A PNG's width and height come first in it, so a vast one is refused without being decoded.
@@ -86,7 +148,7 @@ def _checked(number: int, crop: Crop) -> sets.Png:
         open_photo(png)
     except (ValueError, NotAnImageError):
         raise BadRequestError(
-            f"Example {number} is no PNG of up to {_LARGEST_CROP} pixels a side, in Base64."
+            f"Example {number} is no PNG of up to {_LARGEST_CROP} pixels a side, in Base64.", reason="not-a-set"
         ) from None
     return crop.kind, crop.label, png
 
@@ -102,15 +164,16 @@ async def import_set(request: Request, service: Shared, set_name: SetName = None
     def work() -> SetSummary:
         try:
             file = SetFile.model_validate(one_document(body))
-        except ValidationError as error:
-            raise BadRequestError(f"This is not an exported set. {invalid(error.errors())}") from None
+        except (ValidationError, BadRequestError) as error:
+            cause = invalid(error.errors()) if isinstance(error, ValidationError) else error
+            raise BadRequestError(f"This is not an exported set. {cause}", reason="not-a-set") from None
         pngs = [_checked(number, crop) for number, crop in enumerate(file.examples, 1)]
         with service.database.writing() as db:
-            set_id = sets.ensure(db, file.name if set_name is None else set_name)
+            set_id = sets.ensure(db, name := file.name if set_name is None else set_name)
             if Counter(sets.summary(db, set_id).examples).total():
-                raise ConflictError("A set of that name has examples already. Delete it, or import under another name.")
+                raise sets.name_taken(db, name, "A set of that name has examples already. Import under another name.")
             sets.put(db, set_id, "import", pngs)
-            return sets.summary(db, set_id)
+            return answered(sets.summary(db, set_id))
 
     return await service.run(work)
 

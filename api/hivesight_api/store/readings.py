@@ -1,23 +1,30 @@
 """Stored readings. Each keeps every corrected version, for undo, and its photo for as long as there is room."""
 
+import hashlib
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from pydantic import TypeAdapter
 
+from hivesight_api.claims import Claim, all_claims, vouched_lesson
+from hivesight_api.edits import Correction
 from hivesight_api.store import sets, sheets
 from hivesight_api.store.database import Connection, new_id
-from hivesight_rules.codec import judge_again
+from hivesight_rules.codec import judge_again, options_of, tabletop_of
 from hivesight_rules.errors import BadRequestError, NotFoundError
+from hivesight_rules.games import GAMES
 from hivesight_rules.reading import Reading
+from hivesight_vision.arrays import Array
 from hivesight_vision.photo.crops import SYMBOL, Pyramid
 from hivesight_vision.photo.decode import Photo, open_photo
 from hivesight_vision.photo.outline import radii
 from hivesight_vision.tiles.taught import outlines
 
 _KEPT_SIDE = (1500, 4000)  # the least and the most, where the photo has that many pixels
+_CLAIMS = TypeAdapter(frozenset[Claim])
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,15 @@ class Stored:
     def reading(self) -> Reading:
         return judge_again(json.loads(self.document))
 
+    @property
+    def revision(self) -> str:
+        """Tells apart what `version` cannot: after an undo, another correction gets the same number."""
+        return hashlib.sha256(f"{self.version} {self.confirmed} {self.document}".encode()).hexdigest()[:16]
+
+
+def _encoded(rgb: Array) -> bytes:
+    return cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
+
 
 def bare_jpeg(photo: Photo, reading: Reading) -> bytes:
     """The photo's pixels alone, with no place, time or camera, and just sharp enough to learn from."""
@@ -42,13 +58,19 @@ def bare_jpeg(photo: Photo, reading: Reading) -> bytes:
     rgb = photo.pixels(side)
     if (shrink := side / max(rgb.shape[:2])) < 0.7:
         rgb = cv2.resize(rgb, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    return cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
+    return _encoded(rgb)
+
+
+def shrunk(jpeg: bytes, side: int) -> bytes:
+    rgb = open_photo(jpeg).pixels(side)
+    size = np.array(rgb.shape[1::-1]) * min(side / max(rgb.shape[:2]), 1)
+    return _encoded(cv2.resize(rgb, size.round().clip(1).astype(int).tolist(), interpolation=cv2.INTER_AREA))
 
 
 def add(db: Connection, reading: Reading, jpeg: bytes, set_id: str | None, cap_mb: float = math.inf) -> Stored:
     reading_id = new_id()
     db.execute("INSERT INTO readings (id, set_id) VALUES (?, ?)", [reading_id, set_id])
-    db.execute("INSERT INTO versions VALUES (?, 0, ?)", [reading_id, reading.to_json()])
+    db.execute("INSERT INTO versions (reading_id, number, reading) VALUES (?, 0, ?)", [reading_id, reading.to_json()])
     db.execute("INSERT INTO photos VALUES (?, ?, ?)", [reading_id, len(jpeg), jpeg])
     # Only photos make room, the unconfirmed and the oldest first, and the new one last.
     while db.execute("SELECT total(bytes) FROM photos").fetchone()[0] > cap_mb * 2**20:
@@ -88,40 +110,68 @@ def pyramid(db: Connection, stored: Stored) -> Pyramid:
     return Pyramid(kept.pixels(max(kept.size)), kept.size)
 
 
-def _changed(db: Connection, reading_id: str) -> Stored:
-    """Bring up to date what the reading has taught, and the score sheets that it is on."""
-    stored = get(db, reading_id)
-    reading = stored.reading
-    if stored.set and not (stored.version or stored.confirmed):
-        sets.put(db, sets.find(db, stored.set), stored.id, [])
-    elif stored.set and stored.has_photo:
-        sets.teach(db, sets.find(db, stored.set), stored.id, pyramid(db, stored), reading)
-    sheets.follow(db, stored.id, reading)
+def _claims(db: Connection, stored: Stored) -> frozenset[Claim]:
+    if stored.confirmed:
+        return all_claims(stored.reading.tiles)
+    query = "SELECT claims FROM versions WHERE reading_id = ? AND number = ?"
+    return _CLAIMS.validate_json(db.execute(query, [stored.id, stored.version]).fetchone()[0])
+
+
+def _teach(db: Connection, stored: Stored) -> None:
+    """Bring up to date what the reading has taught. Without its photo, it can only take a lesson back."""
+    if not stored.confirmed:
+        sets.forget_origin(db, stored.id)
+    if stored.set and stored.has_photo and (claims := _claims(db, stored)):
+        sets.teach(
+            db, sets.find(db, stored.set), stored.id, vouched_lesson(pyramid(db, stored), stored.reading, claims)
+        )
+
+
+def _changed(db: Connection, before: Stored, relearn: bool) -> Stored:
+    """After a version has come or gone. The score sheets that the reading is on follow it."""
+    latest = "SELECT confirms FROM versions WHERE reading_id = :id ORDER BY number DESC LIMIT 1"
+    db.execute(f"UPDATE readings SET confirmed = ({latest}) WHERE id = :id", {"id": before.id})
+    stored = get(db, before.id)
+    if relearn:
+        _teach(db, stored)
+    sheets.follow(db, stored.id, stored.reading)
     return stored
 
 
-def correct(db: Connection, stored: Stored, reading: Reading, confirmed: bool = False) -> Stored:
-    db.execute("INSERT INTO versions VALUES (?, ?, ?)", [stored.id, stored.version + 1, reading.to_json()])
-    db.execute("UPDATE readings SET confirmed = ? WHERE id = ?", [confirmed, stored.id])
-    return _changed(db, stored.id)
+def _add_version(db: Connection, stored: Stored, reading: Reading, confirms: bool, claims: frozenset[Claim]) -> None:
+    row = [stored.id, stored.version + 1, reading.to_json(), confirms, _CLAIMS.dump_json(claims).decode()]
+    db.execute("INSERT INTO versions (reading_id, number, reading, confirms, claims) VALUES (?, ?, ?, ?, ?)", row)
+
+
+def correct(db: Connection, stored: Stored, correction: Correction) -> Stored:
+    """Other options leave a reading confirmed, and teach nothing."""
+    confirms = stored.confirmed and not correction.changes_table
+    claims = frozenset() if confirms else _claims(db, stored) | correction.claims
+    _add_version(db, stored, correction.reading, confirms, claims)
+    return _changed(db, stored, relearn=correction.changes_table)
 
 
 def confirm(db: Connection, stored: Stored, set_id: str | None) -> Stored:
     """The user vouches for every tile, so the photo's doubts go."""
     db.execute("UPDATE readings SET set_id = coalesce(?, set_id) WHERE id = ?", [set_id, stored.id])
-    if stored.confirmed:
-        return _changed(db, stored.id)
-    return correct(db, stored, judge_again(json.loads(stored.document) | {"doubts": []}), confirmed=True)
+    if not stored.confirmed:
+        old = stored.reading
+        sure = GAMES[old.game].reading(replace(tabletop_of(old), doubts=()), options_of(old), old.source, old.size)
+        _add_version(db, stored, sure, True, frozenset())
+    return _changed(db, stored, relearn=True)
 
 
 def undo(db: Connection, stored: Stored) -> Stored:
     if not stored.version:
-        raise BadRequestError("There is nothing to undo.")
+        raise BadRequestError("There is nothing to undo.", reason="nothing-to-undo")
+    last_two = "SELECT confirms FROM versions WHERE reading_id = ? ORDER BY number DESC LIMIT 2"
+    only_options = all(confirms for (confirms,) in db.execute(last_two, [stored.id]))
     db.execute("DELETE FROM versions WHERE reading_id = ? AND number = ?", [stored.id, stored.version])
-    db.execute("UPDATE readings SET confirmed = 0 WHERE id = ?", [stored.id])
-    return _changed(db, stored.id)
+    return _changed(db, stored, relearn=not only_options)
 
 
-def delete(db: Connection, stored: Stored) -> None:
-    """Points on score sheets and what was taught stay."""
+def delete(db: Connection, stored: Stored, forget: bool = False) -> None:
+    """Its points in matches stay. So does what a confirmed reading taught, unless the user says to `forget` it."""
+    if forget or not stored.confirmed:
+        sets.forget_origin(db, stored.id)
     db.execute("DELETE FROM readings WHERE id = ?", [stored.id])

@@ -1,5 +1,7 @@
 """Learned sets. They keep crops and not embeddings, so that they outlive any change of model."""
 
+import hashlib
+import itertools
 import threading
 import unicodedata
 from collections.abc import Iterable
@@ -8,16 +10,18 @@ from dataclasses import dataclass
 import cv2
 
 from hivesight_api.store.database import Connection, new_id
-from hivesight_rules.errors import BadRequestError, NotFoundError
-from hivesight_rules.reading import Reading
-from hivesight_vision.lessons import lesson
-from hivesight_vision.photo.crops import Pyramid
+from hivesight_rules.errors import BadRequestError, ConflictError, NotFoundError
 from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.tiles.taught import KINDS, Example, Taught
 
 LONGEST_NAME = 60
 PER_LABEL = 60  # examples; the newest stay, so a set follows its owner's table and light
 _KEPT_READY = 8
+_BREAKS_A_NAME = ("Cc", "Cs", "Zl", "Zp")  # Unicode's categories: controls, halves of a character, ends of lines
+_UNSEEN = ("Cf", "Zs")  # joiners and spaces, which many a language and emoji need within a name
+_AGES = """SELECT *, row_number() OVER (PARTITION BY kind, label ORDER BY id DESC) AS age
+    FROM (SELECT id, kind, label, origin FROM examples WHERE set_id = :set)"""
+_KNOWN = f"examples WHERE id IN (SELECT id FROM ({_AGES}) WHERE age <= {PER_LABEL})"
 
 Png = tuple[str, str, bytes]  # kind, label, crop
 _ready: dict[str, Taught] = {}
@@ -30,9 +34,20 @@ class SetSummary:
     examples: dict[str, int]  # by kind
 
 
+@dataclass(frozen=True)
+class KnownExample:
+    id: int
+    kind: str
+    label: str
+    origin: str  # the id of the reading that taught it, or "import"
+
+
 def _folded(name: str) -> str:
-    if not (0 < len(name.strip()) <= LONGEST_NAME and name.isprintable()) or "/" in name or not name.strip(" ."):
-        raise BadRequestError(f"A set's name has 1 to {LONGEST_NAME} printable characters, and no slash.")
+    broken = "/" in name or any(unicodedata.category(char) in _BREAKS_A_NAME for char in name)
+    blank = all(char == "." or unicodedata.category(char) in _UNSEEN for char in name)
+    if broken or blank or len(name.strip()) > LONGEST_NAME:
+        message = f"A set's name has 1 to {LONGEST_NAME} printable characters, and no slash."
+        raise BadRequestError(message, reason="set-name")
     return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
@@ -50,7 +65,7 @@ def ensure(db: Connection, name: str) -> str:
 
 def summary(db: Connection, set_id: str) -> SetSummary:
     (name,) = db.execute("SELECT name FROM sets WHERE id = ?", [set_id]).fetchone()
-    counts = db.execute("SELECT kind, count(*) FROM examples WHERE set_id = ? GROUP BY kind", [set_id])
+    counts = db.execute(f"SELECT kind, count(*) FROM {_KNOWN} GROUP BY kind", {"set": set_id})
     return SetSummary(name, dict.fromkeys(KINDS, 0) | dict(counts))
 
 
@@ -58,32 +73,100 @@ def summaries(db: Connection) -> list[SetSummary]:
     return [summary(db, set_id) for (set_id,) in db.execute("SELECT id FROM sets ORDER BY folded").fetchall()]
 
 
+def name_taken(db: Connection, name: str, message: str) -> ConflictError:
+    """A refusal that offers a name which is free."""
+    taken = {folded for (folded,) in db.execute("SELECT folded FROM sets")}
+    numbered = (f"{name.strip()[: LONGEST_NAME - len(str(number)) - 1]} {number}" for number in itertools.count(2))
+    free = next(each for each in numbered if _folded(each) not in taken)
+    return ConflictError(f"{message} {free!r} is free.", reason="name-taken", values={"name": free})
+
+
+def rename(db: Connection, set_id: str, name: str) -> None:
+    if db.execute("SELECT 1 FROM sets WHERE folded = ? AND id != ?", [_folded(name), set_id]).fetchone():
+        raise name_taken(db, name, "Another set has that name.")
+    db.execute("UPDATE sets SET name = ?, folded = ? WHERE id = ?", [name.strip(), _folded(name), set_id])
+
+
+def in_use(db: Connection) -> str | None:
+    """The set that the page reads with on every phone: the one last chosen, or else the one that knows most."""
+    query = """SELECT id FROM sets ORDER BY id IS (SELECT value FROM settings WHERE name = 'set') DESC,
+        (SELECT count(*) FROM examples WHERE set_id = sets.id) DESC, rowid"""
+    return next((set_id for (set_id,) in db.execute(query)), None)
+
+
+def use(db: Connection, set_id: str) -> None:
+    db.execute("INSERT OR REPLACE INTO settings (name, value) VALUES ('set', ?)", [set_id])
+
+
 def delete(db: Connection, set_id: str) -> None:
     db.execute("DELETE FROM sets WHERE id = ?", [set_id])
 
 
 def examples(db: Connection, set_id: str) -> list[Png]:
-    return db.execute("SELECT kind, label, png FROM examples WHERE set_id = ? ORDER BY id", [set_id]).fetchall()
+    return db.execute(f"SELECT kind, label, png FROM {_KNOWN} ORDER BY id", {"set": set_id}).fetchall()
 
 
-def put(db: Connection, set_id: str, origin: str, pngs: Iterable[Png]) -> None:
-    """Replace the examples that came from `origin`, so that a photo taught twice counts once, as last corrected."""
-    db.execute("DELETE FROM examples WHERE set_id = ? AND origin = ?", [set_id, origin])
-    rows = ((set_id, origin, *png) for png in pngs)
-    db.executemany("INSERT INTO examples (set_id, origin, kind, label, png) VALUES (?, ?, ?, ?, ?)", rows)
-    ages = (
-        "SELECT id, row_number() OVER (PARTITION BY kind, label ORDER BY id DESC) AS age FROM examples WHERE set_id = ?"
-    )
-    db.execute(f"DELETE FROM examples WHERE id IN (SELECT id FROM ({ages}) WHERE age > ?)", [set_id, PER_LABEL])
+def known(db: Connection, set_id: str) -> list[KnownExample]:
+    rows = db.execute(f"SELECT id, kind, label, origin FROM {_KNOWN} ORDER BY id DESC", {"set": set_id})
+    return [KnownExample(*row) for row in rows]
+
+
+def png_of(db: Connection, set_id: str, example: int) -> bytes:
+    if row := db.execute("SELECT png FROM examples WHERE set_id = ? AND id = ?", [set_id, example]).fetchone():
+        return row[0]
+    raise NotFoundError("The set has no such example.")
+
+
+def taught_by(db: Connection, origin: str) -> int:
+    """How many examples a reading has given to sets."""
+    return db.execute("SELECT count(*) FROM examples WHERE origin = ?", [origin]).fetchone()[0]
+
+
+def _revise(db: Connection, set_id: str) -> None:
     db.execute("UPDATE sets SET revision = ? WHERE id = ?", [new_id(), set_id])
 
 
-def teach(db: Connection, set_id: str, origin: str, pyramid: Pyramid, reading: Reading) -> None:
-    pngs = [
-        (kind, label, cv2.imencode(".png", crop[..., ::-1])[1].tobytes())
-        for kind, label, crop in lesson(pyramid, reading)
-    ]
-    put(db, set_id, origin, pngs)
+def _drop_oldest(db: Connection, set_id: str) -> None:
+    db.execute(f"DELETE FROM examples WHERE id IN (SELECT id FROM ({_AGES}) WHERE age > {PER_LABEL})", {"set": set_id})
+
+
+def put(db: Connection, set_id: str, origin: str, pngs: Iterable[Png]) -> None:
+    """Replace the examples that came from `origin`, so that a photo taught twice counts once, as last corrected.
+
+    The old examples that these push out are dropped only by the next lesson, so that undoing this one restores them.
+    """
+    db.execute("DELETE FROM examples WHERE set_id = ? AND origin = ?", [set_id, origin])
+    _drop_oldest(db, set_id)
+    rows = ((set_id, origin, *png) for png in pngs)
+    db.executemany("INSERT INTO examples (set_id, origin, kind, label, png) VALUES (?, ?, ?, ?, ?)", rows)
+    _revise(db, set_id)
+
+
+def _digest(png: Png) -> bytes:
+    return hashlib.sha256(f"{png[0]} {png[1]} ".encode() + png[2]).digest()
+
+
+def teach(db: Connection, set_id: str, origin: str, lesson: Iterable[Example]) -> None:
+    """What the user has taken out of the set stays out."""
+    unlearned = {digest for (digest,) in db.execute("SELECT digest FROM unlearned WHERE set_id = ?", [set_id])}
+    pngs = ((kind, label, cv2.imencode(".png", crop[..., ::-1])[1].tobytes()) for kind, label, crop in lesson)
+    put(db, set_id, origin, (png for png in pngs if _digest(png) not in unlearned))
+
+
+def forget(db: Connection, set_id: str, ids: Iterable[int]) -> None:
+    _drop_oldest(db, set_id)  # or they would come back in place of these
+    for example in ids:
+        gone = db.execute(
+            "DELETE FROM examples WHERE set_id = ? AND id = ? RETURNING kind, label, png", [set_id, example]
+        )
+        db.executemany("INSERT OR IGNORE INTO unlearned VALUES (?, ?)", [(set_id, _digest(png)) for png in gone])
+    _revise(db, set_id)
+
+
+def forget_origin(db: Connection, origin: str) -> None:
+    """Take back what a reading has taught any set."""
+    for (set_id,) in set(db.execute("DELETE FROM examples WHERE origin = ? RETURNING set_id", [origin])):
+        _revise(db, set_id)
 
 
 def _example(kind: str, label: str, png: bytes) -> Example:

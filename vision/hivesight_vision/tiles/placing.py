@@ -1,71 +1,100 @@
 """Puts a tile that a user points at into a reading's lattice."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from hivesight_rules import hexgrid
 from hivesight_rules.errors import BadRequestError
+from hivesight_rules.options import Tabletop
 from hivesight_rules.reading import Tile
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.tiles import faces, lattice
-from hivesight_vision.tiles.sightings import Sightings
+from hivesight_vision.tiles.sightings import OVERLAP, Sightings
 from hivesight_vision.tiles.taught import outlines
 
-Json = dict[str, Any]  # a tile as in a reading's JSON
-_ON_TILE = 0.8  # tile radii from its centre
+# Lengths are in tile radii.
+_ON_TILE = 0.8  # from its centre
+_BESIDE = 2.7  # from the centre of a board's tile to the far side of the empty cell beside it
+_POINTED_MISFIT = 1.5  # the user says that it is joined on; farther off, another tile would fit between
 
 
-def place_at(pyramid: Pyramid, tiles: Sequence[Tile], at: Array) -> Sightings:
-    """The outline meant by a tap: the empty cell there if it lies beside a board, fitted to the photo if it can be."""
-    centres, shapes = outlines(tiles)
-    laid = np.array([tile.cell is not None for tile in tiles])
-    away = np.linalg.norm(outline.offsets(centres, shapes, at[None])[:, 0], axis=1)
-    if (at >= pyramid.size).any() or away[laid].min() < _ON_TILE:
-        raise BadRequestError("A tile is already there, or that pixel lies outside the photo.")
-    host = int(np.where(laid, away, np.inf).argmin())
+def _away(tiles: Sequence[Tile], at: Array) -> Array:
+    return np.linalg.norm(outline.offsets(*outlines(tiles), at[None])[:, 0], axis=1)
+
+
+def _nearest(tiles: Sequence[Tile], at: Array, reach: float) -> Tile | None:
+    return tiles[int(away.argmin())] if tiles and (away := _away(tiles, at)).min() < reach else None
+
+
+def _guess(centre: Array, shape: Array) -> Sightings:
+    return Sightings.unexamined(centre[None], shape[None], np.zeros((1, 2)), np.zeros((1, 3)), np.zeros(1))
+
+
+def _fitted(pyramid: Pyramid, laid: Sequence[Tile], at: Array) -> Sightings:
+    """The empty cell at a tap if it lies beside a board, fitted to the photo if it can be."""
+    (centres, shapes), away = outlines(laid), _away(laid, at)
+    host = int(away.argmin())
     cells = centres[host] + outline.SIDES * lattice.find_contacts(centres, shapes).pitch @ shapes[host].T
-    if away[host] < 2.7:
+    if away[host] < _BESIDE:
         at = cells[np.linalg.norm(cells - at, axis=1).argmin()]
-    guess = Sightings.unexamined(at[None], shapes[host][None], np.zeros((1, 2)), np.zeros((1, 3)), np.zeros(1))
-    fitted = faces.examine(pyramid, faces.examine(pyramid, guess))
-    return fitted if fitted.presence[0] > 0.5 else guess
+    fitted = faces.examine(pyramid, faces.examine(pyramid, guess := _guess(at, shapes[host])))
+    return fitted if fitted.presence[0] > 0.5 and not _nearest(laid, fitted.centres[0], _ON_TILE) else guess
 
 
-def _attach(guest: Json, board: list[Json]) -> bool:
-    """Give `guest` the empty cell that it lies on, turning its sides to match the board's."""
-    centres, shapes = outline.from_corners(np.array([tile["corners"] for tile in (*board, guest)]))
+def meant(pyramid: Pyramid, table: Tabletop[Any], at: Array) -> tuple[Sightings, Tile | None]:
+    """The outline that a tap means, and the loose tile that has it, if the reading knows one there."""
+    laid = [tile for board in table.boards for tile in board]
+    taken = BadRequestError("A tile is already there, or that pixel lies outside the photo.", reason="place-taken")
+    if (at >= pyramid.size).any() or not laid or _nearest(laid, at, _ON_TILE):
+        raise taken
+    if not (known := _nearest(table.loose, at, _ON_TILE)):
+        place = _fitted(pyramid, laid, at)
+        if _nearest(laid, place.centres[0], _ON_TILE):
+            raise taken
+        if not (known := _nearest(table.loose, place.centres[0], OVERLAP)):
+            return place, None
+    (centre,), (shape,) = outlines([known])
+    return _guess(centre, shape), known
+
+
+def is_face_up(tile: Tile) -> bool:
+    return any(getattr(tile, label, None) for label in ("edges", "piece"))
+
+
+def _seated(guest: Tile, board: Sequence[Tile], loosest: float) -> tuple[float, Tile] | None:
+    """How badly `guest` fits the best empty cell beside a board, and the tile on it, its sides turned to match."""
     pairs = np.column_stack([np.arange(len(board)), np.full(len(board), len(board))])
-    contacts = lattice.relate(centres, shapes, pairs)
-    if contacts.misfits[host := int(contacts.misfits.argmin())] > lattice.LOOSEST:
-        return False
-    host_side, guest_side = contacts.sides[host].tolist()
-    cell = list(hexgrid.neighbour(board[host]["cell"], host_side))
-    if any(tile["cell"] == cell for tile in board):
-        return False
-    turn = (guest_side - hexgrid.opposite(host_side)) % 6
-    guest |= {name: guest[name][turn:] + guest[name][:turn] for name in ("corners", "edges") if guest.get(name)}
-    board.append(guest)
-    guest["cell"] = cell
-    return True
+    contacts = lattice.relate(*outlines([*board, guest]), pairs)
+    for host in np.argsort(contacts.misfits)[: np.count_nonzero(contacts.misfits <= loosest)]:
+        (host_side, guest_side), beside = contacts.sides[host].tolist(), board[host].cell
+        if beside and (cell := hexgrid.neighbour(beside, host_side)) not in {tile.cell for tile in board}:
+            turn = (guest_side - hexgrid.opposite(host_side)) % 6
+            rings = {name: ring for name in ("corners", "edges") if (ring := getattr(guest, name, None))}
+            turned = {name: ring[turn:] + ring[:turn] for name, ring in rings.items()}
+            return float(contacts.misfits[host]), replace(guest, cell=cell, **turned)
+    return None
 
 
-def join(tile: Json, boards: list[list[Json]], loose: list[Json]) -> None:
-    """Add the tile, in place of any loose one there. It may be the missing link to more tiles, which then join too."""
-    (centre,), (shape,) = outline.from_corners(np.array([tile["corners"]]))
-    loose[:] = [old for old in loose if np.linalg.norm(np.linalg.solve(shape, old["center"] - centre)) > _ON_TILE]
-    home = next((board for board in boards if board and _attach(tile, board)), None)
-    if home is None:
-        loose.append(tile | {"cell": None})
-        return
-    joined = [tile]
-    for link in joined:
+def joined(table: Tabletop[Any], tile: Tile, known: Tile | None) -> Tabletop[Any]:
+    """The table with `tile` in place of the loose one `known`. It may be the missing link to more, which join too."""
+    boards, loose = [list(board) for board in table.boards if board], [old for old in table.loose if old is not known]
+    loosest = _POINTED_MISFIT if known else lattice.LOOSEST
+    seats = [(*seat, board) for board in boards if (seat := _seated(tile, board, loosest))]
+    if not seats:
+        return replace(table, loose=(*loose, tile))
+    _, first, home = min(seats, key=lambda seat: seat[0])
+    home.append(first)
+    links = [first]
+    for link in links:
         for others in (loose, *(board for board in boards if board is not home)):
-            for other in list(others):
-                face_up = other.get("edges") or other.get("piece")
-                if face_up and _attach(dict(other), [link]) and _attach(other, home):
+            for other in list(filter(is_face_up, others)):
+                if _seated(other, [link], lattice.LOOSEST) and (seat := _seated(other, home, lattice.LOOSEST)):
                     others.remove(other)
-                    joined.append(other)
+                    home.append(seat[1])
+                    links.append(seat[1])
+    return replace(table, boards=tuple(map(tuple, boards)), loose=tuple(loose))
