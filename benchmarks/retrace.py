@@ -35,7 +35,7 @@ def main(file: str, positions: str = "1000") -> None:
         start = process_time()
         found = retrace(game.stacks, game.colour, expansions)
         times.append(process_time() - start)
-        if found:
+        if found and not found.exchanged:
             replayed = notation.read_game(notation.write_game(found.game), Variant())
             if (_shape(replayed.stacks), replayed.colour) != (_shape(game.stacks), game.colour):
                 raise SystemExit(f"A made-up game misses its position: {notation.write_game(game)}")

@@ -26,7 +26,7 @@ _LONGEST_LINE = 2**16  # it echoes the game string
 class EngineError(HivesightError):
     """The engine did not start, died, hung or gave no legal move."""
 
-    code = "engine"
+    code, status = "engine", 503
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ class Engine:
 
     def hint(self, game: HiveGame) -> Hint:
         if game.status is not Status.IN_PROGRESS:
-            raise BadRequestError("The game is over here, so there is no move to suggest.")
+            raise BadRequestError("The game is over here, so there is no move to suggest.", reason="game-over")
         if not self.command:
             move = advice.best_move(game)
             return Hint("hivesight", notation.write_move(game, move), move)

@@ -57,11 +57,11 @@ def _of_position(reading: Reading, to_move: str, all_expansions: bool, engine: "
     from hivesight_rules.hive.formats import forms
     from hivesight_rules.hive.made_up import made_up
 
-    found = made_up(reading, to_move, all_expansions)
-    fields = asdict(forms(found.checked))
+    found, checked = made_up(reading, to_move, all_expansions)
+    fields = asdict(forms(checked))
     if engine:
-        hint = engine.hint(found.checked.game)
-        move = hint.move and found.in_position(hint.move)._asdict()
+        hint = engine.hint(checked.game)
+        move = hint.move and found.on_table(hint.move)._asdict()
         fields["best_move"] = {"engine": hint.engine, "uhp": hint.uhp, "move": move}
     return fields
 

@@ -26,19 +26,19 @@ def test_the_moves_found_replay_to_the_position(seed):
 
 
 def test_the_record_says_that_it_is_made_up():
-    transcript = made_up(row("wQ", "wG", "bG", "bQ"), "w", seconds=PATIENT).checked.transcript
+    transcript = made_up(row("wQ", "wG", "bG", "bQ"), "w", seconds=PATIENT)[1].transcript
     assert (transcript.tags["MadeUp"], transcript.expansions) == ("4", "")
     assert "made up" in transcript.notes[0]
 
 
 def test_the_queen_opens_only_where_nothing_else_leads_there():
-    assert made_up(row("wQ", "bA"), "w", seconds=PATIENT).checked.transcript.moves == ("wQ", "bA1 wQ-")
+    assert made_up(row("wQ", "bA"), "w", seconds=PATIENT)[1].transcript.moves == ("wQ", "bA1 wQ-")
 
 
 def test_where_black_must_have_started_the_colours_are_exchanged():
-    found = made_up(row("wG", "bA", "bS"), "w", seconds=PATIENT)
-    assert [move[:2] for move in found.checked.transcript.moves] == ["wA", "bG", "wS"]
-    assert found.in_position(found.checked.game.history[-1]) == ("bS", None, (2, 0))
+    found, checked = made_up(row("wG", "bA", "bS"), "w", seconds=PATIENT)
+    assert [move[:2] for move in checked.transcript.moves] == ["wA", "bG", "wS"]
+    assert found.on_table(checked.game.history[-1]) == ("bS", None, (2, 0))
 
 
 @pytest.mark.parametrize("pieces", [("wA", "bA", "wG", "bG"), ("wQ", "wQ", "bQ"), ("wA", "wG", "wS")])

@@ -29,9 +29,9 @@ class Forms:
     moves: int
     tags: dict[str, str]
     notes: tuple[str, ...]
-    uhp: str
+    uhp: str | None  # None only for a match that was joined at a position to which no game is found
     pgn: str
-    link: str
+    link: str | None
 
 
 def forms(checked: Checked) -> Forms:

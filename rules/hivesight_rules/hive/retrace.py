@@ -8,7 +8,7 @@ import heapq
 import time
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from operator import mul
 from random import Random
@@ -37,12 +37,23 @@ _MOVE, _LIFT = 0.08, 0.6  # so that short games, with few lifts by a pillbug, co
 class Retraced:
     game: HiveGame
     origin: Cell  # the cell of the position on which the game's first piece lies
+    exchanged: bool = False  # whether the position's black pieces are the game's White
+
+    def recoloured(self, piece: str) -> str:
+        """Its kind, from the position's colours to the game's or back."""
+        return (rival(piece[0]) if self.exchanged else piece[0]) + piece[1]
 
     def in_game(self, cell: Cell) -> Cell:
         return cell[0] - self.origin[0], cell[1] - self.origin[1]
 
     def in_position(self, cell: Cell) -> Cell:
         return cell[0] + self.origin[0], cell[1] + self.origin[1]
+
+    def on_table(self, move: Move) -> Move:
+        """A move of the game in the position's own cells and colours."""
+        return Move(
+            self.recoloured(move.piece), move.start and self.in_position(move.start), self.in_position(move.end)
+        )
 
 
 @dataclass(frozen=True)
@@ -63,7 +74,7 @@ def _queens(stacks: Stacks) -> set[str]:
     return {stack[0][0] for stack in stacks.values() if stack[0][1] == "Q"}
 
 
-def fits_an_opening(stacks: Stacks, colour: str) -> bool:
+def _fits_an_opening(stacks: Stacks, colour: str) -> bool:
     """A colour with no queen down has only placed pieces, which tells how many turns each side has had."""
     if len(queens := _queens(stacks)) == 2:
         return True
@@ -174,7 +185,7 @@ class _Try:
                 continue
             for earlier in self._earlier(node):
                 key = frozenset(earlier.stacks.items()), earlier.colour
-                if key not in seen and fits_an_opening(earlier.stacks, earlier.colour):
+                if key not in seen and _fits_an_opening(earlier.stacks, earlier.colour):
                     seen.add(key)
                     left = sum(map(mul, self._weights, _remaining(earlier.stacks)))
                     heapq.heappush(heap, (left + earlier.cost + self._rng.random() * _MOVE, next(order), earlier))
@@ -201,18 +212,9 @@ def _played(node: _Node, variant: Variant) -> Retraced:
     return found
 
 
-def retrace(
-    stacks: Stacks, colour: str, expansions: str, needed: tuple[Cell, ...] = (), seconds: float = SECONDS
-) -> Retraced | None:
-    """A game, begun by White, that leaves these stacks with `colour` to move. None if none was found in time.
-
-    Every piece must be known, and the position free of violations. The last move leaves the `needed` pieces alone.
-    """
-    last = _Node({cell: tuple(piece[:2] for piece in stack) for cell, stack in sorted(stacks.items())}, colour, needed)
-    if not fits_an_opening(last.stacks, colour):
-        return None
-    deadline, rng, exhausted = time.monotonic() + seconds, Random(0), 0
-    for number in count():
+def _search(last: _Node, expansions: str, deadline: float) -> Retraced | None:
+    rng, exhausted = Random(0), 0
+    for number in count() if _fits_an_opening(last.stacks, last.colour) else ():
         queen_may_open = exhausted > 0 or (number >= _STRICT_TRIES and number % 2 == 0)
         attempt = _Try(Variant(expansions, queen_may_open), rng)
         if first := attempt.run(last, _FIRST_EFFORT + _MORE_EFFORT * number, deadline):
@@ -220,4 +222,19 @@ def retrace(
         exhausted += attempt.exhausted
         if exhausted >= _HOPELESS or time.monotonic() >= deadline:
             break
+    return None
+
+
+def retrace(
+    stacks: Stacks, colour: str, expansions: str, needed: tuple[Cell, ...] = (), seconds: float = SECONDS
+) -> Retraced | None:
+    """A game that leaves these stacks with `colour` to move, begun by White if it can be, or None if time runs out.
+
+    Every piece must be known, and the position free of violations. The last move leaves the `needed` pieces alone.
+    """
+    deadline = time.monotonic() + seconds
+    for exchanged, side in ((False, str), (True, rival)):
+        kinds = {cell: tuple(side(piece[0]) + piece[1] for piece in stack) for cell, stack in sorted(stacks.items())}
+        if found := _search(_Node(kinds, side(colour), needed), expansions, deadline):
+            return replace(found, exchanged=exchanged)
     return None
