@@ -3,14 +3,12 @@ from dataclasses import replace
 from random import Random
 
 import numpy as np
-import pytest
 import tables
 
 from hivesight_datasets import sources
-from hivesight_datasets.generate import Recipe, generate
 from hivesight_datasets.grading import compare, pooled
 from hivesight_datasets.scene import photos
-from hivesight_datasets.scene.closeups import closeup, print_closeup
+from hivesight_datasets.scene.closeups import closeup
 from hivesight_rules.honeycombs.comb import Mode
 
 
@@ -52,27 +50,3 @@ def test_grading_notices_each_kind_of_mistake():
     assert graded(right[1:])["found"] == round(6 / 7, 4)
     assert graded([tile | {"cell": tile["cell"][::-1]} for tile in right])["exact"] == 0
     assert graded([tile | {"edges": tile["edges"][::-1]} for tile in right])["symbols"] < 0.8
-
-
-@pytest.fixture(scope="module")
-def scenes(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("scenes")
-    jobs = [(Recipe(closeup, "0", None, False, None), 16), (Recipe(print_closeup, "print0", None, False, None), 2)]
-    generate(jobs, folder, workers=1)
-    return folder
-
-
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", ["tiles", "faces", "symbols", "pieces"])
-def test_each_bundled_model_can_be_fine_tuned_and_exported(name, scenes, tmp_path):
-    torch = pytest.importorskip("torch", reason="needs the train extra")
-    from importlib.resources import files
-
-    from hivesight_datasets.__main__ import Model
-    from hivesight_datasets.training import export, loop
-
-    task, bundled = Model(name).task(), files("hivesight_models") / f"{name}.onnx"
-    loop.train(task, loop.Run(tmp_path / "run.pt", 2, workers=1, fast=False, start_from=bundled), scenes)
-    export.export(task, tmp_path / "run.pt", tmp_path / "run.onnx")
-    change = torch.dist(*(export.weights_of(path)["head.weight"] for path in (bundled, tmp_path / "run.onnx")))
-    assert 0 < change < 0.1

@@ -5,13 +5,14 @@ Lengths are in tile radii (centre to corner).
 
 import math
 import string
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 import cv2
 import numpy as np
 
 from hivesight_datasets.art import insects, powers, symbols
+from hivesight_datasets.art.finishes import Finish
 from hivesight_datasets.art.glyph import (
     Colour,
     any_colour,
@@ -65,6 +66,8 @@ class HoneycombsEdition:
     back_size: float = 0
     trim: str = ""  # or "border", "spokes" or "ring"
     trim_ink: Colour = BLACK
+    finish: Finish = field(default_factory=Finish)
+    wedges: dict[str, Array] = field(default_factory=dict)  # a coat under each symbol
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,7 @@ class HiveEdition:
     size: float
     turn: float
     colourless: bool
+    finishes: dict[str, Finish] = field(default_factory=dict)  # by "w" and "b"
 
 
 def _ivory(rng: Random) -> Colour:

@@ -85,11 +85,16 @@ def outlined(glyph: Array, ink: Colour, width: int) -> Array:
     return over(glyph, stencil(cv2.dilate(np.ascontiguousarray(glyph[..., 3]), disc), ink))
 
 
+def shrunk(glyph: Array, share: float) -> Array:
+    """The glyph at a share of its size, in the middle of its square."""
+    inset = round(len(glyph) * (1 - share) / 2)
+    small = cv2.resize(glyph, (len(glyph) - 2 * inset,) * 2, interpolation=cv2.INTER_AREA)
+    return np.pad(small, ((inset, inset), (inset, inset), (0, 0)))
+
+
 def badged(glyph: Array, colour: Colour, ring: bool) -> Array:
     """Shrink the glyph onto a disc, or into a ring."""
     px = len(glyph)
     badge = np.zeros((px, px), np.uint8)
     cv2.circle(badge, (px // 2, px // 2), px // 2 - 4, 255, px // 20 if ring else -1, cv2.LINE_AA)
-    inset = px // 7
-    small = cv2.resize(glyph, (px - 2 * inset, px - 2 * inset), interpolation=cv2.INTER_AREA)
-    return over(np.pad(small, ((inset, inset), (inset, inset), (0, 0))), stencil(badge, colour))
+    return over(shrunk(glyph, 1 - 2 * (px // 7) / px), stencil(badge, colour))

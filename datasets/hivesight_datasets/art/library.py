@@ -30,12 +30,24 @@ _IDEAS = {
     "M": r"mosquito",
     "L": r"lady-beetle|ladybug",
 }
+# Wider families of icons, any of which could stand for a power, or be the picture on a home-made tile.
+_KINDRED = {
+    "villain": r"(.*-)?(robber|bandit|balaclava|ninja|raccoon|detective|spy|incognito|thief|burglar|(super)?villain"
+    r"|superhero|disguised|pirate|hooded|domino-mask|carnival-mask|theater-masks?)(?!.*tone).*",
+    "face": r"(?!.*(tone|clock|bee|bear|light|dark|medium))((.*-)?face(-.*)?|(old-)?(wo)?man(-[a-z]+)?|boy|girl)",
+    "arrow": r"(arrow-(big-|fat-)?(up|right)|(up|right)-arrow|arrow-(back|forward)-up|arrow-bend-up-right|undo|redo)"
+    r"(-bold|-fill|-filled|-thick|-outline|-0\d)?",
+    "round arrow": r"(refresh|reload|rotate(-left|-right|-clockwise)?|sync|restore|replay|autorenew|cached|cycle"
+    r"|arrows?-(rotate|(counter-)?clockwise|reload)(-\w+)?|.*clockwise-arrows.*|circle-arrow-(up|right|reload)"
+    r"|arrow-(up|right)(-bold|-thin)?-circle|arrow-circle-(up|right))(-bold|-fill|-filled|-outline|-light|-0\d)?",
+}
 # Sets of interface icons repeat one shape under many names, so they lend only their drawings of the ideas above.
 _PICTORIAL = re.compile("emoji|noto|openmoji|game-icons|lucide-lab")
 _NOT_UNRELATED = re.compile(
     r"tone|flag|-(dark|light|medium)|man\b|person|people|famil|couple|face|clock|square|button|keycap|circle|arrow"
     r"|letter|regional|moon|heart|bee|honey|hive|bear|jar|flower|blossom|wasp"
 )
+_LONGEST_BODY = 12_000  # characters of SVG; longer icons are slow to draw
 
 
 class Icon(NamedTuple):
@@ -56,6 +68,7 @@ class Library:
         self.held_out = held_out
         self.ideas: dict[str, list[Icon]] = defaultdict(list)
         self.unrelated: list[list[Icon]] = []
+        self.kindred: dict[str, list[list[Icon]]] = {}  # a list for each icon set that has any
         self.fonts = [ImageFont.load_default(64)]
         if folder is None:
             return
@@ -70,14 +83,20 @@ class Library:
 
     def _add_icons(self, folder: Path) -> None:
         collection = json.loads((folder / "icons.json").read_bytes())
-        unrelated = []
+        unrelated, kindred = [], defaultdict(list)
         for name, entry in collection["icons"].items():
             box = {"left": 0, "top": 0, "width": 16, "height": 16} | collection | entry
             icon = Icon(name, entry["body"], "{left} {top} {width} {height}".format_map(box))
+            for family, pattern in _KINDRED.items():
+                if re.fullmatch(pattern, name) and len(icon.body) < _LONGEST_BODY and "xlink" not in icon.body:
+                    kindred[family].append(icon)
             if idea := next((idea for idea, pattern in _IDEAS.items() if re.fullmatch(pattern, name)), None):
                 self.ideas[idea].append(icon)
-            elif not _NOT_UNRELATED.search(name) and len(icon.body) < 12_000 and "xlink" not in icon.body:
+            elif not _NOT_UNRELATED.search(name) and len(icon.body) < _LONGEST_BODY and "xlink" not in icon.body:
                 unrelated.append(icon)
+        for family, icons in kindred.items():
+            if family != "face" or _PICTORIAL.search(folder.name):
+                self.kindred.setdefault(family, []).append(icons)
         if _PICTORIAL.search(folder.name):
             self.unrelated.append(unrelated)
 

@@ -7,7 +7,7 @@ from hivesight_datasets.art.glyph import any_ink, hsv
 from hivesight_datasets.art.sketch import WHITE, Sketch
 
 
-def _mask(s: Sketch, rng: Random, width: float) -> None:
+def mask(s: Sketch, rng: Random, width: float) -> None:
     u = rng.uniform
     height, apart, eye = u(7, 15), width * u(0.33, 0.48), u(4.5, 9)
     if rng.random() < 0.5:
@@ -31,7 +31,7 @@ def robber(s: Sketch, rng: Random) -> None:
     pose = rng.random()
     if pose < 0.15:
         with s.moved("scale(1,1.4)"):
-            _mask(s, rng, 46)
+            mask(s, rng, 46)
         return
     if pose < 0.42:
         s.oval(0, 38, u(28, 42), 22, skin)
@@ -57,12 +57,35 @@ def robber(s: Sketch, rng: Random) -> None:
         elif hat < 0.68:
             s.box(0, -u(36, 42), width * u(0.65, 0.95), u(12, 17), u(2, 14))
             s.box(rng.choice([0, 0, 8]), -25, width + u(2, 15), u(2.5, 5), 3)
-        _mask(s, rng, width)
+        mask(s, rng, width)
         mouth = rng.random()
         if mouth < 0.12:
             s.polygon([(-width, 13), (width, 13), (0, height + 12)], any_ink(rng))
         elif mouth < 0.85:
             s.line([(-u(8, 16), 22), (0, u(18, 34)), (u(8, 16), u(17, 24))], u(2, 4), bend=True)
+
+
+def burglar(s: Sketch, rng: Random) -> None:
+    """A whole figure that creeps off with a sack, or a head in a hood."""
+    u = rng.uniform
+    skin, cloth = hsv(u(20, 45), u(0, 0.5), u(0.8, 1)), rng.choice([None, None, any_ink(rng)])
+    if rng.random() < 0.5:
+        s.oval(0, 0, u(36, 46), u(42, 50), cloth)
+        s.box(0, -6, u(24, 34), u(7, 14), u(4, 12), skin)
+        for _ in s.both_sides():
+            s.oval(13, -6, 4.5, 4.5)
+        return
+    s.oval(-u(18, 28), -u(8, 20), u(16, 24), u(16, 24), hsv(35, u(0, 0.6), 0.7))
+    for knee, foot in (((u(10, 28), 28), (u(12, 36), 54)), ((-u(5, 15), 36), (-u(22, 40), u(38, 54)))):
+        s.line([(0, 14), knee, foot], u(7, 11), cloth or s.pen)
+    s.line([(10, -12), (26, 2), (u(30, 44), -u(0, 14))], 7, cloth or s.pen)
+    s.box(4, 0, u(11, 16), 20, 8, rng.choice([cloth, WHITE]))
+    for y in (-10, 0, 10):
+        s.line([(-8, y), (16, y)], 4)
+    with s.moved(f"translate({u(6, 16)},-36) scale({u(0.38, 0.5)})"):
+        s.oval(0, 0, 38, 40, skin)
+        s.box(0, -34, 38, 12, 10)
+        mask(s, rng, 38)
 
 
 def arrow(s: Sketch, rng: Random) -> None:

@@ -1,12 +1,15 @@
 """What is printed on a tile's top face, as a flat picture in the tile's own coordinates."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from random import Random
 
 import cv2
 import numpy as np
 
 from hivesight_datasets.art.editions import HiveEdition, HoneycombsEdition
+from hivesight_datasets.art.finishes import COAT_SPAN, Finish
 from hivesight_datasets.art.glyph import Colour, any_colour, stencil
 from hivesight_datasets.scene.camera import placement
 from hivesight_datasets.scene.layouts import Laid
@@ -25,7 +28,7 @@ class Print:
         self.colours[:] = plastic
         self.ink = np.zeros((px, px), np.float32)
 
-    def stamp(self, glyph: Array, size: float, angle: float, x: float = 0, y: float = 0) -> None:
+    def stamp(self, glyph: Array, size: float, angle: float, x: float = 0, y: float = 0, inked: bool = True) -> None:
         unit, middle = self.px / SPAN, (self.px - 1) / 2
         px = max(round(size * unit * 1.15), 4)
         if (id(glyph), px) not in self._shrunk:
@@ -33,7 +36,20 @@ class Print:
             self._shrunk[id(glyph), px] = small
         small = self._shrunk[id(glyph), px]
         matrix = placement(middle + x * unit, middle + y * unit, angle, size * unit / px, small.shape)
-        paste(self.colours, small, matrix, self.ink)
+        paste(self.colours, small, matrix, self.ink if inked else None)
+
+    def coat(self, coat: Array, angle: float = 0) -> None:
+        self.stamp(coat, COAT_SPAN, angle, inked=False)
+
+    @contextmanager
+    def finished(self, finish: Finish, angle: float) -> Iterator[None]:
+        """Whatever is printed meanwhile lies between the finish's coats."""
+        for coat in finish.under:
+            self.coat(coat, angle)
+        yield
+        for coat in finish.over:
+            self.coat(coat, angle)
+        self.plastic = finish.core or self.plastic
 
     def trace(self, points: Array, width: float, ink: Colour) -> None:
         lines = np.zeros((self.px, self.px), np.uint8)
@@ -49,10 +65,17 @@ def _ring(radius: float, points: int, start: float = 0) -> Array:
 
 def honeycombs(face: Print, rng: Random, tile: Laid, edition: HoneycombsEdition) -> None:
     up = rng.randrange(6) * math.pi / 3 + math.pi / 2
+    with face.finished(edition.finish, up - math.pi / 2):
+        _symbols(face, rng, tile, edition, up)
+
+
+def _symbols(face: Print, rng: Random, tile: Laid, edition: HoneycombsEdition, up: float) -> None:
     if tile.kind == "face-down":
         if edition.back_size:
             face.stamp(edition.glyphs["back"], edition.back_size, up)
         return
+    for side, symbol in enumerate(tile.edges if edition.wedges else ()):
+        face.coat(edition.wedges[symbol], side * math.pi / 3)
     if edition.trim:
         corners = _ring(0.93, 6, math.pi / 6)
         spokes = np.stack([corners * 0.35, corners], 1)
@@ -74,7 +97,8 @@ def hive(face: Print, rng: Random, tile: Laid, edition: HiveEdition) -> None:
     assert tile.piece is not None
     size = edition.size * rng.uniform(0.93, 1.03) * (0.9 if tile.piece[1] in "LB" else 1)
     angle = edition.turn + rng.randrange(6) * math.pi / 3
-    face.stamp(edition.glyphs[tile.piece], size, angle, rng.gauss(0, 0.02), rng.gauss(0, 0.02))
+    with face.finished(edition.finishes.get(tile.piece[0], Finish()), angle - edition.turn):
+        face.stamp(edition.glyphs[tile.piece], size, angle, rng.gauss(0, 0.02), rng.gauss(0, 0.02))
 
 
 def other_game(face: Print, rng: Random, motif: str, glyphs: list[Array]) -> None:

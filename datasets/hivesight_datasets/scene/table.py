@@ -78,8 +78,8 @@ def _polygon(x: float, y: float, angle: float, radius: float, corners: int) -> A
     return np.column_stack([np.cos(angles), np.sin(angles)]) * radius + (x, y)
 
 
-def _hexagon_floor(canvas: Array, rng: Random, camera: Camera, radius: float) -> list[Decoy]:
-    """Paving, or the wax of a real comb: hexagons that belong to the surface."""
+def _hexagon_floor(canvas: Array, rng: Random, camera: Camera, radius: float, marks: list[Array]) -> list[Decoy]:
+    """Paving, the wax of a real comb or a printed board with `marks` in some cells: hexagons of the surface itself."""
     u = rng.uniform
     reach = min(int(max(camera.size) / camera.radius / radius * 0.7) + 2, 14)
     layer = np.empty(canvas.shape, np.uint8)
@@ -97,6 +97,9 @@ def _hexagon_floor(canvas: Array, rng: Random, camera: Camera, radius: float) ->
     grain = cv2.cvtColor(canvas, cv2.COLOR_RGB2GRAY)
     canvas[:] = layer
     paint.scale(canvas, (grain / (grain.mean() + 1) - 1) * u(0, 0.8) + 1)
+    for x, y, *_ in rng.sample(decoys, int(len(decoys) * u(0.05, 0.45))) if marks else ():
+        mark = rng.choice(marks)
+        paint.paste(canvas, mark, camera.homography() @ placement(x, y, yaw, radius * 1.1 / len(mark), mark.shape))
     return decoys
 
 
@@ -142,7 +145,9 @@ def lay_table(
         canvas[:] = plain
     reach = max(camera.size) / camera.radius / 2
     if rng.random() < clutter * 0.4:
-        decoys += _hexagon_floor(canvas, rng, camera, math.exp(u(-0.6, 0.3) if clutter == 1 else u(-1.2, -0.6)))
+        printed = clutter_marks(rng, library) if clutter == 1 and rng.random() < 0.4 else []
+        radius = math.exp(u(-0.6, 0.3) if clutter == 1 else u(-1.2, -0.6))
+        decoys += _hexagon_floor(canvas, rng, camera, radius, printed)
     if rng.random() < clutter:
         edge = _polygon(u(-reach, reach), u(-reach, reach), u(0, math.tau), u(2, reach + 2), rng.choice([4, 4, 7, 30]))
         mask = paint.soft_mask(canvas.shape, [camera.project(edge.clip(max=camera.distance * 0.6))], 0.7)

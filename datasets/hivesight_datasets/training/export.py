@@ -51,10 +51,9 @@ def _quantised(path: Path, examples: Array) -> onnx.ModelProto:
 
 
 def export(task: Task, checkpoint: Path, target: Path) -> None:
-    saved, network = torch.load(checkpoint), task.network().eval()
-    network.load_state_dict(saved["network"])
-    if (examples := saved.get("examples")) is None:
-        raise ValueError(f"{checkpoint} holds no samples to calibrate on: train it for a few more steps")
+    saved, network = torch.load(checkpoint, map_location="cpu"), task.network().eval()
+    network.load_state_dict(saved["best"])
+    examples = saved["examples"]
     axes = {0: "count", 1: "height", 2: "width"} if task.any_size else {0: "count"}
     with TemporaryDirectory() as folder:
         torch.onnx.export(

@@ -134,5 +134,5 @@ TASK = Task(
     losses=losses,
     batch_size=128,
     prepare=with_mirages,
-    steps=7000,
+    steps=36_000,
 )

@@ -33,7 +33,7 @@ class Head(nn.Linear):
     """A linear layer that stays in float32, since bfloat16 is too coarse for positions."""
 
     def forward(self, x: Tensor) -> Tensor:
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(x.device.type, enabled=False):
             return super().forward(x.float())
 
 

@@ -59,7 +59,7 @@ def losses(outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, T
     # Where the truth does not say, the edition is taken to be the one that the network sees.
     seen = torch.where(truth["edition"] < 0, edition.argmax(1), truth["edition"])
     return {
-        "insect": masked_cross_entropy(insect[torch.arange(len(seen)), seen], truth["insect"], 0.02),
+        "insect": masked_cross_entropy(insect.take_along_dim(seen[:, None, None], 1)[:, 0], truth["insect"], 0.02),
         "edition": masked_cross_entropy(edition, truth["edition"]) * 0.3,
         "colour": masked_cross_entropy(colour, truth["colour"]),
     }
@@ -75,5 +75,5 @@ TASK = Task(
     sample=sample,
     losses=losses,
     batch_size=96,
-    steps=4000,
+    steps=24_000,
 )

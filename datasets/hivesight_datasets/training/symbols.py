@@ -17,6 +17,7 @@ NAMES = (*PLAIN, "bee")
 CENTRES = ("", *POWERS)
 _WIDTH = 64
 _TEMPERATURE = 0.1
+_EDGES, _MIDDLES = 10, 4  # from each scene; a middle is cut twice, so that it has a twin
 
 
 class SymbolNetwork(nn.Module):
@@ -40,7 +41,7 @@ def sample(rng: Generator, scene: Scene) -> Samples | None:
     if len(whole) < 2 or outline.radii(tiles["shape"][whole]).mean() < rng.uniform(12, 36):
         return None
     centres, shapes = edge_frames(tiles["center"][whole], tiles["shape"][whole])
-    edges, middles = rng.permutation(len(centres))[:14], rng.permutation(whole)[:3].repeat(2)
+    edges, middles = rng.permutation(len(centres))[:_EDGES], rng.permutation(whole)[:_MIDDLES].repeat(2)
     centres = np.vstack([centres[edges], tiles["center"][middles]])
     shapes = np.vstack([shapes[edges], tiles["shape"][middles]])
     count = len(centres)
@@ -71,7 +72,7 @@ def losses(outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, T
     similarity = embedding @ embedding.T / _TEMPERATURE
     together = scene[:, None] == scene
     same = together & (group[:, None] == group)
-    pairs = same & ~torch.eye(len(group), dtype=torch.bool)
+    pairs = same & ~torch.eye(len(group), dtype=torch.bool, device=group.device)
     # Two editions may share a drawing of one idea, and a centre may repeat an edge's bee, so neither is pushed apart.
     twins = (group[:, None] == group) & (centre | (truth["name"] >= 0))
     rivals = ~same & ~twins & (centre[:, None] == centre)
@@ -79,7 +80,7 @@ def losses(outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, T
         "any edition": _contrast(similarity, pairs, rivals),
         "same edition": _contrast(similarity, pairs, rivals & together),
         "name": masked_cross_entropy(name, truth["name"], 0.03),
-        "power": masked_cross_entropy(power, truth["power"], 0.02),
+        "power": masked_cross_entropy(power, truth["power"], 0.01) * 2,
     }
 
 
@@ -92,6 +93,6 @@ TASK = Task(
     subjects=("honeycombs", "unrelated", "print", "unrelated print", "own honeycombs"),
     sample=sample,
     losses=losses,
-    batch_size=220,
-    steps=6000,
+    batch_size=216,
+    steps=24_000,
 )

@@ -14,6 +14,10 @@ from hivesight_vision.arrays import Array
 Samples = dict[str, Array]  # "pixels" and the targets, one row a sample
 
 
+def _as_it_is(scene: Scene) -> Scene:
+    return scene
+
+
 @dataclass(frozen=True)
 class Task:
     name: str
@@ -24,10 +28,10 @@ class Task:
     subjects: tuple[str, ...]  # the scenes it learns from
     sample: Callable[[Generator, Scene], Samples | None]
     losses: Callable[[Any, dict[str, Tensor]], dict[str, Tensor]]
-    batch_size: int  # for each worker
-    steps: int
+    batch_size: int
+    steps: int  # to train it from nothing
     any_size: bool = False
-    prepare: Callable[[Scene], Scene] = lambda scene: scene
+    prepare: Callable[[Scene], Scene] = _as_it_is
 
     def batch(self, rng: Generator, scenes: list[Scene]) -> Samples:
         """Samples from as many scenes as it takes. `scene` tells which rows share one."""

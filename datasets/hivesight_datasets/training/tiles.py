@@ -113,6 +113,6 @@ TASK = Task(
     sample=sample,
     losses=losses,
     batch_size=24,
-    steps=12_000,
+    steps=28_000,
     any_size=True,
 )

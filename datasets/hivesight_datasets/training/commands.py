@@ -1,0 +1,93 @@
+"""The commands that make a model: render scenes, train on them, and export the best weights."""
+
+import os
+from enum import StrEnum
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hivesight_datasets import sources
+from hivesight_datasets.generate import Maker, Recipe, generate
+from hivesight_datasets.scene.closeups import closeup, print_closeup
+
+if TYPE_CHECKING:
+    from hivesight_datasets.training.task import Task
+
+app = typer.Typer()
+WORK = Path("work")
+Backgrounds = Annotated[Path | None, typer.Option(exists=True, file_okay=False, help="Any folder of pictures.")]
+Checkpoints = Annotated[Path, typer.Option(file_okay=False, help="The folder of checkpoints.")]
+
+
+class Model(StrEnum):
+    TILES = "tiles"
+    FACES = "faces"
+    SYMBOLS = "symbols"
+    PIECES = "pieces"
+
+    def task(self) -> "Task":
+        """Imported only on demand, since it needs torch."""
+        task: Task = import_module(f"hivesight_datasets.training.{self}").TASK
+        return task
+
+
+@app.command()
+def scenes(
+    count: int = 14_000,
+    prints: Annotated[int, typer.Option(help="How many near views of Honeycombs print to add.")] = 8000,
+    hives: Annotated[int, typer.Option(help="How many views of Hive to add.")] = 0,
+    seed: int = 0,
+    backgrounds: Backgrounds = None,
+    out: Path = WORK / "scenes",
+) -> None:
+    """Render training scenes. Scenes of several seeds can share a folder."""
+    sources.fetch(WORK / "art")
+    makers: dict[str, tuple[Maker, int]] = {
+        "": (closeup, count),
+        "print": (print_closeup, prints),
+        "hive": (partial(closeup, subject="hive"), hives),
+    }
+    generate(
+        [(Recipe(make, f"{name}{seed}", WORK / "art", False, backgrounds), n) for name, (make, n) in makers.items()],
+        out,
+    )
+
+
+@app.command()
+def train(
+    model: Model,
+    scenes: Path = WORK / "scenes",
+    steps: Annotated[int | None, typer.Option(min=1, help="By default, enough to train it from nothing.")] = None,
+    rate: float = 4e-3,
+    seed: int = 0,
+    workers: Annotated[int, typer.Option(min=1, help="How many cores to use.")] = os.cpu_count() or 1,
+    fast: Annotated[bool, typer.Option(help="Compile the network, which needs a C++ compiler.")] = True,
+    start_from: Annotated[Path | None, typer.Option(exists=True, help="An ONNX model to fine-tune.")] = None,
+    own: Annotated[Path | None, typer.Option(exists=True, help="A folder from `hivesight export`, to mix in.")] = None,
+    checkpoints: Checkpoints = WORK / "checkpoints",
+) -> None:
+    """Train one model. The same command again resumes it, and any other starts anew."""
+    from hivesight_datasets.training import loop
+
+    task = model.task()
+    run = loop.Run(checkpoints / f"{model}.pt", steps or task.steps, rate, workers, seed, fast, start_from)
+    try:
+        loop.train(task, run, scenes, own)
+    except FileNotFoundError as error:
+        raise typer.BadParameter(str(error)) from error
+
+
+@app.command()
+def export(
+    model: Model, out: Path = Path("models/hivesight_models"), checkpoints: Checkpoints = WORK / "checkpoints"
+) -> None:
+    """Write the weights that validated best as ONNX, and check that both give the same answers."""
+    from hivesight_datasets.training.export import export
+
+    if not (checkpoint := checkpoints / f"{model}.pt").exists():
+        raise typer.BadParameter(f"There is no {checkpoint}: train the model first.")
+    out.mkdir(parents=True, exist_ok=True)
+    export(model.task(), checkpoint, out / f"{model}.onnx")

@@ -1,0 +1,76 @@
+from dataclasses import replace
+from importlib.resources import files
+
+import pytest
+
+torch = pytest.importorskip("torch", reason="needs the train extra")
+
+from hivesight_datasets.generate import Recipe, generate  # noqa: E402
+from hivesight_datasets.scene.closeups import closeup, print_closeup  # noqa: E402
+from hivesight_datasets.training import export, loop  # noqa: E402
+from hivesight_datasets.training.commands import Model  # noqa: E402
+from hivesight_datasets.training.muon import orthogonal  # noqa: E402
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+SMALL = replace(Model.PIECES.task(), batch_size=8)
+
+
+def bundled(name):
+    return files("hivesight_models") / f"{name}.onnx"
+
+
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scenes")
+    jobs = [(Recipe(closeup, "0", None, False, None), 16), (Recipe(print_closeup, "print0", None, False, None), 2)]
+    generate(jobs, folder, workers=1)
+    return folder
+
+
+@pytest.fixture
+def run(tmp_path):
+    return loop.Run(tmp_path / "run.pt", 4, workers=1, fast=False, validate_every=2)
+
+
+def head(run, which="network"):
+    return torch.load(run.checkpoint)[which]["head.weight"]
+
+
+@pytest.mark.parametrize("name", Model)
+def test_each_bundled_model_can_be_fine_tuned_and_exported(name, scenes, run, tmp_path):
+    loop.train(name.task(), replace(run, steps=2, start_from=bundled(name)), scenes)
+    export.export(name.task(), run.checkpoint, tmp_path / "run.onnx")
+    change = torch.dist(*(export.weights_of(path)["head.weight"] for path in (bundled(name), tmp_path / "run.onnx")))
+    assert 0 < change < 0.1
+
+
+def test_a_run_that_is_cut_off_resumes_to_the_same_weights(scenes, run, tmp_path):
+    whole = replace(run, checkpoint=tmp_path / "whole.pt")
+    loop.train(SMALL, whole, scenes)
+    assert next(loop.steps_of(SMALL, run, scenes)) == 2
+    assert not torch.equal(head(run), head(whole))
+    assert list(loop.steps_of(SMALL, run, scenes)) == [4]
+    assert torch.equal(head(run), head(whole))
+
+
+def test_a_stale_checkpoint_does_not_override_the_start(scenes, run):
+    loop.train(SMALL, run, scenes)
+    stale = head(run)
+    loop.train(SMALL, replace(run, start_from=bundled("pieces")), scenes)
+    assert torch.dist(head(run), export.weights_of(bundled("pieces"))["head.weight"]) < 0.1
+    assert torch.equal(torch.load(run.checkpoint.with_suffix(".previous.pt"))["network"]["head.weight"], stale)
+
+
+def test_the_weights_that_validate_best_are_exported_and_not_the_last(scenes, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop.Run, "rate_at", lambda _, step: 1e-4 if step <= 2 else 0.3)  # ruins it after step 2
+    loop.train(SMALL, replace(run, start_from=bundled("pieces")), scenes)
+    export.export(SMALL, run.checkpoint, tmp_path / "run.onnx")
+    exported = export.weights_of(tmp_path / "run.onnx")["head.weight"].float()
+    assert torch.dist(exported, head(run, "best")) < 0.01 < 1 < torch.dist(exported, head(run))
+
+
+@pytest.mark.parametrize("shape", [(16, 64), (64, 16)])
+def test_a_step_of_muon_is_about_as_long_in_every_direction(shape):
+    lopsided = torch.randn(shape, generator=torch.Generator().manual_seed(0)) * torch.linspace(0.1, 3, shape[1])
+    values = torch.linalg.svdvals(orthogonal(lopsided))
+    assert 0.6 < values.min() <= values.max() < 1.25
