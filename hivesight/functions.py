@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hivesight_rules import edition_file
-from hivesight_rules.games import game_named
+from hivesight_rules.games import game_or_auto
 from hivesight_rules.options import Options
 from hivesight_rules.reading import Reading
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def read(
     image: "ImageSource",
     game: str = "honeycombs",
-    mode: str = "worker-bee",
+    mode: str | None = None,
     *,
     players: int | None = None,
     dealt: int | None = None,
@@ -30,6 +30,9 @@ def read(
 ) -> Reading:
     """Read and judge a photo, given as a path, a file's bytes, or a BGR array as OpenCV gives it.
 
+    With `game="auto"` the reading's `game` says what was found. With no `mode` it is "worker-bee", except that a
+    recognised comb of more than 26 tiles is a "puzzle".
+
     `players` is how many combs there are, `dealt` how many tiles each player had, `to_move` the side ("w" or "b")
     whose Hive moves to list, `set` the name of a learned set, and `edition` the path of an edition file. Raises a
     `HivesightError` when the photo cannot be read; an illegal board is a reading like any other.
@@ -37,7 +40,7 @@ def read(
     from hivesight_vision.photo.decode import open_photo
     from hivesight_vision.pipeline import read_photo
 
-    chosen, options = game_named(game), Options.parse(mode, players, dealt, house_rules, to_move)
+    chosen, options = game_or_auto(game), Options.parse(mode, players, dealt, house_rules, to_move)
     options = replace(options, edition=edition_file.load(edition))
     source = os.fspath(image) if isinstance(image, str | os.PathLike) else None
     return read_photo(open_photo(image), chosen, options, source, learned(set, None))

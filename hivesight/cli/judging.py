@@ -14,7 +14,7 @@ from hivesight.cli.options import (
     Data,
     Dealt,
     EditionFile,
-    GameName,
+    GameOrAuto,
     HouseRules,
     Players,
     SetName,
@@ -25,7 +25,7 @@ from hivesight.cli.options import (
 from hivesight.cli.report import Report, fatal
 from hivesight.functions import learned
 from hivesight_rules import codec
-from hivesight_rules.games import GAMES
+from hivesight_rules.games import game_or_auto
 from hivesight_rules.options import Options
 from hivesight_rules.reading import Reading
 
@@ -48,8 +48,8 @@ def _draw(photo: "Photo", reading: Reading, folder: Path, taken: set[str], repor
 
 def read(
     photos: Annotated[list[str], typer.Argument(metavar="PHOTO...", show_default=False)],
-    game: GameName = "honeycombs",
-    mode: Annotated[str, MODE] = "worker-bee",
+    game: GameOrAuto = "honeycombs",
+    mode: Annotated[str | None, MODE] = None,
     players: Players = None,
     dealt: Dealt = None,
     house_rules: HouseRules = None,
@@ -79,7 +79,7 @@ def read(
     for source in photos:
         with report.attempt(source):
             photo = open_photo(source)
-            report.reading(reading := read_photo(photo, GAMES[game], options, source, taught))
+            report.reading(reading := read_photo(photo, game_or_auto(game), options, source, taught))
             if draw:
                 _draw(photo, reading, draw, taken, report)
     raise typer.Exit(int(report.failed))

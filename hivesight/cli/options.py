@@ -11,7 +11,7 @@ from hivesight.cli.report import fatal
 from hivesight_rules import codec, edition_file
 from hivesight_rules.edition import Edition
 from hivesight_rules.errors import BadRequestError, NotFoundError
-from hivesight_rules.games import GAMES
+from hivesight_rules.games import AUTO, GAMES
 from hivesight_rules.honeycombs.comb import HouseRule, Mode
 from hivesight_rules.options import choice, colour
 
@@ -35,6 +35,14 @@ _HOUSE_RULE = typer.Option(
     "--house-rule", parser=_one_of(HouseRule, "house rule"), metavar="NAME", help=f"Any of: {', '.join(HouseRule)}."
 )
 GameName = Annotated[str, typer.Option(parser=_one_of(GAMES, "game"), metavar="G", help=f"One of: {', '.join(GAMES)}.")]
+GameOrAuto = Annotated[
+    str,
+    typer.Option(
+        parser=_one_of([*GAMES, AUTO], "game"),
+        metavar="G",
+        help=f"One of: {', '.join(GAMES)}, or {AUTO} to recognise it.",
+    ),
+]
 Players = Annotated[
     int | None, typer.Option(min=1, max=1000, metavar="N", help="How many players, and so combs, there are.")
 ]

@@ -129,7 +129,7 @@ def _table(game: Game, fields: dict[str, Any]) -> Tabletop[Tile]:
     return Tabletop(
         tuple(_board(game, number, board) for number, board in enumerate(boards, 1) if board),
         tuple(_tile(game, value, f"Loose tile {index}", laid=False) for index, value in enumerate(loose, 1)),
-        tuple(map(_doubt, _list(fields, "doubts"))),
+        tuple(map(_doubt, _list(fields, "doubts") + _list(fields, "dormant_doubts"))),
     )
 
 
@@ -177,9 +177,20 @@ def judge_again(document: object, **overrides: object) -> Reading:
     if "game" not in fields:
         raise BadRequestError('The reading must name its game, as in "game": "honeycombs".')
     game = game_named(fields["game"])
-    options = _options(game, fields)
+    options, table = _options(game, fields), _table(game, fields)
     if game.has_modes and _first_ruled(own | {"rulings": fields["rulings"]} if "rulings" in fields else own):
-        options = options.as_first_ruled()
+        options = options.as_first_ruled(len(table.boards))
     size = _whole_pair(fields["size"], "'size'") if "size" in fields else None
     source = str(fields["source"]) if "source" in fields else None
-    return game.reading(_table(game, fields), options, source, size if size and min(size) > 0 else None)
+    return game.reading(table, options, source, size if size and min(size) > 0 else None)
+
+
+def tabletop_of(reading: Reading) -> Tabletop[Any]:
+    """What a reading was judged from. With `options_of`, its game judges it to the same reading."""
+    boards = tuple(board.tiles for board in reading.boards)
+    return Tabletop(boards, reading.loose, (*reading.doubts, *reading.dormant_doubts))
+
+
+def options_of(reading: Reading) -> Options:
+    options = Options.parse(reading.mode, reading.players, reading.dealt, reading.house_rules, reading.to_move)
+    return replace(options, edition=edition_file.checked(reading.edition)) if reading.edition else options

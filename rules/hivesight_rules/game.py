@@ -17,6 +17,8 @@ class Judgement:
     loose: tuple[Tile, ...]
     doubts: tuple[Doubt, ...] = ()
     notes: tuple[str, ...] = ()
+    dormant: tuple[Doubt, ...] = ()  # those of the table's doubts that cannot change the result under these options
+    mode: str | None = None  # that it was judged in, for a game that has modes
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,12 @@ class Game:
         self, table: Tabletop[Any], options: Options, source: str | None, size: tuple[int, int] | None
     ) -> Reading:
         judged = self.judge(table, options)
+        dormant = set(judged.dormant)
+        seen = (doubt for doubt in table.doubts if doubt.code not in self.own_doubts and doubt not in dormant)
         return Reading(
             source=source,
             game=self.name,
-            mode=options.mode.value if self.has_modes else None,
+            mode=judged.mode,
             players=options.players,
             dealt=options.dealt,
             house_rules=tuple(rule.value for rule in options.house_rules),
@@ -55,7 +59,8 @@ class Game:
             size=size,
             boards=judged.boards,
             loose=judged.loose,
-            doubts=(*(doubt for doubt in table.doubts if doubt.code not in self.own_doubts), *judged.doubts),
+            doubts=(*seen, *judged.doubts),
+            dormant_doubts=judged.dormant,
             notes=judged.notes,
             edition=options.edition.document if self.printed_board and options.edition != usual_edition() else None,
         )

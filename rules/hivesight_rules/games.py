@@ -7,8 +7,14 @@ from hivesight_rules.honeycombs.judging import HONEYCOMBS
 from hivesight_rules.options import choice
 from hivesight_rules.radioactive_bees.judging import RADIOACTIVE_BEES
 
+AUTO = "auto"
 GAMES: dict[str, Game] = {game.name: game for game in (HONEYCOMBS, HIVE, RADIOACTIVE_BEES, BEERUSH)}
 
 
 def game_named(name: object) -> Game:
     return GAMES[choice(name, GAMES, "game")]
+
+
+def game_or_auto(name: object) -> Game | None:
+    """None for "auto", which leaves it to the photo."""
+    return GAMES.get(choice(name, [*GAMES, AUTO], "game"))

@@ -66,9 +66,10 @@ class Options:
     house_rules: tuple[HouseRule, ...] = ()
     to_move: str | None = None
     edition: Edition = field(default_factory=usual_edition)
+    mode_given: bool = field(default=True, compare=False)  # if not, the table may call for another mode
 
-    def as_first_ruled(self) -> "Options":
-        return replace(self, house_rules=under_first_rulings(self.house_rules))
+    def as_first_ruled(self, combs: int = 1) -> "Options":
+        return replace(self, house_rules=under_first_rulings(self.house_rules, combs))
 
     @classmethod
     def parse(
@@ -79,6 +80,6 @@ class Options:
         if HouseRule.REMOVED_IS_FREE in rules and HouseRule.REMOVED_IS_UNUSED in rules:
             raise BadRequestError("A removed tile is either free or unused: give only one of those two house rules.")
         counts = _count(players, "'players'"), _count(dealt, "'dealt'")
-        return cls(
-            Mode(choice(mode, Mode, "mode")), *counts, tuple(rules), None if to_move is None else colour(to_move)
-        )
+        chosen = Mode.WORKER_BEE if mode is None else Mode(choice(mode, Mode, "mode"))
+        side = None if to_move is None else colour(to_move)
+        return cls(chosen, *counts, tuple(rules), side, mode_given=mode is not None)

@@ -4,7 +4,7 @@ Pixels are those of the upright photo at full size. `docs/reading.md` describes 
 """
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from hivesight_rules.hexgrid import Cell
@@ -24,10 +24,20 @@ class Tile:
     corners: tuple[Point, ...] | None = None
 
 
+@dataclass(frozen=True)
+class GroupPlace:
+    """Where a tile lies in a group that other options could make a comb, so that changing them loses nothing."""
+
+    number: int  # shared by the group's tiles
+    cell: Cell
+    comb: bool = False  # whether the group is a comb beyond doubt, which only the options left out
+
+
 @dataclass(frozen=True, kw_only=True)
 class HoneycombsTile(Tile):
     edges: tuple[str, ...] | None = None  # None for a tile that lies face down
     power: str | None = None
+    group: GroupPlace | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,8 +159,14 @@ class Doubt:
     message: str
 
 
+def _fields(part: Any) -> dict[str, Any]:
+    return {each.name: getattr(part, each.name) for each in fields(part)}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Reading:
+    schema: int = field(default=SCHEMA, init=False)
+    rulings: int = field(default=RULINGS, init=False)
     source: str | None
     game: str
     mode: str | None
@@ -160,16 +176,16 @@ class Reading:
     to_move: str | None
     size: tuple[int, int] | None
     boards: tuple[Board, ...]
-    loose: tuple[Tile, ...]
+    loose: tuple[HoneycombsTile | HiveTile | Tile, ...]
+    sure: bool = field(init=False)  # whether the result needs no human check
     doubts: tuple[Doubt, ...]
+    dormant_doubts: tuple[Doubt, ...] = ()  # those that would count under other options
     notes: tuple[str, ...]
     timings_ms: dict[str, float] = field(default_factory=dict, compare=False)
     edition: dict[str, Any] | None = None  # the keys of the edition file that it was judged by, if any
 
-    @property
-    def sure(self) -> bool:
-        """Whether the result needs no human check."""
-        return not self.doubts
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "sure", not self.doubts)
 
     @property
     def tiles(self) -> tuple[Tile, ...]:
@@ -178,7 +194,7 @@ class Reading:
 
     def to_json(self) -> str:
         """One line of JSON, as `hivesight read --json` prints it and `hivesight score` takes it."""
-        return json.dumps({"schema": SCHEMA, "rulings": RULINGS, **asdict(self), "sure": self.sure})
+        return json.dumps(self, default=_fields)
 
     def to_dict(self) -> dict[str, Any]:
         """The same as `to_json`, as plain dictionaries and lists."""

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from hivesight_rules import hexgrid
 from hivesight_rules.honeycombs.comb import HouseRule, Mode, Power, Symbol, Tile, joints
-from hivesight_rules.honeycombs.groups import count_combs
 from hivesight_rules.honeycombs.scoring import best_total, judge
 
 TRIANGLE = [(0, 0), (1, 0), (0, 1)]
@@ -142,16 +141,3 @@ def test_past_the_budget_the_answer_still_clears_every_mismatch_and_says_it_may_
     assert not verdict.exact
     assert all(joint.matches(tiles) for joint in verdict.matches)
     assert len(verdict.removed) < 600  # keeping every third tile would remove 667
-
-
-@pytest.mark.parametrize(
-    ("sizes", "mode", "players", "combs"),
-    [
-        ([12, 6, 5, 1], Mode.WORKER_BEE, None, 2),
-        ([12, 6, 5, 1], Mode.WORKER_BEE, 3, 3),
-        ([12, 12], Mode.WORKER_BEE, 4, 2),
-        ([12, 12], Mode.PUZZLE, 2, 1),
-    ],
-)
-def test_the_combs_are_the_largest_groups(sizes, mode, players, combs):
-    assert count_combs(sizes, mode, players) == combs

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from hivesight_vision.honeycombs.naming import namings
 from hivesight_vision.honeycombs.symbols import Symbols
 from hivesight_vision.tiles.grouping import group_symbols, unit
 
@@ -18,8 +17,7 @@ def read(pairs, looks, embeddings=None, matching=range(5)):
     joints, labels = np.arange(len(labels)).reshape(-1, 2), np.r_[labels, 4, 4, 5, 5]
     grouping = group_symbols(embedded(labels) if embeddings is None else embeddings(embedded(labels)))
     logits = np.array([[6.0 * (looks.get(label) == name) for name in range(6)] for label in labels])
-    found = namings(grouping.labels, logits, NAMES, grouping.labels[joints])
-    return Symbols(np.zeros((len(labels), 2)), joints, grouping, found)
+    return Symbols(np.zeros((len(labels), 2)), joints, grouping, logits)
 
 
 TRUE_LOOKS = {symbol: symbol for symbol in range(6)}

@@ -25,7 +25,7 @@ from hivesight_api.store.readings import Stored
 from hivesight_rules.beerush.difference import SheetChange
 from hivesight_rules.codec import judge_again, one_document
 from hivesight_rules.errors import BadRequestError, ConflictError
-from hivesight_rules.games import GAMES, game_named
+from hivesight_rules.games import AUTO, GAMES, game_or_auto
 from hivesight_rules.hive.difference import MoveVerdict, difference
 from hivesight_rules.honeycombs.comb import HouseRule, Mode
 from hivesight_rules.options import Options, colour
@@ -119,8 +119,8 @@ async def read_image(
     request: Request,
     service: Shared,
     edition: GivenEdition,
-    game: Annotated[str, _names(GAMES)] = "honeycombs",
-    mode: Annotated[str, _names(Mode)] = "worker-bee",
+    game: Annotated[str, _names([*GAMES, AUTO])] = "honeycombs",
+    mode: Annotated[str | None, _names(Mode)] = None,
     players: Count = None,
     dealt: Count = None,
     house_rule: HouseRules = None,
@@ -131,7 +131,7 @@ async def read_image(
 ) -> Response:
     """Read a photo, sent as the body or as the multipart field `image`."""
     chosen, options = (
-        game_named(game),
+        game_or_auto(game),
         Options.parse(mode, players, dealt, (house_rule or []) + (dashed_house_rule or []), to_move),
     )
     options = replace(options, edition=edition or options.edition)

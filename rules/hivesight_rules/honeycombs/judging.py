@@ -1,27 +1,42 @@
 """Honeycombs: from the tiles on a table to scored combs and their score sheet."""
 
-import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from hivesight_rules import hexgrid
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.game import Game, Judgement
-from hivesight_rules.honeycombs import comb as rules
-from hivesight_rules.honeycombs import scoring
+from hivesight_rules.honeycombs import deals, groups, scoring
 from hivesight_rules.honeycombs.comb import CORE_POINTS, TILES_IN_BOX, Mode, Power, Symbol
-from hivesight_rules.options import Options, Tabletop, choice
-from hivesight_rules.reading import Doubt, Explanation, HoneycombsBoard, HoneycombsTile, Reading, Score, Tile
+from hivesight_rules.honeycombs.groups import Arranged, Tiles, comb_of
+from hivesight_rules.options import Options, Tabletop, choice, whole_number
+from hivesight_rules.reading import (
+    Doubt,
+    Explanation,
+    GroupPlace,
+    HoneycombsBoard,
+    HoneycombsTile,
+    Reading,
+    Score,
+    Tile,
+)
 from hivesight_rules.wording import counted, violation_lines, whereabouts
 
-Tiles = tuple[HoneycombsTile, ...]
-
+# Doubts that bear on every comb, or on the leftovers, wherever they point.
+_TABLE_WIDE = ("comb", "unused", "look-alike", "too-slanted")
 _WHO_EARNED_WHAT = (
     "This is the whole table's total, without doubling. "
     "One picture of One Big Honeycomb cannot show who earned what: that takes the order of play."
 )
+
+
+def _parse_group(group: object) -> GroupPlace:
+    match group:
+        case {"number": number, "cell": [q, r]}:
+            number, q, r = (whole_number(part, "Each number in 'group'") for part in (number, q, r))
+            return GroupPlace(number, (q, r), group.get("comb") is True)
+    raise BadRequestError("'group' must have a 'number' and a 'cell', or be left out.")
 
 
 def _parse_tile(tile: Tile, fields: dict[str, Any]) -> HoneycombsTile:
@@ -34,35 +49,8 @@ def _parse_tile(tile: Tile, fields: dict[str, Any]) -> HoneycombsTile:
         **vars(tile),
         edges=tuple(choice(symbol, Symbol, "symbol") for symbol in edges) if edges else None,
         power=choice(power, Power, "power") if power and str(power).lower() != "none" else None,
+        group=_parse_group(fields["group"]) if "group" in fields and edges else None,
     )
-
-
-def comb_of(tiles: Tiles) -> rules.Comb:
-    return {
-        tile.cell: rules.Tile(tuple(map(Symbol, tile.edges)), Power(tile.power) if tile.power else None)
-        for tile in tiles
-        if tile.cell and tile.edges
-    }
-
-
-def _combs(table: Tabletop[HoneycombsTile], options: Options) -> tuple[list[Tiles], Tiles]:
-    """Each player has one comb. Tiles that do not touch it, and combs beyond the players' number, are loose."""
-    combs, strays = [], list[HoneycombsTile]()
-    for board in table.boards:
-        joined = set(hexgrid.groups(tile.cell for tile in board if tile.cell)[0])
-        combs.append(tuple(tile for tile in board if tile.cell in joined))
-        strays += (tile for tile in board if tile.cell not in joined)
-    combs.sort(key=len, reverse=True)
-    players = options.players if options.mode is Mode.WORKER_BEE and options.players else len(combs)
-    strays += (tile for comb in combs[players:] for tile in comb)
-    return combs[:players], (*table.loose, *(replace(tile, cell=None) for tile in strays))
-
-
-def _nearest(combs: list[Tiles], loose: HoneycombsTile) -> int:
-    def distance(comb: Tiles) -> float:
-        return min((math.dist(t.center, loose.center) for t in comb if t.center and loose.center), default=math.inf)
-
-    return min(range(len(combs)), key=lambda index: distance(combs[index]))
 
 
 def _board(tiles: Tiles, verdict: scoring.Verdict) -> HoneycombsBoard:
@@ -79,28 +67,44 @@ def _board(tiles: Tiles, verdict: scoring.Verdict) -> HoneycombsBoard:
     )
 
 
-def _judge(table: Tabletop[HoneycombsTile], options: Options) -> Judgement:
-    combs, loose = _combs(table, options)
+def _mode(table: Tabletop[HoneycombsTile], options: Options) -> Mode:
+    """Ruling 8: unless a mode was given, a comb too large for any deal is a puzzle."""
+    too_large = max(map(len, table.boards)) > groups.LARGEST_DEAL
+    return Mode.PUZZLE if too_large and not options.mode_given else options.mode
+
+
+def _dormant(doubts: Sequence[Doubt], table: Arranged, options: Options, deal: int | None) -> Iterator[Doubt]:
+    """The reader doubts whatever could matter under any options. These cannot under the present ones."""
     racing = options.mode is Mode.WORKER_BEE
-    nearest = Counter(_nearest(combs, tile) for tile in loose)
-    boards, doubts = [], []
-    for index, tiles in enumerate(combs):
-        unused = nearest[index] if options.dealt is None else options.dealt - len(tiles)
-        verdict = scoring.judge(comb_of(tiles), options.mode, max(unused, 0), options.house_rules)
+    moot = {
+        "power": options.mode is not Mode.BIG,
+        "unused": not racing or deal is not None,
+        "comb": not racing or options.players is not None or not table.open_to_doubt,
+    }
+    for doubt in doubts:
+        about_a_spare_group = doubt.code not in _TABLE_WIDE and table.is_spare(doubt.center)
+        if moot.get(doubt.code) or about_a_spare_group:
+            yield doubt
+
+
+def _judge(table: Tabletop[HoneycombsTile], options: Options) -> Judgement:
+    options = replace(options, mode=_mode(table, options))
+    arranged, racing = groups.arrange(table, options), options.mode is Mode.WORKER_BEE
+    combs, deal = arranged.combs, deals.deal_of(arranged, options)
+    boards, doubts = [], list(deals.doubts(arranged, options)) if racing else []
+    for tiles, unused in zip(combs, deals.unused(arranged, deal), strict=True):
+        verdict = scoring.judge(comb_of(tiles), options.mode, unused, options.house_rules)
         boards.append(_board(tiles, verdict))
-        if racing and unused < 0:
-            message = f"This comb has {len(tiles)} tiles, but only {options.dealt} were dealt."
-            doubts.append(Doubt("dealt", tiles[0].center, message))
         if not verdict.exact:
             message = "There are too many mismatches to try every way of clearing them. This is the best way found."
             doubts.append(Doubt("removal", tiles[0].center, message))
-    if racing and options.players and len(combs) < options.players:
-        message = f"There are {options.players} players but only {counted(len(combs), 'comb')}."
-        doubts.append(Doubt("players", combs[0][0].center, message))
     notes = [_WHO_EARNED_WHAT] if options.mode is Mode.BIG else []
-    if detached := len(loose) - len(table.loose):
-        notes.append(f"Left out as no part of a player's comb: {counted(detached, 'tile')}.")
-    return Judgement(tuple(boards), loose, tuple(doubts), tuple(notes))
+    if racing and deal and not options.dealt:
+        notes.append(f"The whole box is in view, so each player is taken to have had {deal} tiles.")
+    if arranged.left_out:
+        notes.append(f"Left out as no part of a player's comb: {counted(arranged.left_out, 'tile')}.")
+    dormant = tuple(_dormant(table.doubts, arranged, options, deal))
+    return Judgement(tuple(boards), arranged.loose, tuple(doubts), tuple(notes), dormant, options.mode.value)
 
 
 def _sum(score: Score) -> Iterator[tuple[str, int]]:
@@ -134,6 +138,6 @@ HONEYCOMBS = Game(
     has_modes=True,
     parse_tile=_parse_tile,
     judge=_judge,
-    own_doubts=("dealt", "players", "removal"),
+    own_doubts=("box", "dealt", "players", "removal"),
     sheet=_sheet,
 )

@@ -10,8 +10,8 @@ from hivesight_rules.errors import BadRequestError, HivesightError, OutOfTurnErr
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.honeycombs.big import OUT_OF_TURN, Turn, last_placement, turn_taken
 from hivesight_rules.honeycombs.comb import TILES_IN_BOX, HouseRule, Mode, Power, Symbol, Tile
+from hivesight_rules.honeycombs.groups import comb_of
 from hivesight_rules.honeycombs.growth import added_cell
-from hivesight_rules.honeycombs.judging import comb_of
 from hivesight_rules.honeycombs.scoring import best_total
 from hivesight_rules.honeycombs.worker_bee import ROUNDS, Race
 from hivesight_rules.reading import HoneycombsBoard, Point, Reading

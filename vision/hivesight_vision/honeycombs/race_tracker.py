@@ -55,7 +55,7 @@ class CombsTracker:
     def see(self, look: Look, state: State, log: list[Entry]) -> Sight:
         if not (found := self._eye.survey(look)):
             return Sight(trouble="lost" if state.moves else None, bare=not look.blocked.any())
-        table = label(found, self._options, self._taught, Stopwatch())
+        table = label(found, self._taught, Stopwatch())
         combs = tuple(comb for comb in table.boards if len(comb) > 1)
         if not combs or state.finished:
             return Sight(bare=not combs and not look.blocked.any())
@@ -70,7 +70,9 @@ class CombsTracker:
         entries, pending = [], {}
         for comb, player in self._owners(middles, state, found.pyramid.size, radius).items():
             board, centres, before = boards[comb], groups[comb], state.labels.get(player, {})
-            doubts = [d for d in table.doubts if d.center and np.hypot(*(centres - d.center).T).min() < _NEAR * radius]
+            doubts = [
+                d for d in reading.doubts if d.center and np.hypot(*(centres - d.center).T).min() < _NEAR * radius
+            ]
             if look.hides(centres, _NEAR * radius).any():
                 continue
             dealt = self._options.dealt or TILES_IN_BOX // self._players

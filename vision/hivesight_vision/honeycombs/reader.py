@@ -8,10 +8,10 @@ import numpy as np
 from hivesight_models.runtime import load
 from hivesight_rules import hexgrid
 from hivesight_rules.errors import NoBoardError
-from hivesight_rules.honeycombs.comb import Mode, joints
-from hivesight_rules.honeycombs.groups import count_combs
+from hivesight_rules.honeycombs.comb import joints as joints_of
+from hivesight_rules.honeycombs.groups import Standing
 from hivesight_rules.options import Options, Tabletop
-from hivesight_rules.reading import Doubt, HoneycombsTile
+from hivesight_rules.reading import Doubt, GroupPlace, HoneycombsTile
 from hivesight_vision.arrays import Array
 from hivesight_vision.honeycombs.advice import MOST_TILT, advice, tilt
 from hivesight_vision.honeycombs.powers import read_powers
@@ -22,7 +22,7 @@ from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.gaps import Survey
-from hivesight_vision.tiles.lattice import Group
+from hivesight_vision.tiles.lattice import Contacts, Group
 from hivesight_vision.tiles.scale import NO_BOARD
 from hivesight_vision.tiles.sightings import HONEYCOMBS, Sightings
 from hivesight_vision.tiles.survey import survey
@@ -30,54 +30,59 @@ from hivesight_vision.tiles.taught import Example, Taught, outlines
 from hivesight_vision.tiles.view import CERTAIN_TILE, beside, view_doubts
 
 _TILT_SLACK = 4  # degrees by which the estimate may be off
+_FEW_JOINTS = 3  # a table with nothing better may well show a first few tiles, laid wrongly
 
 
 def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
-    return label(survey(photo, "honeycombs", watch), options, taught, watch)
+    return label(survey(photo, "honeycombs", watch), taught, watch)
 
 
-def label(found: Survey, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
+def label(found: Survey, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
+    """No option plays a part: every group keeps its cells and every doubt is raised, for the rules to choose from."""
     face_up = found.tiles.mostly(HONEYCOMBS)
     tiles, backs = found.tiles[face_up], found.tiles[~face_up]
     contacts = lattice.find_contacts(tiles.centres, tiles.shapes)
-    groups = lattice.find_groups(len(tiles), contacts)
-    if not groups:
-        raise NoBoardError(NO_BOARD)
-    count = count_combs([len(group) for group in groups], options.mode, options.players)
-    combs = [lattice.tidied(group, tiles.centres, tiles.shapes) for group in groups[:count]]
-    leftovers = sorted(row for group in groups[count:] for row in group.rows)
+    groups = _laid_groups(tiles, contacts)
     watch.lap("lattice")
-    symbols = read_symbols(found.pyramid, tiles, _touching_crops(combs), taught)
+    joints = [_touching_crops(group) for group in groups]
+    symbols = read_symbols(found.pyramid, tiles, joints, taught)
     powers = read_powers(found.pyramid, tiles, taught if symbols.familiar else None)
     watch.lap("label")
 
-    doubts = [doubt for comb in combs for doubt in view_doubts(found, tiles, comb, contacts)]
-    doubts += _layout_doubts(tiles, backs, combs)
+    standings = [symbols.standing(each) for each in joints]
+    possible = [group for group, standing in zip(groups, standings, strict=True) if standing] or groups[:1]
+    combs = [group for group, standing in zip(groups, standings, strict=True) if standing is Standing.COMB]
+    combs = combs or possible[:1]
+    leftovers = sorted(set(range(len(tiles))).difference(*(comb.rows for comb in combs)))
+    doubts = [doubt for group in possible for doubt in view_doubts(found, tiles, group, contacts)]
+    doubts += _layout_doubts(tiles, backs, possible)
     if unclear := list(symbols.doubts()):
         better = advice(found.pyramid, tiles)
         doubts += [replace(doubt, message=f"{doubt.message} {better}") for doubt in unclear]
-    if options.mode is Mode.BIG:
-        doubts += _wild_doubts(tiles, symbols, powers["wild"])
-    if options.mode is Mode.WORKER_BEE and options.dealt is None:
-        doubts += _unused_doubts(found, tiles[leftovers] + backs)
+    doubts += _wild_doubts(tiles, symbols, powers["wild"])
+    doubts += _comb_doubts(tiles, groups, joints, symbols, combs)
+    doubts += _unused_doubts(found, tiles[leftovers] + backs, tiles[[row for comb in combs for row in comb.rows]])
     names, clarity = symbols.names().reshape(-1, 6), symbols.confidences.reshape(-1, 6).min(1)
+    homes = {row: (number, group) for number, group in enumerate(groups) for row in group.rows}
 
-    def tile(row: int, comb: Group | None = None) -> HoneycombsTile:
-        turns = comb.turns[row] if comb else 0
+    def tile(row: int, in_comb: bool) -> HoneycombsTile:
+        number, group = homes.get(row, (0, None))
+        turns = group.turns[row] if group else 0
         return HoneycombsTile(
             **tiles.place(row, turns),
-            cell=comb.cells[row] if comb else None,
+            cell=group.cells[row] if group and in_comb else None,
             confidence=round(float(tiles.presence[row] * clarity[row]), 3),
             edges=tuple(np.roll(names[row], -turns).tolist()),
             power=max(powers, key=lambda power: powers[power][row]) or None,
+            group=GroupPlace(number, group.cells[row]) if group and not in_comb else None,
         )
 
     down = [
         HoneycombsTile(**backs.place(row), confidence=round(float(chance), 3))
         for row, chance in enumerate(backs.presence)
     ]
-    boards = tuple(tuple(tile(row, comb) for row in comb.rows) for comb in combs)
-    return Tabletop(boards, (*map(tile, leftovers), *down), tuple(dict.fromkeys(doubts)))
+    boards = tuple(tuple(tile(row, True) for row in comb.rows) for comb in combs)
+    return Tabletop(boards, (*(tile(row, False) for row in leftovers), *down), tuple(dict.fromkeys(doubts)))
 
 
 def examples(pyramid: Pyramid, tiles: Sequence[HoneycombsTile]) -> list[Example]:
@@ -101,14 +106,34 @@ def read_tile(pyramid: Pyramid, place: Sightings, taught: Taught) -> dict[str, o
     return {"edges": edges.tolist(), "power": max(powers, key=lambda power: powers[power][0]) or None}
 
 
-def _touching_crops(combs: list[Group]) -> Array:
-    pairs = []
-    for comb in combs:
-        row_at = {cell: row for row, cell in comb.cells.items()}
-        for joint in joints(row_at):
-            ends = (row_at[joint.cell], joint.side), (row_at[joint.other], hexgrid.opposite(joint.side))
-            pairs.append([6 * row + (side + comb.turns[row]) % 6 for row, side in ends])
+def _laid_groups(tiles: Sightings, contacts: Contacts) -> list[Group]:
+    """The groups that lie edge to edge, largest first. Two tiles that barely touch are none."""
+    groups = lattice.find_groups(len(tiles), contacts)
+    if not groups:
+        raise NoBoardError(NO_BOARD)
+    laid = [group for group in groups if len(group) > 2 or (len(group) == 2 and not group.shaky)] or groups[:1]
+    return [lattice.tidied(group, tiles.centres, tiles.shapes) for group in laid]
+
+
+def _touching_crops(group: Group) -> Array:
+    pairs, row_at = [], {cell: row for row, cell in group.cells.items()}
+    for joint in joints_of(row_at):
+        ends = (row_at[joint.cell], joint.side), (row_at[joint.other], hexgrid.opposite(joint.side))
+        pairs.append([6 * row + (side + group.turns[row]) % 6 for row, side in ends])
     return np.array(pairs, int).reshape(-1, 2)
+
+
+def _comb_doubts(
+    tiles: Sightings, groups: list[Group], joints: list[Array], symbols: Symbols, combs: list[Group]
+) -> Iterator[Doubt]:
+    for group, own in zip(groups, joints, strict=True):
+        standing, taken = symbols.standing(own), any(group is each for each in combs)
+        if taken and not standing and len(own) > _FEW_JOINTS:
+            message = "Most joints here do not match, so these tiles may only be pushed together."
+            yield tiles.doubt(group.rows[0], "many-mismatches", message)
+        elif not taken and symbols.standing(own, at_best=True):
+            message = "These tiles could be a player's comb, or leftovers. Say how many players there are."
+            yield tiles.doubt(group.rows[0], "comb", message)
 
 
 def _layout_doubts(tiles: Sightings, backs: Sightings, combs: list[Group]) -> Iterator[Doubt]:
@@ -129,7 +154,7 @@ def _wild_doubts(tiles: Sightings, symbols: Symbols, wild: Array) -> Iterator[Do
             yield tiles.doubt(row, "power", "It is unclear whether this tile is wild, which would mend its mismatch.")
 
 
-def _unused_doubts(found: Survey, unused: Sightings) -> Iterator[Doubt]:
+def _unused_doubts(found: Survey, unused: Sightings, laid: Sightings) -> Iterator[Doubt]:
     """Each unused tile costs a point, so their count must be certain too."""
     advice = "Say how many tiles were dealt."
     cut = outline.in_frame(unused.centres, unused.shapes, found.pyramid.size) < 0.8
@@ -138,5 +163,5 @@ def _unused_doubts(found: Survey, unused: Sightings) -> Iterator[Doubt]:
             yield unused.doubt(row, "unused", f"This looks like a pile, and was counted as one unused tile. {advice}")
         elif unused.presence[row] < CERTAIN_TILE or unused.covered[row] > 0.5 or cut[row]:
             yield unused.doubt(row, "unused", f"This was counted as an unused tile, but is not in clear view. {advice}")
-    for row in range(len(found.suspects)):
-        yield found.suspects.doubt(row, "maybe-tile", "A tile may lie here that was not counted.")
+    for row in set(range(len(found.suspects))).difference(beside(found.suspects, laid)):
+        yield found.suspects.doubt(row, "unused", f"An unused tile may lie here that was not counted. {advice}")

@@ -1,11 +1,13 @@
 """Reads the edge symbols of Honeycombs tiles, and says which of them could change the score if misread."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from hivesight_models.runtime import load
+from hivesight_rules.honeycombs.groups import Standing, standing
 from hivesight_rules.reading import Doubt
 from hivesight_vision.arrays import Array
 from hivesight_vision.honeycombs.naming import Naming, namings
@@ -24,6 +26,7 @@ _LOOK_ALIKE, _LOOK_ALIKE_AND_MEET = 0.92, 0.8
 _BEE_LEAD = 4  # nats
 _BEE_LEAD_AGAINST_LOOKS = 10  # when the classifier takes another group for the bee
 _MOST_MISMATCHES = 6
+_ALIKE_BY_CHANCE = 0.3  # above the share of equal symbols among tiles pushed together, and well below a comb's
 _VIEWS = (TURNS[:1], TURNS[[2, 3, 5]] * np.array([0.9, 0.8, 0.85])[:, None, None])
 
 
@@ -34,15 +37,36 @@ class Symbols:
     centres: Array
     joints: Array  # (m, 2) crops that touch within a comb
     grouping: Grouping
-    namings: list[Naming]
+    logits: Array  # (n, 6) by the classifier and any learned set
     familiar: bool = False  # whether a learned set knows this artwork
+
+    @cached_property
+    def namings(self) -> list[Naming]:
+        labels = self.grouping.labels
+        return namings(labels, self.logits, load("symbols").labels["name"], labels[self.joints])
 
     def names(self, naming: Naming | None = None) -> Array:
         return np.array((naming or self.namings[0]).names)[self.grouping.labels]
 
-    def mismatched(self, naming: Naming | None = None) -> Array:
-        pairs = self.names(naming)[self.joints]
+    def mismatched(self, naming: Naming | None = None, joints: Array | None = None) -> Array:
+        pairs = self.names(naming)[self.joints if joints is None else joints]
         return (pairs[:, 0] != pairs[:, 1]) & (pairs != "bee").all(1)
+
+    def standing(self, joints: Array, at_best: bool = False) -> Standing:
+        """Of the group with these joints. `at_best` lets every joint with an unclear symbol match."""
+        wrong = self.mismatched(joints=joints)
+        if at_best:
+            wrong &= (self.grouping.margins[joints] > _MARGIN).all(1)
+        return standing(int((~wrong).sum()), int(wrong.sum()))
+
+    def among_combs(self, groups: list[Array]) -> "Symbols":
+        """With the joints of those groups that may be combs. Tiles pushed together say nothing about the bee."""
+        if len(groups) == 1:
+            return replace(self, joints=groups[0])
+        pairs = [self.grouping.labels[joints] for joints in groups]
+        neatest = np.argmax([(pair[:, 0] == pair[:, 1]).sum() - _ALIKE_BY_CHANCE * len(pair) for pair in pairs])
+        first = replace(self, joints=groups[neatest])
+        return replace(self, joints=np.vstack([joints for joints in groups if first.standing(joints)] or groups[:1]))
 
     @property
     def confidences(self) -> Array:
@@ -101,18 +125,20 @@ def sort_symbols(centres: Array, embeddings: Array, logits: Array, joints: Array
         logits = logits + taught.evidence("symbol", embeddings, names)
         seeds = means if len(means := taught.means("symbol")) == SYMBOLS else None
     grouping = group_symbols(embeddings, seeds)
-    return Symbols(
-        centres, joints, grouping, namings(grouping.labels, logits, names, grouping.labels[joints]), familiar
-    )
+    return Symbols(centres, joints, grouping, logits, familiar)
 
 
-def read_symbols(pyramid: Pyramid, tiles: Sightings, joints: Array, taught: Taught) -> Symbols:
-    """Where one look leaves a doubt, every symbol is looked at again, turned and nearer, and the looks are pooled."""
+def read_symbols(pyramid: Pyramid, tiles: Sightings, groups: list[Array], taught: Taught) -> Symbols:
+    """`groups` holds the joints of each group of tiles.
+
+    Where one look leaves a doubt, every symbol is looked at again, turned and nearer, and the looks are pooled.
+    """
     centres, shapes = edge_frames(tiles.centres, tiles.shapes)
     looks = []
     for views in _VIEWS:
         looks += [load("symbols")(pyramid.cut(centres, shapes @ view, SYMBOL)) for view in views]
         embeddings, logits = (np.mean([look[part] for look in looks], axis=0) for part in ("embedding", "name"))
-        if not any((symbols := sort_symbols(centres, unit(embeddings), logits, joints, taught)).doubts()):
+        symbols = sort_symbols(centres, unit(embeddings), logits, groups[0], taught).among_combs(groups)
+        if not any(symbols.doubts()):
             break
     return symbols

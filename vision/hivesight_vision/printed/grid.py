@@ -10,11 +10,12 @@ import numpy as np
 from hivesight_rules import hexgrid
 from hivesight_rules.beerush.sheet import edge_of, edges_of, sides
 from hivesight_rules.edition import Edition
-from hivesight_rules.errors import NoBoardError, WrongGameError
+from hivesight_rules.errors import NoBoardError
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.reading import Doubt, Point
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo.decode import Photo
+from hivesight_vision.photo.once import once_per_photo
 from hivesight_vision.printed import cellshape, gridfit
 from hivesight_vision.printed.grain import Grain
 from hivesight_vision.printed.gridfit import Plane
@@ -23,6 +24,8 @@ from hivesight_vision.stopwatch import Stopwatch
 
 _LONG_SIDE = 1600
 _FAINTEST_SEED, _MOST_SEEDS = 0.08, 6
+# The grain's level that shows the cells of a board which fills the photo, and a seed that small tiles fall short of.
+_FILLING_LEVEL, _PLAIN_SEED = 4, 0.42
 _USUAL_FILL = 0.5  # of the photo's short side
 _OUTLINED = 2.5  # sides' worth of support: a cell shows at least four, even within a tile of three
 _MOSTLY = 0.8  # share of the board's cells that must be outlined
@@ -138,6 +141,10 @@ class _Found(NamedTuple):
     sides: Array
     lead: float
 
+    @property
+    def whole(self) -> bool:
+        return bool(np.mean(self.sides > _OUTLINED) > 0.95 and self.lead > 2 * _LEAD)
+
 
 def _pitch(seed: Array) -> float:
     return float(np.linalg.det(seed[:2, :2]) ** 0.5)
@@ -161,25 +168,60 @@ def _search(grain: Grain, boards: dict[str, tuple[Cell, ...]]) -> Iterator[_Foun
         left.sort(key=lambda seed: abs(np.log(_pitch(seed) / _pitch(tried))) < 0.25)  # another size comes next
 
 
-def find_grid(photo: Photo, game: str, edition: Edition, watch: Stopwatch) -> Grid:
-    """Raises NoBoardError, or WrongGameError when the grid is that of the other game with a printed board."""
-    boards = {"radioactive-bees": edition.bees.board, "beerush": edition.rush.board}
+@once_per_photo
+def _picture(photo: Photo) -> tuple[Array, Grain | None]:
+    """The pixels to read, and their grain unless they are too few to hold a board."""
     rgb = photo.pixels(_LONG_SIDE)
     while max(rgb.shape[:2]) >= 2 * _LONG_SIDE and min(rgb.shape[:2]) > 1:
         rgb = cv2.resize(rgb, (rgb.shape[1] // 2, rgb.shape[0] // 2), interpolation=cv2.INTER_AREA)
+    return rgb, Grain(rgb) if min(rgb.shape[:2]) > max(64, max(rgb.shape[:2]) / 8) else None
+
+
+def looks_printed(photo: Photo) -> bool:
+    """A quick guess at whether a grid of hexagons fills much of the photo."""
+    grain = _picture(photo)[1]
+    return grain is not None and any(clarity > _PLAIN_SEED for clarity, _ in seeds(grain, [_FILLING_LEVEL]))
+
+
+@once_per_photo
+def _searches(photo: Photo) -> dict[frozenset[tuple[str, tuple[Cell, ...]]], _Found | None]:
+    """What was found for each set of boards, so that telling the game and reading it take one search."""
+    return {}
+
+
+def _find(photo: Photo, boards: dict[str, tuple[Cell, ...]]) -> _Found | None:
+    """The first of `boards` is the one expected."""
+    searches, key, grain = _searches(photo), frozenset(boards.items()), _picture(photo)[1]
+    if key not in searches:
+        found, expected = [], next(iter(boards))
+        for each in _search(grain, boards) if grain else ():
+            found.append(each)
+            if each.whole:
+                break
+        searches[key] = max(
+            found, key=lambda each: (np.mean(each.sides > _OUTLINED), each.game == expected), default=None
+        )
+    return searches[key]
+
+
+def _boards(edition: Edition) -> dict[str, tuple[Cell, ...]]:
+    """The finer grid first: expecting it costs the coarser one nothing."""
+    return {"beerush": edition.rush.board, "radioactive-bees": edition.bees.board}
+
+
+def printed_game(photo: Photo, edition: Edition, watch: Stopwatch, whole: bool) -> str | None:
+    """The name of the game whose printed board is in the photo. A comb can pass for one, but not for a `whole` one."""
+    found = _find(photo, _boards(edition))
+    watch.lap("lattice")
+    return found.game if found and (found.whole or not whole) else None
+
+
+def find_grid(photo: Photo, game: str, edition: Edition, watch: Stopwatch) -> Grid:
+    """Raises NoBoardError unless the grid is that of `game`."""
+    rgb, board = _picture(photo)[0], _boards(edition)[game]
     watch.lap("decode")
-    board = boards[game]
-    usable = min(rgb.shape[:2]) > max(64, max(rgb.shape[:2]) / 8)
-    found = []
-    for each in _search(Grain(rgb), {game: board} | boards) if usable else ():
-        found.append(each)
-        if np.mean(each.sides > _OUTLINED) > 0.95 and each.lead > 2 * _LEAD:
-            break
-    if not found:
+    best = _find(photo, {game: board} | _boards(edition))
+    if best is None or _boards(edition)[best.game] != board:
         raise NoBoardError(f"No board of {len(board)} hexagonal cells was found. Show all of it, from above.")
-    best = max(found, key=lambda each: (np.mean(each.sides > _OUTLINED), each.game == game))
-    if best.game != game:
-        count = len(boards[best.game])
-        raise WrongGameError(f"This board has {count} cells, not {len(board)}: read it as the game '{best.game}'.")
     watch.lap("lattice")
     return Grid(rgb, photo.size[0] / rgb.shape[1], best.plane, board, best.sides, best.lead)

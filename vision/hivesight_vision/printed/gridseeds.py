@@ -1,6 +1,6 @@
 """Places where a photo looks like a grid of hexagons: its grain repeats there, and each repeat is a honeycomb's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 import cv2
@@ -107,7 +107,7 @@ def _on_level(grain: Grain, number: int) -> Iterator[tuple[float, Array]]:
             )
 
 
-def seeds(grain: Grain) -> list[tuple[float, Array]]:
+def seeds(grain: Grain, wanted: Iterable[int] = _LEVELS) -> list[tuple[float, Array]]:
     """Clearest first, each with the affine 3x3 matrix from pitches round one cell's centre to pixels."""
-    levels = (number for number in _LEVELS if min(grain.level(0).shape[:2]) > 20 * 2 ** (number / 2))
+    levels = (number for number in wanted if min(grain.level(0).shape[:2]) > 20 * 2 ** (number / 2))
     return sorted((seed for number in levels for seed in _on_level(grain, number)), key=lambda seed: -seed[0])

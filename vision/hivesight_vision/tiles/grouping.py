@@ -4,6 +4,7 @@ Appearance alone decides. Which symbols touch plays no part here, so a mismatch 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -25,11 +26,11 @@ class Grouping:
     cosines: Array  # (n, groups) from each crop to the mean of each group, leaving that crop out
     means: Array  # (groups, width), of unit length
 
-    @property
+    @cached_property
     def fits(self) -> Array:
         return self.cosines[np.arange(len(self.labels)), self.labels]
 
-    @property
+    @cached_property
     def margins(self) -> Array:
         """Where each crop lies between the nearest other group, at -1, and its own, at 1."""
         apart = (1 - self.means @ self.means.T)[self.labels].clip(0.08)

@@ -1,10 +1,12 @@
 """Finds how large the tiles are in a photo, by scanning it from coarse to fine."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
-from hivesight_rules.errors import NoBoardError
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.photo.decode import Photo
+from hivesight_vision.photo.once import once_per_photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import detect, faces, lattice
 from hivesight_vision.tiles.sightings import HIVE, HONEYCOMBS, OTHER, TILE, Sightings
@@ -52,27 +54,47 @@ def sharpened(photo: Photo, pyramid: Pyramid, scale: float) -> Pyramid:
     return Pyramid(photo.pixels(int(max(photo.size) * scale)), photo.size)
 
 
-def find_scale(photo: Photo, watch: Stopwatch) -> tuple[Pyramid, Sightings]:
-    """Scan from coarse to fine until tiles show. Returns a group of them, which sets the scale."""
-    pyramid = Pyramid(photo.pixels(_FIRST_DECODE), photo.size)
+@dataclass(frozen=True)
+class Scan:
+    pyramid: Pyramid
+    step: float  # the photo's pixels to one of the detector's
+    group: Sightings  # the main group of printed tiles, which sets the scale
+    printed_share: float  # of the hexagons that the detector saw
+
+    @property
+    def shows_tiles(self) -> bool:
+        """Beyond doubt. The cells of a printed board are hexagons too, but few of them pass for tiles."""
+        return len(self.group) > FEW and self.printed_share > 0.5
+
+
+def _scan(pyramid: Pyramid, steps: list[float], watch: Stopwatch) -> Scan:
     watch.lap("decode")
-    steps = [max(photo.size) / side for side in _COARSE_SCANS]
-    fallback: Sightings | None = None
-    while True:
-        places = candidates(pyramid, steps)
-        watch.lap("detect")
-        shown = printed(faces.examine(pyramid, places[places.peaks > _SCOUTING_PEAK][:_MOST_SCOUTS]))
-        group = main_group(shown.distinct(shown.peaks))
-        watch.lap("examine")
-        if len(group) > FEW or (len(group) and steps[-1] <= FINEST_STEP):
-            return pyramid, group
-        if fallback:
-            return pyramid, group if len(group) > len(fallback) else fallback
-        if steps[-1] <= FINEST_STEP:
-            raise NoBoardError(NO_BOARD)
-        steps, fallback = [max(steps[-1] / 2, FINEST_STEP)], group
-        pyramid = sharpened(photo, pyramid, 2 / steps[0])
-        watch.lap("decode")
+    places = candidates(pyramid, steps)
+    watch.lap("detect")
+    scouts = faces.examine(pyramid, places[places.peaks > _SCOUTING_PEAK][:_MOST_SCOUTS])
+    shown = printed(scouts)
+    group = main_group(shown.distinct(shown.peaks))
+    watch.lap("examine")
+    return Scan(pyramid, steps[-1], group, len(shown) / max(len(scouts), 1))
+
+
+@once_per_photo
+def glance(photo: Photo, watch: Stopwatch) -> Scan:
+    """The coarse scans, which find tiles that fill much of the photo."""
+    pyramid = Pyramid(photo.pixels(_FIRST_DECODE), photo.size)
+    return _scan(pyramid, [max(photo.size) / side for side in _COARSE_SCANS], watch)
+
+
+def find_scale(photo: Photo, watch: Stopwatch) -> Scan:
+    """Scan from coarse to fine until tiles show. The group is empty if none does."""
+    scan = glance(photo, watch)
+    while len(scan.group) <= FEW and scan.step > FINEST_STEP:
+        step = max(scan.step / 2, FINEST_STEP)
+        finer = _scan(sharpened(photo, scan.pyramid, 2 / step), [step], watch)
+        if scan.group:
+            return finer if len(finer.group) > len(scan.group) else replace(scan, pyramid=finer.pyramid)
+        scan = finer
+    return scan
 
 
 def scout(pyramid: Pyramid, kind: int) -> Sightings:

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from hivesight_rules.errors import NoBoardError, WrongGameError
+from hivesight_rules.errors import NoBoardError
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.photo.decode import Photo
+from hivesight_vision.photo.once import once_per_photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import faces
 from hivesight_vision.tiles.gaps import Survey, as_game, fill_in
@@ -66,24 +67,36 @@ def _decide(pyramid: Pyramid, places: Sightings, board: Sightings, kind: int) ->
     return fill_in(pyramid, places[taken], places[suspected], kind)
 
 
-def survey(photo: Photo, game: str, watch: Stopwatch) -> Survey:
-    """Raises NoBoardError, or WrongGameError when the tiles are not those of `game`."""
-    pyramid, anchors = find_scale(photo, watch)
-    pyramid = sharpened(photo, pyramid, _SHARP_RADIUS / float(np.median(anchors.radii)))
+@once_per_photo
+def _find_tiles(photo: Photo, watch: Stopwatch) -> tuple[str, Survey] | None:
+    scan = find_scale(photo, watch)
+    if not scan.group:
+        return None
+    pyramid = sharpened(photo, scan.pyramid, _SHARP_RADIUS / float(np.median(scan.group.radii)))
     watch.lap("decode")
-    places = _like(pyramid, anchors)
+    places = _like(pyramid, scan.group)
     watch.lap("detect")
     places = faces.examine(pyramid, places)
     board = main_group(printed(places.distinct(places.peaks)))
     if len(board) < 2 or (len(board) < 2 * FEW and np.median(board.peaks) < _CLEAR_BOARD):
-        raise NoBoardError(NO_BOARD)
-    if (seen := KINDS[kind := board.kinds.sum(0).argmax()]) != game:
-        raise WrongGameError(f"This looks like {seen.title()}, not {game.title()}: read it as the game '{seen}'.")
+        return None
+    kind = int(board.kinds.sum(0).argmax())
     found = _decide(pyramid, places, board, kind)
-    if len(main_group(printed(found.tiles))) < 2:
-        raise NoBoardError(NO_BOARD)
     watch.lap("examine")
-    return found
+    return (KINDS[kind], found) if len(main_group(printed(found.tiles))) > 1 else None
+
+
+def tile_game(photo: Photo, watch: Stopwatch) -> str | None:
+    """The name of the game whose tiles make a board in the photo."""
+    return found[0] if (found := _find_tiles(photo, watch)) else None
+
+
+def survey(photo: Photo, game: str, watch: Stopwatch) -> Survey:
+    """Raises NoBoardError unless the tiles are those of `game`."""
+    found = _find_tiles(photo, watch)
+    if found is None or found[0] != game:
+        raise NoBoardError(NO_BOARD)
+    return found[1]
 
 
 def survey_again(pyramid: Pyramid, anchors: Sightings, kind: int) -> Survey:

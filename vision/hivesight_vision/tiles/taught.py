@@ -16,9 +16,10 @@ from hivesight_vision.tiles.grouping import unit
 class Kind(NamedTuple):
     model: str
     window: Window
+    labels: int  # how many a whole set has
 
 
-KINDS = {"symbol": Kind("symbols", SYMBOL), "power": Kind("symbols", SYMBOL), "piece": Kind("pieces", PIECE)}
+KINDS = {"symbol": Kind("symbols", SYMBOL, 6), "power": Kind("symbols", SYMBOL, 5), "piece": Kind("pieces", PIECE, 8)}
 _NEAREST = 3
 # Cosines. Crops of the set's own tiles are usually well above the first, and other artwork below it.
 _SAME_ARTWORK, _UNKNOWN = 0.72, 0.65
@@ -50,8 +51,11 @@ class Taught:
 
     def recognises(self, kind: str, embeddings: Array) -> bool:
         """Whether the crops show this set. Its examples say nothing about a friend's other edition."""
-        known = self._known[kind]
-        return bool(known) and np.median(self.likeness(kind, embeddings, known).max(1)) > _SAME_ARTWORK
+        if not (known := self._known[kind]):
+            return False
+        # The middle one of the crops that it can know, when it has examples of only some labels.
+        middle = 1 - min(len(known) / KINDS[kind].labels, 1) / 2
+        return bool(np.quantile(self.likeness(kind, embeddings, known).max(1), middle) > _SAME_ARTWORK)
 
     def evidence(self, kind: str, embeddings: Array, labels: Iterable[str]) -> Array:
         """(n, labels) nats to add to the classifier's own."""
