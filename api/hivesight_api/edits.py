@@ -257,7 +257,6 @@ class _Draft:
 
     def options(self, edit: SetOptions) -> None:
         self.rules = options_of(self.judged(), **edit.model_dump(mode="json", exclude_unset=True, exclude={"op"}))
-        self._settle(lambda doubt: doubt.code == "unused" and edit.dealt is not None)
 
 
 def corrected(reading: Reading, edits: list[Edit], pyramid: Callable[[], Pyramid]) -> Correction:

@@ -33,7 +33,7 @@ class Report:
             yield
         except HivesightError as error:
             if self.as_json:
-                print(json.dumps({"source": source, "error": {"code": error.code, "message": str(error)}}), flush=True)
+                print(json.dumps({"source": source, "error": error.to_dict()}), flush=True)
                 self.failed = True
             else:
                 self.problem(f"{source}: {error}")

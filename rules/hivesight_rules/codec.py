@@ -156,7 +156,8 @@ def options_of(reading: Reading, **changes: object) -> Options:
 
 def tabletop_of(reading: Reading) -> Tabletop[Tile]:
     """What was on the table, to be corrected or judged by other options."""
-    return Tabletop(tuple(board.tiles for board in reading.boards), reading.loose, reading.doubts)
+    boards = tuple(board.tiles for board in reading.boards)
+    return Tabletop(boards, reading.loose, (*reading.doubts, *reading.dormant_doubts))
 
 
 def relabelled(game: Game, tile: Tile, labels: dict[str, Any]) -> Tile:
@@ -183,14 +184,3 @@ def judge_again(document: object, **overrides: object) -> Reading:
     size = _whole_pair(fields["size"], "'size'") if "size" in fields else None
     source = str(fields["source"]) if "source" in fields else None
     return game.reading(table, options, source, size if size and min(size) > 0 else None)
-
-
-def tabletop_of(reading: Reading) -> Tabletop[Any]:
-    """What a reading was judged from. With `options_of`, its game judges it to the same reading."""
-    boards = tuple(board.tiles for board in reading.boards)
-    return Tabletop(boards, reading.loose, (*reading.doubts, *reading.dormant_doubts))
-
-
-def options_of(reading: Reading) -> Options:
-    options = Options.parse(reading.mode, reading.players, reading.dealt, reading.house_rules, reading.to_move)
-    return replace(options, edition=edition_file.checked(reading.edition)) if reading.edition else options

@@ -33,6 +33,8 @@ _WHO_EARNED_WHAT = (
 
 def _parse_group(group: object) -> GroupPlace:
     match group:
+        case GroupPlace():
+            return group
         case {"number": number, "cell": [q, r]}:
             number, q, r = (whole_number(part, "Each number in 'group'") for part in (number, q, r))
             return GroupPlace(number, (q, r), group.get("comb") is True)

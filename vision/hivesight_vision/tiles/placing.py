@@ -76,7 +76,8 @@ def _seated(guest: Tile, board: Sequence[Tile], loosest: float) -> tuple[float, 
             turn = (guest_side - hexgrid.opposite(host_side)) % 6
             rings = {name: ring for name in ("corners", "edges") if (ring := getattr(guest, name, None))}
             turned = {name: ring[turn:] + ring[:turn] for name, ring in rings.items()}
-            return float(contacts.misfits[host]), replace(guest, cell=cell, **turned)
+            left = {"group": None} if hasattr(guest, "group") else {}  # it no longer belongs to a spare one
+            return float(contacts.misfits[host]), replace(guest, cell=cell, **turned, **left)
     return None
 
 
