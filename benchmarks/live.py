@@ -75,7 +75,7 @@ def memory(video: Path, truth: dict[str, Any]) -> None:
     """One follower sees the game over and over as a puzzle, where every change is read and logged."""
     follower, start, sizes = Follower(setup_of(truth | {"mode": "puzzle"})), 0.0, []
     while start < _HOUR:
-        for frame in filter(None, VideoFile(video).frames(threading.Event())):
+        for frame in VideoFile(video).frames(threading.Event()):
             if entries := follower.feed(start + frame.time, frame.pixels):
                 follower.record(entries)
         start += frame.time

@@ -24,7 +24,7 @@ def _in_words(event: Event) -> str:
     clock = "{:3.0f}:{:02.0f}  ".format(*divmod(int(event["time"]), 60)) if "time" in event else ""
     winners = " and ".join(str(player + 1) for player in event.get("winners", ()))
     if kind == "source":
-        return "The picture is back." if event["alive"] else "No picture. Trying again."
+        return "The picture is back." if event["alive"] else f"No picture. {event['message']} Trying again."
     if kind == "trouble":
         return clock + event["message"]
     if kind == "call":

@@ -6,6 +6,7 @@ import sys
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import cv2
 import pytest
@@ -67,7 +68,8 @@ def test_a_password_is_in_no_label_and_no_error(password):
 
 
 def test_a_camera_is_found_by_part_of_its_name(monkeypatch):
-    monkeypatch.setattr(sources, "cameras", lambda: {0: "Integrated Camera", 2: "USB Camera"})
+    listed = [SimpleNamespace(index=2, name="USB Camera"), SimpleNamespace(index=0, name="Integrated Camera")]
+    monkeypatch.setattr("cv2_enumerate_cameras.enumerate_cameras", lambda backend: listed)
     assert sources.open_source("usb").label == "USB Camera"
     assert CliRunner().invoke(app, ["cameras"]).stdout == "0  Integrated Camera\n2  USB Camera\n"
     with pytest.raises(BadRequestError, match="0, 2"):

@@ -35,7 +35,7 @@ def _table(number: int, fields: dict[str, Any], folder: Path) -> TableConfig:
     try:
         if not (address := str(fields.pop("source", "")).strip()):
             raise BadRequestError("'source' is missing.")
-        source = Pushed(PHONE) if address.lower() == PHONE else open_source(address, paced=True, folder=folder)
+        source = Pushed(PHONE) if address.lower() == PHONE else open_source(address, serving=True, folder=folder)
         return TableConfig(
             name, source, Setup.parse(fields).as_json() | {"set": fields.get("set") and str(fields["set"])}
         )

@@ -17,7 +17,7 @@ from hivesight_rules.match.replay import Setup, replay
 from hivesight_rules.match.state import Entry, State
 from hivesight_vision.arrays import Array
 from hivesight_vision.video.follower import Follower
-from hivesight_vision.video.sources import Frame, VideoFile
+from hivesight_vision.video.sources import Frame, Outage, VideoFile
 from hivesight_vision.video.tracker import TROUBLES
 
 _FRAME_WIDTH = 960
@@ -135,9 +135,9 @@ class LiveTable:
                 if self._stop.is_set():
                     break
                 before = self._status, self._problem, self.follower.trouble
-                self._status = "dead" if frame is None else "ended" if frame.last else "live"
+                self._status = "dead" if isinstance(frame, Outage) else "ended" if frame.last else "live"
                 try:
-                    if frame:
+                    if isinstance(frame, Frame):
                         self._take(frame)
                 except Exception as error:  # one bad frame or a full disk must not end the table's day
                     problem = str(error) if isinstance(error, StorageError) else _FAULT

@@ -6,7 +6,7 @@ from typing import Any
 
 from hivesight_rules.match.state import Move, State
 from hivesight_vision.video.follower import Follower
-from hivesight_vision.video.sources import Frame
+from hivesight_vision.video.sources import FROZEN, Frame, Outage
 from hivesight_vision.video.tracker import TROUBLES
 
 Event = dict[str, Any]
@@ -57,13 +57,15 @@ class Teller:
         self._finished = state.finished
 
 
-def follow(frames: Iterable[Frame | None], follower: Follower) -> Iterator[Event]:
-    teller, alive, trouble = Teller(), True, None
+def follow(frames: Iterable[Frame | Outage], follower: Follower) -> Iterator[Event]:
+    teller, outage, trouble = Teller(), None, None
     for frame in frames:
-        if alive != (frame is not None):
-            yield {"event": "source", "alive": (alive := not alive)}
-        if frame is None:
+        if outage != (outage := frame if isinstance(frame, Outage) else FROZEN if frame.frozen else None):
+            yield {"event": "source", "alive": outage is None, **(asdict(outage) if outage else {})}
+        if isinstance(frame, Outage):
             continue
+        if loss := frame.loss:
+            yield {"event": "trouble", "time": round(loss.start, 2), "code": loss.code, "message": loss.message}
         if entries := follower.feed(frame.time, frame.pixels, frame.last):
             follower.record(entries)
             yield from teller.news(follower.state, frame.time)
