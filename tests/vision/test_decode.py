@@ -9,6 +9,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from hivesight import NotAnImageError, NotFoundError, TooLargeError
+from hivesight_vision.photo import decode, memory
 from hivesight_vision.photo.decode import MAX_BYTES, open_photo
 
 QUARTERS = np.array([[(250, 10, 10), (10, 250, 10)], [(10, 10, 250), (120, 120, 120)]], np.uint8)
@@ -143,3 +144,47 @@ def test_files_as_cameras_save_them_decode_upright(shared):
 def test_a_cut_off_heic_says_so(shared):
     with pytest.raises(NotAnImageError, match="cut off"):
         decoded((shared / "eval" / "formats" / "iphone-portrait.heic").read_bytes()[:-20_000])
+
+
+def test_a_callers_lower_limit_is_judged_from_the_header():
+    with pytest.raises(TooLargeError, match="14400 x 14400 pixels, more than 16 megapixels"):
+        open_photo(claiming(14_400, 14_400), 16_000_000)
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P", "L"])
+def test_a_vast_image_is_held_no_larger_than_it_was_asked_for(mode, monkeypatch):
+    image = Image.fromarray(np.random.default_rng(0).integers(0, 255, (203, 301, 3), np.uint8)).convert(mode)
+    for name, value in {"_VAST": 1000, "_FIRST_SIDE": 100, "_BLOCK": 64}.items():
+        monkeypatch.setattr(decode, name, value)
+    photo = open_photo(saved(image, "PNG"))
+    assert photo.size == (301, 203)
+    assert np.array_equal(photo.pixels(50), image.convert("RGB").reduce(3))
+    assert np.array_equal(photo.pixels(200), image.convert("RGB"))
+
+
+def test_a_vast_image_is_refused_where_its_container_lacks_the_memory(tmp_path, monkeypatch):
+    files = {
+        "proc/meminfo": "MemAvailable:   8000000 kB\nSwapFree:  0 kB\n",
+        "proc/self/cgroup": "0::/club/server\n",
+        "sys/fs/cgroup/club/memory.max": "900000000\n",
+        "sys/fs/cgroup/club/memory.current": "400000000\n",
+        "sys/fs/cgroup/club/memory.stat": "anon 1\ninactive_file 100000000\n",
+        "sys/fs/cgroup/club/server/memory.max": "max\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(memory, "_ROOT", tmp_path)
+    assert memory.available() == 600_000_000
+    with pytest.raises(TooLargeError, match="not enough memory"):
+        open_photo(claiming(14_400, 14_400))
+
+
+def test_an_allocation_that_fails_is_too_large_and_no_traceback(monkeypatch):
+    def refused(*_):
+        raise MemoryError
+
+    data = saved(Image.new("RGB", (8, 8)), "PNG")
+    monkeypatch.setattr(Image.core, "new", refused)
+    with pytest.raises(TooLargeError, match="not enough memory"):
+        open_photo(data)

@@ -3,28 +3,39 @@
 import io
 import math
 import os
+import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import cv2
 import numpy as np
-import pi_heif
+import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from hivesight_rules.errors import NotAnImageError, NotFoundError, TooLargeError
 from hivesight_vision.arrays import Array
+from hivesight_vision.photo import memory
 
 MAX_BYTES = 50 * 2**20
 MAX_PIXELS = 210_000_000
-_STRIP = 2**16  # pixels
+_BLOCK = 2**16  # pixels
+_VAST = 52_000_000  # pixels: above a phone's 50, and up to 200 MB in Pillow
+_FIRST_SIDE = 4096  # of a vast image that is no JPEG: readers seldom ask for more, and decoding again takes seconds
+_JPEG = ("JPEG", "MPO")
+_BUFFERS = {"WEBP": 12, "AVIF": 9, "HEIF": 6, "TIFF": 4}  # bytes a pixel that each decoder holds beside the result
+_PROGRESSIVE = 6  # the same for a progressive JPEG, whose coefficients are all kept
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
 
 ImageSource = str | os.PathLike[str] | bytes | bytearray | memoryview | Array
 
-pi_heif.register_heif_opener()
+# Processes that read side by side put a lock that they share here.
+one_vast_image: AbstractContextManager[object] = threading.Lock()
+
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 # Pillow's own limit, which holds for the whole process, is below what phones save.
 if Image.MAX_IMAGE_PIXELS is not None:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
@@ -55,11 +66,11 @@ def open_photo(source: ImageSource, max_pixels: int = MAX_PIXELS) -> Photo:
         _check_pixels(*image.size, max_pixels)
         if image.format == "HEIF" and _ends_within_a_box(data):
             raise NotAnImageError("The image is cut off: the file ends before its picture does.")
-        if image.format not in ("JPEG", "MPO"):
-            whole = _upright(_rgb(image), image)
-            return Photo((whole.shape[1], whole.shape[0]), lambda _: whole)
-        width, height = image.size
-        return Photo((height, width) if _turn(image)[0] else (width, height), _Jpeg(data, max(width, height)))
+        pixels = _Pixels(data, image)
+        if image.format in _JPEG:
+            return Photo(_upright_size(image), pixels)
+    pixels(_FIRST_SIDE)
+    return Photo(pixels.size, pixels)
 
 
 def _read(path: Path) -> bytes:
@@ -99,6 +110,9 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
             yield image
     except Image.DecompressionBombError as error:
         raise TooLargeError(f"The photo has more than {MAX_PIXELS // 10**6} megapixels.") from error
+    except (MemoryError, cv2.error) as error:  # OpenCV only copies pixels here, so its one failure is memory
+        message = "There is not enough memory for a photo this large. Save it as a JPEG, or smaller."
+        raise TooLargeError(message) from error
     except UnidentifiedImageError as error:
         kinds = "JPEG, PNG, WebP, AVIF, HEIC, TIFF, BMP or GIF"
         raise NotAnImageError(f"The file is not a {kinds} image, or is cut off within its header.") from error
@@ -106,38 +120,66 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
         raise NotAnImageError("The image is cut off or damaged. Take the photo, or save it, again.") from error
 
 
-class _Jpeg:
-    """Decodes at a reduced size, which is faster, and again only when asked for more."""
+class _Pixels:
+    """Decodes at a reduced size where that saves time or memory, and again only when asked for more."""
 
-    def __init__(self, data: bytes, long_side: int) -> None:
-        self._data, self._long_side, self._rgb = data, long_side, np.zeros((0, 0, 3), np.uint8)
+    def __init__(self, data: bytes, image: Image.Image) -> None:
+        self._data, self._rgb, self.size = data, np.zeros((0, 0, 3), np.uint8), image.size
+        self._vast = image.width * image.height > _VAST
 
     def __call__(self, long_side: int) -> Array:
-        if max(self._rgb.shape[:2]) < min(long_side, self._long_side):
-            shrink = max(self._long_side / long_side, 1)
-            with _opened(self._data) as image:
-                image.draft("RGB", (math.ceil(image.width / shrink), math.ceil(image.height / shrink)))
-                self._rgb = _upright(_rgb(image), image)
+        if max(self._rgb.shape[:2]) < min(long_side, max(self.size)):
+            with one_vast_image if self._vast else nullcontext(), _opened(self._data) as image:
+                self._decode(image, max(max(image.size) / long_side, 1))
         return self._rgb
 
+    def _decode(self, image: Image.Image, shrink: float) -> None:
+        if jpeg := image.format in _JPEG:
+            image.draft("RGB", (math.ceil(image.width / shrink), math.ceil(image.height / shrink)))
+        factor = int(shrink) if self._vast and not jpeg else 1
+        if self._vast and _cost(image, math.prod(self.size), factor) > memory.available():
+            raise MemoryError
+        image.load()  # which may turn a TIFF upright, and so change its size
+        self._rgb = _upright(_rgb(image, factor), image)
+        if not jpeg:
+            self.size = _upright_size(image)
 
-def _rgb(image: Image.Image) -> Array:
-    if image.mode.startswith(("I", "F")):
-        gain = np.float32(255 if image.mode == "F" else 1 / 257)
-        return cv2.cvtColor((np.asarray(image) * gain).clip(0, 255).round().astype(np.uint8), cv2.COLOR_GRAY2RGB)
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    image = image if image.mode == "RGB" else image.convert("RGB")
-    image.load()  # which may turn a TIFF upright, and so change its size
-    # In strips that stay in the cache: copying the whole at once takes as long as decoding it did.
-    rgb, rows = np.empty((image.height, image.width, 3), np.uint8), max(_STRIP // image.width, 1)
-    for top in range(0, image.height, rows):
-        rgb[top : top + rows] = np.asarray(image.crop((0, top, image.width, min(top + rows, image.height))))
+
+def _cost(image: Image.Image, pixels: int, factor: int) -> float:
+    """Roughly the bytes that decoding takes at its peak: the format's own buffers, Pillow's picture, and ours twice."""
+    own = _PROGRESSIVE if image.info.get("progressive") else _BUFFERS.get(image.format or "", 0)
+    pillows = 1 if image.mode in ("1", "L", "P") else 4
+    return own * pixels + image.width * image.height * (pillows + 6 / factor**2)
+
+
+def _plain(block: Image.Image) -> Image.Image:
+    """As 8-bit RGB, on white."""
+    if block.mode.startswith(("I", "F")):
+        gain = np.float32(255 if block.mode == "F" else 1 / 257)
+        block = Image.fromarray((np.asarray(block) * gain).clip(0, 255).round().astype(np.uint8))
+    elif block.has_transparency_data:
+        block = Image.alpha_composite(Image.new("RGBA", block.size, "white"), block.convert("RGBA"))
+    return block if block.mode == "RGB" else block.convert("RGB")
+
+
+def _rgb(image: Image.Image, factor: int) -> Array:
+    """Reduced by `factor`, in blocks that stay in the cache: one copy of the whole takes as long as decoding."""
+    rgb = np.empty((math.ceil(image.height / factor), math.ceil(image.width / factor), 3), np.uint8)
+    columns = min(rgb.shape[1], math.ceil(_BLOCK / factor))
+    rows = max(_BLOCK // (columns * factor**2), 1)
+    for top, left in product(range(0, rgb.shape[0], rows), range(0, rgb.shape[1], columns)):
+        right, bottom = min((left + columns) * factor, image.width), min((top + rows) * factor, image.height)
+        block = _plain(image.crop((left * factor, top * factor, right, bottom)))
+        rgb[top : top + rows, left : left + columns] = np.asarray(block.reduce(factor) if factor > 1 else block)
     return rgb
 
 
 def _turn(image: Image.Image) -> tuple[bool, int | None]:
     return _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1), (False, None))
+
+
+def _upright_size(image: Image.Image) -> tuple[int, int]:
+    return (image.height, image.width) if _turn(image)[0] else image.size
 
 
 def _upright(rgb: Array, image: Image.Image) -> Array:
