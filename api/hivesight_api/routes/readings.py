@@ -29,7 +29,7 @@ from hivesight_rules.games import AUTO, GAMES, game_or_auto
 from hivesight_rules.hive.difference import MoveVerdict, difference
 from hivesight_rules.honeycombs.comb import HouseRule, Mode
 from hivesight_rules.options import Options, colour
-from hivesight_rules.reading import BeeRushTile, HiveTile, HoneycombsTile, RadioactiveBeesTile, Reading
+from hivesight_rules.reading import BeeRushTile, Doubt, HiveTile, HoneycombsTile, RadioactiveBeesTile, Reading
 from hivesight_vision.photo.decode import MAX_BYTES
 from hivesight_vision.photo.draw import draw
 from hivesight_vision.pipeline import read_photo
@@ -40,11 +40,11 @@ _IN_MEMORY = 2**20  # larger uploads wait on disk
 
 
 # The answers' models are made from the rules' own type, so that there is one list of a reading's fields.
-_FIELDS: dict[str, Any] = {name: (kind, ...) for name, kind in get_type_hints(Reading).items()} | {
+_FIELDS: dict[str, Any] = {name: (kind, ...) for name, kind in get_type_hints(Reading).items() if name != "schema"} | {
     "version_of_schema": (int, Field(alias="schema")),
     "rulings": (int, 1),
     "loose": (list[HoneycombsTile | HiveTile | RadioactiveBeesTile | BeeRushTile], ...),
-    "sure": (bool, ...),
+    "dormant_doubts": (list[Doubt], []),
 }
 _STORED: dict[str, Any] = {name: (kind, None) for name, kind in get_type_hints(Stored).items() if name != "document"}
 JudgedReading = create_model("Reading", **_FIELDS)
