@@ -3,6 +3,7 @@
 import threading
 from fractions import Fraction
 from itertools import pairwise
+from pathlib import Path
 
 import av
 import cv2
@@ -14,14 +15,14 @@ from hivesight.cli import app
 from hivesight_rules.errors import NotAnImageError, TooLargeError
 from hivesight_vision.video.sources import VideoFile
 
-WIDTH, HEIGHT = 192, 128
+WIDTH, HEIGHT = 144, 64
 H264 = "libx264", {"g": "30", "preset": "veryfast", "crf": "30", "threads": "1"}
 
 
 def picture(time):
     """Noise, so that a file has some length, under a bar that grows by ten pixels a second."""
     pixels = np.random.default_rng(round(time * 1000)).integers(0, 60, (HEIGHT, WIDTH, 3), np.uint8)
-    pixels[:32, : round(time * 10) + 8] = 255
+    pixels[:24, : round(time * 10) + 8] = 255
     return pixels
 
 
@@ -69,7 +70,6 @@ def losses(frames):
                 "pixel_format": "yuv420p10le",
             },
         ),
-        ("av1.mp4", {"codec": ("libsvtav1", {"preset": "12", "svtav1-params": "lp=1"})}),
         ("browser.webm", {"codec": ("libvpx", {"deadline": "realtime"}), "live": "1"}),
         ("obs 50%d: è.mkv", {}),
         ("camcorder.ts", {}),
@@ -82,7 +82,15 @@ def losses(frames):
 )
 def test_a_whole_file_gives_eight_frames_a_second_at_their_own_times(tmp_path, name, options):
     rate = options.get("rate", 30)
-    frames = played(record(tmp_path / name, times=np.arange(2 * rate) / rate, **options))
+    check_two_seconds(played(record(tmp_path / name, times=np.arange(2 * rate) / rate, **options)))
+
+
+def test_av1_is_read():
+    """The same bar, encoded by libaom. PyAV's own AV1 encoder takes real-time priority where it can."""
+    check_two_seconds(played(Path(__file__).with_name("av1.mp4")))
+
+
+def check_two_seconds(frames):
     assert [frame.last for frame in frames] == [False] * (len(frames) - 1) + [True]
     assert 14 <= len(frames) <= 19
     assert all(later.time - earlier.time > 0.11 for earlier, later in pairwise(frames[:-1]))
@@ -115,7 +123,7 @@ def test_pixels_that_are_not_square_are_made_so(tmp_path):
     def widen(video):
         video.codec_context.sample_aspect_ratio = Fraction(4, 3)
 
-    assert played(record(tmp_path / "a.mp4", times=[0], prepare=widen))[0].pixels.shape == (HEIGHT, 256, 3)
+    assert played(record(tmp_path / "a.mp4", times=[0], prepare=widen))[0].pixels.shape == (HEIGHT, 192, 3)
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.ts", "a.avi"])
@@ -149,7 +157,7 @@ def test_a_file_that_ends_early_says_so(tmp_path, name, muxing):
 
 def test_watch_tells_of_damage_and_of_an_early_end(tmp_path):
     data = (path := record(tmp_path / "a.mp4", rate=5, movflags="faststart")).read_bytes()
-    path.write_bytes(data[: len(data) // 4] + bytes(6000) + data[len(data) // 4 + 6000 : len(data) * 3 // 4])
+    path.write_bytes(data[: len(data) // 4] + bytes(2000) + data[len(data) // 4 + 2000 : len(data) * 3 // 4])
     words = CliRunner().invoke(app, ["watch", str(path)]).stdout
     assert "The video is damaged at 0:0" in words
     assert "The video ends early" in words

@@ -20,6 +20,9 @@ if TYPE_CHECKING:  # PyAV is imported where it is used: a photo and a webcam nee
 MOST_PIXELS = 8192 * 4320  # 8K, the most that a phone films
 LIMITS = {"max_pixels": str(MOST_PIXELS)}
 _USUAL_RATE = 25  # frames a second, where a video does not say
+_HIGHEST_RATE = (
+    240  # slow motion. A higher one is the rate of the stream's clock, which FFmpeg gives for want of better
+)
 _RESTART, _LONGEST_PAUSE = 1, 3600  # seconds back and forth: time stamps that jump further have begun anew
 _BLIND = 1  # seconds of nothing but flawed frames, after which those are shown as the best there is
 _AFTERMATH = 0.5  # seconds without more damage before a loss is told, so that one fault is told once
@@ -60,7 +63,8 @@ class Decoder:
         self._codec, self._reformatter = video.codec_context, VideoReformatter()
         self._codec.options, self._codec.thread_count = dict(LIMITS), threads
         self._codec.thread_type = "AUTO"
-        self._period = 1 / float(video.guessed_rate or _USUAL_RATE)
+        rate = float(video.guessed_rate or _USUAL_RATE)
+        self._period = 1 / (rate if rate <= _HIGHEST_RATE else _USUAL_RATE)
         self._stride = math.ceil(SPACING / self._period)
         self._aspect = float(video.sample_aspect_ratio or 1)
         self._begin, self._offset = begin, None if origin is None else begin - origin

@@ -200,7 +200,8 @@ class Stream:
                     return
             if receiver.failure is _PASSWORD and not (self._serving or player.has_shown):
                 raise BadRequestError(_PASSWORD.message)
-            if (now := monotonic()) > max(shown_at + receiver.patience, told_at + POLL) and receiver.inbox.empty():
+            patience = 0 if receiver.failure and not player.has_shown else receiver.patience
+            if (now := monotonic()) > max(shown_at + patience, told_at + POLL) and receiver.inbox.empty():
                 told_at = now
                 yield receiver.failure or (_NO_KEY_FRAME if now < heard_at + SILENCE else _SILENT)
 
