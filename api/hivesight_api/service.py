@@ -26,7 +26,7 @@ class Service:
     def __init__(
         self, database: Database, photo_cap_mb: float, queue: int = QUEUE, tables: Sequence[TableConfig] = ()
     ) -> None:
-        self.hall = Hall(database, tables)
+        self.hall = Hall(database, tables, photo_cap_mb)
         self.database, self.photo_cap_mb, self._room = database, photo_cap_mb, queue
         self._pool = ThreadPoolExecutor(WORKERS, "reader")
         self.max_pixels = MAX_PIXELS

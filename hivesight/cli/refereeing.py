@@ -15,7 +15,6 @@ from hivesight.cli.report import Report, fatal
 from hivesight.functions import learned
 from hivesight_rules import codec
 from hivesight_rules.games import GAMES
-from hivesight_rules.hive.difference import difference
 from hivesight_rules.hive.uhp import Engine
 from hivesight_rules.options import Options
 from hivesight_rules.summary import printable
@@ -76,7 +75,7 @@ def move(
                 readings.append(read_photo(open_photo(source), GAMES[game], options, source, taught))
     if not report.failed:
         with report.attempt(after):
-            verdict = difference(readings[0], readings[1], to_move)
+            verdict = GAMES[readings[0].game].difference(readings[0], readings[1], to_move)
             lines = [verdict.message, *getattr(verdict, "notes", ())]
             if not verdict.sure:
                 lines.append(f"Not sure: check both positions with 'hivesight read --game {readings[0].game}'.")

@@ -52,7 +52,7 @@ def watch(
     as_json: Annotated[bool, typer.Option("--json", help="Print each event as one line of JSON.")] = False,
 ) -> None:
     """Follow a game, and report each move as it is played. Ctrl+C ends it."""
-    from hivesight_rules.match.replay import Setup
+    from hivesight_rules.match.setup import Setup
     from hivesight_vision.video.events import follow
     from hivesight_vision.video.follower import Follower
     from hivesight_vision.video.sources import open_source

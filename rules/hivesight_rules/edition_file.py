@@ -1,10 +1,9 @@
 """Edition files, however an editor saved them."""
 
-import json
 import os
-import tomllib
 from pathlib import Path
 
+from hivesight_rules import tomlfile
 from hivesight_rules.edition import Edition, EditionError, edition_of, usual_edition
 from hivesight_rules.errors import BadRequestError, NotFoundError, TooLargeError
 
@@ -22,18 +21,7 @@ def parse(data: bytes) -> Edition:
     """From TOML, or from the JSON that a reading holds under `edition`."""
     if len(data) > MAX_BYTES:
         raise TooLargeError(f"The edition file is larger than {MAX_BYTES // 1024} KB.")
-    # Keys and values are ASCII, so a stray byte from another encoding can only be in a comment.
-    lines = data.decode(json.detect_encoding(data), "replace").replace("\xa0", " ").splitlines()
-    if not (text := "\n".join(lines)).strip():
-        raise BadRequestError("The edition file is empty.")
-    try:
-        return checked(json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text))
-    except RecursionError:
-        raise BadRequestError("The edition file is nested too deeply.") from None
-    except ValueError as error:
-        quoted = (f": {line.strip()[:60]}" for number, line in enumerate(lines, 1) if f"line {number}," in str(error))
-        last = f": {lines[-1].strip()[:60]}" if "end of document" in str(error) else "."
-        raise BadRequestError(f"The edition file is not valid TOML. {error}{next(quoted, last)}") from None
+    return checked(tomlfile.parse(data, "The edition file"))
 
 
 def load(path: str | os.PathLike[str] | None) -> Edition:

@@ -1,12 +1,18 @@
 """What hivesight needs to know about a game."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from hivesight_rules.edition import usual_edition
+from hivesight_rules.errors import BadRequestError
 from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Board, Doubt, Reading, Tile
+
+if TYPE_CHECKING:
+    from hivesight_rules.beerush.difference import SheetChange
+    from hivesight_rules.hive.difference import MoveVerdict
+    from hivesight_rules.match.record import Record
 
 RENDERS_ONLY = "This game's reader has met renders only, never the real parts."
 
@@ -21,26 +27,30 @@ class Judgement:
     mode: str | None = None  # that it was judged in, for a game that has modes
 
 
-@dataclass(frozen=True)
-class Game:
+class Game(Protocol):
+    """All that the rest of the program may ask of a game. Each has a subclass in the `rulebook` of its folder."""
+
     name: str
-    has_modes: bool
-    parse_tile: Callable[[Tile, dict[str, Any]], Tile]  # adds the game's own fields to a typed tile
-    judge: Callable[[Tabletop[Any], Options], Judgement]
-    own_doubts: tuple[str, ...]  # the codes of the doubts that `judge` raises, and so raises anew for a saved reading
-    sheet: Callable[[Reading], Iterator[str]]
+    title: str
+    vision: str  # the package that reads and follows it: only a name, so that judging loads no vision code
+    has_modes: bool = False
     # Its tiles are the cells of the edition's board: none can be added or removed, and there is no artwork to learn.
     printed_board: bool = False
-    spelling: str | None = None  # of its title, where that does not follow from `name`
+    own_doubts: tuple[str, ...] = ()  # the codes of those that `judge` raises, and so raises anew for a saved reading
 
-    @property
-    def title(self) -> str:
-        return self.spelling or self.name.replace("-", " ").title()
+    def parse_tile(self, tile: Tile, fields: dict[str, Any]) -> Tile:
+        """Adds the game's own fields to a tile that was typed or saved."""
 
-    @property
-    def vision(self) -> str:
-        """The package that reads and follows it. It is only a name, so that judging loads no vision code."""
-        return f"hivesight_vision.{self.name.replace('-', '_')}"
+    def judge(self, table: Tabletop[Any], options: Options) -> Judgement: ...
+
+    def summary_lines(self, reading: Reading) -> Iterator[str]: ...
+
+    def record(self, options: Options) -> "Record":
+        """How its matches are kept. Import that here, so that reading one photo does not load it."""
+
+    def difference(self, before: Reading, after: Reading, to_move: str | None) -> "MoveVerdict | SheetChange":
+        """What was played between two readings, with no match to go by."""
+        raise BadRequestError("Both readings must be of Hive, or both of BeeRush.")
 
     def reading(
         self, table: Tabletop[Any], options: Options, source: str | None, size: tuple[int, int] | None

@@ -1,11 +1,11 @@
 """The table of games. `docs/contributing.md` says how to add one."""
 
-from hivesight_rules.beerush.judging import BEERUSH
+from hivesight_rules.beerush.rulebook import BEERUSH
 from hivesight_rules.game import Game
-from hivesight_rules.hive.judging import HIVE
-from hivesight_rules.honeycombs.judging import HONEYCOMBS
+from hivesight_rules.hive.rulebook import HIVE
+from hivesight_rules.honeycombs.rulebook import HONEYCOMBS
 from hivesight_rules.options import choice
-from hivesight_rules.radioactive_bees.judging import RADIOACTIVE_BEES
+from hivesight_rules.radioactive_bees.rulebook import RADIOACTIVE_BEES
 
 AUTO = "auto"
 GAMES: dict[str, Game] = {game.name: game for game in (HONEYCOMBS, HIVE, RADIOACTIVE_BEES, BEERUSH)}

@@ -28,7 +28,7 @@ def summarise(reading: Reading) -> str:
     )
     lines = [
         f"{reading.source}: {title}" if reading.source else title,
-        *GAMES[reading.game].sheet(reading),
+        *GAMES[reading.game].summary_lines(reading),
         *reading.notes,
     ]
     lines += ["Sure: nothing needs checking."] if reading.sure else ["Not sure. Please check:", *_doubts(reading)]

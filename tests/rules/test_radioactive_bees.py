@@ -5,7 +5,7 @@ import pytest
 
 from hivesight_rules.edition import edition_of, usual_edition
 from hivesight_rules.radioactive_bees import surface
-from hivesight_rules.radioactive_bees.game import BeesGame, IllegalMoveError, Move
+from hivesight_rules.radioactive_bees.game import BeesGame, IllegalMoveError, Placing
 from hivesight_rules.radioactive_bees.surface import Award, Top
 
 USUAL = usual_edition().bees
@@ -18,7 +18,7 @@ def game_on(board, hand, players=2, **values):
 
 
 def line(q, r=0, turn=0, rings=0):
-    return Move("line", rings, (q, r), turn)
+    return Placing("line", rings, (q, r), turn)
 
 
 def after(game, *moves):
@@ -45,7 +45,7 @@ def test_first_moves_count_each_way_to_lie_once():
     [
         ([], line(3), "off-board"),
         ([], line(0, rings=1), "not-in-hand"),
-        ([], Move("square", 0, (0, 0), 0), "not-in-hand"),
+        ([], Placing("square", 0, (0, 0), 0), "not-in-hand"),
         ([], None, "must-lay"),
         ([line(0)], line(1), "gap"),
         ([line(0)], line(0, turn=3), "same-shape"),
@@ -62,7 +62,7 @@ def test_an_illegal_move_is_named_and_changes_nothing(before, move, rule):
 
 def test_a_short_tile_may_not_rest_on_one_long_one():
     game = after(game_on(STRIP, {"line": 1, "pair": 1}, shapes={"pair": [[0, 0], [1, 0]]}), line(1), line(4))
-    assert game.objection(Move("pair", 0, (0, 0), 0)).rule == "one-support"
+    assert game.objection(Placing("pair", 0, (0, 0), 0)).rule == "one-support"
 
 
 def test_a_covered_bee_scores_for_its_owner_with_its_rings():
@@ -103,7 +103,7 @@ def test_random_games_keep_the_rules_and_end(seed):
     owed, passes = [0] * game.players, 0
     while not game.finished:
         moves, player, laid = game.moves(), game.due, list(game.layers.laid)
-        guess = Move(rng.choice(list(USUAL.shapes)), 0, rng.choice(USUAL.board), rng.randrange(3))
+        guess = Placing(rng.choice(list(USUAL.shapes)), 0, rng.choice(USUAL.board), rng.randrange(3))
         assert (game.objection(guess) is None) == (guess in moves)
         passes = 0 if moves else passes + 1
         assert passes < game.players

@@ -7,7 +7,8 @@ from hivesight_rules.hive import record
 from hivesight_rules.honeycombs.big import Turn
 from hivesight_rules.honeycombs.comb import Power
 from hivesight_rules.honeycombs.seats import Play, credits
-from hivesight_rules.match.replay import Setup, replay
+from hivesight_rules.match.replay import replay
+from hivesight_rules.match.setup import Setup
 from hivesight_vision.video.events import Teller
 
 BOTTOM, LEFT, TOP = 90, 180, -90

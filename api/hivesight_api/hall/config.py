@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hivesight_rules.errors import BadRequestError, HivesightError, NotFoundError, TooLargeError
-from hivesight_rules.match.replay import Setup
+from hivesight_rules.match.setup import Setup
 from hivesight_rules.options import choice
 from hivesight_vision.video.sources import Pushed, Source, open_source
 

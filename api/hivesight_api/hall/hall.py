@@ -1,36 +1,40 @@
 """All the tables of a server, the tournament that they play, and what the referee can do to a game."""
 
+import math
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import count
 
 from hivesight_api.hall import views
 from hivesight_api.hall.config import MOST_TABLES, PHONE, TableConfig
-from hivesight_api.hall.table import LiveTable, append
-from hivesight_api.store import games, tournaments
+from hivesight_api.hall.table import LiveTable
+from hivesight_api.store import seating, tournaments
 from hivesight_api.store.database import Database
-from hivesight_api.store.games import Game, Json
+from hivesight_api.store.matches import Json
 from hivesight_rules.errors import BadRequestError, NotFoundError, TooLargeError
-from hivesight_rules.match.replay import Setup, replay
-from hivesight_rules.match.state import Entry, State
+from hivesight_rules.match.setup import Setup
 from hivesight_vision.video.sources import Pushed
-
-_MOST_ENTRIES = 20_000  # in one game's log, before the referee's are refused
-
-Ruling = Callable[[Setup, State, list[Entry]], Entry]
 
 
 class Hall:
-    def __init__(self, database: Database, configs: Sequence[TableConfig] = ()) -> None:
+    def __init__(self, database: Database, configs: Sequence[TableConfig] = (), cap_mb: float = math.inf) -> None:
+        self._cap_mb = cap_mb
         self.database, self.version, self._versions = database, 0, count(1)
         self._lock, self._cached = threading.RLock(), (-1, Json())
         with database.reading() as db:
             phones = [TableConfig(name, Pushed(PHONE), rules) for name, rules in tournaments.phone_tables(db).items()]
         named = {config.name for config in configs}
         self.tables = [
-            LiveTable(c, database, self.touch) for c in (*configs, *(p for p in phones if p.name not in named))
+            LiveTable(c, database, self.touch, cap_mb) for c in (*configs, *(p for p in phones if p.name not in named))
         ]
+        database.listeners.append(self._match_changed)
+
+    def _match_changed(self, match_id: str) -> None:
+        for table in self.tables:
+            if table.game.id == match_id:
+                table.catch_up()
+        self.touch()
 
     def touch(self) -> None:
         self.version = next(self._versions)
@@ -66,7 +70,9 @@ class Hall:
                 raise TooLargeError(f"One server follows at most {MOST_TABLES} tables.")
             with self.database.writing() as db:
                 tournaments.add_phone_table(db, name, setup.as_json())
-            table = LiveTable(TableConfig(name, Pushed(PHONE), setup.as_json()), self.database, self.touch)
+            table = LiveTable(
+                TableConfig(name, Pushed(PHONE), setup.as_json()), self.database, self.touch, self._cap_mb
+            )
             self.tables = [*self.tables, table]
             table.start()
             self.touch()
@@ -77,15 +83,10 @@ class Hall:
             with self.database.writing() as db:
                 if not tournaments.remove_phone_table(db, table.config.name):
                     raise BadRequestError("This table comes from the server's command line or config file.")
-                games.release(db, table.game)
+                seating.release(db, table.game)
             table.stop()
             self.tables = [other for other in self.tables if other is not table]
             self.touch()
-
-    def game(self, game_id: str) -> tuple[Game, State, list[Entry]]:
-        with self.database.reading() as db:
-            game, log = games.get(db, game_id), games.log(db, game_id)
-        return game, replay(Setup.parse(game.setup), log), log
 
     def _all_still(self) -> ExitStack:
         """No table records a move or changes its game within this block."""
@@ -94,21 +95,6 @@ class Hall:
         for table in self.tables:
             stack.enter_context(table.lock)
         return stack
-
-    def rule(self, game_id: str, ruling: Ruling) -> Json:
-        """Add the referee's entry to a game, whether it is on a table or long over."""
-        with self._all_still():
-            game, state, log = self.game(game_id)
-            if len(log) >= _MOST_ENTRIES:
-                raise TooLargeError(f"A game's log holds {_MOST_ENTRIES:,} entries at most.")
-            entry = ruling(Setup.parse(game.setup), state, log)
-            if table := next((table for table in self.tables if table.game.id == game_id), None):
-                table.record([entry])
-                return dict(table.view["game"])
-            with self.database.writing() as db:
-                state = append(db, game, log, [entry])
-            self.touch()
-            return views.game_view(game, state, [*log, entry])
 
     def next_game(self, table: LiveTable) -> None:
         """A game that has begun ends as it stands. One that has not is read from the table anew."""

@@ -9,12 +9,12 @@ import cv2
 
 from hivesight_api.hall import views
 from hivesight_api.hall.config import TableConfig
-from hivesight_api.store import games, sets, tournaments
-from hivesight_api.store.database import Connection, Database
-from hivesight_api.store.games import Game, Json
+from hivesight_api.store import frames, matches, seating, sets, tournaments
+from hivesight_api.store.database import Database
+from hivesight_api.store.matches import Json
 from hivesight_rules.errors import NotFoundError, StorageError
-from hivesight_rules.match.replay import Setup, replay
-from hivesight_rules.match.state import Entry, State
+from hivesight_rules.match.match import Match
+from hivesight_rules.match.state import Entry
 from hivesight_vision.arrays import Array
 from hivesight_vision.video.follower import Follower
 from hivesight_vision.video.sources import Frame, Outage, VideoFile
@@ -30,18 +30,11 @@ def jpeg_of(pixels: Array) -> bytes:
     return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
 
 
-def append(db: Connection, game: Game, log: list[Entry], entries: list[Entry], jpeg: bytes | None = None) -> State:
-    """Entries that the log could not be replayed with raise here, and so are never stored."""
-    state = replay(Setup.parse(game.setup), log + entries)
-    games.append(db, game.id, len(log), entries, {"totals": state.totals, "winners": state.winners}, jpeg)
-    return state
-
-
 class LiveTable:
     """Whatever `view` shows is on disk. `lock` guards the game against the referee and the camera at once."""
 
-    def __init__(self, config: TableConfig, database: Database, changed: Callable[[], None]) -> None:
-        self.config, self._database, self._changed = config, database, changed
+    def __init__(self, config: TableConfig, database: Database, changed: Callable[[], None], cap_mb: float) -> None:
+        self.config, self._database, self._changed, self._cap_mb = config, database, changed, cap_mb
         self.id = hashlib.sha256(config.name.encode(errors="replace")).hexdigest()[:8]
         self.lock = threading.RLock()
         self.picture: Array | None = None
@@ -68,34 +61,48 @@ class LiveTable:
         name, rules = self.config.name, self.config.rules
         with self.lock:
             with self._database.writing() as db:
-                game = games.open_on(db, name)
-                if game and not game.tournament and not replay(Setup.parse(game.setup), games.log(db, game.id)).moves:
-                    games.delete(db, game)
+                game = seating.open_on(db, name)
+                if game and not game.tournament and matches.load(db, game).untouched:
+                    matches.delete(db, game)
                     game = None
-                self.game = game or games.seat(db, games.waiting(db) or games.create(db, rules), name)
+                self.game = game or seating.seat(db, seating.waiting(db) or matches.create(db, rules, live=True), name)
                 try:
                     taught = sets.taught(db, sets.find(db, rules["set"])) if rules.get("set") else None
                 except NotFoundError:
                     if not self.view:  # at start-up it is a slip of the pen; later, the set was deleted
                         raise
                     taught = None
-                self.follower = Follower(Setup.parse(self.game.setup), games.log(db, self.game.id), taught)
+                self.follower = Follower(self.game.agreed, matches.log(db, self.game.id), taught)
             self._show()
 
     def record(self, entries: list[Entry], picture: Array | None = None) -> None:
         with self.lock:
             with self._database.writing() as db:
-                state = append(db, self.game, self.follower.log, entries, None if picture is None else jpeg_of(picture))
-            self.follower.record(entries, state)
-            self._show()
+                log = self.follower.log + matches.log(db, self.game.id, len(self.follower.log))
+                match = matches.append(db, self.game.id, Match(self.game.agreed, log), entries)
+                if picture is not None:
+                    frames.keep(db, self.game.id, range(len(log), match.version), jpeg_of(picture), self._cap_mb)
+            if news := match.log[len(self.follower.log) :]:  # unless `catch_up` has been told already
+                self.follower.record(news, match.state)
+                self._show()
+
+    def catch_up(self) -> None:
+        """Take in what others have written to the table's match."""
+        with self.lock:
+            with self._database.reading() as db:
+                gone = not matches.where(db, "id = ?", self.game.id)
+                news = matches.log(db, self.game.id, len(self.follower.log))
+            if gone:
+                self.load()
+            elif news:
+                self.follower.record(news)
+                self._show()
 
     def advance(self) -> None:
         """Close the game and take the next. When that ends a round, the next round is paired."""
         with self.lock:
             with self._database.writing() as db:
-                games.close(
-                    db, self.game, [move.id for move in self.follower.state.moves if move.violations or move.doubts]
-                )
+                seating.close(db, self.game)
                 tournament = self.game.tournament and tournaments.get(db, self.game.tournament)
                 if tournament and tournament.round_is_over and tournament.round < tournament.setup["rounds"]:
                     tournaments.pair_round(db, tournament)
@@ -125,7 +132,7 @@ class LiveTable:
         elif not self.game.tournament and not follower.state.moves and int(frame.time) != self._asked_at:
             self._asked_at = int(frame.time)
             with self._database.reading() as db:
-                called = games.waiting(db)
+                called = seating.waiting(db)
             if called:
                 self.load()
 

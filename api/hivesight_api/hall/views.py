@@ -2,14 +2,14 @@
 
 from dataclasses import asdict
 
-from hivesight_api.store.games import Game, Json
+from hivesight_api.store.matches import Json, Stored
 from hivesight_api.store.tournaments import Tournament
-from hivesight_rules.match.state import Entry, State, edits_in
+from hivesight_rules.match.state import Entry, State, alerts
 from hivesight_rules.tournament import standings
 from hivesight_vision.video.events import shown
 
 
-def summary(game: Game) -> Json:
+def summary(game: Stored) -> Json:
     return {
         "id": game.id,
         "created": game.created,
@@ -24,13 +24,7 @@ def summary(game: Game) -> Json:
     }
 
 
-def alerts(state: State, log: list[Entry]) -> list[int]:
-    """The moves that the referee should look at, and has not yet."""
-    edits = edits_in(log)
-    return [move.id for move in state.standing if (move.violations or move.doubts) and not edits[move.id].get("seen")]
-
-
-def game_view(game: Game, state: State, log: list[Entry]) -> Json:
+def game_view(game: Stored, state: State, log: list[Entry]) -> Json:
     tops = {cell: state.labels.get(stack[-1], {}) for cell, stack in state.table.items()}
     return summary(game) | {
         "totals": state.totals,

@@ -1,31 +1,37 @@
-"""Score sheets of Radioactive Bees, which take each move and referee it."""
+"""Score sheets of Radioactive Bees: a thin view of matches, for the programs that were written against it."""
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field, StringConstraints
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
 
-from hivesight_api.edits import Strict
-from hivesight_api.responses import Json
+from hivesight_api.idempotency import answered
+from hivesight_api.matches.forms import Form, Name
+from hivesight_api.needs import Needs
 from hivesight_api.routes.readings import Limit, Offset
-from hivesight_api.service import Shared
-from hivesight_api.store import bee_sheets
-from hivesight_api.store.bee_sheets import BeeSheet
-from hivesight_rules.errors import ConflictError
+from hivesight_api.service import Service, Shared
+from hivesight_api.store import matches
+from hivesight_api.store.database import Connection
+from hivesight_api.store.matches import Stored
+from hivesight_rules.errors import ConflictError, NotFoundError
 from hivesight_rules.hexgrid import Cell
-from hivesight_rules.radioactive_bees.game import BeesGame, IllegalMoveError, Move, Round
+from hivesight_rules.match.log import Entry
+from hivesight_rules.match.match import Match
+from hivesight_rules.match.setup import Setup
+from hivesight_rules.radioactive_bees.entries import BeesTile
+from hivesight_rules.radioactive_bees.game import Round
+from hivesight_rules.radioactive_bees.rulebook import RADIOACTIVE_BEES
 
-router = APIRouter(prefix="/bee-sheets", tags=["score sheets"])
+router = APIRouter(prefix="/bee-sheets", tags=["views of matches"])
+NEEDS = Needs(guests=True)
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 
-
-class BeeSetup(Strict):
+class BeeSetup(Form):
     players: Annotated[list[Name], Field(min_length=1, max_length=4, description="In their order of play.")]
     edition: dict[str, Any] | None = None
 
 
-class BeeMove(Strict):
+class BeeMove(Form):
     shape: Annotated[str, Field(max_length=20)]
     rings: Annotated[int, Field(ge=0, le=1000, description="Already on the tile.")] = 0
     cell: Annotated[Cell, Field(description="The bee's.")]
@@ -68,78 +74,71 @@ class BeeGame(BeeSummary):
     winners: list[int]
 
 
-def _summary(sheet: BeeSheet) -> dict[str, Any]:
-    return {"id": sheet.id, "created": sheet.created, "players": sheet.players, "played": len(sheet.moves)}
+def _stored(db: Connection, sheet_id: str) -> Stored:
+    ours = "id = ? AND json_extract(setup, '$.game') = ?"
+    if not (found := matches.where(db, ours, sheet_id, RADIOACTIVE_BEES.name)):
+        raise NotFoundError("There is no such score sheet.")
+    return found[0]
 
 
-def _shown(sheet: BeeSheet, game: BeesGame) -> Response:
-    players = range(game.players)
-    shown = {
-        "board": game.edition.board,
-        "shapes": game.edition.shapes,
-        "laid": [vars(laid.tile) | {"cells": laid.cells, "layer": laid.layer} for laid in game.layers.laid],
-        "hands": [[{"shape": tile.shape, "rings": tile.rings} for tile in game.hand(player)] for player in players],
-        "due": None if game.finished else game.due,
-        "moves": [move._asdict() for move in game.moves()],
-        "rounds": [vars(each) for each in game.rounds],
-        "ring_points": [game.ring_points(player) for player in players],
-        "totals": game.totals(),
-        "finished": game.finished,
-        "winners": game.winners(),
-    }
-    return Json(_summary(sheet) | shown)
+def _summary(stored: Stored, match: Match) -> BeeSummary:
+    players = [" & ".join(side) for side in match.setup.sides]
+    return BeeSummary(id=stored.id, created=stored.created, players=players, played=len(match.state.standing))
 
 
-@router.post("", response_model=BeeGame)
-def create_bee_sheet(setup: BeeSetup, service: Shared) -> Response:
-    """Start a game of Radioactive Bees."""
+def _shown(stored: Stored, match: Match) -> BeeGame:
+    fields = vars(match.state) | match.state.details | match.record.choices(match)
+    return BeeGame.model_validate(fields | vars(_summary(stored, match)))
+
+
+def _write(service: Service, sheet_id: str, act: matches.Act) -> BeeGame:
     with service.database.writing() as db:
-        sheet = bee_sheets.create(db, setup.players, setup.edition or {})
-    return _shown(sheet, sheet.game())
+        return answered(_shown(stored := _stored(db, sheet_id), matches.act(db, stored.id, act)))
 
 
-@router.get("", response_model=list[BeeSummary])
-def list_bee_sheets(service: Shared, limit: Limit = 20, offset: Offset = 0) -> Response:
+@router.post("")
+def create_bee_sheet(setup: BeeSetup, service: Shared) -> BeeGame:
+    """Start a game of Radioactive Bees."""
+    agreed = Setup.parse({"game": RADIOACTIVE_BEES.name, "names": setup.players, "edition": setup.edition})
+    with service.database.writing() as db:
+        return answered(_shown(matches.create(db, agreed.as_json()), Match(agreed)))
+
+
+@router.get("")
+def list_bee_sheets(service: Shared, limit: Limit = 20, offset: Offset = 0) -> list[BeeSummary]:
     """Games of Radioactive Bees, newest first."""
     with service.database.reading() as db:
-        return Json([_summary(sheet) for sheet in bee_sheets.newest(db, limit, offset)])
+        found = matches.newest(db, limit, offset, live=False, game=RADIOACTIVE_BEES.name)
+        return [_summary(stored, matches.load(db, stored)) for stored in found]
 
 
-@router.get("/{id}", response_model=BeeGame)
-def get_bee_sheet(id: str, service: Shared) -> Response:
+@router.get("/{id}")
+def get_bee_sheet(id: str, service: Shared) -> BeeGame:
     """The board, the hands, the legal moves and the points."""
     with service.database.reading() as db:
-        sheet = bee_sheets.get(db, id)
-    return _shown(sheet, sheet.game())
+        return _shown(stored := _stored(db, id), matches.load(db, stored))
 
 
-@router.post("/{id}/moves", response_model=BeeGame)
-def add_bee_move(id: str, new: NewBeeMove, service: Shared) -> Response:
+@router.post("/{id}/moves")
+def add_bee_move(id: str, new: NewBeeMove, service: Shared) -> BeeGame:
     """Lay a tile for whoever is due. An illegal move gets 409, with the `rule` that it breaks and its `cells`."""
-    with service.database.reading() as db:
-        sheet = bee_sheets.get(db, id)
-    game, move = sheet.game(), Move(new.shape.strip().lower(), new.rings, new.cell, new.turn)
-    with service.database.writing() as db:
-        if bee_sheets.get(db, id) != sheet or new.number not in (None, len(sheet.moves)):
+
+    def act(match: Match) -> list[Entry]:
+        if new.number not in (None, len(match.state.standing)):
             raise ConflictError("Someone else has moved on this sheet. Fetch it again.")
-        try:
-            bee_sheets.lay(game, move)
-        except IllegalMoveError as error:
-            return Json({"error": {"code": "illegal-move", **vars(error.violation)}}, 409)
-        sheet = bee_sheets.add(db, sheet, move)
-    return _shown(sheet, game)
+        return match.enter(BeesTile(new.shape, new.cell, new.turn, new.rings))
+
+    return _write(service, id, act)
 
 
-@router.post("/{id}/undo", response_model=BeeGame)
-def undo_bee_move(id: str, service: Shared) -> Response:
+@router.post("/{id}/undo")
+def undo_bee_move(id: str, service: Shared) -> BeeGame:
     """Take the last move back."""
-    with service.database.writing() as db:
-        sheet = bee_sheets.undo(db, bee_sheets.get(db, id))
-    return _shown(sheet, sheet.game())
+    return _write(service, id, Match.undo)
 
 
 @router.delete("/{id}", status_code=204)
 def delete_bee_sheet(id: str, service: Shared) -> None:
     """Delete a game of Radioactive Bees."""
     with service.database.writing() as db:
-        bee_sheets.delete(db, bee_sheets.get(db, id))
+        matches.delete(db, _stored(db, id))

@@ -1,32 +1,25 @@
-"""Live games, and the referee's corrections."""
+"""Live games: a thin view of matches, for the programs that were written against it."""
 
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Path, Response
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from hivesight_api.edits import Strict
 from hivesight_api.hall import views
+from hivesight_api.idempotency import answered
+from hivesight_api.matches.forms import Form, NewAdjustment, NewEnding, Player, Points
+from hivesight_api.routes.matches import JPEG, get_match_frame
 from hivesight_api.routes.readings import Limit, Offset
-from hivesight_api.service import Shared
-from hivesight_api.store import games
-from hivesight_rules.errors import BadRequestError, NotFoundError
-from hivesight_rules.hive import record
+from hivesight_api.service import Service, Shared
+from hivesight_api.store import matches
 from hivesight_rules.honeycombs.comb import Power, Symbol
-from hivesight_rules.honeycombs.seats import MOST_PLAYERS
-from hivesight_rules.match.replay import Setup
-from hivesight_rules.match.state import Entry, State
 
-router = APIRouter(prefix="/games", tags=["live games"])
+router = APIRouter(prefix="/games", tags=["views of matches"])
 
-Player = Annotated[int, Field(ge=0, lt=MOST_PLAYERS)]
-Points = Annotated[int, Field(ge=-10_000, le=10_000)]
 MoveId = Annotated[int, Path(ge=0, lt=2**31)]
-JPEG: dict[int | str, dict[str, Any]] = {200: {"content": {"image/jpeg": {}}}}
-_EDITABLE = {"big": {"player", "points", "edges", "power"}, "combs": {"player", "points"}, "hive": {"uhp"}}
 
 
-class MoveEdit(Strict):
+class MoveEdit(Form):
     """Only the fields that are given change."""
 
     player: Player | None = None
@@ -38,88 +31,61 @@ class MoveEdit(Strict):
     seen: Annotated[bool | None, Field(description="Takes it off the list of alerts.")] = None
 
 
-class Adjustment(Strict):
-    player: Player
-    points: Points
+class Log(BaseModel):
+    setup: Annotated[dict[str, Any], Field(description="As it was first agreed.")]
+    log: Annotated[list[dict[str, Any]], Field(description="The manual's page on matches lists the kinds of entry.")]
 
 
-class Ending(Strict):
-    winners: Annotated[list[Player], Field(max_length=MOST_PLAYERS, description="By default, as the game stands.")] = []  # noqa: RUF012
-
-
-def _check_players(setup: Setup, state: State, players: list[int]) -> None:
-    open_seats = setup.style == "big" and setup.options.players is None
-    if not open_seats and max(players, default=0) >= len(state.totals):
-        raise BadRequestError(f"This game's players count from 0 to {len(state.totals) - 1}.")
+def _write(service: Service, game_id: str, act: matches.Act) -> dict[str, Any]:
+    with service.database.writing() as db:
+        match = matches.act(db, game_id, act)
+        return answered(views.game_view(matches.get(db, game_id), match.state, match.log))
 
 
 @router.get("")
 def list_games(service: Shared, limit: Limit = 20, offset: Offset = 0) -> list[dict[str, Any]]:
-    """Games without their moves, newest first."""
+    """The matches of tables and tournaments without their moves, newest first."""
     with service.database.reading() as db:
-        return [views.summary(game) for game in games.newest(db, limit, offset)]
+        return [views.summary(game) for game in matches.newest(db, limit, offset, live=True)]
 
 
 @router.get("/{id}")
 def get_game(id: str, service: Shared) -> dict[str, Any]:
     """A game with its moves, and for Hive its UHP game string."""
-    return views.game_view(*service.hall.game(id))
+    with service.database.reading() as db:
+        match = matches.load(db, game := matches.get(db, id))
+    return views.game_view(game, match.state, match.log)
 
 
 @router.get("/{id}/log")
-def get_log(id: str, service: Shared) -> dict[str, Any]:
+def get_log(id: str, service: Shared) -> Log:
     """Everything that the camera saw and the referee said, in order."""
-    game, _, log = service.hall.game(id)
-    return {"setup": game.setup, "log": log}
+    with service.database.reading() as db:
+        return Log(setup=matches.get(db, id).setup, log=matches.log(db, id))
 
 
 @router.patch("/{id}/moves/{move}")
 def edit_move(id: str, move: MoveId, edit: MoveEdit, service: Shared) -> dict[str, Any]:
-    """Correct a move. Everything after it is worked out anew."""
-
-    def ruling(setup: Setup, state: State, log: list[Entry]) -> Entry:
-        if all(each.id != move for each in state.moves):
-            raise NotFoundError("There is no such move.")
-        given = edit.model_dump(mode="json", exclude_unset=True)
-        fields = {name: value for name, value in given.items() if value is not None or name in ("points", "power")}
-        if foreign := fields.keys() - _EDITABLE[setup.style] - {"struck", "seen"}:
-            raise BadRequestError(f"A move of this game has no '{min(foreign)}' to change.")
-        _check_players(setup, state, [edit.player or 0])
-        if edit.power == "none":
-            fields["power"] = None
-        if "uhp" in fields:
-            fields = record.correction(log, move, fields.pop("uhp")) | fields
-        return {"kind": "edit", "move": move, **fields}
-
-    return service.hall.rule(id, ruling)
+    """Correct a move."""
+    given = {name: value for name, value in edit.given().items() if value is not None or name in ("points", "power")}
+    if "power" in given:  # here null means no power
+        given["power"] = given["power"] or "none"
+    return _write(service, id, lambda match: match.edit(move, given))
 
 
 @router.get("/{id}/moves/{move}/frame", response_class=Response, responses=JPEG)
 def get_move_frame(id: str, move: MoveId, service: Shared) -> Response:
-    """The frame that a move was read from. A closed game keeps only those of its alerts."""
-    with service.database.reading() as db:
-        if not (found := games.frame(db, id, move)):
-            raise NotFoundError("No frame was kept of that move.")
-    return Response(found[1], media_type="image/jpeg")
+    """The frame that a move was read from."""
+    return get_match_frame(id, move, service)
 
 
 @router.post("/{id}/adjustments")
-def adjust_total(id: str, adjustment: Adjustment, service: Shared) -> dict[str, Any]:
+def adjust_total(id: str, adjustment: NewAdjustment, service: Shared) -> dict[str, Any]:
     """Add points to a total: those made before the camera joined, or a penalty."""
-
-    def ruling(setup: Setup, state: State, _: list[Entry]) -> Entry:
-        _check_players(setup, state, [adjustment.player])
-        return {"kind": "adjust", **vars(adjustment)}
-
-    return service.hall.rule(id, ruling)
+    return _write(service, id, lambda match: match.adjust(adjustment.player, adjustment.points, adjustment.reason))
 
 
 @router.post("/{id}/end")
-def end_game(id: str, ending: Ending, service: Shared) -> dict[str, Any]:
+def end_game(id: str, ending: NewEnding, service: Shared) -> dict[str, Any]:
     """End a game, or overrule its result."""
-
-    def ruling(setup: Setup, state: State, _: list[Entry]) -> Entry:
-        _check_players(setup, state, ending.winners)
-        return {"kind": "end", "winners": sorted(set(ending.winners)) or None}
-
-    return service.hall.rule(id, ruling)
+    return _write(service, id, lambda match: match.end(ending.winners or []))

@@ -26,7 +26,7 @@ from hivesight_rules.beerush.difference import SheetChange
 from hivesight_rules.codec import judge_again, one_document
 from hivesight_rules.errors import BadRequestError, ConflictError
 from hivesight_rules.games import AUTO, GAMES, game_or_auto
-from hivesight_rules.hive.difference import MoveVerdict, difference
+from hivesight_rules.hive.difference import MoveVerdict
 from hivesight_rules.honeycombs.comb import HouseRule, Mode
 from hivesight_rules.options import Options, colour
 from hivesight_rules.reading import BeeRushTile, Doubt, HiveTile, HoneycombsTile, RadioactiveBeesTile, Reading
@@ -226,7 +226,7 @@ def get_move(id: str, before: str, service: Shared, to_move: ToMove = None) -> M
     """The Hive move or BeeRush strokes that led from the reading `before` to this one, and their legality."""
     with service.database.reading() as db:
         earlier, later = (readings.get(db, each).reading for each in (before, id))
-    return difference(earlier, later, None if to_move is None else colour(to_move))
+    return GAMES[earlier.game].difference(earlier, later, None if to_move is None else colour(to_move))
 
 
 def _as_seen(db: Connection, reading_id: str, seen: Seen) -> Stored:

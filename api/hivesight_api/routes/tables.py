@@ -12,11 +12,11 @@ from hivesight_api.edits import Strict
 from hivesight_api.hall.config import LONGEST_NAME, PHONE
 from hivesight_api.hall.table import LiveTable, jpeg_of
 from hivesight_api.needs import Needs
-from hivesight_api.routes.games import JPEG
+from hivesight_api.routes.matches import JPEG
 from hivesight_api.service import Shared
 from hivesight_rules.errors import BadRequestError, HivesightError, NotFoundError, TooLargeError
 from hivesight_rules.honeycombs.comb import HouseRule, Mode
-from hivesight_rules.match.replay import Setup
+from hivesight_rules.match.setup import Setup
 from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.video.sources import Pushed
 

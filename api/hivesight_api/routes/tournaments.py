@@ -14,7 +14,7 @@ from hivesight_api.spreadsheet import CSV, download
 from hivesight_api.store import tournaments
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.honeycombs.comb import Mode
-from hivesight_rules.match.replay import Setup
+from hivesight_rules.match.setup import Setup
 from hivesight_rules.tournament import System, usual_rounds
 
 router = APIRouter(prefix="/tournaments", tags=["tournaments"])

@@ -3,8 +3,9 @@
 import os
 import secrets
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from itertools import product
 from pathlib import Path
 
 import platformdirs
@@ -13,10 +14,12 @@ from hivesight_api.store import receipts
 from hivesight_api.store.migrations import migrations, version_of
 from hivesight_rules.errors import StorageError
 
-Connection = sqlite3.Connection
-
 MIGRATIONS = migrations()
 _NAMED_FROM = 3  # the version since which a file lists the migrations that it has had
+
+
+class Connection(sqlite3.Connection):
+    changed: set[str]  # the matches that its transaction has written
 
 
 def new_id() -> str:
@@ -32,6 +35,7 @@ class Database:
 
     def __init__(self, folder: Path | None) -> None:
         self.path = (folder or usual_folder()) / "hivesight.sqlite3"
+        self.listeners: list[Callable[[str], None]] = []  # each is told a match's id once its change is committed
         with self._reported():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             if not self.path.exists():
@@ -80,7 +84,8 @@ class Database:
             raise StorageError(f"Cannot use the data in {self.path.parent}: {error}.") from error
 
     def _connect(self) -> Connection:
-        db = sqlite3.connect(self.path, timeout=30, isolation_level=None)
+        db = sqlite3.connect(self.path, timeout=30, isolation_level=None, factory=Connection)
+        db.changed = set()
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
         db.execute("PRAGMA fullfsync = ON")  # without it, macOS leaves a synced write in the drive's cache
         return db
@@ -105,6 +110,8 @@ class Database:
                 receipts.record(db, receipt)
         if receipt:
             receipt.written, receipt.kept = True, receipt.answer
+        for listener, match_id in product(self.listeners, db.changed):
+            listener(match_id)
 
     def token(self) -> str:
         """The server's own token. It is kept, so that phones stay signed in over a restart."""

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from hivesight_api.claims import Claim, all_claims, vouched_lesson
 from hivesight_api.edits import Correction
-from hivesight_api.store import sets, sheets
+from hivesight_api.store import matches, sets
 from hivesight_api.store.database import Connection, new_id
 from hivesight_rules.codec import judge_again, options_of, tabletop_of
 from hivesight_rules.errors import BadRequestError, NotFoundError
@@ -128,13 +128,13 @@ def _teach(db: Connection, stored: Stored) -> None:
 
 
 def _changed(db: Connection, before: Stored, relearn: bool) -> Stored:
-    """After a version has come or gone. The score sheets that the reading is on follow it."""
+    """After a version has come or gone. The matches that the reading is in follow it."""
     latest = "SELECT confirms FROM versions WHERE reading_id = :id ORDER BY number DESC LIMIT 1"
     db.execute(f"UPDATE readings SET confirmed = ({latest}) WHERE id = :id", {"id": before.id})
     stored = get(db, before.id)
     if relearn:
         _teach(db, stored)
-    sheets.follow(db, stored.id, stored.reading)
+    matches.follow(db, stored.id, stored.reading)
     return stored
 
 

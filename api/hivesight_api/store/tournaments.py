@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass
 
-from hivesight_api.store import games
+from hivesight_api.store import matches
 from hivesight_api.store.database import Connection, new_id
-from hivesight_api.store.games import Game, Json
+from hivesight_api.store.matches import Json, Stored
 from hivesight_rules.errors import NotFoundError
 from hivesight_rules.tournament import Result, System, next_round
 
@@ -15,7 +15,7 @@ class Tournament:
     id: str
     created: str
     setup: Json  # name, players, system, rounds, and the rules of each `game`
-    games: list[Game]
+    games: list[Stored]
 
     @property
     def round(self) -> int:
@@ -47,7 +47,7 @@ def create(db: Connection, setup: Json) -> Tournament:
 def get(db: Connection, tournament_id: str) -> Tournament:
     if not (row := db.execute("SELECT created, setup FROM tournaments WHERE id = ?", [tournament_id]).fetchone()):
         raise NotFoundError("There is no such tournament.")
-    return Tournament(tournament_id, row[0], json.loads(row[1]), games.of_tournament(db, tournament_id))
+    return Tournament(tournament_id, row[0], json.loads(row[1]), matches.of_tournament(db, tournament_id))
 
 
 def newest(db: Connection, count: int, skip: int = 0) -> list[Tournament]:
@@ -59,7 +59,7 @@ def pair_round(db: Connection, tournament: Tournament) -> Tournament:
     names = tournament.setup["players"]
     for pair in next_round(System(tournament.setup["system"]), len(names), tournament.results):
         setup = tournament.setup["rules"] | {"players": 2, "entrants": pair, "names": [names[each] for each in pair]}
-        games.create(db, setup, tournament.id, tournament.round + 1)
+        matches.create(db, setup, tournament.id, tournament.round + 1)
     return get(db, tournament.id)
 
 

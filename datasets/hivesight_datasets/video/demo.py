@@ -14,7 +14,7 @@ from hivesight_datasets.video.film import Film
 from hivesight_datasets.video.scripts import Script
 from hivesight_datasets.video.suite import SIZE
 from hivesight_rules.hive.game import HiveGame
-from hivesight_rules.match.replay import Setup
+from hivesight_rules.match.setup import Setup
 from hivesight_rules.tournament import System
 
 _TABLES = """\

@@ -17,7 +17,7 @@ from hivesight_rules import hexgrid
 from hivesight_rules.hive.game import BOXED
 from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
-from hivesight_rules.match.replay import Setup
+from hivesight_rules.match.setup import Setup
 from hivesight_rules.options import Options
 from hivesight_vision.video.events import Event, follow
 from hivesight_vision.video.follower import Follower

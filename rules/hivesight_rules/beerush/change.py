@@ -18,6 +18,7 @@ class Change:
     erased: dict[Edge, str]
     signed: dict[Cell, str]
     violations: tuple[Violation, ...]
+    printed: dict[Cell, str]  # the later sheet's coloured cells
 
 
 def _moved(sheet: Sheet, turn: int, shift: Cell, names: dict[str, str]) -> Sheet:
@@ -71,11 +72,11 @@ def _violations(before: Sheet, after: Sheet, erased: dict[Edge, str]) -> Iterato
             yield Violation("signature", (cell,), f"The {pen} signature in a locked cell was erased or changed.")
 
 
-def _change(before: Sheet, after: Sheet) -> Change:
+def between(before: Sheet, after: Sheet) -> Change:
     drawn = {edge: pen for edge, pen in after.strokes.items() if before.strokes.get(edge) != pen}
     erased = {edge: pen for edge, pen in before.strokes.items() if after.strokes.get(edge) != pen}
     signed = {cell: pen for cell, pen in after.signed.items() if before.signed.get(cell) != pen}
-    return Change(drawn, erased, signed, tuple(_violations(before, after, erased)))
+    return Change(drawn, erased, signed, tuple(_violations(before, after, erased)), after.printed)
 
 
 def detached(before: Sheet, change: Change) -> list[Edge]:
@@ -93,7 +94,7 @@ def changes(before: Sheet, after: Sheet) -> list[Change]:
     """The smallest changes that explain the later sheet, the unturned one first. Empty if the boards differ."""
     found = []
     for turned in _turns(before, after):
-        change = _change(before, turned)
+        change = between(before, turned)
         pairs = {(before.printed.get(cell), turned.printed.get(cell)) for cell in before.cells}
         found.append((len(change.drawn) + len(change.erased) + len(change.signed) + len(pairs), change))
     return [change for size, change in found if size == min(size for size, _ in found)]

@@ -107,7 +107,7 @@ class RushGame:
         self.due = 0  # whose turn it is
         self.actor = 0  # who decides now: a rival, while they obey a card
         self.winner: int | None = None
-        self._left = 0  # strokes that the card still asks for
+        self.strokes_left = 0  # that the card still asks for
 
     def in_sight(self) -> tuple[list[list[Card]], Card | None]:
         """What a look shows: the cards on the table, and the top of the deck."""
@@ -175,7 +175,7 @@ class RushGame:
                 self._drawn(edge)
             case Erase(edge):
                 del self.sheet.strokes[edge]
-                self._obey(self.step, self._left - 1)
+                self._obey(self.step, self.strokes_left - 1)
             case Give(rival):
                 self._give(rival)
             case TurnUp(holder, index):
@@ -192,7 +192,7 @@ class RushGame:
 
     def _drawn(self, edge: Edge) -> None:
         if self.step is Step.DRAW:
-            self._obey(self.step, self._left - 1)
+            self._obey(self.step, self.strokes_left - 1)
         elif self.step is Step.START:
             self.sheet.starts.add(edge)
             self._end_turn()
@@ -220,7 +220,7 @@ class RushGame:
 
     def _obey(self, step: Step, strokes: int) -> None:
         """A card is obeyed as far as the sheet allows."""
-        self.step, self._left = step, strokes
+        self.step, self.strokes_left = step, strokes
         if not strokes or not self.actions():
             self._end_turn()
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from hivesight_rules.beerush.sheet import Sheet, edge_of, sides
 from hivesight_rules.errors import BadRequestError
-from hivesight_rules.game import RENDERS_ONLY, Game, Judgement
+from hivesight_rules.game import RENDERS_ONLY, Judgement
 from hivesight_rules.options import Options, Tabletop, colour_name, whole_number
 from hivesight_rules.reading import BeeRushBoard, BeeRushTile, Doubt, Reading, Signature, Tile
 from hivesight_rules.wording import counted, violation_lines, whereabouts
@@ -15,7 +15,7 @@ from hivesight_rules.wording import counted, violation_lines, whereabouts
 CARDS = "The cards lie face down, so whose turn it is, and whether each card was obeyed, cannot be checked."
 
 
-def _parse_tile(tile: Tile, fields: dict[str, Any]) -> BeeRushTile:
+def parse_tile(tile: Tile, fields: dict[str, Any]) -> BeeRushTile:
     edges, starts = fields.get("edges", None if tile.cell else [None] * 6), fields.get("starts", [])
     if isinstance(edges, str):
         edges = edges.replace(",", " ").replace(";", " ").split()
@@ -69,7 +69,7 @@ def _board(tiles: tuple[BeeRushTile, ...], cells_to_win: int) -> BeeRushBoard:
     )
 
 
-def _judge(table: Tabletop[BeeRushTile], options: Options) -> Judgement:
+def judge(table: Tabletop[BeeRushTile], options: Options) -> Judgement:
     boards = tuple(_board(tiles, options.edition.rush.cells_to_win) for tiles in table.boards)
     doubts = tuple(
         Doubt("one-sided", given.center, f"Cell {list(given.cell or ())} lacks a neighbour's stroke, which was kept.")
@@ -81,7 +81,7 @@ def _judge(table: Tabletop[BeeRushTile], options: Options) -> Judgement:
     return Judgement(boards, table.loose, doubts, (CARDS, *seen))
 
 
-def _sheet(reading: Reading) -> Iterator[str]:
+def summary_lines(reading: Reading) -> Iterator[str]:
     for board in reading.boards:
         assert isinstance(board, BeeRushBoard)
         result = f"{board.winner} has won" if board.winner else "no winner"
@@ -96,15 +96,3 @@ def _sheet(reading: Reading) -> Iterator[str]:
             if cells:
                 yield f"  {title}: {counted(len(cells), 'cell')}{whereabouts(reading, board.tiles, cells)}"
         yield from violation_lines(reading, board)
-
-
-BEERUSH = Game(
-    name="beerush",
-    has_modes=False,
-    parse_tile=_parse_tile,
-    judge=_judge,
-    own_doubts=("one-sided",),
-    sheet=_sheet,
-    printed_board=True,
-    spelling="BeeRush",
-)

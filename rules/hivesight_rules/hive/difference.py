@@ -1,15 +1,14 @@
-"""What happened between two readings: a Hive move, or strokes on a BeeRush sheet."""
+"""The move between two readings of Hive."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from hivesight_rules.beerush.difference import SheetChange, sheet_change
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.hive.change import changes
 from hivesight_rules.hive.judging import reserves_of, stacks_of
 from hivesight_rules.hive.pieces import COLOURS, describe
 from hivesight_rules.hive.position import deduced
-from hivesight_rules.reading import BeeRushBoard, HiveBoard, HiveMove, Reading
+from hivesight_rules.reading import HiveBoard, HiveMove, Reading
 from hivesight_rules.violation import Violation
 
 
@@ -50,9 +49,3 @@ def move_between(before: Reading, after: Reading, to_move: str | None) -> MoveVe
     if not objection and found[-1].objection:
         sure, message = False, message + " The position is symmetric, so an illegal move would explain it too."
     return MoveVerdict("move", HiveMove(*move), by, not objection, (objection,) if objection else (), sure, message)
-
-
-def difference(before: Reading, after: Reading, to_move: str | None) -> MoveVerdict | SheetChange:
-    if isinstance(before.boards[0], BeeRushBoard):
-        return sheet_change(before, after)
-    return move_between(before, after, to_move)

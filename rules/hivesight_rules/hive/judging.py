@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hivesight_rules.errors import BadRequestError
-from hivesight_rules.game import Game, Judgement
+from hivesight_rules.game import Judgement
 from hivesight_rules.hive import movement, position
 from hivesight_rules.hive.movement import Stacks
 from hivesight_rules.hive.pieces import COLOURS, INSECTS, KINDS, UNKNOWN, describe
@@ -29,7 +29,7 @@ def _kind(piece: object) -> str | None:
     return None if piece is None else choice(str(piece).strip().rstrip("123"), KINDS, "piece")
 
 
-def _parse_tile(tile: Tile, fields: dict[str, Any]) -> HiveTile:
+def parse_tile(tile: Tile, fields: dict[str, Any]) -> HiveTile:
     under = fields.get("under", [])
     if not isinstance(under, list):
         raise BadRequestError("'under' must list the pieces below, from the bottom up.")
@@ -83,7 +83,7 @@ def _board(tiles: tuple[HiveTile, ...], reserves: list[str], to_move: str | None
     ), notes
 
 
-def _judge(table: Tabletop[HiveTile], options: Options) -> Judgement:
+def judge(table: Tabletop[HiveTile], options: Options) -> Judgement:
     judged = [_board(tiles, reserves_of(table.loose), options.to_move) for tiles in table.boards]
     notes = dict.fromkeys(note for _, notes in judged for note in notes)
     return Judgement(tuple(board for board, _ in judged), table.loose, notes=tuple(notes))
@@ -104,7 +104,7 @@ def _move_lines(moves: tuple[HiveMove, ...]) -> Iterator[str]:
         yield f"    {mover} to {' '.join(dict.fromkeys(cells))}"
 
 
-def _sheet(reading: Reading) -> Iterator[str]:
+def summary_lines(reading: Reading) -> Iterator[str]:
     for board in reading.boards:
         assert isinstance(board, HiveBoard)
         pieces = counted(sum(tile.height for tile in board.tiles), "piece")
@@ -129,13 +129,3 @@ def _sheet(reading: Reading) -> Iterator[str]:
             yield from _move_lines(board.moves)
     if reading.loose:
         yield f"Beside the hive: {counted(len(reading.loose), 'piece or pile', 'pieces or piles')}"
-
-
-HIVE = Game(
-    name="hive",
-    has_modes=False,
-    parse_tile=_parse_tile,
-    judge=_judge,
-    own_doubts=(),
-    sheet=_sheet,
-)

@@ -3,14 +3,17 @@
 The log names physical pieces by number. What each one is, and so its name in UHP, comes from its latest label.
 """
 
+from dataclasses import replace
+
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.hexgrid import Cell, neighbours
 from hivesight_rules.hive import movement, notation, turn
-from hivesight_rules.hive.game import HiveGame, IllegalMoveError, Variant
+from hivesight_rules.hive.game import BOXED, TOURNAMENT, HiveGame, IllegalMoveError, Variant
 from hivesight_rules.hive.pieces import EXPANSIONS, IN_BOX, QUEEN_DUE_BY, UNKNOWN, rival
 from hivesight_rules.hive.position import Status
-from hivesight_rules.match.state import Entry, Move, State, cell_of, edits_in, labels_in, since_start
-from hivesight_rules.options import Options
+from hivesight_rules.match.log import Entry, edits_in, in_force, unmarked_edits
+from hivesight_rules.match.setup import Setup
+from hivesight_rules.match.state import Move, State, cell_of, labels_in, since_start
 from hivesight_rules.violation import Violation
 
 _WINNERS = {Status.WHITE_WINS: [0], Status.BLACK_WINS: [1], Status.DRAW: [0, 1], Status.IN_PROGRESS: []}
@@ -19,15 +22,16 @@ _WINNERS = {Status.WHITE_WINS: [0], Status.BLACK_WINS: [1], Status.DRAW: [0, 1],
 class Play:
     """A game that takes any move, legal or not. `kinds` are in UHP's colours, where White is whoever started."""
 
-    def __init__(self, kinds: dict[int, str]) -> None:
+    def __init__(self, kinds: dict[int, str], variant: Variant = BOXED) -> None:
         self.kinds = kinds
-        self.game = HiveGame(Variant("".join(e for e in EXPANSIONS if any(kind[1] == e for kind in kinds.values()))))
+        insects = {*variant.expansions, *(kind[1] for kind in kinds.values())}
+        self.game = HiveGame(replace(variant, expansions="".join(e for e in EXPANSIONS if e in insects)))
         self.names: dict[int, str] = {}
         self.table: dict[Cell, list[int]] = {}
         self.over = False  # only a legal move ends the game, so that a misreading cannot stop it
 
     def copy(self, more_kinds: dict[int, str]) -> "Play":
-        twin = Play(self.kinds | more_kinds)
+        twin = Play(self.kinds | more_kinds, self.game.variant)
         twin.names, twin.table, twin.over = dict(self.names), self.table, self.over
         twin.game.stacks = {cell: list(stack) for cell, stack in self.game.stacks.items()}
         twin.game.cells, twin.game.history = dict(self.game.cells), list(self.game.history)
@@ -81,10 +85,10 @@ class Play:
 
 def _kinds(log: list[Entry], joined: bool) -> tuple[dict[int, str], bool]:
     """Each piece's kind, and whether the black pieces are UHP's White."""
-    labels, edits = labels_in(log), edits_in(log)
-    plays = [entry for number, entry in since_start(log) if entry["kind"] == "play" and not edits[number].get("struck")]
+    labels, edits, evidence = labels_in(log), edits_in(log), unmarked_edits(log)
+    plays = [(n, entry) for n, entry in since_start(log) if entry["kind"] == "play" and not evidence[n].get("struck")]
     undone = {entry["move"] for entry in log if entry["kind"] == "undo"}
-    first = next((entry for entry in plays if log.index(entry) not in undone), None)
+    first = next((entry for number, entry in plays if number not in undone), None)
     swapped = not joined and first is not None and labels[first["tile"]]["piece"][0] == "b"
     kinds = {
         tile: (rival(kind[0]) if swapped else kind[0]) + kind[1] for tile in labels for kind in [labels[tile]["piece"]]
@@ -92,19 +96,28 @@ def _kinds(log: list[Entry], joined: bool) -> tuple[dict[int, str], bool]:
     return kinds | {edit["tile"]: edit["piece"] for edit in edits.values() if "piece" in edit}, swapped
 
 
-def played(log: list[Entry], until: int | None = None) -> tuple[Play, list[Move], dict[str, object]]:
+def variant_of(setup: Setup) -> Variant:
+    return TOURNAMENT if setup.tournament_rules else Variant(setup.expansions)
+
+
+def played(
+    log: list[Entry], until: int | None = None, variant: Variant = BOXED
+) -> tuple[Play, list[Move], dict[str, object]]:
     """The game after the entries before number `until`, its moves, and its details."""
+    log = in_force(log)
     entries, edits, labels = since_start(log), edits_in(log), labels_in(log)
     first = [tile for _, entry in entries if entry["kind"] == "start" for tile in entry["tiles"]]
     undone = {entry["move"] for _, entry in entries if entry["kind"] == "undo"}
     kinds, swapped = _kinds(log, bool(first))
-    plays = [(n, entry | edits[n] | {"time": entry["time"]}) for n, entry in entries if entry["kind"] == "play"]
-    play, moves = Play(kinds), list[Move]()
+    plays = [(n, entry | edits[n] | {"time": entry.get("time", 0)}) for n, entry in entries if entry["kind"] == "play"]
+    play, moves = Play(kinds, variant), list[Move]()
+    gap = skipped = False  # the last move was struck out; some turn was missed because of that
     game = play.game
     if first:
         play.join(
             first, next((kinds.get(e["tile"], "w")[0] for n, e in plays if not e.get("struck", n in undone)), "w")
         )
+        play.over = "by" in entries[0][1] and game.status is not Status.IN_PROGRESS  # a photo of how it ended
     for number, entry in plays:
         if number == until:
             break
@@ -117,9 +130,11 @@ def played(log: list[Entry], until: int | None = None) -> tuple[Play, list[Move]
             if objection and objection.rule == "out-of-turn":
                 player = 1 - player
                 game.push(None)
+                objection, skipped = (play.objection(move), True) if gap else (objection, skipped)
             open_before = game.status is Status.IN_PROGRESS
             play.make(piece, end)
             play.over |= open_before and not objection and game.status is not Status.IN_PROGRESS
+        gap = bool(entry.get("struck")) or (gap and gone)
         doubt = None if "piece" in entry or move.start or gone else labels.get(piece, {}).get("doubt")
         violations = (objection,) if objection and not gone else ()
         doubts = tuple(each for each in (doubt, entry.get("doubt") if not edits[number] else None) if each and not gone)
@@ -128,15 +143,19 @@ def played(log: list[Entry], until: int | None = None) -> tuple[Play, list[Move]
         if not gone and not game.turn.can_place() and game.legal_moves() == [None]:
             moves.append(Move(-number, entry["time"], "wb".index(game.colour), details={"uhp": "pass"}))
             game.push(None)
-    clean = not first and not any(move.violations for move in moves)
+    clean = not first and not skipped and not any(move.violations for move in moves)
     return play, moves, {"joined": bool(first), "swapped": swapped, "uhp": notation.write_game(game) if clean else None}
 
 
-def replay(options: Options, log: list[Entry]) -> State:
-    play, moves, details = played(log)
+def replay(setup: Setup, log: list[Entry]) -> State:
+    play, moves, details = played(log, variant=variant_of(setup))
     status = play.game.status if play.over else Status.IN_PROGRESS
     labels = {tile: label | {"name": play.name(tile)} for tile, label in labels_in(log).items()}
-    return State([0, 0], moves, play.over, _WINNERS[status], play.table, labels, details | {"status": status.value})
+    # Player 0 is UHP's White, unless the match says who has which pieces, or who started.
+    turned = (setup.colours[0][0] == "b") != details["swapped"] if setup.colours else setup.first == 1
+    moves = [replace(move, player=move.player ^ turned) for move in moves]
+    winners, due = sorted(player ^ turned for player in _WINNERS[status]), "wb".index(play.game.colour) ^ turned
+    return State([0, 0], moves, play.over, winners, play.table, labels, details | {"status": status.value}, due)
 
 
 def correction(log: list[Entry], number: int, text: str) -> Entry:

@@ -32,16 +32,33 @@ class Placement:
         return (len(self.matches) + CORE_POINTS * len(self.cores)) * (2 if self.doubled else 1)
 
 
-def turn_taken(player: int, power: Power | None, due: int, last: int | None, bonus: bool = False) -> Turn | None:
-    """What kind of turn a tile makes, or None if the player may not lay it now. Only a bonus leaves `due` as it is.
+@dataclass(frozen=True)
+class TurnOrder:
+    """Whose turn it is. Several can be due, the likeliest first: an arrow from a thief may be either kind of turn."""
 
-    A player who steals may be due again at once: `bonus` then marks their arrow as a bonus turn.
-    """
-    if player == due and not bonus:
-        return Turn.ORDINARY
-    if power is Power.EXTRA and player == last:
-        return Turn.BONUS
-    return Turn.STOLEN if power is Power.STEAL and player != due else None
+    players: int
+    dues: tuple[int, ...] = (0,)
+    last: int | None = None
+
+    def opened(self) -> "TurnOrder":
+        """Anyone may be next: at the start, and where the record has a gap."""
+        return replace(self, dues=tuple(dict.fromkeys((*self.dues, *range(self.players)))))
+
+    def after(self, player: int, power: Power | None, said: Turn | None = None) -> tuple[Turn | None, "TurnOrder"]:
+        """The kind of turn that a tile makes, or None if it is out of turn. What is `said` of that is believed."""
+        ways = {
+            Turn.ORDINARY: [player + 1],
+            Turn.STOLEN: [due + 1 for due in self.dues if due != player],
+            Turn.BONUS: list(self.dues),
+        }
+        allowed = {
+            Turn.ORDINARY: player in self.dues,
+            Turn.STOLEN: power is Power.STEAL and bool(ways[Turn.STOLEN]),
+            Turn.BONUS: power is Power.EXTRA and player == self.last,
+        }
+        kinds = [said] if said else [kind for kind in Turn if allowed[kind]]
+        dues = [due % self.players for kind in kinds for due in ways[kind]] or [(player + 1) % self.players]
+        return next(iter(kinds), None), TurnOrder(self.players, tuple(dict.fromkeys(dues)), player)
 
 
 def _spend_wilds(comb: Comb, touching: Iterable[Joint], spent: set[Cell]) -> list[Joint]:
@@ -73,44 +90,54 @@ def last_placement(comb: Comb, cell: Cell, spent_wilds: set[Cell] | None = None)
 
 
 class BigGame:
-    """Players count from 0, clockwise. The starting tile lies on cell (0, 0)."""
+    """Players count from 0, clockwise. A single starting tile lies on cell (0, 0)."""
 
-    def __init__(self, players: int, start: Tile) -> None:
+    def __init__(self, players: int, start: Tile | Comb) -> None:
         if players < 2:
             raise ValueError("One Big Honeycomb needs at least two players.")
-        self.comb: dict[Cell, Tile] = {(0, 0): start}
+        self.comb: dict[Cell, Tile] = {(0, 0): start} if isinstance(start, Tile) else dict(start)
         self.totals = [0] * players
-        self.due = 0
-        self._last_player: int | None = None
+        self.order = TurnOrder(players)
         self._spent_wilds: set[Cell] = set()
+
+    @property
+    def due(self) -> int:
+        return self.order.dues[0]
 
     @property
     def finished(self) -> bool:
         return len(self.comb) == TILES_IN_BOX
 
+    def trial(self, cell: Cell, tile: Tile) -> Placement:
+        """What a tile would earn there, whoever laid it."""
+        if not any(other in self.comb for other in neighbours(cell)):
+            return Placement(violations=(Violation("detached", (cell,), "A tile must touch the comb."),))
+        return last_placement(self.comb | {cell: tile}, cell, set(self._spent_wilds))
+
+    def keep(self, cell: Cell, tile: Tile) -> None:
+        self.comb[cell] = tile
+        last_placement(self.comb, cell, self._spent_wilds)
+
     def place(self, player: int, cell: Cell, tile: Tile, bonus: bool = False) -> Placement:
+        """A whole turn. `bonus` marks the arrow of a thief who is due again as a bonus turn."""
         if player not in range(len(self.totals)):
             raise ValueError(f"There is no player {player}.")
-        turn = turn_taken(player, tile.power, self.due, self._last_player, bonus)
-        if refusal := self._refusal(cell, turn):
+        is_bonus = bonus and tile.power is Power.EXTRA and player == self.order.last
+        turn, order = self.order.after(player, tile.power, Turn.BONUS if is_bonus else None)
+        placement = self.trial(cell, tile)
+        if refusal := self._refusal(cell, turn, placement):
             return Placement(violations=(refusal,))
-        self._last_player = player
-        if turn is not Turn.BONUS:
-            self.due = (self.due + 1) % len(self.totals)
-        comb, spent = self.comb | {cell: tile}, set(self._spent_wilds)
-        placement = replace(last_placement(comb, cell, spent), turn=turn)
+        self.order = replace(order, dues=order.dues[:1])
         if not placement.violations:
-            self.comb, self._spent_wilds = comb, spent
+            self.keep(cell, tile)
             self.totals[player] += placement.points
-        return placement
+        return replace(placement, turn=turn)
 
-    def _refusal(self, cell: Cell, turn: Turn | None) -> Violation | None:
+    def _refusal(self, cell: Cell, turn: Turn | None, placement: Placement) -> Violation | None:
         if self.finished:
             return Violation("game-over", (cell,), f"All {TILES_IN_BOX} tiles are down.")
         if turn is None:
             return Violation("out-of-turn", (cell,), OUT_OF_TURN)
         if cell in self.comb:
             return Violation("occupied", (cell,), "A tile is already there.")
-        if not any(other in self.comb for other in neighbours(cell)):
-            return Violation("detached", (cell,), "A tile must touch the comb.")
-        return None
+        return next((each for each in placement.violations if each.rule == "detached"), None)

@@ -1,4 +1,4 @@
-"""Which tile was added between two views of a comb, each with its own origin, turn and names for the symbols."""
+"""Which tiles were added between two views of a comb, each with its own origin, turn and names for the symbols."""
 
 from collections import Counter
 from itertools import product
@@ -26,12 +26,10 @@ def _agreement(before: Comb, after: Comb, moved: dict[Cell, Cell], turns: int) -
     return (sum(pairs[pair] for pair in renamed.items()) + alike / (8 * len(before))) / (6 * len(before))
 
 
-def added_cell(before: Comb, after: Comb) -> Cell | None:
-    """The cell of `after` that holds the new tile, or None if `after` is not `before` with one tile more."""
-    if len(after) != len(before) + 1:
-        return None
+def added_cells(before: Comb, after: Comb) -> frozenset[Cell] | None:
+    """The cells of `after` that hold new tiles, or None if `after` is not `before` with more."""
     best, found = _LEAST_AGREEMENT, None
-    for turns, anchor in product(range(6), sorted(after)[:2]):
+    for turns, anchor in product(range(6), sorted(after)[: max(len(after) - len(before) + 1, 0)]):
         spun = {cell: turned(cell, turns) for cell in before}
         first = min(spun.values())
         moved = {cell: (q - first[0] + anchor[0], r - first[1] + anchor[1]) for cell, (q, r) in spun.items()}
@@ -39,5 +37,5 @@ def added_cell(before: Comb, after: Comb) -> Cell | None:
             all(cell in after for cell in moved.values())
             and (agreement := _agreement(before, after, moved, turns)) > best
         ):
-            best, (found,) = agreement, after.keys() - moved.values()
+            best, found = agreement, frozenset(after.keys() - moved.values())
     return found

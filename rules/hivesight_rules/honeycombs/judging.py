@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from hivesight_rules.errors import BadRequestError
-from hivesight_rules.game import Game, Judgement
+from hivesight_rules.game import Judgement
 from hivesight_rules.honeycombs import deals, groups, scoring
 from hivesight_rules.honeycombs.comb import CORE_POINTS, TILES_IN_BOX, Mode, Power, Symbol
 from hivesight_rules.honeycombs.groups import Arranged, Tiles, comb_of
@@ -41,7 +41,7 @@ def _parse_group(group: object) -> GroupPlace:
     raise BadRequestError("'group' must have a 'number' and a 'cell', or be left out.")
 
 
-def _parse_tile(tile: Tile, fields: dict[str, Any]) -> HoneycombsTile:
+def parse_tile(tile: Tile, fields: dict[str, Any]) -> HoneycombsTile:
     edges, power = fields.get("edges"), fields.get("power")
     if isinstance(edges, str):
         edges = edges.replace(",", " ").replace(";", " ").split()
@@ -89,7 +89,7 @@ def _dormant(doubts: Sequence[Doubt], table: Arranged, options: Options, deal: i
             yield doubt
 
 
-def _judge(table: Tabletop[HoneycombsTile], options: Options) -> Judgement:
+def judge(table: Tabletop[HoneycombsTile], options: Options) -> Judgement:
     options = replace(options, mode=_mode(table, options))
     arranged, racing = groups.arrange(table, options), options.mode is Mode.WORKER_BEE
     combs, deal = arranged.combs, deals.deal_of(arranged, options)
@@ -118,7 +118,7 @@ def _sum(score: Score) -> Iterator[tuple[str, int]]:
         yield counted(score.unused, "unused tile"), -score.unused
 
 
-def _sheet(reading: Reading) -> Iterator[str]:
+def summary_lines(reading: Reading) -> Iterator[str]:
     boards = [board for board in reading.boards if isinstance(board, HoneycombsBoard)]
     for number, board in enumerate(boards, 1):
         name = f"Comb {number}{whereabouts(reading, board.tiles)}" if len(boards) > 1 else "Comb"
@@ -133,13 +133,3 @@ def _sheet(reading: Reading) -> Iterator[str]:
             yield f"  The best possible with so many tiles is {scoring.best_total(len(board.tiles))}."
         if reading.mode == Mode.BIG and (powers := Counter(tile.power for tile in board.tiles if tile.power)):
             yield "  Powers: " + ", ".join(f"{count} {power}" for power, count in sorted(powers.items()))
-
-
-HONEYCOMBS = Game(
-    name="honeycombs",
-    has_modes=True,
-    parse_tile=_parse_tile,
-    judge=_judge,
-    own_doubts=("box", "dealt", "players", "removal"),
-    sheet=_sheet,
-)

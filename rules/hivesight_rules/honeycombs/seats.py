@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from hivesight_rules.honeycombs.big import Turn, turn_taken
+from hivesight_rules.honeycombs.big import Turn, TurnOrder
 from hivesight_rules.honeycombs.comb import Power
 
 MOST_PLAYERS = 6
@@ -49,20 +49,12 @@ def _seats(plays: Sequence[Play], most: int) -> list[list[int]]:
 
 
 def _turns(plays: Sequence[Play], seated: dict[int, int], players: int, joined: bool) -> Iterator[Credit]:
-    # An arrow from a player who has just stolen and is due again may be either kind of turn, so several can be due.
-    dues, last = set(range(players) if joined or (plays and plays[0].player) else [0]), None
+    order = TurnOrder(players).opened() if joined or (plays and plays[0].player) else TurnOrder(players)
     for at, play in enumerate(plays):
         known = seated.get(at) if play.player is None else play.player
-        player = min(dues) if known is None else known
-        options = {
-            (turn, due if turn is Turn.BONUS else (due + 1) % players)
-            for due in dues
-            for bonus in (False, True)
-            if (turn := turn_taken(player, play.power, due, last, bonus))
-        }
-        kind = next((turn for turn in Turn if any(turn is each for each, _ in options)), None)
+        player = min(order.dues) if known is None else known
+        kind, order = order.after(player, play.power)
         yield Credit(player, kind, known is None and play.power in (Power.STEAL, Power.EXTRA))
-        dues, last = {due for _, due in options} or {(player + 1) % players}, player
 
 
 def credits(plays: Sequence[Play], players: int | None, joined: bool = False) -> tuple[list[Credit], int]:

@@ -1,62 +1,37 @@
-"""A game's log and its state, for every game that can be followed. Nothing here needs a picture or a model."""
+"""A log to what it comes to, for any game. Nothing here needs a picture or a model."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from hivesight_rules.errors import BadRequestError
-from hivesight_rules.games import game_named
-from hivesight_rules.hive import record
-from hivesight_rules.honeycombs import big_record, race_record
-from hivesight_rules.honeycombs.comb import Mode
-from hivesight_rules.honeycombs.seats import MOST_PLAYERS
-from hivesight_rules.match.state import Entry, State, leaders
-from hivesight_rules.options import Options
-
-_REPLAYS: dict[str, Callable[[Options, list[Entry]], State]] = {
-    "big": big_record.replay,
-    "combs": race_record.replay,
-    "hive": record.replay,
-}
-GAMES = ("honeycombs", "hive")
-
-
-@dataclass(frozen=True)
-class Setup:
-    game: str
-    options: Options
-
-    def __post_init__(self) -> None:
-        if self.game not in GAMES:
-            raise BadRequestError(f"Only {' and '.join(GAMES)} can be followed live. Photograph {self.game} instead.")
-        fewest = 2 if self.style == "big" else 1
-        if self.game == "honeycombs" and not fewest <= (self.options.players or 2) <= MOST_PLAYERS:
-            raise BadRequestError(f"This game is followed for {fewest} to {MOST_PLAYERS} players.")
-
-    @classmethod
-    def parse(cls, fields: Entry) -> "Setup":
-        options = Options.parse(fields["mode"], *map(fields.get, ("players", "dealt", "house_rules")))
-        options = options.as_first_ruled() if fields.get("version") == 1 else options
-        return cls(game_named(fields["game"]).name, options)
-
-    def as_json(self) -> Entry:
-        names = "mode", "players", "dealt", "house_rules"
-        return {"version": 2, "game": self.game, **{name: getattr(self.options, name) for name in names}}
-
-    @property
-    def style(self) -> str:
-        """Which record and which tracker follow it."""
-        return "hive" if self.game == "hive" else "big" if self.options.mode is Mode.BIG else "combs"
+from hivesight_rules.games import GAMES
+from hivesight_rules.match.log import Entry, edits_in, in_force
+from hivesight_rules.match.setup import Setup
+from hivesight_rules.match.state import Adjustment, Ending, State, leaders
 
 
 def replay(setup: Setup, log: list[Entry]) -> State:
-    state = _REPLAYS[setup.style](setup.options, log)
-    totals, ending = list(state.totals), None
-    for entry in log:
+    log = in_force(log)
+    setup, edits = setup.after(log), edits_in(log)
+    state = GAMES[setup.game].record(setup.options).replay(setup, log)
+    totals, adjustments, ending = list(state.totals), [], None
+    for number, entry in enumerate(log):
+        if entry["kind"] not in ("adjust", "end"):
+            continue
+        now = entry | {name: value for name, value in edits[number].items() if name != "kind"}
         if entry["kind"] == "adjust":
-            totals += [0] * (entry["player"] + 1 - len(totals))
-            totals[entry["player"]] += entry["points"]
-        elif entry["kind"] == "end":
-            ending = entry
+            struck = now.get("struck", False)
+            adjustments.append(Adjustment(number, now["player"], now["points"], now.get("reason", ""), struck))
+            totals += [0] * (now["player"] + 1 - len(totals))
+            totals[now["player"]] += now["points"] * (not struck)
+        elif not now.get("struck"):
+            ending = Ending(number, now["winners"])
     finished = state.finished or ending is not None
-    winners = (ending and ending["winners"]) or state.winners or leaders(totals)
-    return replace(state, totals=totals, finished=finished, winners=winners if finished else [])
+    winners = (ending and ending.winners) or state.winners or leaders(totals)
+    return replace(
+        state,
+        totals=totals,
+        finished=finished,
+        winners=winners if finished else [],
+        due=None if finished else state.due,
+        adjustments=adjustments,
+        ending=ending,
+    )

@@ -1,17 +1,13 @@
-"""What a game's log comes to. The log only grows, and everything here is worked out from it anew.
+"""What a match's log comes to. Everything here is worked out from the log anew."""
 
-An entry is a JSON object with a `kind` and a `time`, and its number is its place in the log. `docs/live-api.md` lists
-the kinds.
-"""
-
-from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
 from hivesight_rules.hexgrid import Cell
+from hivesight_rules.match.log import Entry as Entry
+from hivesight_rules.match.log import edits_in as edits_in
+from hivesight_rules.match.log import in_order
 from hivesight_rules.violation import Violation
-
-Entry = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -28,6 +24,25 @@ class Move:
 
 
 @dataclass(frozen=True)
+class Adjustment:
+    """Points that were added to a total by hand."""
+
+    id: int
+    player: int
+    points: int
+    reason: str
+    struck: bool
+
+
+@dataclass(frozen=True)
+class Ending:
+    """A person's word that the match is over."""
+
+    id: int
+    winners: list[int] | None  # None goes by the game
+
+
+@dataclass(frozen=True)
 class State:
     totals: list[int]
     moves: list[Move] = field(default_factory=list)
@@ -36,6 +51,9 @@ class State:
     table: dict[Cell, list[int]] = field(default_factory=dict)  # the tiles that lie there, by number, bottom first
     labels: dict[int, dict[str, Any]] = field(default_factory=dict)  # what each tile shows
     details: dict[str, Any] = field(default_factory=dict)  # the game's own fields
+    due: int | None = None  # whose turn it is, in a game with turns
+    adjustments: list[Adjustment] = field(default_factory=list)
+    ending: Ending | None = None
 
     @property
     def standing(self) -> list[Move]:
@@ -46,19 +64,14 @@ def cell_of(pair: list[int]) -> Cell:
     return pair[0], pair[1]
 
 
+def doubts_of(entry: Entry) -> tuple[str, ...]:
+    return (entry["doubt"],) if entry.get("doubt") else ()
+
+
 def since_start(log: list[Entry]) -> list[tuple[int, Entry]]:
     """Numbered entries from the last `start` on. A table is started anew when tiles are shuffled about before play."""
-    start = max((number for number, entry in enumerate(log) if entry["kind"] == "start"), default=0)
-    return list(enumerate(log))[start:]
-
-
-def edits_in(log: list[Entry]) -> dict[int, Entry]:
-    """The referee's last word on each field of each move."""
-    edits = defaultdict[int, Entry](dict)
-    for entry in log:
-        if entry["kind"] == "edit":
-            edits[entry["move"]] |= entry
-    return edits
+    entries = in_order(log)
+    return entries[max((at for at, (_, entry) in enumerate(entries) if entry["kind"] == "start"), default=0) :]
 
 
 def labels_in(log: list[Entry]) -> dict[int, Entry]:
@@ -71,6 +84,12 @@ def relabelling(labels: list[Entry], known: dict[int, Entry]) -> list[Entry]:
     """One entry for those of the labels that differ from the `known` ones, or none."""
     changed = [label for label in labels if label != known.get(label["tile"])]
     return [{"kind": "labels", "tiles": changed}] if changed else []
+
+
+def alerts(state: State, log: list[Entry]) -> list[int]:
+    """The moves that someone should look at, and has not yet."""
+    edits = edits_in(log)
+    return [move.id for move in state.standing if (move.violations or move.doubts) and not edits[move.id].get("seen")]
 
 
 def leaders(totals: list[int]) -> list[int]:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from hivesight_rules.edition import BeesEdition
 from hivesight_rules.hexgrid import Cell
-from hivesight_rules.radioactive_bees.layers import Layers, Tile, cells_of
+from hivesight_rules.radioactive_bees.layers import Laid, Layers, Tile, cells_of
 from hivesight_rules.violation import Violation
 
 
-class Move(NamedTuple):
+class Placing(NamedTuple):
     shape: str
     rings: int  # tiles of one shape differ only in these
     cell: Cell  # the bee's
@@ -30,6 +30,13 @@ class Round:
     awards: list[int]  # rings gained at the round's end
 
 
+class Ended(NamedTuple):
+    """How a round ended."""
+
+    laid: list[Laid]
+    bees: dict[Cell, Tile]  # that gained a ring
+
+
 class BeesGame:
     """Players count from 0. A move of None is a pass."""
 
@@ -41,6 +48,7 @@ class BeesGame:
         self.tiles = [Tile(player, shape) for player in range(players) for shape in hand]
         self.layers = Layers(edition)
         self.rounds = [Round([0] * players, [0] * players)]
+        self.ended: list[Ended] = []
         self.due = 0
         self.finished = not any(map(self.moves_of, range(players)))  # an edition in which no tile fits the board
 
@@ -48,29 +56,29 @@ class BeesGame:
         laid = {each.tile for each in self.layers.laid}
         return [tile for tile in self.tiles if tile.player == player and tile not in laid]
 
-    def moves_of(self, player: int) -> list[Move]:
+    def moves_of(self, player: int) -> list[Placing]:
         """A player must lay on the lowest layer that any tile of theirs fits."""
         kinds = sorted({(tile.shape, tile.rings) for tile in self.hand(player)})
-        places = {shape: list(self.layers.places(shape)) for shape in {shape for shape, _ in kinds}}
+        places = {shape: self.layers.places(shape) for shape in {shape for shape, _ in kinds}}
         lowest = min((layer for each in places.values() for layer, _, _ in each), default=0)
         return [
-            Move(shape, rings, cell, turn)
+            Placing(shape, rings, cell, turn)
             for shape, rings in kinds
             for layer, turn, cell in places[shape]
             if layer == lowest
         ]
 
-    def moves(self) -> list[Move]:
+    def moves(self) -> list[Placing]:
         """The legal moves of whoever is due. With none, they pass."""
         return [] if self.finished else self.moves_of(self.due)
 
-    def cells(self, move: Move) -> tuple[Cell, ...]:
+    def cells(self, move: Placing) -> tuple[Cell, ...]:
         return cells_of(self.edition.shapes[move.shape], move.cell, move.turn)
 
-    def _held(self, move: Move) -> Tile | None:
+    def _held(self, move: Placing) -> Tile | None:
         return next((tile for tile in self.hand(self.due) if (tile.shape, tile.rings) == move[:2]), None)
 
-    def objection(self, move: Move | None) -> Violation | None:
+    def objection(self, move: Placing | None) -> Violation | None:
         if self.finished:
             return Violation("game-over", (), "The game is over.")
         legal = self.moves()
@@ -89,21 +97,29 @@ class BeesGame:
     def value(self, bee: Tile) -> int:
         return self.edition.covered_bee + self.edition.covered_ring * bee.rings
 
-    def play(self, move: Move | None) -> None:
+    def covers(self, move: Placing) -> list[tuple[Cell, Tile]]:
+        """The rivals' bees that it would cover."""
+        cells = self.cells(move)
+        return [(cell, bee) for cell, bee in self.layers.bees().items() if cell in cells and bee.player != self.due]
+
+    def play(self, move: Placing | None) -> None:
         if objection := self.objection(move):
             raise IllegalMoveError(objection)
-        if move and (tile := self._held(move)):
-            cells = self.cells(move)
-            for cell, bee in self.layers.bees().items():
-                if cell in cells and bee.player != self.due:
-                    self.rounds[-1].covering[bee.player] += self.value(bee)
-            self.layers.lay(tile, cells)
+        self.push(move)
+
+    def push(self, move: Placing | None) -> None:
+        """Make a move that lies on the board, legal or not."""
+        if move:
+            for _, bee in self.covers(move):
+                self.rounds[-1].covering[bee.player] += self.value(bee)
+            self.layers.lay(self._held(move) or Tile(self.due, move.shape, move.rings), self.cells(move))
         self.due = (self.due + 1) % self.players
         if not any(self.moves_of((self.due + step) % self.players) for step in range(self.players)):
-            self._end_round()
+            self.end_round(self.layers.bees())
 
-    def _end_round(self) -> None:
-        for bee in self.layers.bees().values():
+    def end_round(self, bees: dict[Cell, Tile]) -> None:
+        self.ended.append(Ended(self.layers.laid, bees))
+        for bee in bees.values():
             bee.rings += 1
             self.rounds[-1].awards[bee.player] += 1
         self.finished = any(tile.rings >= self.edition.queen_rings for tile in self.tiles)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hivesight_rules.errors import BadRequestError
-from hivesight_rules.game import RENDERS_ONLY, Game, Judgement
+from hivesight_rules.game import RENDERS_ONLY, Judgement
 from hivesight_rules.options import Options, Tabletop, choice, colour_name, whole_number
 from hivesight_rules.radioactive_bees import surface
 from hivesight_rules.reading import RadioactiveBeesBoard, RadioactiveBeesTile, Reading, Tile
@@ -17,7 +17,7 @@ _NOTES = (
 )
 
 
-def _parse_tile(tile: Tile, fields: dict[str, Any]) -> RadioactiveBeesTile:
+def parse_tile(tile: Tile, fields: dict[str, Any]) -> RadioactiveBeesTile:
     rings = whole_number(fields.get("rings", 0), "'rings'")
     if not 0 <= rings <= MOST_RINGS:
         raise BadRequestError(f"'rings' must be from 0 to {MOST_RINGS}, not {rings}.")
@@ -44,12 +44,12 @@ def _board(tiles: tuple[RadioactiveBeesTile, ...], options: Options) -> Radioact
     )
 
 
-def _judge(table: Tabletop[RadioactiveBeesTile], options: Options) -> Judgement:
+def judge(table: Tabletop[RadioactiveBeesTile], options: Options) -> Judgement:
     seen = [RENDERS_ONLY] if table.boards[0][0].center else []
     return Judgement(tuple(_board(tiles, options) for tiles in table.boards), table.loose, notes=(*_NOTES, *seen))
 
 
-def _sheet(reading: Reading) -> Iterator[str]:
+def summary_lines(reading: Reading) -> Iterator[str]:
     for board in reading.boards:
         assert isinstance(board, RadioactiveBeesBoard)
         covered = sum(award.cells for award in board.awards)
@@ -64,14 +64,3 @@ def _sheet(reading: Reading) -> Iterator[str]:
             place = whereabouts(reading, board.tiles, board.queens)
             yield f"  This round makes {counted(len(board.queens), 'mutant queen')} and ends the game{place}"
         yield from violation_lines(reading, board)
-
-
-RADIOACTIVE_BEES = Game(
-    name="radioactive-bees",
-    has_modes=False,
-    parse_tile=_parse_tile,
-    judge=_judge,
-    own_doubts=(),
-    sheet=_sheet,
-    printed_board=True,
-)

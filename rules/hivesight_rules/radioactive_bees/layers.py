@@ -34,7 +34,8 @@ class Layers:
     def __init__(self, edition: BeesEdition) -> None:
         self.laid: list[Laid] = []
         self.top: dict[Cell, Laid | None] = dict.fromkeys(edition.board)
-        self._places = {name: list(self._on_board(shape)) for name, shape in edition.shapes.items()}
+        self.on_board = {name: tuple(self._on_board(shape)) for name, shape in edition.shapes.items()}
+        self._places: dict[str, list[tuple[int, int, Cell]]] = {}  # kept until the next tile
 
     def _on_board(self, shape: tuple[Cell, ...]) -> Iterator[tuple[int, tuple[Cell, ...]]]:
         """Each way to lay a shape once: a line turned half round is the same line."""
@@ -60,12 +61,17 @@ class Layers:
             return Violation("same-shape", cells, "A tile may not exactly cover a tile of its own shape.")
         return Violation("one-support", cells, "An upper tile must rest on at least two different tiles.")
 
-    def places(self, shape: str) -> Iterator[tuple[int, int, Cell]]:
+    def places(self, shape: str) -> list[tuple[int, int, Cell]]:
         """The layer, the turn and the bee's cell of everywhere that a shape can rest."""
-        heights = {cell: self.height(cell) for cell in self.top}
-        for turn, cells in self._places[shape]:
-            if heights[cells[0]] == heights[cells[1]] == heights[cells[-1]] and not self.objection(shape, cells):
-                yield heights[cells[0]] + 1, turn, cells[0]
+        if shape not in self._places:
+            heights = {cell: self.height(cell) for cell in self.top}
+            self._places[shape] = [
+                (heights[cells[0]] + 1, turn, cells[0])
+                for turn, cells in self.on_board[shape]
+                if heights[cells[0]] == heights[cells[1]] == heights[cells[-1]]
+                and (heights[cells[0]] == 0 == max(map(heights.__getitem__, cells)) or not self.objection(shape, cells))
+            ]
+        return self._places[shape]
 
     def bees(self) -> dict[Cell, Tile]:
         """The uncovered bees."""
@@ -74,6 +80,7 @@ class Layers:
     def lay(self, tile: Tile, cells: tuple[Cell, ...]) -> None:
         self.laid.append(Laid(tile, cells, self.height(cells[0]) + 1))
         self.top |= dict.fromkeys(cells, self.laid[-1])
+        self._places = {}
 
     def clear(self) -> None:
-        self.laid, self.top = [], dict.fromkeys(self.top)
+        self.laid, self.top, self._places = [], dict.fromkeys(self.top), {}

@@ -1,7 +1,8 @@
 """Frames in, log entries out: the one engine behind `watch` and `serve`."""
 
 from hivesight_rules.games import GAMES
-from hivesight_rules.match.replay import Setup, replay
+from hivesight_rules.match.replay import replay
+from hivesight_rules.match.setup import Setup
 from hivesight_rules.match.state import Entry, State
 from hivesight_vision.arrays import Array
 from hivesight_vision.readers import tracker_of

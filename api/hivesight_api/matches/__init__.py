@@ -1,0 +1,1 @@
+"""Matches as the API takes and shows them."""

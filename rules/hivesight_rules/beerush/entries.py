@@ -1,0 +1,173 @@
+"""Moves of BeeRush, tapped on a phone or found in a photo."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from hivesight_rules.beerush import record
+from hivesight_rules.beerush.change import Change, changes
+from hivesight_rules.beerush.game import MOST_PLAYERS, Draw, Erase, Step
+from hivesight_rules.beerush.judging import sheet_of
+from hivesight_rules.beerush.sheet import Sheet, edges_of, sides
+from hivesight_rules.errors import BadRequestError
+from hivesight_rules.match.log import Entry
+from hivesight_rules.match.match import Match
+from hivesight_rules.match.record import NothingMovedError, Record, Shot, WhichTileError, refusal
+from hivesight_rules.match.setup import Setup
+from hivesight_rules.reading import BeeRushTile, Reading
+from hivesight_rules.violation import Violation
+
+_MOST_ERASED = 8  # between two photos. Past that it is another sheet
+_TURNED = "The sheet may have been turned, and that would change the verdict."
+
+
+@dataclass(frozen=True)
+class RushAction:
+    """One decision in BeeRush. The cards' actions need a match whose `deck` is the phones."""
+
+    action: Literal["draw", "erase", "sign", "give", "turn-up", "swap", "look"]
+    player: int | None = None  # by default whoever must act
+    edge: tuple[tuple[int, int], tuple[int, int]] | None = None  # draw, erase: the cells on its two sides
+    cell: tuple[int, int] | None = None  # sign: with a real deck only, since the phones sign by themselves
+    rival: int = 0  # give
+    holder: int = 0  # turn-up: the player before whom the card lies,
+    index: int = 0  # and which of their cards
+    sources: tuple[int, ...] = ()  # swap: for each player, whose card they get
+    stands: bool = False  # keep it even if it is illegal, as the players did
+
+
+def _tapped(played: record.Replay, move: RushAction, player: int) -> Entry:
+    sheet, entry = played.drawn(), {"kind": "strokes", "player": player, "drawn": [], "erased": [], "signed": []}
+    if move.action == "sign":
+        if move.cell not in sheet.cells or move.cell in sheet.signed or played.setup.deck:
+            raise BadRequestError("Sign a free cell of the sheet. Where the phones are the deck, they sign for you.")
+        return entry | {"signed": [[move.cell, player]]}
+    edge = tuple(sorted(move.edge or ()))
+    if edge not in edges_of(sheet.cells):
+        raise refusal(Violation("off-board", (), "A stroke must follow an edge of the board."))
+    if move.action == "draw" and edge in sheet.strokes:
+        raise refusal(Violation("taken", edge, "That edge has a stroke already."))
+    if move.action == "erase" and edge not in sheet.strokes:
+        raise refusal(Violation("no-stroke", edge, "There is no stroke to erase there."))
+    return entry | ({"drawn": [[edge, player]]} if move.action == "draw" else {"erased": [edge]})
+
+
+def _named(sheet: Sheet, names: dict[str, str]) -> Sheet:
+    strokes = {edge: names[pen] for edge, pen in sheet.strokes.items()}
+    return replace(sheet, strokes=strokes, signed={cell: names[pen] for cell, pen in sheet.signed.items()})
+
+
+def _pens(played: record.Replay, change: Change, names: dict[str, str], first: int | None) -> dict[str, int]:
+    """Whose each pen is. New ones go to the players who have none, in the order of play."""
+    pens = {name: int(player) for player, name in names.items()}
+    step = 1 if played.setup.clockwise else -1
+    order = [((first or 0) + step * turn) % played.players for turn in range(played.players)]
+    order += range(played.players, 0 if played.setup.players else MOST_PLAYERS)
+    free = [player for player in order if str(player) not in played.drawn().strokes.values()]
+    free.sort(key=lambda player: player in played.colours)
+    for pen in dict.fromkeys((*change.drawn.values(), *change.signed.values())):
+        if pen not in pens:
+            if not (
+                unused := [
+                    player for player in free if player not in pens.values() or names.get(str(player), "#")[0] == "#"
+                ]
+            ):
+                raise WhichTileError(
+                    f"A {pen} pen is new, but every player has one. Correct the reading.", reason="new-pen"
+                )
+            pens[pen] = unused[0]
+            free.remove(unused[0])
+    return pens
+
+
+class RushRecord(Record):
+    move_type = RushAction
+    editable = ("player", "points")
+    replay = staticmethod(record.replay)
+
+    def seats(self, setup: Setup) -> range:
+        return range(2, MOST_PLAYERS + 1)
+
+    def photo_options(self, setup: Setup) -> dict[str, Any]:
+        return {"edition": setup.options.edition.document}
+
+    def enter(self, match: Match, move: RushAction) -> list[Entry]:
+        played = record.played(match.setup, match.log)
+        if (player := played.due if move.player is None else move.player) is None:
+            raise BadRequestError("Say whose stroke it is.", reason="which-side")
+        if move.action in ("draw", "erase", "sign"):
+            entry = _tapped(played, move, player)
+        elif match.setup.deck:
+            fields = {"give": ["rival"], "turn-up": ["holder", "index"], "swap": ["sources"]}.get(move.action, [])
+            entry = {"kind": "cards", "action": move.action, "player": player} | {n: getattr(move, n) for n in fields}
+        else:
+            raise BadRequestError("This match is played with a real deck, so it takes only strokes and signatures.")
+        if (violations := match.after([entry]).state.moves[-1].violations) and not move.stands:
+            raise refusal(violations[0])
+        return [entry]
+
+    def from_photo(self, match: Match, reading: Reading, shot: Shot) -> list[Entry]:
+        played = record.played(match.setup, match.log)
+        names = {str(player): played.colours.get(player, f"#{player}") for player in range(played.players)}
+        before = _named(played.drawn(), names)
+        after = sheet_of([tile for tile in reading.boards[0].tiles if isinstance(tile, BeeRushTile)])
+        if not (found := changes(before, after)):
+            raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
+        change = replace(found[0], signed={}) if match.setup.deck else found[0]
+        if len(change.erased) > _MOST_ERASED:
+            raise WhichTileError("This looks like another sheet. Start a new match for it.", reason="other-sheet")
+        unsigned = [] if match.setup.deck else [v.cells[0] for v in change.violations if v.rule == "signature"]
+        if not (change.drawn or change.erased or change.signed or unsigned):
+            raise NothingMovedError("Nothing has been drawn or erased since the last photo.")
+        pens = _pens(played, change, names, played.due if shot.player is None else shot.player)
+        used = Counter(pens[pen] for pen in (*change.drawn.values(), *change.signed.values()))
+        last = match.state.standing[-1].player if match.state.standing else 0
+        guess = played.due if played.due is not None else (last + 1) % played.players  # an eraser leaves no colour
+        turned = any(bool(other.violations) != bool(change.violations) for other in found)
+        entry = {
+            "kind": "strokes",
+            "player": max(used, key=used.__getitem__) if used else guess if shot.player is None else shot.player,
+            "drawn": [[edge, pens[pen]] for edge, pen in sorted(change.drawn.items())],
+            "erased": sorted(change.erased),
+            "signed": [[cell, pens[pen]] for cell, pen in sorted(change.signed.items())],
+            "unsigned": unsigned,
+            "colours": [[player, pen] for pen, player in pens.items() if pen not in names.values()],
+            "printed": [] if before.printed else sorted(change.printed.items()),
+            "doubt": next((each.message for each in reading.doubts), _TURNED if turned else None),
+        }
+        return [entry]
+
+    def board(self, match: Match) -> list[Entry]:
+        sheet = record.played(match.setup, match.log).drawn()
+
+        def player(pen: str | None) -> int | None:
+            return None if pen is None else int(pen)
+
+        return [
+            {
+                "cell": cell,
+                "strokes": [player(sheet.strokes.get(edge)) for edge in sides(cell)],
+                "player": player(sheet.signed.get(cell)),
+                "colour": sheet.printed.get(cell),
+            }
+            for cell in sheet.cells
+        ]
+
+    def choices(self, match: Match) -> Entry:
+        if not isinstance(played := record.played(match.setup, match.log), record.DeckReplay):
+            return {}
+        game = played.game
+        return {
+            "step": game.step.name.lower(),
+            "turn": game.due,
+            "strokes_left": game.strokes_left,
+            "edges": [action.edge for action in game.actions() if isinstance(action, Draw | Erase)],
+            "cards": [len(cards) for cards in game.cards],
+            "deck": len(game.deck),
+        }
+
+    def secrets(self, match: Match, player: int) -> dict[str, Any]:
+        if not isinstance(played := record.played(match.setup, match.log), record.DeckReplay):
+            return {}
+        giving = played.game.step is Step.GIVE and played.game.actor == player
+        return {"giving": record.card_of(played.game.deck[-1]) if giving else None, "looked": played.looks.get(player)}
