@@ -5,9 +5,10 @@ import ipaddress
 import secrets
 import socket
 from dataclasses import dataclass, field
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from hivesight_api.network import Choice, addresses, is_loopback
+from hivesight_api.store.guests import GuestLimits
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -32,10 +33,24 @@ class Access:
     port: int = 0
     https_port: int | None = None
     choice: Choice = field(default_factory=Choice)
+    public_url: str | None = None  # as a browser spells it, with no slash at its end
+    guests: GuestLimits | None = None  # if they are let in
+
+    @property
+    def prefix(self) -> str:
+        """The sub-path that a proxy serves this under."""
+        return unquote(urlsplit(self.public_url or "").path)
+
+    def knows_origin(self, origin: str, host: str) -> bool:
+        public = urlsplit(self.public_url or "")
+        own = [f"{public.scheme}://{public.netloc}"] if self.public_url else []
+        return origin.lower() in (f"http://{host.lower()}", f"https://{host.lower()}", *own, *self.origins)
 
     def knows_host(self, header: str) -> bool:
         """A website that points its own name at this machine must not pass for this server."""
         name = _host_name(f"//{header}")
+        if self.public_url:  # a proxy may call it anything, and the token stands in such a website's way
+            return True
         if is_loopback(name) or name in map(_host_name, self.origins):
             return True
         own = socket.gethostname().lower()
@@ -57,7 +72,11 @@ class Access:
         """The address of a page, for another device. `secure` is for a page that films, which needs HTTPS."""
         scheme, port = ("https", self.https_port) if secure and self.https_port else ("http", self.port)
         parameters = urlencode(query | ({"token": key} if key else {}), quote_via=quote)
-        return f"{scheme}://{addresses(self.host, self.choice)[0]}:{port}{path}?{parameters}".rstrip("?")
+        root = f"{scheme}://{addresses(self.host, self.choice)[0]}:{port}"
+        # Behind a proxy without HTTPS, only our own HTTPS port lets a phone film.
+        if self.public_url and (scheme == "http" or self.public_url.startswith("https:")):
+            root = self.public_url
+        return f"{root}{path}?{parameters}".rstrip("?")
 
     def links(self) -> dict[str, str]:
         """OBS shows nothing under a self-signed certificate, and a phone films only under one, so both are served."""

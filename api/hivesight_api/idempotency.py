@@ -159,7 +159,7 @@ class Idempotency:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = HTTPConnection(scope) if scope.get("method") in WRITES else None
-        if request is None or not (given := request.headers.get("idempotency-key")):
+        if request is None or not (given := request.headers.get("idempotency-key")) or not request.state.service.stores:
             await self._app(scope, receive, send)
             return
         caller, database = request.state.caller, request.state.service.database

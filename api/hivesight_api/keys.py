@@ -25,6 +25,12 @@ class Caller:
     claims: dict[str, Any] = field(default_factory=dict)  # what that key was made with
     guest: str | None = None  # whose data is in reach, if not the server's own
 
+    @property
+    def role(self) -> str:
+        if self.owner:
+            return "guest" if self.guest else "owner"
+        return self.kind or "nobody"
+
     def key(self, kind: str, **claims: str | int) -> str:
         """A key to the same data that opens only what `Needs.keys` lists for its kind."""
         text = json.dumps([kind, claims, self.guest], separators=(",", ":"), sort_keys=True)
@@ -42,7 +48,7 @@ def holder(access: Access, key: str) -> Caller | None:
     if not key.isascii() or not hmac.compare_digest(signature, _signature(access, payload)):
         return None
     kind, claims, guest = json.loads(base64.urlsafe_b64decode(payload + "=="))
-    return Caller(access, False, kind, claims, guest)
+    return None if guest and not access.guests else Caller(access, False, kind, claims, guest)
 
 
 async def _caller(connection: HTTPConnection) -> Caller:

@@ -17,6 +17,14 @@ class BusyError(HivesightError):
     code, status = "busy", 503
 
 
+class InternalError(HivesightError):
+    code, status = "internal", 500
+
+
+class ReadOnlyError(HivesightError):
+    code, status = "read-only", 403
+
+
 class UnauthorizedError(HivesightError):
     code, status = "unauthorized", 401
 
@@ -43,7 +51,9 @@ class Json(JSONResponse):
 
 def error_response(error: HivesightError, status: int | None = None) -> Json:
     status = status or error.status
-    return Json({"error": jsonable_encoder(error.to_dict())}, status, _HEADERS.get(status))
+    wait = error.details.get("retry_after")
+    headers = {"Retry-After": str(wait)} if wait else _HEADERS.get(status)
+    return Json({"error": jsonable_encoder(error.to_dict())}, status, headers)
 
 
 def invalid(problems: Sequence[Any]) -> str:

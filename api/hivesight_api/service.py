@@ -1,6 +1,7 @@
 """What every route shares: the database, the live tables, and the few threads that may run the models."""
 
 import asyncio
+import math
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ from starlette.requests import HTTPConnection
 
 from hivesight_api.hall.config import TableConfig
 from hivesight_api.hall.hall import Hall
-from hivesight_api.responses import BusyError
+from hivesight_api.responses import BusyError, ReadOnlyError
 from hivesight_api.store.database import Database
 from hivesight_vision.photo.decode import MAX_PIXELS, Photo, open_photo
 
@@ -22,16 +23,52 @@ WORKERS = 2  # one can decode or store while the other runs a model
 QUEUE = 64
 
 
+class Workers:
+    """The threads for heavy work, and its queue. Only the event loop counts jobs."""
+
+    def __init__(self) -> None:
+        self.pool, self.jobs = ThreadPoolExecutor(WORKERS, "reader"), 0
+
+
 class Service:
+    """With no database, it reads photos and stores nothing."""
+
     def __init__(
-        self, database: Database, photo_cap_mb: float, queue: int = QUEUE, tables: Sequence[TableConfig] = ()
+        self,
+        database: Database | None,
+        photo_cap_mb: float,
+        queue: int = QUEUE,
+        tables: Sequence[TableConfig] | None = (),
     ) -> None:
-        self.hall = Hall(database, tables, photo_cap_mb)
-        self.database, self.photo_cap_mb, self._room = database, photo_cap_mb, queue
-        self._pool = ThreadPoolExecutor(WORKERS, "reader")
-        self.max_pixels = MAX_PIXELS
+        self._database, self.photo_cap_mb, self.max_pixels = database, photo_cap_mb, MAX_PIXELS
+        self.workers, self._queue, self._tables = Workers(), queue, tables or ()
         self._parts: dict[object, Any] = {}
         self._parts_lock = threading.RLock()
+        if database and tables is not None:  # a guest's hall is made only if a route asks for it
+            self.part(Service._hall)
+
+    def for_guest(self, database: Database | None, photo_cap_mb: float, max_pixels: int) -> "Service":
+        """Guests share the workers, and may fill only half of the queue, so that they cannot crowd the club out."""
+        service = Service(database, photo_cap_mb, math.ceil(self._queue / 2), None)
+        service.workers, service.max_pixels = self.workers, max_pixels
+        return service
+
+    @property
+    def stores(self) -> bool:
+        return self._database is not None
+
+    @property
+    def database(self) -> Database:
+        if self._database is None:
+            raise ReadOnlyError("This server only reads photos and judges boards. It stores nothing.")
+        return self._database
+
+    @property
+    def hall(self) -> Hall:
+        return self.part(Service._hall)
+
+    def _hall(self) -> Hall:
+        return Hall(self.database, self._tables, self.photo_cap_mb)
 
     def part(self, make: Callable[["Service"], T]) -> T:
         """What a module keeps in memory about this service's data, such as its listeners. It is made on first use."""
@@ -45,17 +82,17 @@ class Service:
         return open_photo(data, self.max_pixels)
 
     def check_room(self) -> None:
-        if self._room <= 0:
+        if self.workers.jobs >= self._queue:
             raise BusyError("The server is busy. Try again in a moment.")
 
     async def run(self, work: Callable[[], T]) -> T:
         """Do heavy work off the event loop, or refuse it when too much is waiting."""
         self.check_room()
-        self._room -= 1
+        self.workers.jobs += 1
         try:
-            return await asyncio.wrap_future(self._pool.submit(copy_context().run, work))
+            return await asyncio.wrap_future(self.workers.pool.submit(copy_context().run, work))
         finally:
-            self._room += 1
+            self.workers.jobs -= 1
 
 
 async def _service(connection: HTTPConnection) -> Service:

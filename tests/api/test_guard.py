@@ -1,5 +1,6 @@
 import asyncio
 import threading
+from importlib.metadata import version
 
 import httpx
 import pytest
@@ -21,7 +22,7 @@ def test_a_server_with_a_token_needs_it_for_all_but_health(path):
     client = make_client(SHARED)
     assert refusal(client.get(path)) == refusal(client.get(path + "?token=s3cr\u00e9t")) == (401, "unauthorized")
     assert client.get(path, headers={"authorization": "Bearer s3cret"}).status_code != 401
-    assert ok(client.get("/healthz")) == {"status": "ok"}
+    assert ok(client.get("/healthz")) == {"status": "ok", "version": version("hivesight")}
 
 
 def test_the_qr_codes_link_signs_a_browser_in():

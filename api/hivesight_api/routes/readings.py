@@ -144,7 +144,7 @@ async def read_image(
                 taught = sets.taught(db, sets.find(db, set_name))
         photo = service.open_photo(file.read())
         reading = read_photo(photo, chosen, options, source, taught)
-        if not store:
+        if not (store and service.stores):
             return Json(reading.to_dict())
         jpeg = readings.bare_jpeg(photo, reading)
         with service.database.writing() as db:

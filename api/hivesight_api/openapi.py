@@ -1,0 +1,63 @@
+"""The OpenAPI file: FastAPI's own, with what the guard and the other middleware add to every route."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
+
+from hivesight_api import ignored
+from hivesight_api.access import Access
+from hivesight_api.idempotency import WRITES
+from hivesight_api.routes import PREFIX
+
+Document = dict[str, Any]
+
+_SCHEMES = {
+    "token": {
+        "type": "http",
+        "scheme": "bearer",
+        "description": "The server's token, a guest's key, or the key of a link. A server on loopback may need none.",
+    },
+    "link": {"type": "apiKey", "in": "query", "name": "token", "description": "The same, for links and WebSockets."},
+}
+_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "schema": {"type": "string"},
+    "description": "Any text that is new for each write. A repeat changes nothing and gets the first answer.",
+}
+_IGNORED = {
+    "type": "array",
+    "items": {"type": "string"},
+    "description": "Query parameters that the route does not know. It is there only if the request had any.",
+}
+
+
+def _answers(document: Document, operation: Document) -> list[Document]:
+    """The named schemas that an operation's JSON answers have at their top."""
+    tops = [
+        each.get("content", {}).get("application/json", {}).get("schema", {})
+        for each in operation["responses"].values()
+    ]
+    names = [each["$ref"].rpartition("/")[2] for top in tops for each in top.get("anyOf", [top]) if "$ref" in each]
+    return [document["components"]["schemas"][name] for name in names]
+
+
+def describe(app: FastAPI, access: Access) -> Document:
+    servers = [{"url": access.public_url}] if access.public_url else None
+    document = get_openapi(
+        title=app.title, version=app.version, description=app.description, routes=app.routes, servers=servers
+    )
+    document["components"]["securitySchemes"] = _SCHEMES
+    needed: list[Document] = [{name: []} for name in _SCHEMES]
+    for path, operations in document["paths"].items():
+        for method, operation in operations.items():
+            operation["security"] = (
+                [] if path == "/healthz" else needed + [{}] * (not access.token or bool(access.guests))
+            )
+            if method.upper() in WRITES:
+                operation.setdefault("parameters", []).append(_KEY)
+            for schema in _answers(document, operation) if path.startswith(PREFIX) else ():
+                if "properties" in schema:
+                    schema["properties"][ignored.FIELD] = _IGNORED
+    return document

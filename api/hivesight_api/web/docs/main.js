@@ -1,0 +1,4 @@
+// The OpenAPI file, shown by Swagger UI. By default it would send the file's address to a validator on the internet.
+
+const show = Reflect.get(window, "SwaggerUIBundle");
+show({ url: "openapi.json", dom_id: "#routes", validatorUrl: null, deepLinking: true, defaultModelsExpandDepth: 0 });
