@@ -142,7 +142,12 @@ def test_a_link_shares_one_match_with_its_photos_and_nothing_else(photo):
         assert friend.get(f"/v1/readings/{each['id']}/photo").status_code == 200
     assert ok(friend.get("/v1/readings")) == [own]
     assert ok(friend.get("/v1/matches")) == []
-    for refused in (friend.get(private), friend.delete(path), stranger.get(path), host.get(f"/v1/readings/{own['id']}")):
+    for refused in (
+        friend.get(private),
+        friend.delete(path),
+        stranger.get(path),
+        host.get(f"/v1/readings/{own['id']}"),
+    ):
         assert refusal(refused) == (404, "not-found")
 
 

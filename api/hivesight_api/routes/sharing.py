@@ -45,7 +45,9 @@ def get_match_link(id: str, caller: Asking, service: Shared, watch: OnlyWatch = 
     with service.database.reading() as db:
         matches.get(db, id)
     may_play = caller.owner or caller.kind == _PLAY
-    return MatchLink(url=caller.access.link("/", caller.key(_PLAY if may_play and not watch else _WATCH, id=id), match=id))
+    return MatchLink(
+        url=caller.access.link("/", caller.key(_PLAY if may_play and not watch else _WATCH, id=id), match=id)
+    )
 
 
 @router.get("/{id}/link.svg", response_class=Response, responses=SVG)
