@@ -24,10 +24,10 @@ def make_client(*arguments, **options):
 
 
 @contextmanager
-def running(*options, port=0):
+def running(*options, port=0, within=(), **how):
     """The process and its address. It listens before it says where, so a request made at once simply waits."""
-    command = [sys.executable, "-m", "hivesight", "serve", "--port", str(port), *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    command = [*within, sys.executable, "-m", "hivesight", "serve", "--port", str(port), *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **how) as process:
         try:
             yield process, next(found[0] for line in process.stdout if (found := re.search(r"http://[\d.:]+", line)))
         finally:
