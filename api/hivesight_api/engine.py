@@ -16,7 +16,9 @@ from hivesight_rules.errors import BadRequestError, HivesightError
 from hivesight_rules.hive import advice, notation
 from hivesight_rules.hive.game import HiveGame, IllegalMoveError
 from hivesight_rules.hive.position import Status
+from hivesight_rules.hive.retrace import Retraced
 from hivesight_rules.hive.turn import Move
+from hivesight_rules.reading import HiveMove
 
 _THINKING_S = 2
 _PATIENCE_S = 15  # for the whole talk, since an engine may take seconds to start
@@ -33,7 +35,7 @@ class EngineError(HivesightError):
 class Hint:
     engine: str
     uhp: str
-    move: Move | None  # None is a pass
+    move: HiveMove | None  # in the cells and colours of the table; None is a pass
 
 
 def _reply(output: IO[str]) -> list[str]:
@@ -111,16 +113,17 @@ class Engine:
                 _end(process)
         raise EngineError("The engine stopped without an answer.")
 
-    def hint(self, game: HiveGame) -> Hint:
-        if game.status is not Status.IN_PROGRESS:
-            raise BadRequestError("The game is over here, so there is no move to suggest.", reason="game-over")
-        if not self.command:
-            move = advice.best_move(game)
-            return Hint("hivesight", notation.write_move(game, move), move)
+    def _move(self, game: HiveGame) -> tuple[str, Move | None]:
         name, text = self._ask(notation.write_game(game))
         try:
             if objection := game.objection(move := notation.read_move(game, text)):
                 raise IllegalMoveError(objection)
         except (notation.NotationError, IllegalMoveError) as error:
             raise EngineError(f"The engine's move, {text[:40]!r}, cannot be played. {error}") from None
-        return Hint(name, notation.write_move(game, move), move)
+        return name, move
+
+    def hint(self, found: Retraced) -> Hint:
+        if (game := found.game).status is not Status.IN_PROGRESS:
+            raise BadRequestError("The game is over here, so there is no move to suggest.", reason="nothing-to-suggest")
+        name, move = self._move(game) if self.command else ("hivesight", advice.best_move(game))
+        return Hint(name, notation.write_move(game, move), move and HiveMove(*found.on_table(move)))

@@ -11,6 +11,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends
 from starlette.requests import HTTPConnection
 
+from hivesight_api.engine import Engine
 from hivesight_api.hall.config import TableConfig
 from hivesight_api.hall.hall import Hall
 from hivesight_api.responses import BusyError, ReadOnlyError
@@ -42,6 +43,7 @@ class Service:
     ) -> None:
         self._database, self.photo_cap_mb, self.max_pixels = database, photo_cap_mb, MAX_PIXELS
         self.workers, self._queue, self._tables = Workers(), queue, tables or ()
+        self.engine = Engine()  # a guest's stays our own, which costs little
         self._parts: dict[object, Any] = {}
         self._parts_lock = threading.RLock()
         if database and tables is not None:  # a guest's hall is made only if a route asks for it

@@ -58,16 +58,12 @@ def _of_position(reading: Reading, to_move: str, all_expansions: bool, engine: "
     from hivesight_rules.hive.made_up import made_up
 
     found, checked = made_up(reading, to_move, all_expansions)
-    fields = asdict(forms(checked))
-    if engine:
-        hint = engine.hint(checked.game)
-        move = hint.move and found.on_table(hint.move)._asdict()
-        fields["best_move"] = {"engine": hint.engine, "uhp": hint.uhp, "move": move}
-    return fields
+    return asdict(forms(checked)) | ({"best_move": asdict(engine.hint(found))} if engine else {})
 
 
 def _of_file(file: str, engine: "Engine | None") -> Iterator[Fields]:
     from hivesight_rules.hive.formats import forms, transcripts
+    from hivesight_rules.hive.retrace import Retraced
     from hivesight_rules.hive.transcript import check
 
     if file.lower().endswith(_POSITIONS):
@@ -75,7 +71,7 @@ def _of_file(file: str, engine: "Engine | None") -> Iterator[Fields]:
     for checked in map(check, transcripts(contents(file))):
         fields = asdict(forms(checked))
         if engine:
-            hint = engine.hint(checked.game) if checked.game.legal_moves() else None
+            hint = engine.hint(Retraced(checked.game, (0, 0))) if checked.game.legal_moves() else None
             fields["best_move"] = hint and {"engine": hint.engine, "uhp": hint.uhp}
         yield fields
 

@@ -12,8 +12,9 @@ from hivesight_api.engine import Engine, EngineError
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.hive import notation
 from hivesight_rules.hive.game import Variant
+from hivesight_rules.hive.retrace import Retraced
 
-GAME = notation.read_game(GAME_STRING, Variant())
+GAME = Retraced(notation.read_game(GAME_STRING, Variant()), (0, 0))
 
 
 def engine(*arguments, patience=120):
@@ -23,15 +24,15 @@ def engine(*arguments, patience=120):
 def test_our_own_engine_gives_the_same_move_as_a_program_of_its_own():
     own, outside = Engine().hint(GAME), engine("-m", "hivesight", "uhp").hint(GAME)
     assert (outside.move, outside.engine.split()[0]) == (own.move, "hivesight")
-    assert own.move in GAME.legal_moves()
+    assert notation.read_move(GAME.game, own.uhp) in GAME.game.legal_moves()
 
 
 def test_an_engine_with_rules_of_its_own_takes_up_our_game():
     pytest.importorskip("pyspiel")
     game = random_game(3, 20)
-    hint = engine(stand_in_engine.__file__, "spiel").hint(game)
+    hint = engine(stand_in_engine.__file__, "spiel").hint(Retraced(game, (0, 0)))
     assert hint.engine == "spiel 1.0"
-    assert hint.move in game.legal_moves()
+    assert notation.read_move(game, hint.uhp) in game.legal_moves()
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,10 @@ def _in_link(found: re.Match[str]) -> str:
     return re.sub(r"^Base (?=[MLP])", "Base+", unquote_plus(found[1]))
 
 
+def _unreadable(message: str) -> BadRequestError:
+    return BadRequestError(message, reason="bad-record", values={"detail": message})
+
+
 def transcripts(data: bytes) -> list[Transcript]:
     """The games in PGN, in UHP game strings or in analysis links. There is at least one."""
     if len(data) > MAX_BYTES:
@@ -78,15 +82,15 @@ def transcripts(data: bytes) -> list[Transcript]:
     text = _LINK.sub(_in_link, "\n".join(data.decode(json.detect_encoding(data), "replace").splitlines()))
     text = text.replace("\ufeff", "")  # files that were joined have one each
     if not text.strip():
-        raise BadRequestError("The file is empty.")
+        raise BadRequestError("The file is empty.", reason="not-a-record")
     if re.match(r"\s*\(\s*;", text):
-        raise BadRequestError("This is SGF, boardspace.net's own format. Convert it to PGN first.")
+        raise _unreadable("This is SGF, boardspace.net's own format. Convert it to PGN first.")
     try:
         found = [*map(_game_string, _GAME_STRING.split(text)[1:])] or pgn.read(text)
     except NotationError as error:
-        raise BadRequestError(str(error)) from None
+        raise _unreadable(str(error)) from None
     if not found:
-        raise BadRequestError(_NO_RECORD)
+        raise BadRequestError(_NO_RECORD, reason="not-a-record")
     if any(len(transcript.moves) > MOST_MOVES for transcript in found):
         raise TooLargeError(f"A game has at most {MOST_MOVES:,} moves.")
     return found

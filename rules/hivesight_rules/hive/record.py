@@ -147,12 +147,16 @@ def played(
     return play, moves, {"joined": bool(first), "swapped": swapped, "uhp": notation.write_game(game) if clean else None}
 
 
+def white_player(setup: Setup, swapped: bool) -> int:
+    """Player 0 is UHP's White, unless the match says who has which pieces, or who started."""
+    return int((setup.colours[0][0] == "b") != swapped if setup.colours else setup.first == 1)
+
+
 def replay(setup: Setup, log: list[Entry]) -> State:
     play, moves, details = played(log, variant=variant_of(setup))
     status = play.game.status if play.over else Status.IN_PROGRESS
     labels = {tile: label | {"name": play.name(tile)} for tile, label in labels_in(log).items()}
-    # Player 0 is UHP's White, unless the match says who has which pieces, or who started.
-    turned = (setup.colours[0][0] == "b") != details["swapped"] if setup.colours else setup.first == 1
+    turned = white_player(setup, bool(details["swapped"]))
     moves = [replace(move, player=move.player ^ turned) for move in moves]
     winners, due = sorted(player ^ turned for player in _WINNERS[status]), "wb".index(play.game.colour) ^ turned
     return State([0, 0], moves, play.over, winners, play.table, labels, details | {"status": status.value}, due)
