@@ -21,6 +21,7 @@ from fastapi import FastAPI
 from hivesight_api.access import Access
 from hivesight_api.app import create_app
 from hivesight_api.certificate import certificate_for
+from hivesight_api.engine import Engine
 from hivesight_api.hall.config import TableConfig
 from hivesight_api.monitoring import logging_requests
 from hivesight_api.network import Choice, addresses, is_loopback
@@ -49,6 +50,7 @@ class Settings:
     guests: GuestLimits | None = None
     read_only: bool = False
     log: bool = False
+    engine: Engine = field(default_factory=Engine)
 
 
 def announce(access: Access, tables: bool) -> None:
@@ -144,6 +146,7 @@ def serve(settings: Settings, started: Callable[[Access], object] = lambda _: No
         settings.guests,
     )
     service = Service(database, settings.photo_cap_mb, tables=settings.tables)
+    service.engine = settings.engine
     app = create_app(service, access)
     configure = partial(
         uvicorn.Config,

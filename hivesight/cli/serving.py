@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 import typer
 
-from hivesight.cli.options import MODE, Data, GameName
+from hivesight.cli.options import MODE, Data, EngineCommand, GameName
 from hivesight.cli.report import fatal
 
 
@@ -79,6 +79,7 @@ def serve(
     mode: Annotated[str, MODE] = "worker-bee",
     players: Annotated[int | None, typer.Option(min=1, metavar="N", help="At each table.")] = None,
     https_port: Annotated[int | None, _HTTPS_PORT] = None,
+    engine: EngineCommand = None,
     log: Annotated[bool | None, _LOG] = None,
     public_url: Annotated[str | None, _PUBLIC_URL] = None,
     read_only: Annotated[bool, _READ_ONLY] = False,
@@ -90,11 +91,13 @@ def serve(
 ) -> None:
     """Serve the web pages and the HTTP API, and follow live tables."""
     from hivesight_api import server
+    from hivesight_api.engine import Engine
     from hivesight_api.hall.config import table_configs
     from hivesight_api.store.guests import GuestLimits
 
     with fatal(status=2):
         tables = table_configs(table or [], config, {"game": game, "mode": mode, "players": players})
+        adviser = Engine.parse(engine)
     if read_only and (tables or https_port is not None):
         raise typer.BadParameter("It follows no tables, and has no HTTPS port for them.", param_hint="--read-only-api")
     settings = server.Settings(
@@ -110,6 +113,7 @@ def serve(
         guests=GuestLimits(guest_days, guest_storage, guest_total, guest_rate) if guests else None,
         read_only=read_only,
         log=not sys.stderr.isatty() if log is None else log,
+        engine=adviser,
     )
     with fatal():
         server.serve(settings)

@@ -27,8 +27,9 @@ _ENGINES = threading.Semaphore(2)  # at once on this computer, since each may ta
 
 def _hint(service: Service, found: Retraced) -> Hint:
     """It waits for the engine on a thread of its own, so that one that hangs holds up no photo."""
-    with service.database.reading() as db:
-        hive_matches.refuse_if_on_a_table(db, found.game.stacks)
+    if service.stores:
+        with service.database.reading() as db:
+            hive_matches.refuse_if_on_a_table(db, found.game.stacks)
     if not _ENGINES.acquire(blocking=False):
         raise BusyError("The engine is busy. Try again in a moment.")
     try:

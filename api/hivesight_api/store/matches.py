@@ -117,7 +117,7 @@ def write(db: Connection, stored: Stored, match: Match, entries: list[Entry]) ->
     """A person's act. A live game that has ended stays so when a move is corrected, since its players have gone."""
     if match.version >= MOST_ENTRIES:
         raise TooLargeError(f"A match's log holds {MOST_ENTRIES:,} entries at most. Start another.")
-    return append(db, stored.id, match, match.keepingoutcome(entries) if stored.live else entries)
+    return append(db, stored.id, match, match.keeping_result(entries) if stored.live else entries)
 
 
 def act(db: Connection, match_id: str, make: Act) -> Match:

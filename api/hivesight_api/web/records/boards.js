@@ -1,0 +1,170 @@
+// Tiles on a lattice, drawn from above.
+import { h, svg } from "../dom.js";
+import { paint } from "../marks.js";
+import { pieceName, t } from "./words.js";
+
+document.head.append(h("link", { rel: "stylesheet", href: new URL("boards.css", import.meta.url).href }));
+
+const PITCH = 100; // browsers draw text badly at sizes below one pixel
+const CORNER = PITCH / Math.sqrt(3);
+const RADIUS = CORNER * 0.97;
+const PENS = ["red", "blue", "green", "purple", "orange", "brown", "pink", "cyan", "black"];
+const POWERS = { double: "2×", steal: "!", extra: "↻", wild: "✱" };
+const SYMBOLS = { flower: "🌼", jar: "🍯", hive: "🛖", dipper: "🥄", bear: "🐻", bee: "🐝" };
+
+/** @typedef {number[]} Cell */
+/** @type {(cell: Cell) => number[]} */
+const centre = ([q, r]) => [(q + r / 2) * PITCH, (r * Math.sqrt(3) * PITCH) / 2];
+/** @type {(from: number[], sixths: number, reach: number) => number[]} */
+const out = ([x, y], sixths, reach) => [
+  x + reach * Math.cos((sixths * Math.PI) / 3),
+  y + reach * Math.sin((sixths * Math.PI) / 3),
+];
+const SIDES = [0, 1, 2, 3, 4, 5];
+/** @type {(at: number[], name: string, radius?: number) => SVGElement} */
+const hexagon = (at, name, radius = RADIUS) =>
+  svg("polygon", { class: name, points: SIDES.map((side) => out(at, side + 0.5, radius)).join(" ") });
+/** @type {(at: number[], name: string, text: string, angle: number) => SVGElement} */
+const upright = ([x, y], name, text, angle) =>
+  svg("text", { x, y, class: name, transform: `rotate(${-angle} ${x} ${y})` }, text);
+
+/** The degrees by which the lattice is turned in the photo that the tiles were read from. */
+function photoAngle(tiles) {
+  const [first] = tiles;
+  const last = tiles.at(-1);
+  if (!first?.center || !last.center || first === last) return 0;
+  const bearing = (a, b) => (Math.atan2(b[1] - a[1], b[0] - a[0]) * 180) / Math.PI;
+  return bearing(first.center, last.center) - bearing(centre(first.cell), centre(last.cell));
+}
+
+/** @type {(cells: Cell[], angle: number) => string} */
+function viewBox(cells, angle) {
+  const points = (cells.length ? cells : [[0, 0]])
+    .map(centre)
+    .map(([x, y]) => out(out([0, 0], angle / 60, x), angle / 60 + 1.5, y));
+  const [[left, width], [top, height]] = [0, 1].map((axis) => {
+    const [least, most] = [Math.min, Math.max].map((pick) => pick(...points.map((point) => point[axis])));
+    const size = Math.max(most - least + 1.4 * PITCH, 4.5 * PITCH);
+    return [(least + most - size) / 2, size];
+  });
+  return [left, top, width, height].join(" ");
+}
+
+/** @type {(from: number[], to: number[], name: string) => SVGElement} */
+function arrow(from, to, name) {
+  const sixths = (Math.atan2(to[1] - from[1], to[0] - from[0]) * 3) / Math.PI;
+  const tip = out(to, sixths, -0.3 * PITCH);
+  const d = `M${out(from, sixths, 0.25 * PITCH)}L${tip}M${out(tip, sixths + 2.5, 20)}L${tip}L${out(tip, sixths - 2.5, 20)}`;
+  return svg("path", { d, class: `mark ${name}` });
+}
+
+/** @typedef {{ start?: Cell | null, end?: Cell | null, cells?: Cell[], edges?: Cell[][], wrong?: boolean }} Played */
+
+/** @type {(move: Played, name: string) => any[]} */
+function moveMarks({ start, end, cells = [], edges = [] }, name) {
+  const halo = (/** @type {Cell[]} */ [a, b]) => {
+    const [cx, cy] = centre([(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]);
+    return svg("circle", { cx, cy, r: 0.4 * PITCH, class: `mark ${name}` });
+  };
+  return [
+    [...cells, ...(end ? [end] : [])].map((cell) => hexagon(centre(cell), `mark ${name}`)),
+    edges.map(halo),
+    start &&
+      end && [hexagon(centre(start), `mark left ${name}`, RADIUS * 0.9), arrow(centre(start), centre(end), name)],
+  ];
+}
+
+function hivePiece({ cell, piece, height = 1 }, angle) {
+  const at = centre(cell);
+  const below = Array.from({ length: height - 1 }, (_, level) => hexagon(at, "below", RADIUS * (1 - 0.09 * level)));
+  const kind = piece ?? "??";
+  return svg(
+    "g",
+    { class: `piece ${kind[0] === "b" ? "black" : "white"} insect-${kind[1]}` },
+    piece && svg("title", {}, pieceName(piece)),
+    below,
+    hexagon(at, "face", RADIUS * (1 - 0.09 * (height - 1))),
+    upright(at, "letter", kind[1], angle),
+    height > 1 && upright(out(at, -1.5 - angle / 60, 32), "tag", `↑${height}`, angle),
+  );
+}
+
+function combTile({ cell, edges, power }, angle) {
+  const at = centre(cell);
+  const symbol = (name, side) => upright(out(at, side, 0.33 * PITCH), "symbol", SYMBOLS[name] ?? "?", angle);
+  const wedge = (name, side) =>
+    svg("polygon", {
+      class: `wedge ${name}`,
+      points: [at, out(at, side - 0.5, RADIUS), out(at, side + 0.5, RADIUS)].join(" "),
+    });
+  return svg(
+    "g",
+    { class: "tile" },
+    edges && svg("title", {}, edges.map((name) => t(`symbol.${name}`)).join(", ")),
+    edges?.map(wedge),
+    hexagon(at, "rim"),
+    edges?.map(symbol),
+    power && upright(at, "tag", POWERS[power], angle),
+  );
+}
+
+/** A cell of a printed board: a tile of some player's with its bee, or strokes and a signature. */
+function printedCell({ cell, height, player, bee, rings, strokes, colour }, angle, pen) {
+  const at = centre(cell);
+  const [cx, cy] = at;
+  const fill = strokes ? colour && paint(colour) : player !== null && pen(player);
+  const stroke = (by, side) =>
+    by !== null &&
+    svg("path", {
+      class: "stroke",
+      stroke: pen(by),
+      d: `M${out(at, side - 0.5, CORNER)}L${out(at, side + 0.5, CORNER)}`,
+    });
+  const ground = hexagon(at, strokes ? "cell paper" : "cell", CORNER);
+  ground.setAttribute("fill", fill || "#fbf5e3");
+  return [
+    ground,
+    svg(
+      "g",
+      { class: "over" },
+      strokes?.map(stroke),
+      strokes && player !== null && svg("circle", { cx, cy, r: 22, fill: pen(player) }),
+      bee && [svg("circle", { cx, cy, r: 22, class: "bee ringed" }), upright(at, "tag", String(rings), angle)],
+      height > 1 && upright(out(at, 1.5, 36), "tag", `↑${height}`, angle),
+    ),
+  ];
+}
+
+/**
+ * @typedef {object} Marks
+ * @property {Played | null} [last] the move that led here
+ * @property {{ piece: string, start: Cell | null, end: Cell } | null} [hint]
+ * @property {Cell[]} [asked] stacks that a question is about, which get their cell's name
+ * @property {Cell[]} [room] cells to keep in view, so that the board holds still from move to move
+ * @property {(string | null)[]} [colours] each player's tiles or pen
+ * @property {boolean} [like] turns it as it lay in the photo
+ */
+
+/** Each cell is drawn by what it holds, whatever the game. @type {(tiles: any[], marks?: Marks) => SVGElement} */
+export function drawBoard(tiles, { last, hint, asked = [], room = [], colours, like } = {}) {
+  const angle = like ? photoAngle(tiles) : 0;
+  const spare = PENS.filter((name) => !colours?.includes(name));
+  const pen = (/** @type {number} */ player) => paint(colours?.[player] ?? spare[player % spare.length]);
+  const draw = (tile) => (colours ? printedCell : tile.edges ? combTile : hivePiece)(tile, angle, pen);
+  const drawn = tiles.map((tile) => [draw(tile)].flat());
+  const named = (cell) => upright(out(centre(cell), 1.5 - angle / 60, 42), "tag", String(cell), angle);
+  const layers = [
+    [0, 1].map((layer) => drawn.map((parts) => parts[layer])), // so that no cell covers its neighbour's stroke
+    last && moveMarks(last, last.wrong ? "wrong" : "last"),
+    hint && !hint.start && svg("g", { class: "ghost" }, draw({ cell: hint.end, piece: hint.piece })),
+    hint && moveMarks(hint, "best"),
+    asked.map((cell) => [hexagon(centre(cell), "mark best"), named(cell)]),
+  ];
+  const cells = [...tiles.map((tile) => tile.cell), ...room, ...[hint?.end, last?.start].filter(Boolean)];
+  const label = t("replay.tiles", { n: tiles.length });
+  return svg(
+    "svg",
+    { class: "drawn", viewBox: viewBox(cells, angle), role: "img", "aria-label": label },
+    svg("g", { transform: `rotate(${angle})` }, layers),
+  );
+}

@@ -1,0 +1,52 @@
+// The board after a move, beside the frame or photo that the move was read from.
+/** @import { Match, Move } from "./moves.js" */
+import { h } from "../dom.js";
+import { drawBoard } from "../records/boards.js";
+import { t } from "../records/words.js";
+import { address, ask, orNull } from "../server.js";
+import { playerName } from "./moves.js";
+
+/** @param {Move | undefined} move */
+function marksOf(move) {
+  if (!move || move.taken_back) return null;
+  /** @type {Record<string, any>} */
+  const { start, cell, cells, drawn = [], erased = [] } = move.details;
+  const edges = [...drawn.map(([edge]) => edge), ...erased];
+  return { start, end: cells ? null : cell, cells, edges, wrong: move.violations.length > 0 };
+}
+
+/** A score from a photo has its comb in the reading. @param {Move | undefined} move */
+async function photographed(move) {
+  const reading = move?.reading ? await orNull(ask("GET", `readings/${move.reading}`)) : null;
+  return reading?.boards[Number(move?.details.board ?? 0)]?.tiles ?? [];
+}
+
+/** @param {Match} match @param {Match} then the match as it stood after `move` @param {Move | undefined} move */
+export async function boards(match, then, move, hint) {
+  /** @type {any[]} */
+  const tiles =
+    then.board.length && !(move?.reading && "board" in move.details) ? then.board : await photographed(move);
+  if (!tiles.length && (move || !match.board.length)) {
+    return h("p", { class: "card faint" }, t(move ? "replay.noBoard" : "replay.start"));
+  }
+  // In a race each player builds a comb of their own.
+  const owners = [...new Set(tiles.filter((tile) => tile.edges).map((tile) => tile.player ?? null))].sort();
+  if (owners.some((owner) => owner !== null)) {
+    const own = (owner) => drawBoard(tiles.filter((tile) => tile.player === owner));
+    return owners.map((owner) => h("figure", {}, own(owner), h("figcaption", {}, playerName(match, owner))));
+  }
+  const room = match.board.some((tile) => tile.edges && tile.player !== null)
+    ? []
+    : match.board.map(({ cell }) => cell);
+  const colours = /** @type {string[] | undefined} */ (match.details.colours);
+  return drawBoard(tiles, { last: marksOf(move), hint, room, colours });
+}
+
+/** @param {Match} match @param {Move | undefined} move */
+export function frame(match, move) {
+  if (!move || !(move.by === "camera" || move.reading)) return null;
+  const src = address(`matches/${match.id}/moves/${move.id}/frame`);
+  const picture = h("img", { class: "frame", src, alt: t("replay.frame"), onerror: () => link.remove() });
+  const link = h("a", { href: src, target: "_blank" }, picture);
+  return link;
+}
