@@ -5,8 +5,7 @@ from random import Random
 
 from hivesight_datasets.video import scripts
 from hivesight_datasets.video.demo import plain_film
-from hivesight_datasets.video.film import RATE
-from hivesight_datasets.video.suite import setup_of
+from hivesight_datasets.video.suite import frames_of, setup_of
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
 from hivesight_vision.video.sources import Frame
@@ -15,8 +14,7 @@ SIZE = (960, 540)
 
 
 def events_of(film, follower=None):
-    frames = (Frame(number / RATE, pixels) for number, pixels in enumerate(film.frames()) if number % 2 == 0)
-    return list(follow(frames, follower or Follower(setup_of(film.truth))))
+    return list(follow(frames_of(film), follower or Follower(setup_of(film.truth))))
 
 
 @cache

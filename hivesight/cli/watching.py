@@ -3,7 +3,7 @@
 import json
 import signal
 import threading
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -12,32 +12,8 @@ from hivesight.cli.report import Report, fatal
 from hivesight.functions import learned
 from hivesight_rules.options import Options
 from hivesight_rules.summary import printable
-from hivesight_rules.wording import counted
 
-Event = dict[str, Any]
 Players = Annotated[int | None, typer.Option(min=1, metavar="N", help="By default 2, or in `big` as many as are seen.")]
-
-
-def _in_words(event: Event) -> str:
-    """People count players and moves from 1."""
-    kind, totals = event["event"], " : ".join(map(str, event.get("totals", ())))
-    clock = "{:3.0f}:{:02.0f}  ".format(*divmod(int(event["time"]), 60)) if "time" in event else ""
-    winners = " and ".join(str(player + 1) for player in event.get("winners", ()))
-    if kind == "source":
-        return "The picture is back." if event["alive"] else f"No picture. {event['message']} Trying again."
-    if kind == "trouble":
-        return clock + event["message"]
-    if kind == "call":
-        return f"{clock}Player {event['player'] + 1} has finished, {'clean' if event['clean'] else 'but NOT clean'}."
-    if kind == "result":
-        return clock + (f"Players {winners} draw." if len(event["winners"]) > 1 else f"Player {winners} wins.")
-    if kind == "end":
-        return event.get("uhp") or ("The end." if "status" in event else f"Final totals: {totals}")
-    what = event.get("uhp") or f"{counted(event['points'], 'point')}, making {totals}"
-    marks = [event.get("power"), "provisional" * event["provisional"], "taken back" * event["taken_back"]]
-    lead = f"Move {event['move'] + 1} revised. " if kind == "revise" else ""
-    notes = [*(f"x {each['message']}" for each in event["violations"]), *(f"? {each}" for each in event["doubts"])]
-    return "  ".join([f"{clock}{lead}Player {event['player'] + 1}: {', '.join(filter(None, [what, *marks]))}", *notes])
 
 
 def watch(
@@ -50,8 +26,12 @@ def watch(
     set_name: SetName = None,
     data: Data = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print each event as one line of JSON.")] = False,
+    show_progress: Annotated[
+        bool | None, typer.Option("--progress/--no-progress", help="Through a file. By default, in a terminal.")
+    ] = None,
 ) -> None:
     """Follow a game, and report each move as it is played. Ctrl+C ends it."""
+    from hivesight.cli.commentary import in_words, progress
     from hivesight_rules.match.setup import Setup
     from hivesight_vision.video.events import follow
     from hivesight_vision.video.follower import Follower
@@ -64,8 +44,10 @@ def watch(
         opened = open_source(source)
         handlers = {number: signal.signal(number, lambda *_: stop.set()) for number in (signal.SIGINT, signal.SIGTERM)}
         try:
-            for event in follow(opened.frames(stop), follower):
-                print(json.dumps(event) if as_json else printable(_in_words(event)), flush=True)
+            with progress(opened.duration, show_progress) as reach:
+                for event in follow(opened.frames(stop), follower, lambda frame, _: reach(frame.time)):
+                    print(json.dumps(event) if as_json else in_words(event), flush=True)
+                    report.failed |= event.get("code") == "cut-short"
         finally:
             for number, handler in handlers.items():
                 signal.signal(number, handler)

@@ -23,7 +23,9 @@ def assert_followed(script, **options):
     film = plain_film(script, size=SIZE, **options)
     events = events_of(film)
     shares = grade(film.truth, events)
-    assert all(shares[name][0] == shares[name][1] for name in shares.keys() & {"totals", "moves", "calls"}), shares
+    assert all(
+        shares[name][0] == shares[name][1] for name in shares.keys() & {"totals", "moves", "take-backs", "calls"}
+    ), shares
     assert shares.get("phantoms", [0])[0] == 0
     return film.truth, events
 
@@ -124,7 +126,7 @@ def test_a_follower_that_knows_only_the_log_catches_up():
     list(follow(held(*((picture, 1) for picture in pictures[:5])), first := Follower(TWO)))
     assert list(follow(held((np.roll(pictures[5], 70, axis=1), 1)), first.afresh()))[-1]["totals"] == totals[5]
     # With no hand seen, the order of two tiles is a guess, and is told as one.
-    moves = revised(follow(held((pictures[6], 1)), first.afresh()))
+    moves = revised(follow(held((pictures[6], 1), start=6), first.afresh()))
     assert [any("their order" in doubt for doubt in move["doubts"]) for move in moves] == [False] * 4 + [True] * 2
 
 

@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from hivesight_rules.game import Game
+from hivesight_rules.match.setup import Setup
 from hivesight_rules.options import Options, Tabletop
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.photo.decode import Photo
@@ -34,7 +35,7 @@ class TileReader(Reader, Protocol):
 class Following(Protocol):
     """The module `tracker` in a game's folder."""
 
-    def tracker(self, options: Options, taught: Taught) -> "Tracker": ...
+    def tracker(self, setup: Setup, taught: Taught) -> "Tracker": ...
 
 
 def _module(game: Game, name: str) -> Any:
@@ -45,9 +46,9 @@ def reader_of(game: Game) -> Reader:
     return _module(game, "reader")
 
 
-def tracker_of(game: Game, options: Options, taught: Taught) -> "Tracker":
+def tracker_of(game: Game, setup: Setup, taught: Taught) -> "Tracker":
     following: Following = _module(game, "tracker")
-    return following.tracker(options, taught)
+    return following.tracker(setup, taught)
 
 
 if TYPE_CHECKING:  # so that mypy holds each game's modules to the protocols

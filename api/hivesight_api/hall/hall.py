@@ -118,7 +118,7 @@ class Hall:
                     table.load()
                 elif not table.game.tournament and not state.finished:  # a friendly game gives way once it is cleared
                     table.record([{"kind": "end", "winners": None}])
-                elif state.finished and table.follower.sight.bare:
+                elif state.finished and table.follower.finding.bare:
                     table.advance()
             self.touch()
         with self.database.reading() as db:

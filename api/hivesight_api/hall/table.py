@@ -18,7 +18,6 @@ from hivesight_rules.match.state import Entry
 from hivesight_vision.arrays import Array
 from hivesight_vision.video.follower import Follower
 from hivesight_vision.video.sources import Frame, Outage, VideoFile
-from hivesight_vision.video.tracker import TROUBLES
 
 _FRAME_WIDTH = 960
 _FAULT = "This table hit a fault, which the server's terminal shows. It goes on from its last move."
@@ -109,13 +108,13 @@ class LiveTable:
             self.load()
 
     def _show(self) -> None:
-        trouble = self.follower.trouble
+        trouble = self.follower.alert
         self.view = {
             "id": self.id,
             "name": self.config.name,
             "source": self.config.source.label,
             "status": self._status,
-            "trouble": self._problem or (TROUBLES[trouble] if trouble else None),
+            "trouble": self._problem or (trouble.message if trouble else None),
             "game": views.game_view(self.game, self.follower.state, self.follower.log),
         }
         self._changed()
@@ -123,11 +122,11 @@ class LiveTable:
     def _take(self, frame: Frame) -> None:
         follower, self.picture = self.follower, frame.pixels
         looks = follower.looks
-        if entries := follower.feed(frame.time, frame.pixels, frame.last):
+        if entries := follower.feed(frame.time, frame.pixels, frame.last, frame.smeared):
             self.record(entries, frame.pixels if any(entry["kind"] != "labels" for entry in entries) else None)
         if follower.looks > looks:
             self._problem = ""
-        if follower.state.finished and follower.sight.bare:
+        if follower.state.finished and follower.finding.bare:
             self.advance()
         elif not self.game.tournament and not follower.state.moves and int(frame.time) != self._asked_at:
             self._asked_at = int(frame.time)
@@ -141,7 +140,7 @@ class LiveTable:
             with self.lock:
                 if self._stop.is_set():
                     break
-                before = self._status, self._problem, self.follower.trouble
+                before = self._status, self._problem, self.follower.alert
                 self._status = "dead" if isinstance(frame, Outage) else "ended" if frame.last else "live"
                 try:
                     if isinstance(frame, Frame):
@@ -151,5 +150,5 @@ class LiveTable:
                     if problem != self._problem:
                         logging.getLogger(__name__).error(self.config.name, exc_info=problem == _FAULT)
                     self._problem, self.follower = problem, self.follower.afresh()
-                if before != (self._status, self._problem, self.follower.trouble):
+                if before != (self._status, self._problem, self.follower.alert):
                     self._show()

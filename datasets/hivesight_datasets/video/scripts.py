@@ -1,12 +1,13 @@
 """What happens in a generated game: each visit of a hand, what lies on the table after it, and the truth."""
 
+import math
 from dataclasses import dataclass, field, replace
 from random import Random
-from typing import Any
 
 from hivesight_datasets.scene import layouts
 from hivesight_datasets.scene.layouts import Grid, Laid
 from hivesight_datasets.scene.photos import true_score
+from hivesight_datasets.video.footage import Truth
 from hivesight_rules import hexgrid
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.hive.game import HiveGame
@@ -14,7 +15,6 @@ from hivesight_rules.honeycombs.big import BigGame
 from hivesight_rules.honeycombs.comb import Mode, Power, Symbol, Tile
 
 Tiles = dict[object, Laid]  # by any key that stays with the physical tile
-Truth = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Script:
     truth: Truth  # with the game, its mode and players, and its totals
     first: Tiles
     visits: list[Visit]
+    seats: list[float] | None = None  # in radians clockwise from the right, where the table sets them
 
 
 def _nudged(rng: Random, tiles: Tiles, near: Laid) -> Tiles:
@@ -87,7 +88,8 @@ def big_game(rng: Random, players: int, count: int, mishaps: float = 0.08, joine
         tiles = _nudged(rng, tiles, tile) | {number: tile}
         hurried = rng.random() < mishaps and not (visits and visits[-1].hurried)
         visits.append(Visit(player, tiles, tile, [{"player": player, "points": points}], hurried, number == count // 2))
-    return Script({"game": "honeycombs", "mode": "big", "players": players, "totals": game.totals}, first, visits)
+    whole = {"game": "honeycombs", "mode": "big", "players": players, "totals": game.totals, "joined": joined > 1}
+    return Script(whole, first, visits)
 
 
 def race(rng: Random, mode: Mode, players: int, dealt: int) -> Script:
@@ -114,7 +116,7 @@ def race(rng: Random, mode: Mode, players: int, dealt: int) -> Script:
         calls.insert(0, {"player": 0, "clean": False})
     visits.append(Visit(0, tiles | {"right": last}, last))
     truth = {"game": "honeycombs", "mode": mode, "players": players, "dealt": dealt, "totals": totals, "calls": calls}
-    return Script(truth, {}, visits)
+    return Script(truth, {}, visits, [math.pi, 0][:players])  # combs lie side by side
 
 
 def hive_game(rng: Random, record: HiveGame, mishaps: float = 0.04, joined: int = 0) -> Script:
@@ -153,4 +155,5 @@ def hive_game(rng: Random, record: HiveGame, mishaps: float = 0.04, joined: int 
             else:
                 visits.append(Visit(player, tiles, tiles[move.piece], [truth], hurried, number == len(cells) // 2))
         game.push(move)
-    return Script({"game": "hive", "players": 2, "totals": [0, 0], "status": game.status.value}, first, visits)
+    whole = {"game": "hive", "players": 2, "totals": [0, 0], "status": game.status.value, "joined": joined > 0}
+    return Script(whole, first, visits)

@@ -2,7 +2,9 @@
 
 import json
 import threading
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
 from random import Random
@@ -10,30 +12,39 @@ from random import Random
 from hivesight_datasets.art.editions import hive_edition, honeycombs_edition
 from hivesight_datasets.grading import Shares
 from hivesight_datasets.scene.stage import Props
-from hivesight_datasets.video import scripts
+from hivesight_datasets.video import scripts, spares
+from hivesight_datasets.video.faults import Fault
 from hivesight_datasets.video.film import Film
-from hivesight_datasets.video.scripts import Script, Truth
+from hivesight_datasets.video.footage import RATE, Truth
+from hivesight_datasets.video.scripts import Script
 from hivesight_rules import hexgrid
 from hivesight_rules.hive.game import BOXED
 from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.options import Options
-from hivesight_vision.video.events import Event, follow
+from hivesight_vision.video.events import Commentary, Event, follow
 from hivesight_vision.video.follower import Follower
-from hivesight_vision.video.sources import VideoFile
+from hivesight_vision.video.sources import Frame, VideoFile
 
 SIZE = (1280, 720)
 
 
 def script_of(kind: str, rng: Random, number: int, records: Sequence[str]) -> Script:
-    """Every fourth game is joined under way. `records` are UHP game strings."""
-    joined = number % 4 == 3
+    """Every tenth game is joined under way. `records` are UHP game strings."""
+    joined = number % 10 == 9
     if kind == "big":
-        return scripts.big_game(rng, 2 + number % 3, 22, joined=7 if joined else 1)
+        return spares.with_stock(rng, scripts.big_game(rng, 2 + number % 3, 22, joined=7 if joined else 1))
     if kind == "hive":
-        return scripts.hive_game(rng, read_game(rng.choice(records), BOXED), joined=10 * joined)
+        game = read_game(rng.choice(records), BOXED)
+        return spares.with_reserves(rng, scripts.hive_game(rng, game, joined=10 * joined))
     return scripts.race(rng, Mode(kind), 1 if kind == "puzzle" else 2, 13)
+
+
+def film_of(kind: str, seed: int, number: int, props: Props, records: Sequence[str]) -> Film:
+    rng = Random(f"{kind}{seed}-{number:02}")
+    edition = (hive_edition if kind == "hive" else honeycombs_edition)(rng, props.library)
+    return Film(rng, script_of(kind, rng, number, records), edition, props, SIZE)
 
 
 def film_all(folder: Path, kind: str, count: int, seed: int, props: Props, records: Sequence[str]) -> None:
@@ -42,20 +53,33 @@ def film_all(folder: Path, kind: str, count: int, seed: int, props: Props, recor
     for number in range(count):
         path = folder / f"{kind}{seed}-{number:02}.mp4"
         if not path.with_suffix(".json").exists():
-            rng = Random(path.stem)
-            edition = (hive_edition if kind == "hive" else honeycombs_edition)(rng, props.library)
-            Film(rng, script_of(kind, rng, number, records), edition, props, SIZE).save(path)
+            film_of(kind, seed, number, props, records).save(path)
+
+
+def follow_under(frames: Iterable[Frame], setup: Setup, faults: dict[str, Fault]) -> dict[str, list[Event]]:
+    """The events under each fault. Every frame is made once, for all of them."""
+    told, events = {name: Commentary(Follower(setup)) for name in faults}, defaultdict[str, list[Event]](list)
+    for frame in frames:
+        for name, fault in faults.items():
+            if (pixels := fault(frame.pixels, frame.time)) is not None:
+                events[name] += told[name].take(replace(frame, pixels=pixels))[1]
+    return {name: [*events[name], *commentary.end()] for name, commentary in told.items()}
+
+
+def frames_of(film: Film) -> Iterator[Frame]:
+    """Every other one, as a source would pick them."""
+    return (Frame(2 * number / RATE, pixels) for number, pixels in enumerate(film.frames(every=2)))
 
 
 def revised(events: Iterable[Event]) -> list[Event]:
-    """The moves as they stand in the end, each with the time that it was first told."""
+    """The moves as they stand in the end, in the order played, each with the time that it was first told."""
     moves: list[Event] = []
     for event in events:
         if event["event"] == "move":
             moves.append(event)
         elif event["event"] == "revise":
-            moves[event["move"]] = event | {"time": moves[event["move"]]["time"]}
-    return moves
+            moves[event["move"]] = event | {name: moves[event["move"]][name] for name in ("time", "told")}
+    return sorted(moves, key=lambda move: move["time"])
 
 
 def _gists(moves: list[Event], turn: int, named: bool) -> list[object]:
@@ -71,7 +95,7 @@ def _gists(moves: list[Event], turn: int, named: bool) -> list[object]:
             hexgrid.turned((move["cell"][0] - origin[0], move["cell"][1] - origin[1]), turn) if "cell" in move else None
         )
         what = (piece if named else piece[:2], cell) if piece else move["points"]
-        gists.append((move["player"], what, bool(broken), move.get("taken_back", False)))
+        gists.append((move["player"], what, bool(broken)))
     return gists
 
 
@@ -81,19 +105,23 @@ def grade(truth: Truth, events: list[Event]) -> Shares:
     if "calls" in truth:
         calls = [{"player": call["player"], "clean": call["clean"]} for call in end["calls"]]
         return shares | {"calls": (calls == truth["calls"], 1)}
-    moves, named = revised(events), not end["joined"]  # nobody can tell in what order a joined game's ants came
-    true = _gists(truth["moves"], 0, named)
-    matchers = (SequenceMatcher(None, true, _gists(moves, turn, named), autojunk=False) for turn in range(6))
+    named = not end["joined"]  # nobody can tell in what order a joined game's ants came
+    played, told = ([m for m in moves if not m.get("taken_back")] for moves in (truth["moves"], revised(events)))
+    true = _gists(played, 0, named)
+    matchers = (SequenceMatcher(None, true, _gists(told, turn, named), autojunk=False) for turn in range(6))
     blocks = max(matchers, key=SequenceMatcher.ratio).get_matching_blocks()
-    delays = [moves[b + i]["time"] - truth["moves"][a + i]["clear_at"] for a, b, size in blocks for i in range(size)]
+    delays = [told[b + i]["told"] - played[a + i]["clear_at"] for a, b, size in blocks for i in range(size)]
+    alerts = sum(bool(move["doubts"] or move["violations"]) for move in told)
+    perfect, regrets = len(delays) == len(true) == len(told), len(truth["moves"]) - len(played)
     return shares | {
         "moves": (len(delays), len(true)),
-        "phantoms": (max(len(moves) - len(true), 0), len(true)),
+        "take-backs": (min(len(revised(events)) - len(told), regrets), regrets),
+        "phantoms": (max(len(told) - len(true), 0), len(true)),
         "prompt": (sum(delay <= 1 for delay in delays), len(true)),
-        "revised": (
-            len({event["move"] for event in events if event["event"] == "revise" and not event["taken_back"]}),
-            len(true),
-        ),
+        "false-alerts": (max(alerts - sum(bool(move.get("mismatch")) for move in played), 0), len(true)),
+        "perfect": (perfect, 1),
+        "sure": (end["sure"], int(not truth.get("joined"))),  # a game that is joined late never is
+        "wrong-while-sure": (end["sure"] and not perfect, 1),
     }
 
 

@@ -159,7 +159,9 @@ def replay(setup: Setup, log: list[Entry]) -> State:
     turned = white_player(setup, bool(details["swapped"]))
     moves = [replace(move, player=move.player ^ turned) for move in moves]
     winners, due = sorted(player ^ turned for player in _WINNERS[status]), "wb".index(play.game.colour) ^ turned
-    return State([0, 0], moves, play.over, winners, play.table, labels, details | {"status": status.value}, due)
+    colours = ["black", "white"] if turned != details["swapped"] else ["white", "black"]  # of each player's pieces
+    details |= {"status": status.value, "colours": colours}
+    return State([0, 0], moves, play.over, winners, play.table, labels, details, due)
 
 
 def correction(log: list[Entry], number: int, text: str) -> Entry:

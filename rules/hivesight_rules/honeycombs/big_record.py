@@ -62,6 +62,7 @@ class _Replay:
         doubts += (_ORDER,) * (not lay.get("in_order", True) and "player" not in edit)
         points = placement.points if edit.get("points") is None else edit["points"]
         details = {"cell": cell, "edges": label["edges"], "power": label["power"]}
+        details |= {"mended": True} if violations and lifted else {}
         self.moves[number] = Move(number, lay["time"], 0, points, violations, doubts, bool(unclear), gone, details)
 
     def turn(self, number: int, entry: Entry) -> None:
@@ -120,7 +121,8 @@ class _Replay:
             late = (Violation("out-of-turn", cells, OUT_OF_TURN),) * (turn is None)
             guessed = (_WHOSE,) * bool(credit and credit.guessed and "player" not in self.edits[number])
             marks = {"violations": move.violations + late, "doubts": move.doubts + guessed}
-            moves.append(replace(move, player=player, details=move.details | {"turn": turn}, **marks))
+            details = {name: value for name, value in move.details.items() if not (late and name == "mended")}
+            moves.append(replace(move, player=player, details=details | {"turn": turn}, **marks))
         return moves, order
 
 

@@ -65,7 +65,16 @@ class _Race:
         doubts = tuple(entry["doubts"]) * entry["complete"]
         details = {"tiles": entry["tiles"], "legal": entry["legal"], "round": self.filmed}
         move = Move(number, entry["time"], player, points, tuple(faults), doubts, bool(entry["doubts"]), False, details)
+        if not gone:
+            self._mend(move)
         self.moves.append(replace(move, points=0, taken_back=True) if gone else move)
+
+    def _mend(self, move: Move) -> None:
+        """What was wrong or unclear in a comb no longer matters once it is read as legal."""
+        for at, old in enumerate(self.moves):
+            same = (old.player, old.details["round"]) == (move.player, self.filmed)
+            if same and ((old.violations and move.details["legal"]) or (old.provisional and not old.violations)):
+                self.moves[at] = replace(old, details=old.details | {"mended": True})
 
     def _was_built(self, entry: Entry, before: Entry) -> bool:
         """A comb that was complete when first seen is left from another game, or from the last round."""

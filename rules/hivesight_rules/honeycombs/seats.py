@@ -11,6 +11,8 @@ from hivesight_rules.honeycombs.comb import Power
 
 MOST_PLAYERS = 6
 _SAME_SEAT, _ASTRAY = math.radians(40), math.radians(30)
+_OTHER_SEAT = math.radians(60)
+_FEWEST_ASTRAY, _MOST_ASTRAY = 3, 0.2  # hands, and their share: now and then, one is followed wrongly
 _MOST_OUT_OF_TURN = 1 / 3  # past this share of moves, it is the seats that are wrong
 
 
@@ -76,3 +78,13 @@ def credits(plays: Sequence[Play], players: int | None, joined: bool = False) ->
         count = players or max([2, *(play.player + 1 for play in plays if play.player is not None)])
         best = list(_turns(plays, {}, count, joined))
     return best, count
+
+
+def contradicted(credited: Sequence[tuple[int, float | None]]) -> bool:
+    """Whether the hands of one player have come from two sides, again and again. Each is a player and a bearing."""
+    hands = [(player, math.radians(bearing)) for player, bearing in credited if bearing is not None]
+    astray = 0
+    for player in {player for player, _ in hands}:
+        own = [bearing for each, bearing in hands if each == player]
+        astray += min(sum(abs(math.remainder(other - seat, math.tau)) > _OTHER_SEAT for other in own) for seat in own)
+    return astray >= max(_FEWEST_ASTRAY, _MOST_ASTRAY * len(hands))

@@ -8,8 +8,7 @@ from hivesight_rules.hexgrid import Cell
 
 Stacks = dict[Cell, tuple[int, ...]]
 
-# Nats. A step against the rules costs less than ignoring a clear sight of it, so the rules only break ties.
-_STEP, _HURRIED, _ILLEGAL, _ODD = 2.5, 1.0, 2.5, 1.0
+_STEP, _HURRIED, _ODD = 2.5, 1.0, 1.0  # nats: against any step, against a further one, and of a cell worth explaining
 _MOST_STEPS, _BEAM, _MOST_CELLS = 4, 14, 8
 
 
@@ -30,6 +29,10 @@ class Story:
     def cost(self) -> float:
         return self.misfit + self.oddness
 
+    @property
+    def position(self) -> Stacks:
+        return {cell: stack for cell, stack in self.stacks.items() if stack}
+
 
 def _steps(story: Story, cells: list[Cell], targets: list[Cell], new: int) -> Iterator[Step]:
     moved = {step.piece for step in story.steps}
@@ -46,10 +49,10 @@ def explain(
     stacks: Stacks,
     cells: list[Cell],
     misfit: Callable[[Cell, tuple[int, ...]], float],
-    allowed: Callable[[tuple[Step, ...]], bool],
+    oddness: Callable[[tuple[Step, ...]], float],
     new: int,
 ) -> list[Story]:
-    """Likeliest first. `misfit` judges one cell's stack, `allowed` the last step, and `new` is a free number."""
+    """Likeliest first. `misfit` judges one cell's stack, `oddness` the last step, and `new` is a free number."""
     misfits = {cell: misfit(cell, stacks.get(cell, ())) for cell in cells}
     odd = sorted((cell for cell in cells if misfits[cell] > _ODD), key=lambda cell: -misfits[cell])[:_MOST_CELLS]
     # A piece can climb onto its twin, or off it, and leave that cell looking as it did. A hidden cell can change too.
@@ -69,7 +72,7 @@ def explain(
                 steps,
                 story.stacks | changed,
                 cost - story.oddness,
-                story.oddness + _STEP + _HURRIED * bool(story.steps) + _ILLEGAL * (not allowed(steps)),
+                story.oddness + _STEP + _HURRIED * bool(story.steps) + oddness(steps),
             )
             for cost, story, step, changed in sorted(longer, key=lambda each: each[0])[:_BEAM]
             for steps in [(*story.steps, step)]

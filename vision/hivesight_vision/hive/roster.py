@@ -10,23 +10,14 @@ from hivesight_rules.match.state import Entry, State, relabelling
 from hivesight_vision.arrays import Array
 from hivesight_vision.chances import expit
 from hivesight_vision.hive import pieces
+from hivesight_vision.hive.faces import PieceFaces
 from hivesight_vision.tiles.grouping import unit
-from hivesight_vision.tiles.sightings import Sightings
-from hivesight_vision.video.eye import Located
+from hivesight_vision.video.layout import Located
 
 _SAME_PIECE, _OTHER_PIECE = 0.93, 0.7  # cosines between two looks
 _CLEAR_PIECE = 0.9
 # Nats against an insect for each move that it cannot make. A clear look is worth more, so a wrong move stays wrong.
 _UNABLE, _MOST_UNABLE = 2.5, 4
-
-
-@dataclass(frozen=True)
-class Seen:
-    tiles: Sightings
-    looks: Array  # (n, kinds) log chances
-    embeddings: Array
-    heights: Array
-    novelty: Array  # see `Eye.novelty`
 
 
 @dataclass
@@ -49,21 +40,21 @@ class Roster:
     def moved(self, piece: int, able: str) -> None:
         self._movers.setdefault(piece, []).append(able)
 
-    def likeness(self, piece: int, state: State, seen: Seen) -> Array:
+    def likeness(self, piece: int, state: State, faces: PieceFaces) -> Array:
         """How much each tile looks like the piece, from 0 to 1. After a restart, only its kind is known."""
         if piece in self._evidence:
-            cosines = seen.embeddings @ unit(self._evidence[piece].embedding)
+            cosines = faces.embeddings @ unit(self._evidence[piece].embedding)
             return ((cosines - _OTHER_PIECE) / (_SAME_PIECE - _OTHER_PIECE)).clip(0, 1)
         if piece in state.labels:
-            return (1.2 + seen.looks[:, pieces.kinds().index(state.labels[piece]["piece"])] / 5).clip(0, 1)
-        return np.full(len(seen.tiles), 0.9)
+            return (1.2 + faces.looks[:, pieces.kinds().index(state.labels[piece]["piece"])] / 5).clip(0, 1)
+        return np.full(len(faces.tiles), 0.9)
 
-    def gather(self, tops: dict[Cell, int], located: Located, seen: Seen, blurred: set[Cell]) -> None:
+    def gather(self, tops: dict[Cell, int], located: Located, faces: PieceFaces, blurred: set[Cell]) -> None:
         for cell, piece in tops.items():
             if (row := located.rows.get(cell)) is not None and (cell not in blurred or piece not in self._evidence):
                 old = self._evidence.get(piece, _Evidence(np.zeros(1), np.zeros(1), 0))
                 self._evidence[piece] = _Evidence(
-                    old.looks + seen.looks[row], old.embedding + seen.embeddings[row], old.count + 1
+                    old.looks + faces.looks[row], old.embedding + faces.embeddings[row], old.count + 1
                 )
 
     def labels(self, in_hive: set[int], known: dict[int, Entry]) -> list[Entry]:

@@ -1,198 +1,245 @@
-"""Follows One Big Honeycomb: which tiles came and went, whose hand brought them, and what they show."""
+"""Follows One Big Honeycomb: which tiles came and went, and whose hand brought them."""
 
-import cmath
 import math
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hivesight_models.runtime import load
 from hivesight_rules import hexgrid
 from hivesight_rules.hexgrid import Cell
-from hivesight_rules.honeycombs.comb import joints
-from hivesight_rules.match.state import Entry, State, labels_in, relabelling
+from hivesight_rules.honeycombs.seats import contradicted
+from hivesight_rules.match.state import Entry, State, labels_in
 from hivesight_vision.arrays import Array
-from hivesight_vision.chances import softmax
-from hivesight_vision.honeycombs.powers import read_powers
-from hivesight_vision.honeycombs.symbols import sort_symbols
-from hivesight_vision.photo.crops import SYMBOL, Pyramid, edge_frames
+from hivesight_vision.honeycombs.big_evidence import Evidence, TileFaces, read_faces
 from hivesight_vision.tiles import lattice
-from hivesight_vision.tiles.gaps import Survey
-from hivesight_vision.tiles.grouping import unit
-from hivesight_vision.tiles.sightings import HONEYCOMBS, Sightings
+from hivesight_vision.tiles.sightings import HONEYCOMBS
 from hivesight_vision.tiles.taught import Taught
 from hivesight_vision.tiles.view import CERTAIN_TILE, COVERED
-from hivesight_vision.video.eye import Eye, Layout, Located, as_first_seen
-from hivesight_vision.video.gate import Look
-from hivesight_vision.video.tracker import Sight
+from hivesight_vision.video.layout import Layout, Located, as_first_seen
+from hivesight_vision.video.look import Look
+from hivesight_vision.video.surveyor import Surveyor
+from hivesight_vision.video.timeline import Timeline
+from hivesight_vision.video.tracker import Finding
 
-_ROLLS = (np.arange(6)[:, None] + np.arange(6)) % 6  # [turn, side of the cell] is the side of the outline
-_SAME_SYMBOL, _OTHER_SYMBOL = 0.9, 0.6  # cosines between two looks at one side of one tile
 _MOST_LIFTED = 2  # more at once is something in the way, or the end of the game
-_CLEAR_POWER = 0.8
+_UNDER_WAY = 3  # moves, after which the comb is surely the game, and the rest of the table is left alone
+_STIRRED = 0.1  # share of a cell's picture that a tile changes when it comes or goes, at the least
+_UNLIKE = 0.25  # likeness of a tile's three worst sides, below which it was turned round or swapped
+_RECOGNISED = 0.6  # likeness over all known tiles in view, below which a poor look is not believed
+# Looks in a row that must show a change: one that is faint or takes a tile away, and one that no hand explains.
+_TWICE, _HANDLESS = 2, 4
+_IN_HAND = 20  # seconds for which a tile of the comb may be held
 
 
-@dataclass
-class _Evidence:
-    """Sums over every look at one tile, by the sides of its cell."""
-
-    embeddings: Array
-    logits: Array
-    powers: Array
-    looks: int = 1
-
-
-@dataclass(frozen=True)
-class _Seen:
-    tiles: Sightings
-    embeddings: Array  # (n, 6, width)
-    logits: Array  # (n, 6, names)
-    pyramid: Pyramid
-
-
-def _comb_in(seen: _Seen) -> lattice.Group:
+def _comb_in(faces: TileFaces) -> lattice.Group:
     """The group nearest the middle of the picture, since players keep their own tiles at the edges."""
-    tiles = seen.tiles
-    away = np.linalg.norm(tiles.centres - np.array(seen.pyramid.size) / 2, axis=1)
+    tiles = faces.tiles
+    away = np.linalg.norm(tiles.centres - np.array(faces.found.pyramid.size) / 2, axis=1)
     groups = lattice.find_groups(len(tiles), lattice.find_contacts(tiles.centres, tiles.shapes))
     return min(groups, key=lambda group: away[group.rows].min() - tiles.radii[0] * min(len(group), 6) / 2)
 
 
+@dataclass(frozen=True)
+class _Change:
+    """How a look differs from the record, by cells."""
+
+    same: list[Cell]
+    gone: list[Cell]
+    swapped: list[Cell]
+    new: list[Cell]
+
+
+def _liftable(state: State, log: list[Entry], left: set[int]) -> set[int]:
+    """Of the tiles that have `left`, those that may: a mismatch, a struck move, and the last ones as taken back."""
+    laid = {log[move.id]["tile"]: move for move in state.moves if log[move.id]["kind"] == "lay"}
+    lying = [tile for (tile,) in state.table.values() if tile in laid]
+    found = {tile for tile in lying if laid[tile].violations or laid[tile].taken_back}
+    for tile in reversed(lying):
+        if tile not in left:
+            return left & found
+        found.add(tile)
+    return left
+
+
 class BigTracker:
     def __init__(self, taught: Taught) -> None:
-        self._taught, self._eye, self._layout = taught, Eye(HONEYCOMBS), Layout()
-        self._evidence: dict[int, _Evidence] = {}
-        self._joints: set[tuple[tuple[int, int], tuple[int, int]]] = set()  # tiles and sides that ever touched
-        self._pending: object = None  # a change that waits for a second look
+        self._taught, self._surveyor, self._layout = taught, Surveyor(HONEYCOMBS), Layout()
+        self._evidence, self._timeline = Evidence(taught), Timeline()
+        self._faces: TileFaces | None = None
+        self._seen_at: dict[Cell, float] = {}  # when each cell in or beside the comb was last seen as the record has it
+        self._laid_at: dict[Cell, float] = {}
+        self._insisting = Counter[Cell]()  # looks in a row in which each cell differed from the record
+        self._looked_at, self._lost = -math.inf, False
 
-    def _read(self, found: Survey) -> _Seen:
-        tiles = found.tiles[found.tiles.mostly(HONEYCOMBS)]
-        seen = load("symbols")(found.pyramid.cut(*edge_frames(tiles.centres, tiles.shapes), SYMBOL))
-        embeddings, logits = (seen[part].reshape(len(tiles), 6, -1) for part in ("embedding", "name"))
-        return _Seen(tiles, embeddings, logits, found.pyramid)
-
-    def _likeness(self, state: State, seen: _Seen) -> Array:
-        """(cells, tiles, turns, sides), from 0 to 1. After a restart, only the names of a tile's symbols are known."""
-        names, found = load("symbols").labels["name"], []
-        embeddings, chances = seen.embeddings[:, _ROLLS], softmax(seen.logits)[:, _ROLLS]
-        for (tile,) in state.table.values():
-            if tile in self._evidence:
-                cosines = np.einsum("ntsw,sw->nts", embeddings, unit(self._evidence[tile].embeddings))
-                found.append(((cosines - _OTHER_SYMBOL) / (_SAME_SYMBOL - _OTHER_SYMBOL)).clip(0, 1))
-            else:
-                found.append(chances[..., range(6), [names.index(name) for name in state.labels[tile]["edges"]]])
-        return np.array(found)
-
-    def _gather(self, table: dict[Cell, int], located: Located, seen: _Seen) -> None:
-        cells = [cell for cell in table if cell in located.rows and seen.tiles.covered[located.rows[cell]] < COVERED]
-        rows = [located.rows[cell] for cell in cells]
-        powers = np.log(np.column_stack(list(read_powers(seen.pyramid, seen.tiles[rows], None).values())) + 1e-4)
-        for cell, row, power in zip(cells, rows, powers, strict=True):
-            sides = _ROLLS[located.turns[cell]]
-            new = _Evidence(seen.embeddings[row, sides], seen.logits[row, sides], power)
-            if old := self._evidence.get(table[cell]):
-                sums = old.embeddings + new.embeddings, old.logits + new.logits, old.powers + new.powers
-                new = _Evidence(*sums, old.looks + 1)
-            self._evidence[table[cell]] = new
-        self._joints |= {((table[j.cell], j.side), (table[j.other], hexgrid.opposite(j.side))) for j in joints(table)}
-
-    def _labels(self, known: dict[int, Entry]) -> list[Entry]:
-        """An entry for the tiles that now read otherwise than the log has them. Each new tile tells on all others."""
-        if not self._evidence:
-            return []
-        first_crop = {tile: 6 * at for at, tile in enumerate(self._evidence)}
-        pairs = [
-            [first_crop[t] + side for t, side in j] for j in sorted(self._joints) if all(t in first_crop for t, _ in j)
-        ]
-        every = self._evidence.values()
-        # A doubt points at a crop's place. A joint is scored when its later tile is laid, so that tile is the place.
-        places = np.array([(tile, 0) for tile in self._evidence]).repeat(6, axis=0)
-        touching = np.array(pairs, int).reshape(-1, 2)
-        places[touching] = places[touching].max(1, keepdims=True)
-        embeddings = unit(np.vstack([each.embeddings for each in every]))
-        logits = np.vstack([each.logits / each.looks for each in every])
-        symbols = sort_symbols(places, embeddings, logits, touching, self._taught)
-        doubts = {
-            doubt.center: doubt.message for doubt in symbols.doubts() if doubt.code in ("symbol", "bee", "covered")
-        }
-        labels: list[Entry] = []
-        for (tile, each), edges in zip(self._evidence.items(), symbols.names().reshape(-1, 6).tolist(), strict=True):
-            chances = softmax(each.powers / each.looks)
-            power = load("symbols").labels["power"][chances.argmax()] or None
-            unclear = "The power on this tile is hard to read." if chances.max() < _CLEAR_POWER else None
-            labels.append({"tile": tile, "edges": edges, "power": power, "doubt": doubts.get((tile, 0), unclear)})
-        return relabelling(labels, known)
-
-    def _start(self, look: Look, seen: _Seen, group: lattice.Group) -> Sight:
-        tiles = seen.tiles
-        located = as_first_seen(group, tiles)
-        if look.hides(tiles.centres[group.rows], 2 * located.radius).any() or tiles.covered[group.rows].max() > COVERED:
-            return Sight()
-        table = {cell: tile for tile, cell in enumerate(located.rows)}
-        self._evidence, self._joints = {}, set()
-        self._gather(table, located, seen)
-        self._layout.remember(located, tiles)
-        start = {"kind": "start", "tiles": [{"tile": tile, "cell": cell} for cell, tile in table.items()]}
-        return Sight([start, *self._labels({})], [tiles.centres[group.rows]], located.radius, bare=len(group) < 2)
-
-    def _lays(self, look: Look, cells: list[Cell], table: dict[Cell, int], located: Located, first: int) -> list[Entry]:
-        """Entries for new tiles, in the order that the hands came, as far as each then touches the comb."""
-        found = [look.bringer(located.ground[cell], located.radius) for cell in cells]
-        waiting = sorted(zip(cells, found, strict=True), key=lambda new: new[1].time if new[1] else math.inf)
-        lays: list[Entry] = []
-        in_order = len(cells) < 2 or all(found)
-        while waiting:
-            touching = (new for new in waiting if any(other in table for other in hexgrid.neighbours(new[0])))
-            waiting.remove(new := next(touching, waiting[0]))
-            cell, reach = new
-            table[cell] = first + len(lays)
-            bearing = round(math.degrees(cmath.phase(reach.way))) if reach else None
-            lays.append({"kind": "lay", "tile": table[cell], "cell": cell, "bearing": bearing, "in_order": in_order})
-        return lays
-
-    def see(self, look: Look, state: State, log: list[Entry]) -> Sight:
+    def see(self, look: Look, state: State, log: list[Entry]) -> Finding:
         self._layout.knocked(look.knock)
-        if not (found := self._eye.survey(look)):
-            return Sight(trouble="lost" if state.standing else None, bare=not look.blocked.any())
-        seen, located = self._read(found), None
+        under_way = len(state.standing) >= _UNDER_WAY and not state.finished and not self._lost
+        surveyed = self._surveyor.survey(look, self._layout.centres if under_way else None)
+        self._faces = surveyed and read_faces(surveyed, self._faces)
+        finding = self._compare(look, self._faces, state, log) if self._faces else self._nothing(look, state)
+        self._lost = finding.trouble in ("lost", "muddle")
+        if finding.unsure or finding.trouble:
+            self._surveyor.doubt()
+        return replace(finding, elsewhere=not under_way or self._lost)
+
+    def _nothing(self, look: Look, state: State) -> Finding:
+        if self._surveyor.other_game:
+            return Finding(trouble="wrong-game", cause=self._surveyor.other_game)
+        lost = bool(state.standing) and not state.finished
+        return Finding(
+            trouble="lost" if lost else None, unsure=lost and not self._lost, bare=look.clear and not look.poor
+        )
+
+    def _compare(self, look: Look, faces: TileFaces, state: State, log: list[Entry]) -> Finding:
+        located, likeness = None, self._evidence.likeness(state, faces)
         if state.table:
-            likeness = self._likeness(state, seen)
-            located = self._layout.locate(dict.fromkeys(state.table, 1), seen.tiles, likeness.mean(3), stacking=False)
-        comb, clear, begun = _comb_in(seen), not look.blocked.any(), state.standing or state.finished
-        if not begun and (not located or (clear and set(comb.rows).isdisjoint(located.rows.values()))):
-            return self._start(look, seen, comb)
+            located = self._layout.locate(dict.fromkeys(state.table, 1), faces.tiles, likeness.mean(3), stacking=False)
+        comb, begun = _comb_in(faces), bool(state.standing) or state.finished
+        bare = look.clear and not look.poor and len(comb) == 1
         if not located:
             # Tiles that bump into each other while the game is set up look like its first moves.
-            if clear and len(comb) == 1 and len(state.standing) <= _MOST_LIFTED and not state.finished:
-                return self._start(look, seen, comb)
-            self._eye.forget()
-            return Sight(trouble=None if state.finished else "lost", unsure=True, bare=clear and len(comb) == 1)
-        table = {cell: tile for cell, (tile,) in state.table.items()}
-        hidden = located.hidden(located.ground, look, found)
-        gone = [cell for cell in table if cell not in located.rows and cell not in hidden]
-        # A tile that was turned round or swapped shows other symbols on several sides.
-        swapped = [
+            if not begun or (bare and len(state.standing) <= _MOST_LIFTED and not state.finished and self._lost):
+                return self._start(look, faces, comb, state)
+            self._surveyor.forget()
+            return Finding(trouble=None if state.finished else "lost", unsure=True, bare=bare)
+        own = {
+            cell: likeness[at, located.rows[cell], located.turns[cell]]
+            for at, cell in enumerate(state.table)
+            if cell in located.rows
+        }
+        if look.poor and (not own or np.mean(list(own.values())) < _RECOGNISED):
+            return Finding(trouble="lost", unsure=True)
+        change = self._change(look, faces, located, own, state)
+        elsewhere = look.clear and set(comb.rows).isdisjoint(located.rows.values())
+        if not begun and ((elsewhere and not change.new) or not change.same):
+            return self._start(look, faces, comb, state)
+        self._layout.remember(located, faces.tiles)
+        found = Finding([], [faces.tiles.centres[list(located.rows.values())]], located.radius)
+        if state.finished:
+            return replace(found, bare=bare)
+        if len(change.gone + change.swapped) > _MOST_LIFTED:
+            muddle = replace(found, trouble="muddle", unsure=True, bare=bare)
+            return muddle if begun else self._start(look, faces, comb, state)
+        return self._follow(look, faces, located, change, state, log, found)
+
+    def _start(self, look: Look, faces: TileFaces, group: lattice.Group, state: State) -> Finding:
+        tiles, located = faces.tiles, as_first_seen(group, faces.tiles)
+        covered = tiles.covered[group.rows].max() > COVERED
+        if covered or look.hides(tiles.centres[group.rows], 2 * located.radius).any() or (look.poor and state.table):
+            return Finding(radius=located.radius, unsure=True)
+        table = {cell: tile for tile, cell in enumerate(located.rows)}
+        self._evidence, self._insisting, self._looked_at = Evidence(self._taught), Counter(), look.time
+        self._seen_at, self._laid_at = dict.fromkeys([*table, *hexgrid.rim(table)], look.time), {}
+        self._evidence.gather(table, list(table), located, faces, look.poor)
+        self._layout.remember(located, tiles)
+        start = {"kind": "start", "tiles": [{"tile": tile, "cell": cell} for cell, tile in table.items()]}
+        entries = [start, *self._evidence.labels({})]
+        return Finding(entries, [tiles.centres[group.rows]], located.radius, bare=len(group) < 2)
+
+    def _stirred(self, look: Look, located: Located, cell: Cell) -> bool:
+        return look.change(located.ground[cell], located.radius, self._seen_at.get(cell, -math.inf)) > _STIRRED
+
+    def _change(self, look: Look, faces: TileFaces, located: Located, own: dict[Cell, Array], state: State) -> _Change:
+        """A tile whose picture has not changed is still there, whatever the models make of it this time."""
+        hidden = located.hidden(located.ground, look, faces.found)
+        unlike = {
             cell
-            for at, cell in enumerate(table)
-            if cell in located.rows and cell not in hidden and table[cell] in self._evidence
-            and np.sort(likeness[at, located.rows[cell], located.turns[cell]])[:3].mean() < 0.25
-        ]  # fmt: skip
-        new = [cell for cell, row in located.rows.items() if cell not in table and seen.tiles.covered[row] < COVERED]
-        centres = [seen.tiles.centres[list(located.rows.values())]]
-        self._layout.remember(located, seen.tiles)
-        if len(gone + swapped) > _MOST_LIFTED or state.finished:
-            if not begun:
-                return self._start(look, seen, comb)
-            trouble = None if state.finished else "muddle"
-            return Sight([], centres, located.radius, trouble=trouble, bare=clear and len(comb) == 1)
-        change, faint = (gone, swapped, new), [c for c in new if seen.tiles.presence[located.rows[c]] < CERTAIN_TILE]
-        if (gone or swapped or faint) and change != self._pending:
-            self._pending = change
-            return Sight([], centres, located.radius, unsure=True)
-        self._pending = None
-        entries: list[Entry] = [{"kind": "lift", "tile": table.pop(cell)} for cell in gone + swapped]
-        if not table:
-            return self._start(look, seen, comb)
-        lays = self._lays(look, new + swapped, table, located, max(state.labels) + 1)
-        self._gather(table, located, seen)
-        return Sight(entries + self._labels(labels_in(log)) + lays, centres, located.radius)
+            for cell, sides in own.items()
+            if self._evidence.weight(state.table[cell][0]) >= 1 and np.sort(sides)[:3].mean() < _UNLIKE
+        }
+        odd = [
+            cell
+            for cell in state.table
+            if (cell not in own or cell in unlike) and cell not in hidden and self._stirred(look, located, cell)
+        ]
+        came = [
+            cell
+            for cell, row in located.rows.items()
+            if cell not in state.table
+            and faces.tiles.covered[row] < COVERED
+            and not self._spare(look, located, cell, state)
+        ]
+        return _Change(
+            same=[cell for cell in own if cell not in unlike],
+            gone=[cell for cell in odd if cell not in own],
+            swapped=[cell for cell in odd if cell in own],
+            new=came,
+        )
+
+    def _spare(self, look: Look, located: Located, cell: Cell, state: State) -> bool:
+        """Whether a tile lay there before the comb grew up to it."""
+        beside = [self._laid_at.get(other, -math.inf) for other in hexgrid.neighbours(cell) if other in state.table]
+        return look.change(located.ground[cell], located.radius, min(beside, default=self._looked_at)) <= _STIRRED
+
+    def _believed(self, look: Look, faces: TileFaces, located: Located, change: _Change) -> bool:
+        """A clear tile that a hand has just brought is believed at once. Anything else must be seen again."""
+        cells = change.gone + change.swapped + change.new
+        self._insisting = Counter({cell: self._insisting[cell] + 1 for cell in cells})
+
+        def needs(cell: Cell) -> int:
+            after = self._seen_at.get(cell, self._looked_at)
+            if cell not in change.new:
+                return _TWICE if look.touched(located.ground[cell], located.radius, after) else _HANDLESS
+            clear = faces.tiles.presence[located.rows[cell]] >= CERTAIN_TILE
+            free = not look.hides(located.ground[cell][None], located.radius)[0]
+            return 1 if clear and free and self._stirred(look, located, cell) else _TWICE
+
+        return all(self._insisting[cell] >= needs(cell) for cell in cells)
+
+    def _follow(
+        self,
+        look: Look,
+        faces: TileFaces,
+        located: Located,
+        change: _Change,
+        state: State,
+        log: list[Entry],
+        found: Finding,
+    ) -> Finding:
+        if not self._believed(look, faces, located, change):
+            return replace(found, unsure=True)
+        table = {cell: tile for cell, (tile,) in state.table.items()}
+        left = {table[cell] for cell in change.gone + change.swapped}
+        lifted = _liftable(state, log, left)
+        new = change.new + [cell for cell in change.swapped if table[cell] in lifted]
+        table = {cell: tile for cell, tile in table.items() if tile not in lifted}
+        lays = self._lays(look, new, table, located, state)
+        table |= {lay["cell"]: lay["tile"] for lay in lays}
+        self._evidence.gather(table, change.same + new, located, faces, look.poor or look.smeared)
+        astray = {cell for cell, tile in table.items() if tile in left}
+        clear = [cell for cell, at in located.ground.items() if not look.hides(at[None], located.radius)[0]]
+        self._seen_at |= dict.fromkeys({*clear, *new} - astray, look.time)
+        self._insisting, self._looked_at = Counter({cell: self._insisting[cell] for cell in astray}), look.time
+        entries = [*({"kind": "lift", "tile": tile} for tile in lifted), *self._evidence.labels(labels_in(log)), *lays]
+        trouble = "missing" if astray <= set(change.gone) else "differs"
+        if astray:
+            return replace(found, entries=entries, trouble=trouble, grace=_IN_HAND)
+        seats = [(move.player, log[move.id].get("bearing")) for move in state.standing]
+        return replace(found, entries=entries, trouble="seats" if contradicted(seats) else None)
+
+    def _lays(
+        self, look: Look, cells: list[Cell], table: dict[Cell, int], located: Located, state: State
+    ) -> list[Entry]:
+        """Entries for new tiles, in the order that they came, as far as each then touches the comb."""
+        came = {
+            cell: look.arrival(located.ground[cell], located.radius, self._seen_at.get(cell, self._looked_at))
+            for cell in cells
+        }
+        self._laid_at |= {cell: arrival.time or self._looked_at for cell, arrival in came.items()}
+        waiting, order = sorted(cells, key=lambda cell: came[cell].time or math.inf), list[Cell]()
+        while waiting:
+            touching = (cell for cell in waiting if any(o in table or o in order for o in hexgrid.neighbours(cell)))
+            order.append(next(touching, waiting[0]))
+            waiting.remove(order[-1])
+        moves = state.standing
+        laid_at = {move.details.get("cell"): at for at, move in enumerate(moves, 1)}
+        touched = [laid_at.get(other, 0) for cell in order[:1] for other in hexgrid.neighbours(cell) if other in table]
+        slots = self._timeline.place(moves, [came[cell].time for cell in order], look.time, min(touched, default=0))
+        in_order = len(cells) < 2 or all(each.bearing is not None for each in came.values())
+        return [
+            {"kind": "lay", "tile": tile, "cell": cell, "bearing": came[cell].bearing, "in_order": in_order}
+            | {"time": slot.time}
+            | ({} if slot.before is None else {"before": slot.before})
+            for tile, (cell, slot) in enumerate(zip(order, slots, strict=True), max(state.labels, default=0) + 1)
+        ]

@@ -8,19 +8,24 @@ import numpy as np
 
 from hivesight_rules.games import GAMES
 from hivesight_rules.honeycombs.comb import TILES_IN_BOX, Mode
+from hivesight_rules.match.setup import Setup
 from hivesight_rules.match.state import Entry, State
 from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import HoneycombsBoard
+from hivesight_vision.arrays import Array
 from hivesight_vision.honeycombs.reader import label
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles.sightings import HONEYCOMBS
 from hivesight_vision.tiles.taught import Taught
-from hivesight_vision.video.eye import Eye
-from hivesight_vision.video.gate import Look
-from hivesight_vision.video.tracker import Sight
+from hivesight_vision.video.look import Look
+from hivesight_vision.video.surveyor import Surveyor
+from hivesight_vision.video.tracker import Finding
 
 _SAME_COMB = 5  # tile radii that a comb's middle may move between looks
 _NEAR = 2.4  # tile radii
+_FEWEST_DEALT = 13
+_SHARED, _IN_HAND = 6, 3  # tiles: of a lone comb that looks like One Big Honeycomb, and that a player holds there
+_ONE_SEAT = 0.85  # length of the mean of the hands' directions, from which they are one player's
 
 
 def _seat(middle: complex, size: tuple[int, int], players: int) -> float:
@@ -30,10 +35,11 @@ def _seat(middle: complex, size: tuple[int, int], players: int) -> float:
 
 
 class CombsTracker:
-    def __init__(self, options: Options, taught: Taught) -> None:
-        self._players = 1 if options.mode is Mode.PUZZLE else options.players or 2
+    def __init__(self, setup: Setup, taught: Taught) -> None:
+        options = setup.options
+        self._players = 1 if options.mode is Mode.PUZZLE else setup.players or 2
         self._options = Options(options.mode, self._players, options.dealt, options.house_rules)
-        self._taught, self._eye = taught, Eye(HONEYCOMBS)
+        self._taught, self._surveyor = taught, Surveyor(HONEYCOMBS)
         self._pending: dict[int, object] = {}  # readings that wait for a second look
 
     def _owners(self, middles: list[complex], state: State, size: tuple[int, int], radius: float) -> dict[int, int]:
@@ -52,20 +58,23 @@ class CombsTracker:
                 owners[comb] = player
         return owners
 
-    def see(self, look: Look, state: State, log: list[Entry]) -> Sight:
-        if not (found := self._eye.survey(look)):
-            return Sight(trouble="lost" if state.moves else None, bare=not look.blocked.any())
+    def see(self, look: Look, state: State, log: list[Entry]) -> Finding:
+        if not (surveyed := self._surveyor.survey(look)):
+            if self._surveyor.other_game:
+                return Finding(trouble="wrong-game", cause=self._surveyor.other_game)
+            lost = bool(state.moves) and not state.finished
+            return Finding(trouble="lost" if lost else None, bare=look.clear and not look.poor)
+        found, radius = surveyed.found, float(surveyed.found.tiles.radii.mean())
         table = label(found, self._taught, Stopwatch())
         combs = tuple(comb for comb in table.boards if len(comb) > 1)
+        if look.poor and state.moves and not combs:
+            return Finding(trouble="lost", unsure=True)
         if not combs or state.finished:
-            return Sight(bare=not combs and not look.blocked.any())
+            return Finding(radius=radius, bare=not combs and look.clear)
         loose = (*table.loose, *(comb[0] for comb in table.boards if len(comb) == 1))
         reading = GAMES["honeycombs"].reading(Tabletop(combs, loose, table.doubts), self._options, None, None)
         boards = [board for board in reading.boards if isinstance(board, HoneycombsBoard)]
-        groups, radius = (
-            [np.array([tile.center for tile in board.tiles]) for board in boards],
-            float(found.tiles.radii.mean()),
-        )
+        groups = [np.array([tile.center for tile in board.tiles]) for board in boards]
         middles = [complex(*centres.mean(0)) for centres in groups]
         entries, pending = [], {}
         for comb, player in self._owners(middles, state, found.pyramid.size, radius).items():
@@ -73,20 +82,15 @@ class CombsTracker:
             doubts = [
                 d for d in reading.doubts if d.center and np.hypot(*(centres - d.center).T).min() < _NEAR * radius
             ]
-            if look.hides(centres, _NEAR * radius).any():
+            entry = self._standing(board, before)
+            # A doubt that a later look does not share is lifted.
+            known = entry.items() <= before.items() and (doubts or not before["doubts"])
+            if known or look.hides(centres, _NEAR * radius).any():
                 continue
-            dealt = self._options.dealt or TILES_IN_BOX // self._players
-            # Without a number dealt, a player has also finished who had tiles beside the comb and now has none.
-            used_up = not self._options.dealt and not board.score.unused and before.get("spare") and len(centres) >= 13
-            entry: Entry = {
-                "tiles": len(centres),
-                "total": board.score.total,
-                "legal": board.legal,
-                "complete": len(centres) >= dealt or bool(used_up),
-            }
-            if entry.items() <= before.items():
-                continue
-            if (doubts or not board.legal) and self._pending.get(player) != entry:
+            if look.poor and doubts:
+                return Finding(trouble="lost", unsure=True)
+            shrunk = entry["tiles"] < before.get("tiles", 0)
+            if (doubts or shrunk or not board.legal) and self._pending.get(player) != entry:
                 pending[player] = entry
                 continue
             entries.append(entry | {
@@ -95,7 +99,25 @@ class CombsTracker:
                 "middle": [round(middles[comb].real), round(middles[comb].imag)],
                 "spare": bool(board.score.unused or before.get("spare")),
                 "faults": [[violation.rule, violation.message] for violation in board.violations],
+                "board": [{"cell": tile.cell, "edges": tile.edges, "power": tile.power} for tile in board.tiles],
                 "doubts": list(dict.fromkeys(doubt.message for doubt in doubts)),
             })  # fmt: skip
         self._pending = dict(pending)
-        return Sight(entries, groups, radius, unsure=bool(pending))
+        trouble = "wrong-mode" if self._shared(look, groups, radius) else None
+        return Finding(entries, groups, radius, unsure=bool(pending), trouble=trouble)
+
+    def _standing(self, board: HoneycombsBoard, before: Entry) -> Entry:
+        dealt, tiles = self._options.dealt or TILES_IN_BOX // self._players, len(board.tiles)
+        # Without a number dealt, a player has also finished who had tiles beside the comb and now has none.
+        used_up = not self._options.dealt and not board.score.unused and before.get("spare") and tiles >= _FEWEST_DEALT
+        complete = tiles >= dealt or bool(used_up)
+        return {"tiles": tiles, "total": board.score.total, "legal": board.legal, "complete": complete}
+
+    def _shared(self, look: Look, groups: list[Array], radius: float) -> bool:
+        """Whether one comb has grown while no other has, and not from one seat alone."""
+        largest, *others = sorted(groups, key=len, reverse=True)
+        if self._players == 1 or len(largest) < _SHARED or any(len(group) > _IN_HAND for group in others):
+            return False
+        came = [arrival for centre in largest if (arrival := look.arrival(centre, radius, math.inf)).time]
+        ways = [cmath.rect(1, math.radians(each.bearing)) for each in came if each.bearing is not None]
+        return len(came) >= _SHARED - 1 and (not ways or abs(sum(ways)) < _ONE_SEAT * len(ways))

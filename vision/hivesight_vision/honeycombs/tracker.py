@@ -1,12 +1,12 @@
 """Which tracker follows each mode of Honeycombs."""
 
 from hivesight_rules.honeycombs.comb import Mode
-from hivesight_rules.options import Options
+from hivesight_rules.match.setup import Setup
 from hivesight_vision.honeycombs.big_tracker import BigTracker
 from hivesight_vision.honeycombs.race_tracker import CombsTracker
 from hivesight_vision.tiles.taught import Taught
 from hivesight_vision.video.tracker import Tracker
 
 
-def tracker(options: Options, taught: Taught) -> Tracker:
-    return BigTracker(taught) if options.mode is Mode.BIG else CombsTracker(options, taught)
+def tracker(setup: Setup, taught: Taught) -> Tracker:
+    return BigTracker(taught) if setup.options.mode is Mode.BIG else CombsTracker(setup, taught)

@@ -7,42 +7,91 @@ from hivesight_rules.match.state import Entry, State
 from hivesight_vision.arrays import Array
 from hivesight_vision.readers import tracker_of
 from hivesight_vision.tiles.taught import UNTAUGHT, Taught
+from hivesight_vision.video.alerts import Alert
 from hivesight_vision.video.gate import Gate
-from hivesight_vision.video.tracker import Sight
+from hivesight_vision.video.look import Look
+from hivesight_vision.video.tracker import Finding
 
-_SECOND_LOOK = 0.2  # seconds
-_MOST_SECOND_LOOKS = 2  # in a row: a table that stays unclear waits for its next change
+# Seconds before each further look at a table that stays unclear. After the last, it waits for its next change.
+_AGAIN = (0.1, 0.2, 1, 2, 4, 8)
+_SECOND_THOUGHTS = 1  # seconds in which those may settle a trouble before it is told
+# So many changes of the table in a row with no move, over so many seconds, are more than setting up or tidying.
+_FRUITLESS_LOOKS, _FRUITLESS_TIME = 8, 20
+_SMALLEST_TILE = 50  # pixels from corner to corner, below which symbols are often misread
 
 
 class Follower:
     def __init__(self, setup: Setup, log: list[Entry] | None = None, taught: Taught | None = None) -> None:
         self.setup, self.log = setup, list(log or [])
         self.state = replay(setup, self.log)
-        self.sight, self.looks = Sight(), 0
-        self._taught, self._tracker = taught, tracker_of(GAMES[setup.game], setup.options, taught or UNTAUGHT)
+        self.finding, self.looks = Finding(), 0
+        self.tile_size = 0.0  # pixels from corner to corner, once a tile has been seen
+        self.alert: Alert | None = None  # what keeps the game from being followed, for as long as it does
+        self._taught, self._tracker = taught, tracker_of(GAMES[setup.game], setup.after(self.log), taught or UNTAUGHT)
         self._gate: Gate | None = None
-        self._second_looks = 0
+        self._trouble: Alert | None = None
+        self._unclear_looks, self._tell_at = 0, 0.0
+        self._fruitless: list[float] = []
 
     @property
-    def trouble(self) -> str | None:
-        """What keeps the game from being followed, once second looks have not helped."""
-        return None if 0 < self._second_looks <= _MOST_SECOND_LOOKS else self.sight.trouble
+    def advice(self) -> list[str]:
+        """What is wrong with the picture now, as keys of `alerts.CAUSES`. The game may be followed all the same."""
+        return (self._gate.quality.faults if self._gate else []) + ["small"] * (0 < self.tile_size < _SMALLEST_TILE)
 
-    def feed(self, time: float, frame: Array, last: bool = False) -> list[Entry]:
+    @property
+    def misgivings(self) -> list[str]:
+        """Why the record needs a human check, as keys of `alerts.TROUBLES` and `MISGIVINGS`. With none, it is sure."""
+        moves, trouble = self.state.standing, self._trouble and self._trouble.code
+        unmended = [move for move in moves if not move.details.get("mended")]
+        found = {
+            "no-game": not moves and not trouble,
+            "unseen": not self.state.finished and (self.finding.unsure or bool(self._gate and self._gate.behind)),
+            "joined": self.state.details.get("joined"),
+            "doubts": any(move.doubts or move.provisional for move in unmended),
+            "illegal": any(move.violations for move in unmended),
+        }
+        return ([trouble] if trouble else []) + [code for code, present in found.items() if present]
+
+    def feed(self, time: float, frame: Array, last: bool = False, smeared: bool = False) -> list[Entry]:
         """What a BGR frame shows to have happened. It counts once it is passed to `record`."""
         if self._gate is None or self._gate.shape != frame.shape:  # a phone may be turned on its side
-            self._gate = Gate(frame.shape)
-        if not (look := self._gate.feed(time, frame, last)):
-            return []
-        self.sight, self.looks = self._tracker.see(look, self.state, self.log), self.looks + 1
-        if self.sight.radius:
-            self._gate.watch(self.sight.groups, self.sight.radius, time)
-        self._second_looks = (self._second_looks + 1) * self.sight.unsure
-        if 0 < self._second_looks <= _MOST_SECOND_LOOKS:
-            self._gate.look_again(time + _SECOND_LOOK)
-        if not self.sight.unsure and (not look.blocked.any() or any(e["kind"] != "labels" for e in self.sight.entries)):
-            self._gate.forget_hands()
-        return [entry | {"time": round(time, 2)} for entry in self.sight.entries]
+            self._gate = Gate(time, frame)
+        if look := self._gate.feed(time, frame, last, smeared):
+            self.finding, self.looks = self._tracker.see(look, self.state, self.log), self.looks + 1
+            self._steer(self._gate, look)
+            self._note_trouble(look)
+        if self._trouble and self._trouble != self.alert and (last or time >= self._tell_at):
+            self.alert = self._trouble
+        return [{"time": round(time, 2)} | entry for entry in self.finding.entries] if look else []
+
+    def _steer(self, gate: Gate, look: Look) -> None:
+        finding = self.finding
+        self.tile_size = 2 * finding.radius or self.tile_size
+        if finding.groups:
+            gate.watch(finding.groups, finding.radius, finding.elsewhere)
+        else:
+            gate.search()
+        if not finding.trouble and (finding.radius or not look.poor):
+            gate.accept(look)
+        self._unclear_looks = (self._unclear_looks + 1) * finding.unsure
+        if 0 < self._unclear_looks <= len(_AGAIN):
+            gate.look_again(look.time + _AGAIN[self._unclear_looks - 1])
+
+    def _note_trouble(self, look: Look) -> None:
+        finding = self.finding
+        if self.state.finished or any(entry["kind"] != "labels" for entry in finding.entries):
+            self._fruitless = []
+        elif look.clear and not finding.unsure and look.upheaval:
+            self._fruitless = [*self._fruitless[: _FRUITLESS_LOOKS - 1], look.time]
+        fruitless = len(self._fruitless) == _FRUITLESS_LOOKS and look.time - self._fruitless[0] > _FRUITLESS_TIME
+        if code := finding.trouble or ("unfollowed" if fruitless else None):
+            if not self._trouble or self._trouble.code != code:
+                self._tell_at = look.time + max(finding.grace, _SECOND_THOUGHTS * (finding.unsure and not look.poor))
+            self._trouble = Alert(code, finding.cause or next(iter(self.advice), None))
+        elif not finding.unsure:
+            self._trouble = self.alert = None
+        else:
+            self._trouble = self.alert
 
     def record(self, entries: list[Entry], state: State | None = None) -> None:
         """`state` is what the longer log comes to, where the caller has worked that out."""

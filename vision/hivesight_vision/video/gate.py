@@ -1,201 +1,272 @@
-"""Decides from small copies of the frames when the table has changed and settled, so that the models seldom run."""
+"""Decides from thumbnails when the table has changed and settled, so that the models seldom run."""
 
 import math
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from hivesight_vision.arrays import Array
-from hivesight_vision.video.hands import LARGEST_ARM, Reach, find_arms, visitor
+from hivesight_vision.video.hands import LARGEST_ARM, Blob, Reach, as_arm, find_blobs, reaches_in
+from hivesight_vision.video.look import Look, middle_of
+from hivesight_vision.video.memory import FURNITURE, Memory
+from hivesight_vision.video.quality import Quality
+from hivesight_vision.video.steadier import AT_REST, Steadier
+from hivesight_vision.video.thumbnail import SIDE, SQUARE, Thumbnail, changed_edges, foreground, size_for, square
 
-_SIDE = 256  # of the small copy
-_LOG = (np.log1p(np.arange(256) / 16) * 64 + 36).round().astype(np.uint8)  # so that exposure adds, and can be taken off
-_DIFFERENT = 8  # on that scale: an eighth brighter or darker, in any colour
-# Seconds without motion before a look: with no arm near, with an arm at rest, and until that arm counts as furniture.
-_SETTLED, _RESTING, _FURNITURE = 0.24, 1.6, 4
-_UPSET = 0.5  # the same where more of the picture has changed than arms can cover
-_RESTLESS = 5  # seconds after which a table that never settles is looked at all the same
+_SETTLED = 0.15  # seconds without motion before a look
+_RESTING = 1.2  # and before an arm is at rest, so that a look need not wait for it to leave
+_HALF_ARM = 2  # tile radii from its edges, where its motion shows, to its middle
+# Seconds after which a table that never settles is looked at all the same: with no arm near, and with one.
+_STIRRING, _RESTLESS = 0.7, 5
+_POOR = 2.5  # seconds to wait for a good frame before a poor one is tried. A lens hunts for less
+_WARM_UP = 2  # seconds to wait for a first still frame. A camera starts with odd ones
+_REFRESH = 2  # seconds between takings-in of slow changes of light
 _LEAST_CHANGE, _LEAST_MOTION = 0.2, 0.12  # areas, in square tile radii
+_LARGE = 10  # and of more than a few tiles
 _ZONE = 3.2  # tile radii round each tile: as far as a new neighbour reaches
-_SPREAD = np.ones((5, 5), np.uint8)
-_IDENTITY = np.eye(3)
-_NOTHING: Array = np.zeros(0)
+_MOST_REACHES = 600  # a few minutes of play
 
 
-@dataclass(frozen=True)
-class Look:
-    time: float
-    frame: Array  # BGR
-    blocked: Array  # a small mask of arms and motion
-    reaches: list[Reach]  # since the table was last seen clear
-    since: Array  # a small map of the time from which each place has differed from the table as last seen
-    knock: Array  # 3x3, from the pixels of the look before to this one's
-
-    def hides(self, centres: Array, radius: float) -> Array:
-        """Which of the (n, 2) pixels have something blocking the view within `radius`."""
-        scale = self.blocked.shape[1] / self.frame.shape[1]
-        clearance = cv2.distanceTransform(~self.blocked, cv2.DIST_L2, 3)
-        x, y = (centres * scale).astype(int).clip(0, np.subtract(self.blocked.shape[::-1], 1)).T
-        return clearance[y, x] < radius * scale
-
-    def change(self, centre: Array, radius: float) -> tuple[float, float]:
-        """The share of a tile's place that has changed since the last look, and from when, or 0."""
-        scale = self.since.shape[1] / self.frame.shape[1]
-        (left, top), (right, bottom) = (((centre + side * radius) * scale).astype(int).clip(0) for side in (-0.6, 0.6))
-        times = self.since[top : bottom + 1, left : right + 1]
-        changed = times[times < self.time]
-        return (len(changed) / times.size, float(np.median(changed))) if len(changed) else (0, 0)
-
-    def bringer(self, centre: Array, radius: float) -> Reach | None:
-        """The arm that brought the tile at that pixel."""
-        return visitor(self.reaches, complex(*centre), self.change(centre, radius)[1], radius)
-
-
-def _differs(first: Array, second: Array) -> Array:
-    return cv2.bitwise_not(cv2.inRange(cv2.absdiff(first, second), np.zeros(3), np.ones(3) * _DIFFERENT))
-
-
-def _away_from(mask: Array) -> Array:
-    return cv2.bitwise_not(cv2.dilate(mask, _SPREAD))
-
-
-def _too_large(arms: Array) -> bool:
-    """A lamp that is switched on looks like a huge arm."""
-    return cv2.countNonZero(arms) > LARGEST_ARM * arms.size
-
-
+@dataclass
 class _Zone:
     """A part of the picture that settles by itself, such as one player's comb."""
 
-    def __init__(self, mask: Array, time: float) -> None:
-        self.mask, self.moved_at, self.clean_at, self.visited = mask, time - _SETTLED, time, False
+    mask: Array  # where a change counts in the long run
+    calm: Array  # where it counts at once, and so do motion and arms
+    looked_at: float
+    moved_at: float = -math.inf
+    waiting_from: float = math.inf  # since when there has been something to look at
+    armed_at: float = -math.inf
+    armed: bool = False
 
-    def area(self, mask: Array) -> int:
-        return cv2.countNonZero(cv2.bitwise_and(mask, self.mask))
+    def ready(self, time: float) -> bool:
+        if self.waiting_from > time:
+            return False
+        if self.armed:
+            return time - self.waiting_from >= _RESTLESS
+        return time - self.moved_at >= _SETTLED or time - max(self.waiting_from, self.armed_at) >= _STIRRING
+
+
+@dataclass(frozen=True)
+class _Difference:
+    """Masks of how a frame differs from the remembered table."""
+
+    edges: Array
+    things: Array
+    arms: Array
+    blocked: Array  # arms, and whatever else is moving
+    upset: bool = False  # more has changed than arms can cover
+    stirs: bool = False  # it will change even if the picture does not, as arms come to rest
+
+    @cached_property
+    def lying(self) -> Array:
+        """The changed edges of what is at rest."""
+        return self.edges & ~cv2.dilate(self.blocked, square(5))
 
 
 class Gate:
     """Takes frames of one size."""
 
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        self.shape, self._scale = shape, _SIDE / max(shape[:2])
-        self._size = max(round(shape[1] * self._scale), 8), max(round(shape[0] * self._scale), 8)
-        self._radius = _SIDE / 28  # a guess, until tiles are found
-        self._table: Array | None = None  # as last seen with no arm in the way
-        self._looked = self._last = self._corners = _NOTHING
-        self._since = np.zeros(self._size[::-1])
-        self._zones: list[_Zone] = []
-        self._reaches: deque[Reach] = deque(maxlen=200)
-        self._knock, self._adapted_at, self._again_at = _IDENTITY, 0.0, 0.0
+    def __init__(self, time: float, frame: Array) -> None:
+        self.shape, self._scale = frame.shape, size_for(frame.shape)[0] / frame.shape[1]
+        self.quality, self._last = Quality(), Thumbnail.of(frame)
+        self._memory, self._steadier = Memory(self._last, time), Steadier(self._last)
+        self._radius = SIDE / 28  # a guess, until tiles are found
+        nothing = np.zeros_like(self._last.grey)
+        self._difference, middle = _Difference(nothing, nothing, nothing, nothing), nothing.copy()
+        middle_of(middle)[:] = 255
+        self._whole, self._boards = _Zone(~nothing, middle, time), list[_Zone]()
+        self._elsewhere, self._smeared = True, False
+        self._reaches: deque[Reach] = deque(maxlen=_MOST_REACHES)
+        self._knock = np.eye(3)
+        self._again_at, self._refreshed_at, self._poor_from = time, time, math.inf
+        self._compared_at, self._cold_until, self._first_frames = time, time + _WARM_UP, list[Array]()
+        self._trusting = False  # that a poor picture is the table, since the tracker could read it
 
-    def watch(self, groups: list[Array], radius: float, time: float) -> None:
-        """Mind the surroundings of each group of tiles, given as (n, 2) pixels, apart from the rest of the picture."""
-        self._radius, self._zones = radius * self._scale, self._zones[:1]
+    def watch(self, groups: list[Array], radius: float, elsewhere: bool) -> None:
+        """Mind the surroundings of each group of (n, 2) pixels of the last look, and maybe the rest of the picture."""
+        self._radius, self._elsewhere, self._boards = radius * self._scale, elsewhere or not groups, []
+        back = cv2.invertAffineTransform(self._steadier.pose)
         for centres in groups:
-            mask = np.zeros(self._size[::-1], np.uint8)
-            for centre in (centres * self._scale).round().astype(int).tolist():
+            mask = np.zeros_like(self._whole.mask)
+            for centre in (centres * self._scale @ back[:, :2].T + back[:, 2]).round().astype(int).tolist():
                 cv2.circle(mask, centre, round(self._radius * _ZONE), 255, cv2.FILLED)
-            self._zones.append(_Zone(mask, time))
+            self._boards.append(_Zone(mask, mask, self._whole.looked_at))
+
+    def search(self) -> None:
+        """The board is not where it was, so a change anywhere may bring it back."""
+        self._elsewhere = True
 
     def look_again(self, time: float) -> None:
         self._again_at = time
 
-    def forget_hands(self) -> None:
-        self._reaches.clear()
+    def accept(self, look: Look) -> None:
+        """The tracker could read the last look."""
+        self.quality.accept(look.poor)
+        self._trusting = look.poor
 
-    def _small(self, frame: Array) -> Array:
-        double = cv2.resize(frame, (self._size[0] * 2, self._size[1] * 2))
-        return cv2.LUT(cv2.pyrDown(double), _LOG)
+    @property
+    def behind(self) -> bool:
+        """Whether a board has changed since it was last looked at."""
+        things = self._difference.lying & self._difference.things  # a blur changes edges alone
+        return any(self._covers(things, zone.mask, _LEAST_CHANGE) for zone in self._boards)
 
-    def _follow_exposure(self, small: Array, table: Array) -> None:
-        apart = (small[::7, ::7].astype(np.int16) - table[::7, ::7]).reshape(-1, 3)
-        if (shift := np.partition(apart, len(apart) // 2, axis=0)[len(apart) // 2]).any():
-            for earlier in (table, self._looked, self._last):
-                cv2.add(earlier, shift.astype(float), earlier)
+    def _covers(self, mask: Array, zone: Array, area: float) -> bool:
+        return cv2.countNonZero(mask & zone) > area * self._radius**2
 
-    def _follow_knock(self, small: Array, table: Array, differs: Array) -> Array:
-        """If the whole picture has moved, move what is remembered of it too. Returns what differs then."""
-        grey = [cv2.cvtColor(each, cv2.COLOR_BGR2GRAY) for each in (table, small)]
-        now = cv2.calcOpticalFlowPyrLK(grey[0], grey[1], self._corners, self._corners.copy(), winSize=(15, 15))[0]
-        affine, agreeing = cv2.estimateAffine2D(self._corners, now, ransacReprojThreshold=0.8)
-        if affine is None or agreeing.sum() < max(0.25 * len(now), 6) or abs(np.linalg.det(affine[:, :2]) - 1) > 0.4:
-            return differs
+    def _compare(self, time: float, now: Thumbnail, edges: Array, motion: Array) -> _Difference:
+        nothing, table = np.zeros_like(edges), self._memory.table
+        things = foreground(now, table, edges, self._radius) if self._covers(edges, edges, _LEAST_MOTION) else nothing
+        self._memory.note(time, things, motion)
+        arms, stirring, upset = nothing, cv2.morphologyEx(motion, cv2.MORPH_OPEN, SQUARE), False
+        for blob in self._blobs(time, now, things, _RESTING) if things is not nothing else ():
+            if blob.area >= LARGEST_ARM * edges.size:
+                upset = True
+            elif arm := as_arm(blob, edges, self._radius):
+                arms = arms | blob.mask
+                self._reaches.append(Reach(time, arm[0], arm[1] / self._scale))
+            elif self._covers(motion, blob.mask, _LEAST_MOTION):
+                stirring = stirring | blob.mask
+        return _Difference(edges, things, arms, stirring | arms, upset, upset or bool((stirring | arms).any()))
 
-        def moved(earlier: Array) -> Array:
-            return cv2.warpAffine(earlier, affine, self._size, small.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+    def _blobs(self, time: float, now: Thumbnail, things: Array, rest: float) -> list[Blob]:
+        """Of the things that have moved within `rest` seconds, and are not just the table where something has left."""
+        things = things & self._memory.alive(time, rest, _HALF_ARM * self._radius)
+        if (under := self._memory.under) and things.any():
+            things &= foreground(now, under, changed_edges(now, under), self._radius)
+        return find_blobs(things, self._radius) if things.any() else []
 
-        if cv2.countNonZero(fewer := _differs(small, moved(table))) > 0.85 * cv2.countNonZero(differs):
-            return differs
-        table[:], self._looked, self._corners = moved(table), moved(self._looked), cv2.transform(self._corners, affine)
-        for zone in self._zones[1:]:
-            zone.mask = cv2.warpAffine(zone.mask, affine, self._size, flags=cv2.INTER_NEAREST)
-        scaling = np.diag([self._scale, self._scale, 1])
-        self._knock = np.linalg.inv(scaling) @ np.vstack([affine, (0, 0, 1)]) @ scaling @ self._knock
-        return fewer
+    def _block_resting_arms(self, time: float, now: Thumbnail) -> None:
+        blocked = self._difference.blocked
+        for blob in self._blobs(time, now, self._difference.things, FURNITURE):
+            blocked = blocked | blob.mask if reaches_in(blob, self._radius) else blocked
+        self._difference = replace(self._difference, blocked=blocked)
 
-    def _foreground(self, small: Array, table: Array) -> Array:
-        differs = _differs(small, table)
-        if len(self._corners) > 6:
-            x, y = self._corners[:, 0].astype(int).clip(0, np.subtract(self._size, 1)).T
-            if cv2.dilate(differs, _SPREAD)[y, x].mean() > 255 / 2:
-                return self._follow_knock(small, table, differs)
-        return differs
+    def _follow(self, time: float, thumbnail: Thumbnail) -> tuple[Thumbnail, Array]:
+        """Brings `_difference` up to date. Returns the thumbnail held still, and a mask of what moves in it."""
+        now, shift, table = self._steadier.held(thumbnail), 0.0, self._memory.table
+        motion = changed_edges(now, self._last)
+        moving = self._covers(motion, motion, _LEAST_MOTION / 2)
+        # A change too slow to show from frame to frame shows in the end.
+        if moving or self._difference.stirs or time - self._compared_at > _REFRESH / 2:
+            self._compared_at = time
+            if shift := self._steadier.refit(thumbnail, edges := changed_edges(now, table)):
+                now = self._steadier.held(thumbnail)
+                edges, motion = changed_edges(now, table), changed_edges(now, self._last)
+            self._difference = self._compare(time, now, edges, motion)
+        else:
+            self._memory.note(time, self._difference.things, motion)
+        self.quality.note(time, now, shift, not self._covers(motion, motion, 1))
+        self._last = now
+        return now, motion
 
-    def _due(self, zone: _Zone, time: float, changed: Array, arms: Array) -> bool:
-        still, armed = time - zone.moved_at, zone.area(arms) > 0
-        zone.visited |= armed
-        # After a hand, even one symbol may be all that has changed.
-        least = (_LEAST_CHANGE / 10 if zone.visited and not armed else _LEAST_CHANGE) * self._radius**2
-        if time < self._again_at and zone.area(changed) < least:
-            zone.clean_at = time
+    def _warming_up(self, time: float, thumbnail: Thumbnail, motion: Array) -> bool:
+        """The table is the first frame that stays, or else what most of the first frames agree on."""
+        if time >= self._cold_until or (
+            self._first_frames and not self._covers(motion, self._whole.calm, _LEAST_MOTION)
+        ):
+            self._cold_until, self._first_frames = -math.inf, []
             return False
-        patience = _SETTLED if not armed else _UPSET if _too_large(arms) else _RESTING
-        return still >= patience or (time - zone.clean_at > _RESTLESS and still < _SETTLED)
+        self._first_frames.append(thumbnail.pixels)
+        table = Thumbnail(np.median(self._first_frames, axis=0).astype(np.uint8))
+        self._last, self._memory, self._steadier = thumbnail, Memory(table, time), Steadier(table)
+        self._reaches.clear()
+        return True
 
-    def feed(self, time: float, frame: Array, last: bool = False) -> Look | None:
+    def _stir(self, zone: _Zone, time: float, motion: Array) -> None:
+        if self._covers(motion, zone.calm, _LEAST_MOTION):
+            zone.moved_at = time
+        armed = self._covers(self._difference.arms, zone.calm, 0)
+        if armed or (self._difference.upset and time - zone.waiting_from < _RESTLESS):
+            zone.armed_at = time
+        watched = zone.mask if time - zone.looked_at > _RESTLESS else zone.calm
+        # After a hand, one symbol or one stroke may be all that has changed.
+        fresh = armed or self._covers(self._difference.lying, watched, _LEAST_CHANGE)
+        zone.armed = armed
+        if fresh:
+            zone.waiting_from = min(zone.waiting_from, time)
+        elif zone.armed_at <= zone.looked_at:  # a blur or a shadow has passed, and left all as it was
+            zone.waiting_from = math.inf
+
+    def feed(self, time: float, frame: Array, last: bool = False, smeared: bool = False) -> Look | None:
         """The frame as a look, if it is worth one. The `last` frame of a source has no time to settle."""
-        small = self._small(frame)
-        if self._table is None:
-            self._table, self._looked, self._last = small.copy(), small.copy(), small.copy()
-            self._zones, self._again_at = [_Zone(np.full(small.shape[:2], 255, np.uint8), time)], time
-        if last and self._again_at < math.inf:
+        if self._smeared and not smeared:
             self._again_at = time
-        self._follow_exposure(small, self._table)
-        motion, self._last = _differs(small, self._last), small
-        differs = self._foreground(small, self._table)
-        self._since[differs == 0] = time
-        # What lay there at the last look as well has been waited for once already.
-        changed = _differs(small, self._looked)
-        fresh = differs & changed
-        arms, found = find_arms(fresh, self._radius) if fresh.any() else (fresh, [])
-        self._reaches += [Reach(time, way, hand / self._scale) for way, hand in found]
-        for zone in self._zones:
-            if zone.area(motion) > _LEAST_MOTION * self._radius**2:
-                zone.moved_at = time
-            elif last:
-                zone.moved_at -= _SETTLED
-        if due := [zone for zone in self._zones if self._due(zone, time, changed, arms)]:
-            recent = differs & (changed | (self._since > time - _FURNITURE) * np.uint8(255))
-            return self._look(time, frame, small, due, find_arms(recent, self._radius)[0], motion)
-        if time - self._adapted_at > 1:  # slow changes of light become part of what is remembered
-            self._adapted_at, quiet = time, _away_from(differs | changed)
-            for earlier in (self._table, self._looked):
-                cv2.copyTo(small, quiet, earlier)
-        return None
+        self._smeared = smeared
+        thumbnail = Thumbnail.of(frame)
+        now, motion = self._follow(time, thumbnail)
+        if not last and self._warming_up(time, thumbnail, motion):
+            return None
+        zones = [self._whole, *self._boards]
+        wanted = zones if self._elsewhere else self._boards
+        for zone in zones:
+            self._stir(zone, time, motion)
+        for zone in wanted if time >= self._again_at or (last and self._again_at < math.inf) else ():
+            zone.waiting_from = min(zone.waiting_from, self._again_at, time)
+        due = any(zone.ready(time) or (last and zone.waiting_from <= time) for zone in wanted)
+        idle = all(zone.waiting_from > time for zone in wanted)
+        stale = self._whole.ready(time) or (time - self._refreshed_at > _REFRESH and time == self._compared_at)
+        if not due and not (idle and stale):
+            return None
+        good = self.quality.judge(frame, now, self._memory.table) or self._trusting
+        self._poor_from = math.inf if good else min(self._poor_from, time)
+        if not due:
+            self._refreshed_at = time
+        elif not good and not (self.behind if last else time - self._poor_from >= _POOR):
+            return None
+        self._block_resting_arms(time, now)
+        if good:
+            self._take_in(time, thumbnail)
+        return self._look(time, frame, not good) if due else None
 
-    def _look(self, time: float, frame: Array, small: Array, due: list[_Zone], arms: Array, motion: Array) -> Look:
-        assert self._table is not None
-        arms = np.zeros_like(arms) if _too_large(arms) else arms
-        stirring = cv2.morphologyEx(motion, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-        blocked = arms | stirring
-        cv2.copyTo(small, _away_from(blocked), self._table)
-        for zone in due:
-            cv2.copyTo(small, zone.mask, self._looked)
-            zone.clean_at, zone.visited = time, False
-        corners = cv2.goodFeaturesToTrack(cv2.cvtColor(self._table, cv2.COLOR_BGR2GRAY), 60, 0.03, 4)
-        self._corners = _NOTHING if corners is None else corners
-        look = Look(time, frame, blocked, list(self._reaches), self._since.copy(), self._knock)
-        self._knock, self._again_at = _IDENTITY, time + _FURNITURE if arms.any() else math.inf
-        return look
+    def _take_in(self, time: float, thumbnail: Thumbnail) -> None:
+        """Remember the table as it is now, and in this frame's pixels."""
+        edges, things, arms, blocked = (
+            getattr(self._difference, part) for part in ("edges", "things", "arms", "blocked")
+        )
+        if (pose := self._steadier.pose) is not AT_REST:
+            back = cv2.invertAffineTransform(pose)
+            self._memory.move(back)
+            edges, things, arms, blocked = (_moved(mask, pose) for mask in (edges, things, arms, blocked))
+            for zone in self._boards:
+                zone.mask = zone.calm = _moved(zone.mask, pose)
+            self._knock = self._in_frame(pose) @ self._knock
+            self._reaches = deque(_moved_reaches(self._reaches, self._in_frame(pose)), _MOST_REACHES)
+        changed = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, SQUARE) | things
+        self._memory.take_in(time, thumbnail, changed, things, blocked, self._covers(things, ~blocked, _LARGE))
+        self._steadier.settle(self._memory.table, anew=pose is not AT_REST or bool(things.any()))
+        self._difference = _Difference(edges & blocked, things & blocked, arms, blocked, stirs=bool(arms.any()))
+        self._last, self._refreshed_at, self._trusting = thumbnail, time, False
+        self._whole.waiting_from = math.inf
+
+    def _in_frame(self, pose: Array) -> Array:
+        return np.vstack([pose / (1, 1, self._scale), (0, 0, 1)])
+
+    def _look(self, time: float, frame: Array, poor: bool) -> Look:
+        changed = (self._memory.changed_at > self._whole.looked_at).view(np.uint8)
+        upheaval = any(self._covers(changed, zone.calm, 1) for zone in self._boards or [self._whole])
+        for zone in (self._whole, *self._boards):
+            zone.looked_at, zone.waiting_from = time, math.inf
+        memory, pose = self._memory, self._in_frame(self._steadier.pose)
+        knock, self._knock = pose @ self._knock, np.linalg.inv(pose)
+        changed_at, covered_at = memory.changed_at.copy(), memory.covered_at.copy()
+        if poor:  # it was not taken in, so that the table is still known when the picture recovers
+            self._poor_from = time
+            np.putmask(changed_at, self._difference.edges | self._difference.things, time)
+            memory.mark_covered(covered_at, self._difference.things)
+        self._again_at = time if poor else time + FURNITURE if middle_of(self._difference.blocked).any() else math.inf
+        reaches, blocked = list(self._reaches), self._difference.blocked
+        return Look(time, frame, knock, poor, self._smeared, upheaval, blocked, changed_at, covered_at, reaches)
+
+
+def _moved(mask: Array, pose: Array) -> Array:
+    return cv2.warpAffine(mask, pose, mask.shape[::-1], None, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE)
+
+
+def _moved_reaches(reaches: deque[Reach], knock: Array) -> list[Reach]:
+    """A seat keeps its bearing, which is taken from the picture's edges."""
+    turn, shift = complex(*knock[:2, 0]), complex(*knock[:2, 2])
+    return [Reach(time, way, hand * turn + shift) for time, way, hand in reaches]

@@ -9,14 +9,21 @@ import cv2
 import numpy as np
 
 from hivesight_vision.arrays import Array
+from hivesight_vision.video.thumbnail import square
 
 _TILE_AREA = 2.6  # in square radii
 _LEAST_ARM = 2.2  # tile areas: a tile laid at the edge, with its shadow, is smaller
-LARGEST_ARM = 0.28  # share of the picture: more is a change of light or of camera, and has no seat
+LARGEST_ARM = 0.35  # share of the picture: more is a change of light or of camera, and has no seat
+_WIDEST_GAP = 2  # tile radii: between the outlines of an arm that has the colour of the table
+_THINNEST = 0.6  # tile radii: the edge of a hard shadow is thinner than any arm
 _WIDEST_WRIST = 8  # tile radii, with its shadow
 _HAND = 3.5  # tile radii from the fingertips back to the palm
 _DWELL = 10  # frames
 _SAME_ARM = math.radians(35)
+_OUTLINED = 0.35  # changed edges for each pixel of its outline, below which it is a patch of light
+_EARLY, _LONGEST_VISIT = 0.4, 6  # seconds before and after a place is covered
+_FAINTEST_VISIT = 0.03  # one glimpse of a hand, nine radii away
+_CLEAR_VISITOR = 0.75  # share of the evidence that one arm must have
 
 
 class Reach(NamedTuple):
@@ -27,46 +34,70 @@ class Reach(NamedTuple):
     hand: complex
 
 
-def find_arms(differs: Array, radius: float) -> tuple[Array, list[tuple[complex, complex]]]:
-    """A mask of the arms in the mask `differs`, and each one's way to its owner and its hand, in that mask's pixels."""
-    solid = cv2.morphologyEx(differs, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-    solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8), borderType=cv2.BORDER_REPLICATE)
-    arms, found, (height, width) = np.zeros_like(differs), [], differs.shape
-    for contour in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
-        if (area := cv2.contourArea(contour)) < _LEAST_ARM * _TILE_AREA * radius**2:
-            continue
-        x, y = contour[:, 0].T
-        points, away = x + 1j * y, np.array([x, y, width - 1 - x, height - 1 - y])
-        if away.min() > 0:
-            continue
-        cv2.drawContours(arms, [contour], 0, 255, cv2.FILLED)
-        # An arm that lies along one edge comes in by another: the one that it reaches furthest from.
-        at_edge = away[(away.max(1) * (away.min(1) == 0)).argmax()] == 0
-        entry = points[at_edge].mean()
-        if np.abs(points[at_edge] - entry).max() > _WIDEST_WRIST * radius / 2:  # it slants along that edge
-            deepest = points[np.abs(points - points[at_edge, None]).min(0).argmax()]
-            entry = points[at_edge][np.abs(points[at_edge] - deepest).argmax()]
-        if area < LARGEST_ARM * differs.size:
-            depth = np.abs(points - entry)
-            hand = points[depth > depth.max() - _HAND * radius].mean()
-            # A short arm shows its direction badly, and then the side that it enters by says more.
-            side = complex(2 * entry.real / width - 1, 2 * entry.imag / height - 1)
-            way = (entry - hand) / radius + 2 * side
-            found.append((way / max(abs(way), 1e-6), hand))
-    return arms, found
+class Blob(NamedTuple):
+    """Something that differs from the table, in a thumbnail's pixels."""
+
+    mask: Array
+    outline: Array  # (n, 2)
+    area: float
 
 
-def visitor(reaches: Sequence[Reach], place: complex, since: float, radius: float) -> Reach | None:
-    """The arm that lingered where a tile has appeared. From the time `since`, the table has not shown there."""
-    if not reaches:
+def find_blobs(things: Array, radius: float) -> list[Blob]:
+    """The patches of a mask that are as large as a tile, with their gaps closed."""
+    pad = len(gap := square(_WIDEST_GAP * radius))  # so that nothing grows towards the picture's edge
+    solid = cv2.copyMakeBorder(cv2.medianBlur(things, 3), pad, pad, pad, pad, cv2.BORDER_CONSTANT)
+    solid = cv2.morphologyEx(cv2.morphologyEx(solid, cv2.MORPH_CLOSE, gap), cv2.MORPH_OPEN, square(_THINNEST * radius))
+    solid = solid[pad:-pad, pad:-pad]
+    return [
+        Blob(cv2.drawContours(np.zeros_like(things), [contour], 0, 255, cv2.FILLED), contour[:, 0], area)
+        for contour in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+        if (area := cv2.contourArea(contour)) > _TILE_AREA / 2 * radius**2
+    ]
+
+
+def reaches_in(blob: Blob, radius: float) -> bool:
+    """Whether it comes in from the picture's edge, and is as large as a hand."""
+    at_edge = blob.outline.min() == 0 or (blob.outline.max(0) + 1 == blob.mask.shape[::-1]).any()
+    return bool(at_edge) and _LEAST_ARM * _TILE_AREA * radius**2 < blob.area < LARGEST_ARM * blob.mask.size
+
+
+def as_arm(blob: Blob, edges: Array, radius: float) -> tuple[complex, complex] | None:
+    """The way to its owner and its hand, if the blob reaches in from the picture's edge and has `edges` of its own."""
+    (x, y), (height, width) = blob.outline.T, edges.shape
+    points, away = x + 1j * y, np.array([x, y, width - 1 - x, height - 1 - y])
+    if not reaches_in(blob, radius):
+        return None
+    if cv2.countNonZero(blob.mask & edges) < _OUTLINED * np.count_nonzero(away.min(0)):
+        return None
+    # An arm that lies along one edge comes in by another: the one that it reaches furthest from.
+    at_edge = away[(away.max(1) * (away.min(1) == 0)).argmax()] == 0
+    entry = points[at_edge].mean()
+    if np.abs(points[at_edge] - entry).max() > _WIDEST_WRIST * radius / 2:  # it slants along that edge
+        deepest = points[np.abs(points - points[at_edge, None][::4]).min(0).argmax()]
+        entry = points[at_edge][np.abs(points[at_edge] - deepest).argmax()]
+    depth = np.abs(points - entry)
+    hand = points[depth > depth.max() - _HAND * radius].mean()
+    # A short arm shows its direction badly, and then the side that it enters by says more.
+    way = (entry - hand) / radius + 4 * complex(2 * entry.real / width - 1, 2 * entry.imag / height - 1)
+    return way / max(abs(way), 1e-6), hand
+
+
+def visitor(reaches: Sequence[Reach], place: complex, radius: float, since: float | None, after: float) -> Reach | None:
+    """The arm that lingered at a place, unless that is in doubt.
+
+    From the time `since`, what lay there before has not shown. Where that is unknown, any arm from `after` on counts.
+    """
+    start, end = (after, math.inf) if since is None else (since - _EARLY, since + _LONGEST_VISIT)
+    if not (reaches := [reach for reach in reaches if start < reach.time < end]):
         return None
     times, ways, hands = map(np.array, zip(*reaches, strict=True))
-    timely = np.where(times < since - 0.2, 0.02, np.exp(-(times - since).clip(0) / 1.5) + 0.1)
-    weights = np.exp(-np.abs(hands - place) / (2.5 * radius)) * timely
+    weights = np.exp(-np.abs(hands - place) / (2.5 * radius))
+    if since is not None:
+        weights *= np.where(times < since, 0.3, np.exp(-(times - since).clip(0) / 1.5))
     # What stays in one place for long is a ghost of the table, or a hand at rest.
     weights /= np.maximum((np.abs(hands[:, None] - hands) < radius / 4).sum(1) / _DWELL, 1) ** 2
-    if weights.sum() < 0.03:
-        return None
     alike = np.abs(np.angle(ways[:, None] * ways.conj())) < _SAME_ARM
-    weights *= alike[(alike @ weights**2).argmax()]
-    return Reach(float(np.average(times, weights=weights**2)), cmath.rect(1, cmath.phase(weights @ ways)), place)
+    own = weights * alike[(alike @ weights**2).argmax()]
+    if own.sum() < _FAINTEST_VISIT or own @ own < _CLEAR_VISITOR * weights @ weights:
+        return None
+    return Reach(float(times[own.argmax()]), cmath.rect(1, cmath.phase(own @ ways)), place)

@@ -5,25 +5,23 @@ from typing import Protocol
 
 from hivesight_rules.match.state import Entry, State
 from hivesight_vision.arrays import Array
-from hivesight_vision.video.gate import Look
+from hivesight_vision.video.look import Look
 
 
 @dataclass(frozen=True)
-class Sight:
-    entries: list[Entry] = field(default_factory=list)
-    groups: list[Array] = field(default_factory=list)  # the pixels of each board's tiles, if it was found
-    radius: float = 0
+class Finding:
+    """What a tracker makes of one look."""
+
+    entries: list[Entry] = field(default_factory=list)  # each gets the look's `time`, unless it has its own
+    groups: list[Array] = field(default_factory=list)  # (n, 2) pixels of the tiles or cells of each board that it found
+    radius: float = 0  # of a tile or cell in pixels, if any was seen
     unsure: bool = False  # another look may settle it
-    trouble: str | None = None  # a key of `TROUBLES`
+    trouble: str | None = None  # a key of `alerts.TROUBLES`. It stands until a look finds none
+    grace: float = 0  # seconds for which that trouble is ordinary, as when a player holds a piece in thought
+    cause: str | None = None  # a key of `alerts.CAUSES`, where the tracker knows better than the picture tells
     bare: bool = False  # no board is on the table, as between games
-
-
-TROUBLES = {
-    "lost": "The game is not in view, or no longer looks as it did. Check the camera and the light.",
-    "missing": "A tile has left the board.",
-    "muddle": "More has changed on the table than can be followed. Put it back, or start the game anew.",
-}
+    elsewhere: bool = True  # whether a change away from the `groups` is worth a look
 
 
 class Tracker(Protocol):
-    def see(self, look: Look, state: State, log: list[Entry]) -> Sight: ...
+    def see(self, look: Look, state: State, log: list[Entry]) -> Finding: ...

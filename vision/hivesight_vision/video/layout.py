@@ -1,68 +1,22 @@
-"""Finds the tiles in each look at one table, remembering their size, and gives them their cells of earlier looks."""
+"""Gives the tiles in a look the cells that they had in earlier looks."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from hivesight_rules import hexgrid
 from hivesight_rules.hexgrid import Cell
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
-from hivesight_vision.photo.crops import Pyramid, Window
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.gaps import Survey
-from hivesight_vision.tiles.scale import main_group, scout
 from hivesight_vision.tiles.sightings import Sightings
-from hivesight_vision.tiles.survey import survey_again
 from hivesight_vision.tiles.view import COVERED
-from hivesight_vision.video.gate import Look
+from hivesight_vision.video.look import Look
 
 _IN_CELL, _IN_NEW_CELL = 0.8, 0.6  # tile radii from where the cell should be
 _ASKEW = 0.38  # radians, past which a tile beside the board is not laid in it
-_MIDDLE = Window(10, 1.2)
-
-
-class Eye:
-    def __init__(self, kind: int) -> None:
-        self._kind = kind
-        self._anchors: Sightings | None = None
-        self._earlier: Pyramid | None = None
-        self._knock = np.eye(3)  # from the earlier frame's pixels to the present one's
-
-    def survey(self, look: Look) -> Survey | None:
-        """None when no tile is in view."""
-        self._knock = look.knock @ self._knock
-        pyramid = Pyramid(cv2.cvtColor(look.frame, cv2.COLOR_BGR2RGB))
-        for anchors in self._sizes(pyramid):
-            found = survey_again(pyramid, anchors, self._kind)
-            if printed := found.tiles[found.tiles.mostly(self._kind)]:
-                self._anchors = main_group(printed) or printed
-                return found
-        return None
-
-    def _sizes(self, pyramid: Pyramid) -> Iterable[Sightings]:
-        if self._anchors:
-            yield self._anchors
-        if anchors := scout(pyramid, self._kind):
-            yield anchors
-
-    def remember(self, pyramid: Pyramid) -> None:
-        self._earlier, self._knock = pyramid, np.eye(3)
-
-    def novelty(self, pyramid: Pyramid, tiles: Sightings) -> Array:
-        """How much the fine detail at each tile differs from the remembered frame's. A shadow changes little of it."""
-        if self._earlier is None:
-            return np.zeros(len(tiles))
-        back = np.linalg.inv(self._knock)[:2]
-        then = self._earlier.cut(tiles.centres @ back[:, :2].T + back[:, 2], back[:, :2] @ tiles.shapes, _MIDDLE)
-        change = np.log((pyramid.cut(tiles.centres, tiles.shapes, _MIDDLE) + 20.0) / (then + 20.0))
-        return np.abs(np.diff(change, 2, axis=1)).max(3).mean((1, 2))
-
-    def forget(self) -> None:
-        """The camera may have come nearer, so find the size anew."""
-        self._anchors = None
 
 
 @dataclass(frozen=True)
@@ -87,6 +41,10 @@ class Layout:
 
     def __init__(self) -> None:
         self._frames: dict[Cell, Array] = {}  # 2x3: the shape, turned to the cell's sides, and the centre
+
+    @property
+    def centres(self) -> Array:
+        return np.reshape([frame[:, 2] for frame in self._frames.values()], (-1, 2))
 
     def knocked(self, knock: Array) -> None:
         self._frames = {cell: knock[:2] @ np.vstack([frame, (0, 0, 1)]) for cell, frame in self._frames.items()}

@@ -1,0 +1,47 @@
+"""What one look at a table shows of each Hive piece."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hivesight_vision.arrays import Array
+from hivesight_vision.hive import pieces
+from hivesight_vision.hive.reader import in_play
+from hivesight_vision.hive.stacks import find_heights, with_smooth_drops
+from hivesight_vision.photo import outline
+from hivesight_vision.tiles import lattice
+from hivesight_vision.tiles.gaps import Survey
+from hivesight_vision.tiles.sightings import Sightings
+from hivesight_vision.tiles.taught import Taught
+
+
+@dataclass(frozen=True)
+class PieceFaces:
+    found: Survey
+    tiles: Sightings  # the survey's, with its suspects
+    looks: Array  # (n, kinds) log chances
+    embeddings: Array
+    heights: Array
+
+    @property
+    def names(self) -> list[str]:
+        kinds = pieces.kinds()
+        return [kinds[kind] for kind in self.looks.argmax(1)]
+
+    @property
+    def stacked(self) -> Sightings:
+        """The tiles, each at the height that fits it best."""
+        return replace(self.tiles, heights=np.eye(self.heights.max())[self.heights - 1])
+
+    def hive(self) -> lattice.Group | None:
+        """The group in play: reserves are kept by colour, so it has both."""
+        tiles, names = self.tiles, self.names
+        groups = lattice.find_groups(len(tiles), lattice.find_contacts(tiles.grounded(), tiles.shapes))
+        mixed = [group for group in groups if len({names[row][0] for row in group.rows}) == 2]
+        return max(mixed, key=lambda group: in_play(group, names), default=None)
+
+
+def read_faces(found: Survey, taught: Taught) -> PieceFaces:
+    tiles = with_smooth_drops(found.tiles + found.suspects)
+    looks, embeddings = pieces.look_at(found.pyramid, tiles, taught, outline.TURNS[::2])
+    return PieceFaces(found, tiles, looks, embeddings, find_heights(tiles, pieces.climbing(looks))[0])

@@ -1,0 +1,134 @@
+"""What each tile of One Big Honeycomb has looked like in all looks, and so what is printed on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hivesight_models.runtime import load
+from hivesight_rules import hexgrid
+from hivesight_rules.hexgrid import Cell
+from hivesight_rules.honeycombs.comb import joints
+from hivesight_rules.match.state import Entry, State, relabelling
+from hivesight_vision.arrays import Array
+from hivesight_vision.chances import softmax
+from hivesight_vision.honeycombs.powers import read_powers
+from hivesight_vision.honeycombs.symbols import sort_symbols
+from hivesight_vision.photo.crops import SYMBOL, edge_frames
+from hivesight_vision.tiles.gaps import Survey
+from hivesight_vision.tiles.grouping import unit
+from hivesight_vision.tiles.sightings import HONEYCOMBS, Sightings
+from hivesight_vision.tiles.taught import Taught
+from hivesight_vision.tiles.view import COVERED
+from hivesight_vision.video.layout import Located
+from hivesight_vision.video.surveyor import Surveyed
+
+_ROLLS = (np.arange(6)[:, None] + np.arange(6)) % 6  # [turn, side of the cell] is the side of the outline
+_SAME_SYMBOL, _OTHER_SYMBOL = 0.9, 0.6  # cosines between two looks at one side of one tile
+_CLEAR_POWER = 0.8
+_POOR_LOOK = 0.15  # what a poor look weighs beside a good one
+
+
+@dataclass(frozen=True)
+class TileFaces:
+    """The face-up tiles of one look, and what the model makes of their sides."""
+
+    found: Survey
+    rows: Array  # of each among the survey's tiles
+    tiles: Sightings
+    fresh: Array  # whether each was read from this look
+    embeddings: Array  # (n, 6, width)
+    logits: Array  # (n, 6, names)
+
+
+def read_faces(surveyed: Surveyed, before: TileFaces | None) -> TileFaces:
+    found = surveyed.found
+    rows = np.flatnonzero(found.tiles.mostly(HONEYCOMBS))
+    tiles, fresh = found.tiles[rows], surveyed.origins[rows] < 0
+    seen = load("symbols")(found.pyramid.cut(*edge_frames(tiles.centres[fresh], tiles.shapes[fresh]), SYMBOL))
+    embeddings, logits = (np.zeros((len(rows), 6, seen[part].shape[1])) for part in ("embedding", "name"))
+    for column, part in ((embeddings, "embedding"), (logits, "name")):
+        column[fresh] = seen[part].reshape(-1, *column.shape[1:])
+    if before and not fresh.all():
+        kept = np.searchsorted(before.rows, surveyed.origins[rows[~fresh]])
+        embeddings[~fresh], logits[~fresh] = before.embeddings[kept], before.logits[kept]
+    return TileFaces(found, rows, tiles, fresh, embeddings, logits)
+
+
+@dataclass(frozen=True)
+class _Sums:
+    """Over every look at one tile, by the sides of its cell."""
+
+    embeddings: Array
+    logits: Array
+    powers: Array
+    weight: float
+
+
+class Evidence:
+    def __init__(self, taught: Taught) -> None:
+        self._taught = taught
+        self._sums: dict[int, _Sums] = {}
+        self._joints: set[tuple[tuple[int, int], tuple[int, int]]] = set()  # tiles and sides that ever touched
+
+    def weight(self, tile: int) -> float:
+        """How many good looks have shown it."""
+        return self._sums[tile].weight if tile in self._sums else 0
+
+    def likeness(self, state: State, faces: TileFaces) -> Array:
+        """(cells, tiles, turns, sides), from 0 to 1. After a restart, only the names of a tile's symbols are known."""
+        names, found = load("symbols").labels["name"], []
+        embeddings, chances = faces.embeddings[:, _ROLLS], softmax(faces.logits)[:, _ROLLS]
+        for (tile,) in state.table.values():
+            if tile in self._sums:
+                cosines = np.einsum("ntsw,sw->nts", embeddings, unit(self._sums[tile].embeddings))
+                found.append(((cosines - _OTHER_SYMBOL) / (_SAME_SYMBOL - _OTHER_SYMBOL)).clip(0, 1))
+            else:
+                found.append(chances[..., range(6), [names.index(name) for name in state.labels[tile]["edges"]]])
+        return np.array(found)
+
+    def gather(self, table: dict[Cell, int], cells: list[Cell], located: Located, faces: TileFaces, poor: bool) -> None:
+        """Add what the look shows of those `cells` of the `table`."""
+        cells = [
+            cell
+            for cell in cells
+            if not self.weight(table[cell])
+            or (faces.fresh[located.rows[cell]] and faces.tiles.covered[located.rows[cell]] < COVERED)
+        ]
+        rows, weight = [located.rows[cell] for cell in cells], _POOR_LOOK if poor else 1
+        chances = read_powers(faces.found.pyramid, faces.tiles[rows], None)
+        for cell, row, power in zip(cells, rows, np.log(np.column_stack(list(chances.values())) + 1e-4), strict=True):
+            sides, old = _ROLLS[located.turns[cell]], self._sums.get(table[cell], _Sums(*[np.zeros(1)] * 3, 0))
+            self._sums[table[cell]] = _Sums(
+                old.embeddings + weight * faces.embeddings[row, sides],
+                old.logits + weight * faces.logits[row, sides],
+                old.powers + weight * power,
+                old.weight + weight,
+            )
+        self._joints |= {((table[j.cell], j.side), (table[j.other], hexgrid.opposite(j.side))) for j in joints(table)}
+
+    def labels(self, known: dict[int, Entry]) -> list[Entry]:
+        """An entry for the tiles that now read otherwise than the log has them. Each new tile tells on all others."""
+        if not self._sums:
+            return []
+        first_crop = {tile: 6 * at for at, tile in enumerate(self._sums)}
+        pairs = [
+            [first_crop[t] + side for t, side in j] for j in sorted(self._joints) if all(t in first_crop for t, _ in j)
+        ]
+        every = self._sums.values()
+        # A doubt points at a crop's place. A joint is scored when its later tile is laid, so that tile is the place.
+        places = np.array([(tile, 0) for tile in self._sums]).repeat(6, axis=0)
+        touching = np.array(pairs, int).reshape(-1, 2)
+        places[touching] = places[touching].max(1, keepdims=True)
+        embeddings = unit(np.vstack([each.embeddings for each in every]))
+        logits = np.vstack([each.logits / each.weight for each in every])
+        symbols = sort_symbols(places, embeddings, logits, touching, self._taught)
+        doubts = {
+            doubt.center: doubt.message for doubt in symbols.doubts() if doubt.code in ("symbol", "bee", "covered")
+        }
+        labels: list[Entry] = []
+        for (tile, each), edges in zip(self._sums.items(), symbols.names().reshape(-1, 6).tolist(), strict=True):
+            chances = softmax(each.powers / each.weight)
+            power = load("symbols").labels["power"][chances.argmax()] or None
+            unclear = "The power on this tile is hard to read." if chances.max() < _CLEAR_POWER else None
+            labels.append({"tile": tile, "edges": edges, "power": power, "doubt": doubts.get((tile, 0), unclear)})
+        return relabelling(labels, known)

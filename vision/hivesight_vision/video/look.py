@@ -1,0 +1,81 @@
+"""A frame that is worth reading, with what the frames before it showed of hands and changes."""
+
+import cmath
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from hivesight_vision.arrays import Array
+from hivesight_vision.video.hands import Reach, visitor
+
+_MIDDLE = 0.6  # of a radius: the part of a place that its neighbours and their shadows leave alone
+_WITHIN_REACH = 5  # radii from the middle of a hand
+_RIM = 0.14  # share of the picture at each edge where the players themselves stir
+
+
+def middle_of(picture: Array) -> Array:
+    down, across = (round(side * _RIM) for side in picture.shape[:2])
+    return picture[down:-down, across:-across]
+
+
+class Arrival(NamedTuple):
+    time: float | None  # when a place came to look as it does, if that was seen
+    bearing: int | None  # the seat of the hand that was there then, in degrees clockwise from the picture's right
+
+
+@dataclass(frozen=True)
+class Look:
+    """Places are given by a centre and a radius in the frame's pixels. The maps are as large as a thumbnail."""
+
+    time: float
+    frame: Array  # BGR
+    knock: Array  # 3x3, from the pixels of the look before to this one's
+    poor: bool  # softer or fainter than usual, and no better frame has come for seconds
+    smeared: bool  # after damage to the video: where something moved just then, a ghost of it may lie
+    upheaval: bool  # as much as a tile has come or gone since the look before
+    blocked: Array  # a mask of arms and motion
+    changed_at: Array  # when each pixel was last found changed
+    covered_at: Array  # when what lay there before that was last seen, or 0
+    reaches: list[Reach]  # of the last minutes
+
+    @property
+    def clear(self) -> bool:
+        """Whether nothing is in the way, except at the picture's edges."""
+        return not middle_of(self.blocked).any()
+
+    def hides(self, centres: Array, radius: float) -> Array:
+        """Which of the (n, 2) pixels have something blocking the view within `radius`."""
+        if not self.blocked.any():
+            return np.zeros(len(centres), bool)
+        scale = self.blocked.shape[1] / self.frame.shape[1]
+        clearance = cv2.distanceTransform(~self.blocked, cv2.DIST_L2, 3)
+        x, y = (centres * scale).astype(int).clip(0, np.subtract(self.blocked.shape[::-1], 1)).T
+        return clearance[y, x] < radius * scale
+
+    def _at(self, times: Array, centre: Array, radius: float) -> Array:
+        scale = times.shape[1] / self.frame.shape[1]
+        corners = (((centre + side * radius) * scale).astype(int).clip(0) for side in (-_MIDDLE, _MIDDLE))
+        (left, top), (right, bottom) = corners
+        return times[top : bottom + 1, left : right + 1]
+
+    def change(self, centre: Array, radius: float, after: float) -> float:
+        """The share of a place that has changed since the look at the time `after`. Light alone changes none."""
+        times = self._at(self.changed_at, centre, radius)
+        return np.count_nonzero(times > after) / max(times.size, 1)
+
+    def touched(self, centre: Array, radius: float, after: float) -> bool:
+        """Whether a hand has been near a place since then."""
+        place = complex(*centre)
+        return any(each.time > after and abs(each.hand - place) < _WITHIN_REACH * radius for each in self.reaches)
+
+    def arrival(self, centre: Array, radius: float, after: float) -> Arrival:
+        """When what lies at a place came, and from whom. If the picture does not tell when, it was since `after`."""
+        times = self._at(self.covered_at, centre, radius)
+        since = float(np.quantile(times[times > 0], 0.7, method="lower")) if times.any() else None
+        reach = visitor(self.reaches, complex(*centre), radius, since, after)
+        if reach is None:
+            return Arrival(since, None)
+        return Arrival(reach.time, round(math.degrees(cmath.phase(reach.way))))
