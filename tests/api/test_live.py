@@ -12,7 +12,7 @@ from starlette.websockets import WebSocketDisconnect
 
 from hivesight_api.access import Access
 from hivesight_api.certificate import certificate_for
-from hivesight_api.store import games
+from hivesight_api.store import matches
 from hivesight_rules.errors import StorageError
 
 PHONE = {"name": "By the door", "mode": "big", "players": 2}
@@ -73,7 +73,7 @@ def test_a_move_that_cannot_be_stored_is_not_shown_until_it_is(monkeypatch):
         ok(client.post("/v1/tables", json=PHONE))
         play(client, 2)
         with monkeypatch.context() as patch:
-            patch.setattr(games, "append", full)
+            patch.setattr(matches, "append", full)
             view = show(client, stills()[0][3], lambda table: table["trouble"])
         assert (view["trouble"], len(view["game"]["moves"])) == ("The disk is full.", 2)
         assert play(client, 3, first=3)["totals"] == stills()[1][3]

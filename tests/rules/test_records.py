@@ -1,6 +1,7 @@
 """Logs written out by hand, with no picture."""
 
 import pytest
+from logs import BOTTOM, LEFT, OPENING, RING, TOP, hive_log, label, lay, ring
 
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.hive import record
@@ -11,23 +12,8 @@ from hivesight_rules.match.replay import replay
 from hivesight_rules.match.setup import Setup
 from hivesight_vision.video.events import Teller
 
-BOTTOM, LEFT, TOP = 90, 180, -90
-RING = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)]
 BIG = Setup.parse({"game": "honeycombs", "mode": "big", "players": 2})
 HIVE = Setup.parse({"game": "hive", "mode": "big"})
-
-
-def label(tile, symbol="jar", power=None):
-    return {"kind": "labels", "tiles": [{"tile": tile, "edges": [symbol] * 6, "power": power, "doubt": None}]}
-
-
-def lay(tile, cell, bearing, **looks):
-    return [label(tile, **looks), {"kind": "lay", "tile": tile, "cell": cell, "bearing": bearing, "time": tile}]
-
-
-def ring(count):
-    lays = (lay(tile, cell, BOTTOM if tile % 2 else TOP) for tile, cell in enumerate(RING[:count], 1))
-    return [{"kind": "start", "tiles": [{"tile": 0, "cell": (0, 0)}]}, label(0), *(e for each in lays for e in each)]
 
 
 def test_a_ring_scores_its_matches_and_its_core():
@@ -96,16 +82,6 @@ def test_without_seats_turn_order_decides_and_a_robber_is_in_doubt(bearing):
 def test_a_move_out_of_turn_is_flagged_once_and_play_goes_on():
     found = credits([Play(None, b) for b in (BOTTOM, TOP, BOTTOM, BOTTOM, TOP, BOTTOM)], 2)[0]
     assert [credit.turn is None for credit in found] == [False, False, False, True, False, False]
-
-
-def hive_log(*plays):
-    """Each play is a piece's number, its kind and where it ends."""
-    labels = [{"tile": tile, "piece": kind, "doubt": None} for tile, kind, _ in plays]
-    moves = [{"kind": "play", "tile": tile, "cell": cell, "time": 0} for tile, _, cell in plays]
-    return [{"kind": "start", "tiles": []}, {"kind": "labels", "tiles": labels}, *moves]
-
-
-OPENING = (0, "wQ", (0, 0)), (1, "bQ", (1, 0)), (2, "wB", (-1, 0)), (3, "bA", (2, 0))
 
 
 def test_hive_remembers_what_a_beetle_covers_and_exports_the_game():

@@ -108,6 +108,7 @@ class RushGame:
         self.actor = 0  # who decides now: a rival, while they obey a card
         self.winner: int | None = None
         self.strokes_left = 0  # that the card still asks for
+        self._new: list[Edge] = []  # drawn in this turn
 
     def in_sight(self) -> tuple[list[list[Card]], Card | None]:
         """What a look shows: the cards on the table, and the top of the deck."""
@@ -172,6 +173,7 @@ class RushGame:
         match action:
             case Draw(edge):
                 self.sheet.strokes[edge] = self.pens[self.actor]
+                self._new.append(edge)
                 self._drawn(edge)
             case Erase(edge):
                 del self.sheet.strokes[edge]
@@ -188,7 +190,8 @@ class RushGame:
                 self._end_turn()
 
     def _unsigned(self) -> list[Cell]:
-        return [cell for cell in self.sheet.lacking(0) if cell not in self.sheet.signed]
+        cells = (cell for edge in self._new for cell in edge if cell not in self.sheet.signed)
+        return sorted({cell for cell in cells if not self.sheet.missing(cell) and cell in self.sheet.cells})
 
     def _drawn(self, edge: Edge) -> None:
         if self.step is Step.DRAW:
@@ -221,12 +224,13 @@ class RushGame:
     def _obey(self, step: Step, strokes: int) -> None:
         """A card is obeyed as far as the sheet allows."""
         self.step, self.strokes_left = step, strokes
-        if not strokes or not self.actions():
+        if not strokes or all(map(self.objection, self._candidates())):
             self._end_turn()
 
     def _end_turn(self) -> None:
         """Whoever acted last signs the cells that they closed and that kept all their sides."""
         self.sheet.signed |= dict.fromkeys(self._unsigned(), self.pens[self.actor])
+        self._new = []
         self._refill()
         if self.sheet.winners(self.edition.cells_to_win):
             self.winner, self.step = self.actor, Step.OVER

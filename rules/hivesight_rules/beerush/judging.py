@@ -13,6 +13,7 @@ from hivesight_rules.reading import BeeRushBoard, BeeRushTile, Doubt, Reading, S
 from hivesight_rules.wording import counted, violation_lines, whereabouts
 
 CARDS = "The cards lie face down, so whose turn it is, and whether each card was obeyed, cannot be checked."
+SIGNED_OPEN = "This cell seems signed but open. It may be misread."
 
 
 def parse_tile(tile: Tile, fields: dict[str, Any]) -> BeeRushTile:
@@ -78,7 +79,9 @@ def judge(table: Tabletop[BeeRushTile], options: Options) -> Judgement:
         if given.edges != judged.edges
     )
     seen = [RENDERS_ONLY] if table.boards[0][0].center else []
-    return Judgement(boards, table.loose, doubts, (CARDS, *seen))
+    still_open = {tile.center for board in boards for tile in board.tiles if tile.signed and not all(tile.edges)}
+    settled = tuple(each for each in table.doubts if each.message == SIGNED_OPEN and each.center not in still_open)
+    return Judgement(boards, table.loose, doubts, (CARDS, *seen), settled)
 
 
 def summary_lines(reading: Reading) -> Iterator[str]:

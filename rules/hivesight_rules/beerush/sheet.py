@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from hivesight_rules import hexgrid
 from hivesight_rules.hexgrid import Cell
@@ -10,8 +11,10 @@ from hivesight_rules.violation import Violation
 
 Edge = tuple[Cell, Cell]  # the cells on its two sides, in order; one may be off the board
 UNPRINTED = "white"  # the colour of a plain cell among coloured ones
+_KEPT = 8192  # edges whose neighbours are remembered: a replay asks for the same few hundred over and over
 
 
+@lru_cache(_KEPT)
 def edge_of(cell: Cell, side: int) -> Edge:
     other = hexgrid.neighbour(cell, side)
     return (cell, other) if cell < other else (other, cell)
@@ -25,11 +28,12 @@ def edges_of(cells: Iterable[Cell]) -> list[Edge]:
     return sorted({edge for cell in cells for edge in sides(cell)})
 
 
-def touching(edge: Edge) -> list[Edge]:
+@lru_cache(_KEPT)
+def touching(edge: Edge) -> tuple[Edge, ...]:
     """The four edges that share an end with it."""
     cell, other = edge
     side = hexgrid.neighbours(cell).index(other)
-    return [edge_of(each, facing + step) for each, facing in ((cell, side), (other, side + 3)) for step in (-1, 1)]
+    return tuple(edge_of(at, facing + step) for at, facing in ((cell, side), (other, side + 3)) for step in (-1, 1))
 
 
 @dataclass

@@ -65,6 +65,11 @@ class PuzzleRecord(Record):
     def photo_options(self, setup: Setup) -> dict[str, Any]:
         return {"mode": setup.options.mode, "house_rules": setup.options.house_rules}
 
+    def board(self, match: Match) -> list[Entry]:
+        """Each player's comb, as the camera last saw it."""
+        combs = match.state.labels.items()
+        return [tile | {"player": player, "height": 1} for player, comb in combs for tile in comb.get("board", ())]
+
     def _place(self, match: Match, player: int | None, round: int | None) -> Entry:
         return {"player": player, "round": None}
 

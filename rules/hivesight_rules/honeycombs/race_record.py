@@ -83,7 +83,7 @@ class _Race:
     def score(self, number: int, entry: Entry) -> None:
         """Of several for one side and round, the one that was entered, restored or corrected last counts."""
         now = entry | {name: value for name, value in self.edits[number].items() if value is not None}
-        details = {name: now.get(name) for name in ("tiles", "legal", "round")} | {"worth": now["points"]}
+        details = {name: now.get(name) for name in ("tiles", "legal", "round", "board")} | {"worth": now["points"]}
         faults = tuple(Violation(rule, (), text) for rule, text in now.get("faults", ()))
         doubts = (now["doubt"],) if now.get("doubt") else ()
         player = now["player"] if self.racing else 0

@@ -106,7 +106,7 @@ def next_tile(game: BeesGame, surface: Surface, view: Surface) -> Found | None:
     legal = {player: set(game.moves_of(player)) for player in range(game.players)}
     gains = []
     for shape in game.edition.shapes:
-        for turn, cells in game.layers.on_board[shape]:
+        for turn, cells in game.layers.on_board(shape):
             player = view[cells[0]].player
             if player not in legal or sum(view[cell].player == player for cell in cells) * 2 <= len(cells):
                 continue

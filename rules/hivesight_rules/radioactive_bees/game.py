@@ -1,5 +1,6 @@
 """A game of Radioactive Bees: turns, rounds and points."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -50,16 +51,22 @@ class BeesGame:
         self.rounds = [Round([0] * players, [0] * players)]
         self.ended: list[Ended] = []
         self.due = 0
-        self.finished = not any(map(self.moves_of, range(players)))  # an edition in which no tile fits the board
+        self.finished = not any(map(self.fitting, range(players)))  # an edition in which no tile fits the board
 
     def hand(self, player: int) -> list[Tile]:
         laid = {each.tile for each in self.layers.laid}
         return [tile for tile in self.tiles if tile.player == player and tile not in laid]
 
+    def fitting(self, player: int, below: float = math.inf) -> Placing | None:
+        """Any one way for the player to lay a tile, on a layer lower than `below`."""
+        shapes = {tile.shape: tile.rings for tile in self.hand(player)}
+        places = ((shape, place) for shape in sorted(shapes) for place in self.layers.places(shape, below))
+        return next((Placing(shape, shapes[shape], cell, turn) for shape, (_, turn, cell) in places), None)
+
     def moves_of(self, player: int) -> list[Placing]:
         """A player must lay on the lowest layer that any tile of theirs fits."""
         kinds = sorted({(tile.shape, tile.rings) for tile in self.hand(player)})
-        places = {shape: self.layers.places(shape) for shape in {shape for shape, _ in kinds}}
+        places = {shape: list(self.layers.places(shape)) for shape in {shape for shape, _ in kinds}}
         lowest = min((layer for each in places.values() for layer, _, _ in each), default=0)
         return [
             Placing(shape, rings, cell, turn)
@@ -81,17 +88,17 @@ class BeesGame:
     def objection(self, move: Placing | None) -> Violation | None:
         if self.finished:
             return Violation("game-over", (), "The game is over.")
-        legal = self.moves()
         if move is None:
-            return Violation("must-lay", (), "A player may pass only when no tile of theirs fits.") if legal else None
+            message = "A player may pass only when no tile of theirs fits."
+            return Violation("must-lay", (), message) if self.fitting(self.due) else None
         if self._held(move) is None:
             return Violation("not-in-hand", (), "The player holds no such tile.")
         cells = self.cells(move)
         if objection := self.layers.objection(move.shape, cells):
             return objection
-        if self.layers.height(move.cell) > self.layers.height(legal[0].cell):
-            message = f"The player's {legal[0].shape} fits a lower layer, so they must lay there."
-            return Violation("lower-layer", self.cells(legal[0]), message)
+        if (height := self.layers.height(move.cell)) and (lower := self.fitting(self.due, below=height + 1)):
+            message = f"The player's {lower.shape} fits a lower layer, so they must lay there."
+            return Violation("lower-layer", self.cells(lower), message)
         return None
 
     def value(self, bee: Tile) -> int:
@@ -114,7 +121,7 @@ class BeesGame:
                 self.rounds[-1].covering[bee.player] += self.value(bee)
             self.layers.lay(self._held(move) or Tile(self.due, move.shape, move.rings), self.cells(move))
         self.due = (self.due + 1) % self.players
-        if not any(self.moves_of((self.due + step) % self.players) for step in range(self.players)):
+        if not any(self.fitting((self.due + step) % self.players) for step in range(self.players)):
             self.end_round(self.layers.bees())
 
     def end_round(self, bees: dict[Cell, Tile]) -> None:

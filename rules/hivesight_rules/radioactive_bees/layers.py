@@ -1,7 +1,9 @@
 """The tiles on the board in one round, and where another may rest."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from hivesight_rules import hexgrid
 from hivesight_rules.edition import BeesEdition
@@ -30,23 +32,25 @@ def cells_of(shape: tuple[Cell, ...], bee: Cell, turn: int) -> tuple[Cell, ...]:
     return tuple((bee[0] + q, bee[1] + r) for q, r in (hexgrid.turned(cell, turn) for cell in shape))
 
 
+@lru_cache(64)
+def _on_board(board: tuple[Cell, ...], shape: tuple[Cell, ...]) -> tuple[tuple[int, tuple[Cell, ...]], ...]:
+    """The turn and the cells of each way to lay a shape, once: a line turned half round is the same line."""
+    turns = {frozenset(cells_of(shape, (0, 0), turn)): turn for turn in reversed(range(6))}
+    ways = ((turn, cells_of(shape, bee, turn)) for bee in board for turn in sorted(turns.values()))
+    return tuple((turn, cells) for turn, cells in ways if set(board).issuperset(cells))
+
+
 class Layers:
     def __init__(self, edition: BeesEdition) -> None:
         self.laid: list[Laid] = []
         self.top: dict[Cell, Laid | None] = dict.fromkeys(edition.board)
-        self.on_board = {name: tuple(self._on_board(shape)) for name, shape in edition.shapes.items()}
-        self._places: dict[str, list[tuple[int, int, Cell]]] = {}  # kept until the next tile
+        self._edition, self._heights = edition, dict.fromkeys(edition.board, 0)
 
-    def _on_board(self, shape: tuple[Cell, ...]) -> Iterator[tuple[int, tuple[Cell, ...]]]:
-        """Each way to lay a shape once: a line turned half round is the same line."""
-        turns = {frozenset(cells_of(shape, (0, 0), turn)): turn for turn in reversed(range(6))}
-        for bee in self.top:
-            for turn in sorted(turns.values()):
-                if all(cell in self.top for cell in cells_of(shape, bee, turn)):
-                    yield turn, cells_of(shape, bee, turn)
+    def on_board(self, shape: str) -> tuple[tuple[int, tuple[Cell, ...]], ...]:
+        return _on_board(self._edition.board, self._edition.shapes[shape])
 
     def height(self, cell: Cell) -> int:
-        return top.layer if (top := self.top[cell]) else 0
+        return self._heights[cell]
 
     def objection(self, shape: str, cells: tuple[Cell, ...]) -> Violation | None:
         """Why a tile cannot rest there."""
@@ -61,17 +65,13 @@ class Layers:
             return Violation("same-shape", cells, "A tile may not exactly cover a tile of its own shape.")
         return Violation("one-support", cells, "An upper tile must rest on at least two different tiles.")
 
-    def places(self, shape: str) -> list[tuple[int, int, Cell]]:
-        """The layer, the turn and the bee's cell of everywhere that a shape can rest."""
-        if shape not in self._places:
-            heights = {cell: self.height(cell) for cell in self.top}
-            self._places[shape] = [
-                (heights[cells[0]] + 1, turn, cells[0])
-                for turn, cells in self.on_board[shape]
-                if heights[cells[0]] == heights[cells[1]] == heights[cells[-1]]
-                and (heights[cells[0]] == 0 == max(map(heights.__getitem__, cells)) or not self.objection(shape, cells))
-            ]
-        return self._places[shape]
+    def places(self, shape: str, below: float = math.inf) -> Iterator[tuple[int, int, Cell]]:
+        """The layer, the turn and the bee's cell of everywhere that a shape can rest, on a layer lower than `below`."""
+        heights = self._heights
+        for turn, cells in self.on_board(shape):
+            level = below - 1 > heights[cells[0]] == heights[cells[1]] == heights[cells[-1]]
+            if level and not self.objection(shape, cells):
+                yield heights[cells[0]] + 1, turn, cells[0]
 
     def bees(self) -> dict[Cell, Tile]:
         """The uncovered bees."""
@@ -80,7 +80,7 @@ class Layers:
     def lay(self, tile: Tile, cells: tuple[Cell, ...]) -> None:
         self.laid.append(Laid(tile, cells, self.height(cells[0]) + 1))
         self.top |= dict.fromkeys(cells, self.laid[-1])
-        self._places = {}
+        self._heights |= dict.fromkeys(cells, self.laid[-1].layer)
 
     def clear(self) -> None:
-        self.laid, self.top, self._places = [], dict.fromkeys(self.top), {}
+        self.laid, self.top, self._heights = [], dict.fromkeys(self.top), dict.fromkeys(self.top, 0)

@@ -64,7 +64,7 @@ class Replay:
         ]
         game.push(placing)
         passes = []
-        while not game.finished and not game.moves():
+        while not game.finished and not game.fitting(game.due):
             passes.append(game.due)
             game.push(None)
         details = move.details | {"layer": layer, "covered": covered, "passes": passes}

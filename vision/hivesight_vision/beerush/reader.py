@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hivesight_rules.beerush.judging import SIGNED_OPEN
 from hivesight_rules.beerush.sheet import edges_of, sides
 from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import BeeRushTile, Doubt
@@ -97,7 +98,7 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
         if signatures.clarity[index] < 1:
             doubts.append(Doubt("signed", place["center"], "It is unclear whether this cell is signed, or by whom."))
         elif signed and not all(drawn):
-            doubts.append(Doubt("signed", place["center"], "This cell seems signed but open. It may be misread."))
+            doubts.append(Doubt("signed", place["center"], SIGNED_OPEN))
         if signed and tint_clarity[index] < _CLEAR_TINT:
             doubts.append(Doubt("colour", place["center"], "The colour printed in this signed cell is unclear."))
         confidence = round(float(min(*strokes.clarity[own], signatures.clarity[index], 2) / 2), 3)

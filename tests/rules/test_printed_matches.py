@@ -1,0 +1,175 @@
+"""Whole games of the two printed boards, from the readings that a faultless reader would give."""
+
+from copy import deepcopy
+from random import Random
+
+import pytest
+from matches import Keeper
+
+from hivesight_rules.beerush.entries import RushAction
+from hivesight_rules.beerush.game import Draw, Erase, Give, RushGame, Step, Swap, TurnUp
+from hivesight_rules.beerush.judging import SIGNED_OPEN
+from hivesight_rules.beerush.sheet import Sheet, sides
+from hivesight_rules.codec import judge_again
+from hivesight_rules.edition import edition_of, usual_edition
+from hivesight_rules.errors import IllegalMoveError
+from hivesight_rules.hexgrid import turned
+from hivesight_rules.match.record import NothingMovedError, WhichTileError
+from hivesight_rules.radioactive_bees.change import surface_of
+from hivesight_rules.radioactive_bees.entries import BeesTile
+from hivesight_rules.radioactive_bees.game import BeesGame, Placing
+
+COLOURS = ("red", "blue", "green")
+SHORT = {"radioactive-bees": {"board": 2, "queen_rings": 2}}
+RUSH = usual_edition().rush
+
+
+def bees_photo(game, laid=None, turn=0, colours=COLOURS):
+    laid = game.layers.laid if laid is None else laid
+    tiles = [
+        {"cell": list(turned(cell, turn))}
+        | (
+            {}
+            if player is None
+            else {"owner": colours[player], "bee": bee, "rings": rings, "part_of": laid.index(part)}
+        )
+        for cell, (player, bee, rings, part) in surface_of(game.edition.board, laid).items()
+    ]
+    return judge_again({"game": "radioactive-bees", "tiles": tiles})
+
+
+def bees_turns(game, rng):
+    """After each tile, what lies on the board before any ring is put on."""
+    while not game.finished:
+        if move := rng.choice(game.moves() or [None]):
+            trial = deepcopy(game.layers)
+            trial.lay(deepcopy(game._held(move)), game.cells(move))
+            game.play(move)
+            yield trial.laid
+        else:
+            game.play(None)
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_photo_after_each_turn_gives_the_true_points_of_radioactive_bees(players):
+    rng, game = Random(players), BeesGame(edition_of(SHORT).bees, players)
+    match = Keeper("radioactive-bees", edition=SHORT, players=players)
+    for laid in bees_turns(game, rng):
+        state = match.photo(bees_photo(game, laid, rng.randrange(6)))
+    assert (state.totals, state.winners) == (game.totals(), game.winners())
+    assert not any(move.violations for move in state.moves)
+    ends = [move.details["round_end"] for move in state.moves if "round_end" in move.details]
+    assert [len(end["bees"]) for end in ends] == [sum(each.awards) for each in game.rounds]
+    covered = [each for move in state.moves for each in move.details["covered"]]
+    assert sum(each["points"] for each in covered) == sum(sum(each.covering) for each in game.rounds) > 0
+
+
+def test_an_illegal_tile_is_flagged_and_taking_it_off_takes_it_back():
+    game, match = BeesGame(usual_edition().bees, 2), Keeper("radioactive-bees")
+    game.play(Placing("line", 0, (0, 0), 0))
+    match.photo(first := bees_photo(game))
+    game.push(Placing("triangle", 0, (1, 0), 0))
+    assert [each.rule for each in match.photo(bees_photo(game)).moves[-1].violations] == ["gap"]
+    state = match.photo(first)
+    assert ([move.taken_back for move in state.moves], state.due) == ([False, True], 1)
+    with pytest.raises(NothingMovedError):
+        match.photo(bees_photo(game, game.layers.laid[:1], colours=("orange",)))  # the same, in other light
+
+
+def test_one_photo_at_each_rounds_end_gives_the_rings():
+    game, match = BeesGame(edition_of(SHORT).bees, 2), Keeper("radioactive-bees", edition=SHORT, colours=COLOURS[:2])
+    rounds = 0
+    for laid in bees_turns(game, Random(1)):
+        if rounds < (rounds := len(game.ended)):
+            with pytest.raises(WhichTileError):
+                match.photo(bees_photo(game, laid))
+            state = match.photo(bees_photo(game, laid), position=True)
+    assert (state.finished, state.totals) == (True, [game.ring_points(0), game.ring_points(1)])
+
+
+def test_anyone_may_start_a_round_of_bees_and_then_the_order_holds():
+    match = Keeper("radioactive-bees", sides=[["a"], ["b"], ["c"]])
+    assert match.enter(BeesTile("line", (0, 0), player=2)).due == 0
+    with pytest.raises(IllegalMoveError, match="another player's turn"):
+        match.enter(BeesTile("line", (0, 1), player=1))
+
+
+def rush_photo(sheet, turn=0, **fields):
+    tiles = [
+        {
+            "cell": list(turned(cell, turn)),
+            "center": list(cell),
+            "edges": [sheet.strokes.get(sides(cell)[(side - turn) % 6]) for side in range(6)],
+            "signed": sheet.signed.get(cell),
+        }
+        for cell in sheet.cells
+    ]
+    return judge_again({"game": "beerush", "tiles": tiles, **fields})
+
+
+def eager(rng, game):
+    draws = [action for action in game.actions() if isinstance(action, Draw)]
+    if not draws or rng.random() < 0.2:
+        return rng.choice(game.actions())
+    return min(draws, key=lambda draw: min(len(game.sheet.missing(cell)) for cell in draw.edge) + rng.random())
+
+
+def test_the_strokes_alone_give_the_winner_of_beerush():
+    rng, match = Random(3), Keeper("beerush")
+    game = RushGame(RUSH, COLOURS, rng)
+    while game.step is not Step.OVER:
+        game.play(action := eager(rng, game))
+        if isinstance(action, Draw | Erase):
+            state = match.photo(rush_photo(game.sheet, rng.randrange(6) if len(game.sheet.strokes) > 6 else 0))
+    assert (state.winners, state.details["colours"]) == ([game.winner], list(COLOURS))
+    assert not any(move.violations for move in state.moves)
+
+
+def test_what_the_strokes_show_to_be_illegal_is_flagged():
+    match, strokes = Keeper("beerush"), {sides((0, 0))[0]: "red", sides((3, 0))[1]: "blue"}
+    match.photo(rush_photo(Sheet(RUSH.board, strokes)))
+    match.photo(rush_photo(Sheet(RUSH.board, strokes := strokes | {sides((-3, 1))[2]: "red"})))
+    del strokes[sides((0, 0))[0]]
+    state = match.photo(rush_photo(Sheet(RUSH.board, strokes)))
+    assert [[v.rule for v in move.violations] for move in state.moves] == [[], ["not-touching"], ["starting-stroke"]]
+
+
+def tap(action):
+    name = {Draw: "draw", Erase: "erase", Give: "give", TurnUp: "turn-up", Swap: "swap"}.get(type(action), "look")
+    return RushAction(name, **vars(action))
+
+
+def test_phones_are_the_deck_for_a_whole_game_with_strokes_from_taps_and_photos():
+    rng, match = Random(1), Keeper("beerush", deck=True, players=3, clockwise=False)
+    game, looks = RushGame(RUSH, COLOURS, Random(match.now.setup.seed), clockwise=False), 0
+    while game.step is not Step.OVER:
+        actor, seen = game.actor, game.in_sight()
+        game.play(action := eager(rng, game))
+        by_photo = isinstance(action, Draw | Erase) and rng.random() < 0.3
+        state = match.photo(rush_photo(game.sheet)) if by_photo else match.enter(tap(action))
+        assert state.moves[-1].player == actor
+        if tap(action).action == "look":
+            shown = [match.now.record.secrets(match.now, player)["looked"] for player in range(3)]
+            looks += 1
+            assert shown[actor]["top"]["strokes"] == seen[1].strokes
+    assert (state.winners, looks > 0) == ([game.winner], True)
+    assert not any(move.violations for move in state.moves)
+
+
+def test_a_stroke_that_comes_before_its_card_is_flagged_only_until_the_card_is_tapped():
+    match, strokes = Keeper("beerush", deck=True, players=2), {}
+    for cell, side, pen in (((0, 0), 0, "red"), ((3, 0), 1, "blue"), ((0, 0), 1, "red"), ((3, 0), 2, "blue")):
+        state = match.photo(rush_photo(Sheet(RUSH.board, strokes := strokes | {sides(cell)[side]: pen})))
+    assert [each.rule for each in state.moves[-1].violations] == ["out-of-turn"]
+    state = match.enter(RushAction("give", rival=1))
+    assert (state.due, any(move.violations for move in state.moves)) == (1, False)
+
+
+def test_closing_a_signed_cell_by_hand_settles_its_doubt():
+    strokes, doubts = (
+        dict.fromkeys(sides((0, 0)), "red"),
+        [{"code": "signed", "center": [0, 0], "message": SIGNED_OPEN}],
+    )
+    assert rush_photo(Sheet(RUSH.board, strokes, {(0, 0): "red"}), doubts=doubts).sure
+    del strokes[sides((0, 0))[0]]
+    assert not rush_photo(Sheet(RUSH.board, strokes, {(0, 0): "red"}), doubts=doubts).sure
