@@ -79,11 +79,11 @@ class Access:
         return f"{root}{path}?{parameters}".rstrip("?")
 
     def links(self) -> dict[str, str]:
-        """OBS shows nothing under a self-signed certificate, and a phone films only under one, so both are served."""
+        """They are plain HTTP, since OBS shows nothing under a self-signed certificate."""
         return {
             "home": self.link("/", self.token),
             "referee": self.link("/referee", self.token),
+            "setup": self.link("/setup", self.token),
             "live": self.link("/live", self.spectator_key),
             "overlay": self.link("/overlay", self.spectator_key),
-            "camera": self.link("/camera", self.token, secure=True),
         }

@@ -23,12 +23,16 @@ from hivesight_api.app import create_app
 from hivesight_api.certificate import certificate_for
 from hivesight_api.engine import Engine
 from hivesight_api.hall.config import TableConfig
+from hivesight_api.hall.phones import phone_links
+from hivesight_api.hall.table import LiveTable
+from hivesight_api.keys import Caller
 from hivesight_api.monitoring import logging_requests
 from hivesight_api.network import Choice, addresses, is_loopback
 from hivesight_api.service import Service
 from hivesight_api.store.database import Database
 from hivesight_api.store.guests import GuestLimits
 from hivesight_rules.errors import BadRequestError
+from hivesight_rules.summary import printable
 
 _LARGEST_MESSAGE = 2 * 2**20  # one frame from a phone
 _GRACE_S = 20  # for requests that are under way when the server is told to stop
@@ -53,7 +57,7 @@ class Settings:
     engine: Engine = field(default_factory=Engine)
 
 
-def announce(access: Access, tables: bool) -> None:
+def announce(access: Access, tables: list[LiveTable]) -> None:
     query = f"?token={quote(access.token, safe='')}" if access.token else ""
     links = [f"http://{address}:{access.port}/{query}" for address in addresses(access.host, access.choice)]
     if access.public_url:
@@ -64,9 +68,11 @@ def announce(access: Access, tables: bool) -> None:
         print("Scan this with a phone:" if access.public_url else "Scan this with a phone on the same network:")
         # Half blocks need an encoding that has them; without, the code is drawn in terminal colours.
         segno.make(links[0]).terminal(compact=sys.stdout.encoding.lower().startswith("utf"), border=2)
-    names = {"referee": "Referee", "live": "Spectators", "overlay": "OBS overlay", "camera": "Phone as camera"}
+    names = {"referee": "Referee", "live": "Spectators", "overlay": "OBS overlay", "setup": "Camera set-up"}
     for page, name in names.items() if tables else ():
         print(f"{name:>15} {access.links()[page]}")
+    for table, link in phone_links(tables, Caller(access)).items():
+        print(f"{'Phone as camera':>15} {link}  ({printable(table.config.name)})")
     if access.guests:
         print(f"{'Guests':>15} {access.link('/')}")
     print("Ctrl+C stops it.", flush=True)
@@ -164,6 +170,6 @@ def serve(settings: Settings, started: Callable[[Access], object] = lambda _: No
         servers[_Server(configure(ssl_certfile=pem))] = secure
     with _stopped_by_signals([*servers]), logging_requests() if settings.log else nullcontext():
         print(f"Data is kept in {database.path.parent}" if database else "Nothing is stored.")
-        announce(access, service.stores and bool(service.hall.tables))
+        announce(access, service.hall.tables if service.stores else [])
         started(access)
         asyncio.run(_run(app, servers))

@@ -92,12 +92,12 @@ def serve(
     """Serve the web pages and the HTTP API, and follow live tables."""
     from hivesight_api import server
     from hivesight_api.engine import Engine
-    from hivesight_api.hall.config import table_configs
+    from hivesight_api.hall.config import engine_in, table_configs
     from hivesight_api.store.guests import GuestLimits
 
     with fatal(status=2):
         tables = table_configs(table or [], config, {"game": game, "mode": mode, "players": players})
-        adviser = Engine.parse(engine)
+        adviser = engine_in(config) if engine is None else Engine.parse(engine)
     if read_only and (tables or https_port is not None):
         raise typer.BadParameter("It follows no tables, and has no HTTPS port for them.", param_hint="--read-only-api")
     settings = server.Settings(

@@ -75,7 +75,7 @@ def test_a_move_that_cannot_be_stored_is_not_shown_until_it_is(monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(matches, "append", full)
             view = show(client, stills()[0][3], lambda table: table["trouble"])
-        assert (view["trouble"], len(view["game"]["moves"])) == ("The disk is full.", 2)
+        assert (view["trouble"].partition(" Moves")[0], len(view["game"]["moves"])) == ("The disk is full.", 2)
         assert play(client, 3, first=3)["totals"] == stills()[1][3]
 
 

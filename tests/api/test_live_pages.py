@@ -56,7 +56,7 @@ def test_a_phone_films_over_https_and_the_referee_the_spectators_and_obs_follow(
         referee.get_by_role("button", name="Start round 1").click()
         expect(referee.get_by_text("No picture")).to_be_visible()
 
-        phone, sockets = opened(links["camera"]), []
+        phone, sockets = opened(ok(httpx.get(f"{address}/v1/links?token=key", trust_env=False))["camera"]), []
         phone.on("websocket", lambda socket: sockets.append(socket.url))
         phone.get_by_role("button", name="Start filming").click()
         first, second = stills()[1][3]

@@ -1,11 +1,12 @@
 """Which tables a server follows, from its command line or its config file. Stream addresses come from nowhere else."""
 
-import json
-import tomllib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hivesight_api.engine import Engine
+from hivesight_rules import tomlfile
 from hivesight_rules.errors import BadRequestError, HivesightError, NotFoundError, TooLargeError
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.options import choice
@@ -43,21 +44,34 @@ def _table(number: int, fields: dict[str, Any], folder: Path) -> TableConfig:
         raise BadRequestError(f"{name}: {error}") from None
 
 
-def _from_file(path: Path, defaults: dict[str, Any]) -> list[dict[str, Any]]:
+def _read(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             data = file.read(_MOST_BYTES + 1)
-        if len(data) > _MOST_BYTES:
-            raise TooLargeError(f"{path} is larger than 1 MB, and so is no config file.")
-        top = _keys(tomllib.loads("\n".join(data.decode(json.detect_encoding(data)).splitlines())), ("table", *_RULES))
     except OSError as error:
         raise NotFoundError(f"Cannot open {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise BadRequestError(f"{path} is not in UTF-8. Save it in that encoding.") from error
-    except (ValueError, RecursionError) as error:
-        hint = "Text goes in straight quotes, and a path with backslashes in single ones."
-        raise BadRequestError(f"{path} is not TOML: {error}. {hint}") from error
-    if not (tables := top.pop("table", None)):
+    if len(data) > _MOST_BYTES:
+        raise TooLargeError(f"{path} is larger than 1 MB, and so is no config file.")
+    try:
+        top = _keys(tomlfile.parse(data, str(path)) if data.strip() else {}, ("table", "engine", *_RULES))
+    except BadRequestError as error:
+        # The message quotes the faulty line, whose address may hold a password.
+        hint = " A path with backslashes goes in single quotes." if "\\" in str(error).replace(str(path), "") else ""
+        raise BadRequestError(re.sub(r"://.*", "://…", str(error)) + hint) from None
+    if "\ufffd" in str(top):
+        raise BadRequestError(f"{path} is not in UTF-8. Save it in that encoding.")
+    return top
+
+
+def engine_in(file: Path | None) -> Engine:
+    command = _read(file).get("engine") if file else None
+    return Engine.parse(str(command), file.parent) if file and command is not None else Engine()
+
+
+def _from_file(path: Path, defaults: dict[str, Any]) -> list[dict[str, Any]]:
+    top = _read(path)
+    tables, engine = top.pop("table", []), top.pop("engine", None)
+    if not tables and engine is None:
         raise BadRequestError(f"{path} names no table. Each starts with a line [[table]].")
     listed = tables if isinstance(tables, list) else [tables]
     return [defaults | top | _keys(table, ("name", "source", *_RULES)) for table in listed]

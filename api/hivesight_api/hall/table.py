@@ -3,30 +3,26 @@
 import hashlib
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from time import monotonic
 
-import cv2
-
-from hivesight_api.hall import views
+from hivesight_api.hall import batches, views
+from hivesight_api.hall.batches import Batch
+from hivesight_api.hall.condition import FAULT, Aim, Condition, Trouble
 from hivesight_api.hall.config import TableConfig
-from hivesight_api.store import frames, matches, seating, sets, tournaments
+from hivesight_api.store import matches, seating, sets, tournaments
 from hivesight_api.store.database import Database
 from hivesight_api.store.matches import Json
-from hivesight_rules.errors import NotFoundError, StorageError
-from hivesight_rules.match.match import Match
+from hivesight_rules.errors import HivesightError, NotFoundError, StorageError
 from hivesight_rules.match.state import Entry
 from hivesight_vision.arrays import Array
 from hivesight_vision.video.follower import Follower
 from hivesight_vision.video.sources import Frame, Outage, VideoFile
 
-_FRAME_WIDTH = 960
-_FAULT = "This table hit a fault, which the server's terminal shows. It goes on from its last move."
-
-
-def jpeg_of(pixels: Array) -> bytes:
-    scale = min(_FRAME_WIDTH / max(pixels.shape), 1)
-    small = cv2.resize(pixels, None, fx=scale, fy=scale) if min(pixels.shape[:2]) > 8 else pixels
-    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
+_RETRY = 1  # seconds between attempts to write to a disk that has refused
+_MOST_PICTURES = 200  # held with their entries: about 20 MB
+_HOLDING = "Moves are still followed, and are shown once they are stored. Free some space, and do not stop the server."
+_LOG = logging.getLogger(__name__)
 
 
 class LiveTable:
@@ -36,11 +32,11 @@ class LiveTable:
         self.config, self._database, self._changed, self._cap_mb = config, database, changed, cap_mb
         self.id = hashlib.sha256(config.name.encode(errors="replace")).hexdigest()[:8]
         self.lock = threading.RLock()
-        self.picture: Array | None = None
+        self.condition = Condition()
         self.view: Json = {}
         self._stop, self._thread = threading.Event(), threading.Thread(target=self._run, daemon=True)
-        self._status, self._problem = "dead", ""
-        self._asked_at = -1  # the second at which an idle table last asked for a paired game
+        self._held: list[Batch] = []  # in the follower's log, but not yet on disk
+        self._cleared, self._retry_at = False, 0.0  # whether the finished game's tiles have been put away
         self.load()
         if isinstance(config.source, VideoFile):
             config.source.start = max((entry.get("time", 0) for entry in self.follower.log), default=0)
@@ -59,6 +55,7 @@ class LiveTable:
         """Take up the table's open game, or else the next that waits for a table, or else a friendly one."""
         name, rules = self.config.name, self.config.rules
         with self.lock:
+            self._store([])
             with self._database.writing() as db:
                 game = seating.open_on(db, name)
                 if game and not game.tournament and matches.load(db, game).untouched:
@@ -72,34 +69,50 @@ class LiveTable:
                         raise
                     taught = None
                 self.follower = Follower(self.game.agreed, matches.log(db, self.game.id), taught)
+            self._taught, self._cleared, self.condition.loss = taught, False, None
             self._show()
 
     def record(self, entries: list[Entry], picture: Array | None = None) -> None:
+        """Store the entries, behind any that are held. If that fails, they are not held."""
         with self.lock:
+            self._store([Batch.of(entries, picture)])
+
+    def _store(self, fresh: list[Batch]) -> None:
+        if not (due := self._held + fresh):
+            return
+        known = self.follower.log[: len(self.follower.log) - sum(len(batch.entries) for batch in self._held)]
+        try:
             with self._database.writing() as db:
-                log = self.follower.log + matches.log(db, self.game.id, len(self.follower.log))
-                match = matches.append(db, self.game.id, Match(self.game.agreed, log), entries)
-                if picture is not None:
-                    frames.keep(db, self.game.id, range(len(log), match.version), jpeg_of(picture), self._cap_mb)
-            if news := match.log[len(self.follower.log) :]:  # unless `catch_up` has been told already
-                self.follower.record(news, match.state)
-                self._show()
+                match = batches.store(db, self.game, known, due, self._cap_mb)
+        except StorageError:
+            raise
+        except Exception:  # the match is gone, or no longer takes them: they must not block later ones for ever
+            if self._held:
+                self._held, self.follower = [], Follower(self.game.agreed, known, self._taught)
+            raise
+        if self._held:
+            self._held, self.follower.log = [], known
+        if news := match.log[len(self.follower.log) :]:  # unless `catch_up` has been told already
+            self.follower.record(news, match.state)
+            self._show()
 
     def catch_up(self) -> None:
-        """Take in what others have written to the table's match."""
+        """Take in what others have written to the table's match. Storing held entries does that too."""
         with self.lock:
             with self._database.reading() as db:
                 gone = not matches.where(db, "id = ?", self.game.id)
                 news = matches.log(db, self.game.id, len(self.follower.log))
             if gone:
+                self._held = []
                 self.load()
-            elif news:
+            elif news and not self._held:
                 self.follower.record(news)
                 self._show()
 
     def advance(self) -> None:
         """Close the game and take the next. When that ends a round, the next round is paired."""
         with self.lock:
+            self._store([])
             with self._database.writing() as db:
                 seating.close(db, self.game)
                 tournament = self.game.tournament and tournaments.get(db, self.game.tournament)
@@ -107,48 +120,104 @@ class LiveTable:
                     tournaments.pair_round(db, tournament)
             self.load()
 
+    @property
+    def trouble(self) -> Trouble | None:
+        alert = self.follower.alert
+        return self.condition.trouble(Trouble(alert.code, alert.message, alert.cause) if alert else None)
+
     def _show(self) -> None:
-        trouble = self.follower.alert
+        trouble, follower = self.trouble, self.follower
         self.view = {
             "id": self.id,
             "name": self.config.name,
             "source": self.config.source.label,
-            "status": self._status,
-            "trouble": self._problem or (trouble.message if trouble else None),
-            "game": views.game_view(self.game, self.follower.state, self.follower.log),
+            "status": self.condition.status,
+            "trouble": trouble and trouble.message,
+            "alert": trouble and {"code": trouble.code, "cause": trouble.cause},
+            "game": self.view["game"] if self._held else views.game_view(self.game, follower.state, follower.log),
         }
         self._changed()
 
-    def _take(self, frame: Frame) -> None:
-        follower, self.picture = self.follower, frame.pixels
-        looks = follower.looks
-        if entries := follower.feed(frame.time, frame.pixels, frame.last, frame.smeared):
-            self.record(entries, frame.pixels if any(entry["kind"] != "labels" for entry in entries) else None)
-        if follower.looks > looks:
-            self._problem = ""
-        if follower.state.finished and follower.finding.bare:
+    def _follow(self, frame: Frame) -> None:
+        follower, looks = self.follower, self.follower.looks
+        entries = follower.feed(frame.time, frame.pixels, frame.last, frame.smeared)
+        self.condition.aim = Aim(follower.tile_size, follower.finding.groups, follower.advice)
+        if follower.looks > looks and self.condition.problem is FAULT:
+            self.condition.problem = None
+        if entries:
+            pictured = any(entry["kind"] != "labels" for entry in entries) and len(self._held) < _MOST_PICTURES
+            self._store_or_hold(Batch.of(entries, frame.pixels if pictured else None))
+        if self.follower.state.finished and self.follower.finding.bare:
+            self._cleared = True
+
+    def _store_or_hold(self, batch: Batch) -> None:
+        """The follower goes on from entries that are held, so that it knows who played the next move."""
+        try:
+            self._store([batch])
+        except StorageError:
+            self.follower.record(batch.entries)
+            self._held.append(batch)
+            raise
+
+    def _keep_house(self) -> None:
+        """What needs the disk, but no new frame."""
+        self._store([])
+        if self._cleared and self.follower.state.finished:
             self.advance()
-        elif not self.game.tournament and not follower.state.moves and int(frame.time) != self._asked_at:
-            self._asked_at = int(frame.time)
+        elif not self.game.tournament and not self.follower.state.moves:
             with self._database.reading() as db:
                 called = seating.waiting(db)
             if called:
                 self.load()
+        self._cleared = False
+        if self.condition.problem not in (None, FAULT):
+            self.condition.problem = None
+            _LOG.warning("%s: everything is stored again.", self.config.name)
+
+    def _take(self, frame: Frame | Outage | None) -> None:
+        """None is time that passes after a video's end."""
+        condition = self.condition
+        before, outage = (condition.status, self.trouble), condition.outage
+        try:
+            if frame:
+                condition.note(frame)
+            if isinstance(frame, Frame):
+                self._follow(frame)
+            if monotonic() >= self._retry_at or (self._cleared and not condition.problem):
+                self._retry_at = monotonic() + _RETRY
+                self._keep_house()
+        except StorageError as error:
+            self._report(Trouble(error.code, f"{error} {_HOLDING}"))
+        except Exception:  # one bad frame must not end the table's day
+            self._report(FAULT)
+            self.follower = self.follower.afresh()
+        if condition.outage and condition.outage != outage and condition.outage.code != "no-phone":
+            _LOG.warning("%s: %s", self.config.name, condition.outage.message)
+        if before != (condition.status, self.trouble):
+            self._show()
+
+    def _report(self, problem: Trouble) -> None:
+        if problem != self.condition.problem:
+            _LOG.error("%s: %s", self.config.name, problem.message, exc_info=problem is FAULT)
+        self.condition.problem = problem
+
+    def _frames(self) -> Iterator[Frame | Outage | None]:
+        try:
+            yield from self.config.source.frames(self._stop)
+        except Exception as error:  # such as a file that has been moved since the server started
+            known = isinstance(error, HivesightError)
+            _LOG.error("%s: its source has failed.", self.config.name, exc_info=not known)
+            yield Outage("failed", f"{error if known else 'The source has failed.'} Restart the server to try again.")
+        while not self._stop.wait(_RETRY):
+            yield None
 
     def _run(self) -> None:
-        for frame in self.config.source.frames(self._stop):
+        for frame in self._frames():
             with self.lock:
-                if self._stop.is_set():
-                    break
-                before = self._status, self._problem, self.follower.alert
-                self._status = "dead" if isinstance(frame, Outage) else "ended" if frame.last else "live"
-                try:
-                    if isinstance(frame, Frame):
-                        self._take(frame)
-                except Exception as error:  # one bad frame or a full disk must not end the table's day
-                    problem = str(error) if isinstance(error, StorageError) else _FAULT
-                    if problem != self._problem:
-                        logging.getLogger(__name__).error(self.config.name, exc_info=problem == _FAULT)
-                    self._problem, self.follower = problem, self.follower.afresh()
-                if before != (self._status, self._problem, self.follower.alert):
-                    self._show()
+                if not self._stop.is_set():
+                    self._take(frame)
+        with self.lock:
+            try:
+                self._store([])
+            except StorageError as error:
+                _LOG.error("%s: the latest moves are lost. %s", self.config.name, error)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from hivesight_api.edits import Strict
+from hivesight_api.hall.phones import next_phone_link
 from hivesight_api.keys import Asking
 from hivesight_api.network import Address, addresses, own_addresses
 from hivesight_api.service import Shared
@@ -32,15 +33,15 @@ def qr_code(link: str) -> Response:
 
 
 @router.get("/links")
-def get_links(caller: Asking) -> dict[str, str]:
+def get_links(caller: Asking, service: Shared) -> dict[str, str]:
     """The addresses of the pages for spectators, for OBS and for a phone's camera, each with the key that it needs."""
-    return caller.access.links()
+    return caller.access.links() | {"camera": next_phone_link(service.hall.tables, caller)}
 
 
 @router.get("/links/{page}", response_class=Response, responses=SVG)
-def get_link_code(page: str, caller: Asking) -> Response:
+def get_link_code(page: str, caller: Asking, service: Shared) -> Response:
     """One of those addresses as a QR code."""
-    if not (link := caller.access.links().get(page)):
+    if not (link := get_links(caller, service).get(page)):
         raise NotFoundError("There is no such page.")
     return qr_code(link)
 
