@@ -3,7 +3,9 @@ import shutil
 
 import pytest
 import tables
-from serving import jpeg, make_client, ok
+from browsing import PHONE
+from playwright.sync_api import sync_playwright
+from serving import jpeg, make_client, ok, running
 
 
 @pytest.fixture
@@ -28,3 +30,34 @@ def chromium():
     if path is None:
         pytest.skip("needs Chromium on the PATH, or named in CHROMIUM")
     return path
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture
+def server(request):
+    """The address of a real server whose token is "key". An indirect parameter gives it more options."""
+    with running("--token", "key", *getattr(request, "param", ())) as (_, address):
+        yield address
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens the page as the QR code does. At the end, it must have thrown nothing and asked no other host."""
+    faults = []
+
+    def opened(device=PHONE, at=server, query="token=key", **more):
+        page = browser.new_context(**device, **more).new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda sent: sent.url.removeprefix("blob:").startswith(at) or faults.append(sent.url))
+        page.goto(f"{at}/?{query}")
+        return page
+
+    yield opened
+    for context in browser.contexts:
+        context.close()
+    assert faults == []

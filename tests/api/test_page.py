@@ -1,64 +1,21 @@
-"""The page in real Chromium, against a real server on loopback."""
+"""One photo on the page, in real Chromium, against a real server on loopback."""
 
-import json
 import re
 from base64 import b64encode
-from importlib.resources import files
 
 import printed
 import pytest
 import tables
-from playwright.sync_api import expect, sync_playwright
-from serving import jpeg, running
+from browsing import DESKTOP, PHONE, expect_total, fetched, follow, keep_score, press, read, upload, words
+from PIL import Image
+from playwright.sync_api import expect
+from serving import jpeg
 
 from hivesight_datasets.scene.layouts import Laid
 from hivesight_datasets.scene.photos import true_score
 from hivesight_rules.honeycombs.comb import Mode, joints
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
-DESKTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
 TOTAL = true_score(tables.comb(13), Mode.WORKER_BEE)["total"]
-WEB = files("hivesight_api") / "web"
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser(chromium):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens the page as the QR code does. At the end, it must have thrown nothing and asked no other host."""
-    faults = []
-    with running("--token", "key") as (_, address):
-
-        def opened(device=PHONE, **more):
-            page = browser.new_context(**device, **more).new_page()
-            page.on("pageerror", lambda error: faults.append(error))
-            page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-            page.goto(f"{address}/?token=key")
-            return page
-
-        yield opened
-        for context in browser.contexts:
-            context.close()
-    assert faults == []
-
-
-def upload(page, content):
-    page.locator("input[type=file]").last.set_input_files(
-        {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": content}
-    )
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-
-
-def expect_total(page, points):
-    expect(page.locator(".total").first).to_have_text(re.compile(rf"^{points}\D"))
 
 
 @pytest.mark.parametrize("device", [PHONE, DESKTOP])
@@ -67,20 +24,23 @@ def test_upload_correct_reload_undo(visit, photo, device):
     upload(page, photo)
     expect_total(page, TOTAL)
     assert page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
-    (board,) = page.evaluate("fetch('/v1/readings').then((answer) => answer.json())")[0]["boards"]
+    (board,) = fetched(page, "readings")[0]["boards"]
     tiles = {tuple(tile["cell"]): tile for tile in board["tiles"]}
     joint = next(
         j for j in joints(tiles) if tiles[j.other]["edges"][j.side + 3] != "bee" != tiles[j.cell]["edges"][j.side]
     )
     press(page, f"Tile {list(tiles).index(joint.cell) + 1}:")
     press(page, f"Side {joint.side + 1}:")
-    page.locator(".choices button[aria-pressed=false]").first.click()
+    expect(page.locator("path.chosen")).to_have_count(1)
+    page.locator("dialog .choices button[aria-pressed=false]").first.click()
     expect(page.locator(".verdict")).to_contain_text("Not legal")
+    expect(page.get_by_role("link", name="has learned 1 example")).to_be_visible()
     page.reload()
     press(page, re.compile("touches a"))
     expect(page.locator(".shade")).to_have_attribute("d", re.compile("^([^Z]+Z){3}$"))  # the photo, less two tiles
     press(page, "Undo")
     expect_total(page, TOTAL)
+    expect(page.get_by_text("has learned")).to_have_count(0)
 
 
 def test_a_tile_is_removed_and_added_again_by_keyboard_alone(visit, photo):
@@ -119,29 +79,9 @@ def test_doubts_come_first_with_their_crops(visit):
     expect(page.locator(".card").first.locator("canvas").first).to_be_visible()
     press(page, "All correct")
     expect(page.locator(".doubts")).to_have_count(0)
-    page.get_by_role("link", name="Sets").click()
+    follow(page, "More")
+    follow(page, "Your sets")
     expect(page.locator("li.card")).to_contain_text(re.compile(r"[1-9]\d+ examples"))
-
-
-def test_a_game_night_survives_a_reload_and_keeps_names_as_text(visit, photo):
-    page, name = visit(), "<img src=x>"
-    page.get_by_role("link", name="Scores").click()
-    page.get_by_label("Player 1").fill(name)
-    page.get_by_label("Player 2").fill("East & West")
-    page.get_by_label("Target score").fill("30")
-    press(page, "Start")
-    upload(page, photo)
-    press(page, name)
-    page.get_by_role("link", name=name).click()
-    press(page, "East & West, Round 1")
-    page.get_by_label("Points", exact=True).fill("-2")
-    press(page, "Save")
-    expect(page.locator(".winner")).to_be_visible()
-    for shown in (page, visit(DESKTOP)):
-        shown.reload()
-        shown.get_by_role("link", name="Scores").click()
-        expect(shown.locator(".winner")).to_have_text(f"{name} won!")
-        expect(shown.locator("tfoot td")).to_have_text([str(TOTAL), "-2"])
 
 
 def test_a_hive_piece_shows_its_moves_and_a_stack_takes_what_is_under_it(visit):
@@ -149,28 +89,33 @@ def test_a_hive_piece_shows_its_moves_and_a_stack_takes_what_is_under_it(visit):
     tiles = [Laid("hive", cell=cell, piece=piece) for cell, piece in pieces.items()]
     tiles += [Laid("hive", cell=(2, 0), piece="bA", buried=True), Laid("hive", cell=(2, 0), piece="wB", height=2)]
     page = visit()
-    page.get_by_label("Game").select_option("hive")
-    expect(page.get_by_label("Mode")).to_have_count(0)
     upload(page, jpeg(tables.laid(tiles), tilt=40, fill=0.6))
     press(page, "grasshopper")
     expect(page.locator(".target")).to_have_count(1)
+    expect(page.get_by_role("group", name="Mode")).to_have_count(0)
     press(page, "beetle")
     expect(page.locator(".target")).to_have_count(6)
     press(page, "Correct this piece")
+    press(page, "3", exact=True)
     page.get_by_label("Below, level 1").select_option("bQ")
+    page.get_by_label("Below, level 2").select_option("bB")
+    press(page, "Save")
     expect(page.get_by_role("button", name="the box holds 1")).to_be_visible()
+    (stored,) = fetched(page, "readings")
+    assert (stored["version"], max(tile["under"] for tile in stored["boards"][0]["tiles"])) == (1, ["bQ", "bB"])
 
 
 def test_a_bees_rings_are_corrected_under_the_users_own_edition(visit):
     page = visit()
-    page.get_by_label("Game").select_option("radioactive-bees")
-    expect(page.get_by_text("renders only")).to_be_visible()
+    follow(page, "More")
     with page.expect_file_chooser() as chooser:
         press(page, "Use an edition file")
     edition = "[radioactive-bees]\nqueen_rings = 6".encode("utf-16")
     chooser.value.set_files({"name": "box.toml", "mimeType": "text/plain", "buffer": edition})
-    expect(page.get_by_role("button", name="Stop using box.toml")).to_be_visible()
+    expect(page.get_by_role("button", name="Stop using box.toml").first).to_be_visible()
+    follow(page, "hivesight")
     upload(page, printed.bees()[0])
+    expect(page.get_by_text("renders only")).to_be_visible()
     press(page, re.compile("Tile .*rings: 0"))
     expect(page.get_by_role("button", name="Mutant queens")).to_have_count(0)
     page.get_by_role("button", name="5", exact=True).click()
@@ -179,12 +124,12 @@ def test_a_bees_rings_are_corrected_under_the_users_own_edition(visit):
 
 def test_a_stroke_is_erased_by_tap_and_flagged_against_the_last_photo(visit):
     page = visit()
-    page.get_by_label("Game").select_option("beerush")
+    follow(page, "More")
     expect(page.get_by_role("link", name="Blank sheet")).to_be_visible()
+    follow(page, "hivesight")
     upload(page, printed.rush()[0])
     expect(page.get_by_role("heading", name="No winner yet")).to_be_visible()
-    with page.expect_navigation():
-        upload(page, printed.rush(seed=2)[0])
+    read(page, printed.rush(seed=2)[0])
     page.reload()
     press(page, re.compile("Tile .*Signed in red"))
     page.get_by_role("button", name="none", exact=True).click()
@@ -195,14 +140,10 @@ def test_a_stroke_is_erased_by_tap_and_flagged_against_the_last_photo(visit):
 
 def test_the_bees_score_sheet_takes_moves_by_tap_and_names_an_illegal_one(visit):
     page = visit()
-    page.get_by_role("link", name="Scores").click()
-    page.get_by_role("link", name="Radioactive Bees").click()
+    keep_score(page, "<b>North</b>", "South", game="radioactive-bees")
     expect(page.get_by_role("heading", name="Radioactive Bees")).to_be_visible()
-    page.get_by_label("Player 1").fill("<b>North</b>")
-    page.get_by_label("Player 2").fill("South")
-    press(page, "Start")
     for due in ("<b>North</b>", "South"):
-        expect(page.get_by_role("heading", name=f"To play: {due}")).to_be_visible()
+        expect(page.get_by_text(f"To play: {due}").first).to_be_visible()
         for name in ("line", "Cell 0,0", "Lay it"):
             press(page, name)
     expect(page.get_by_role("alert")).to_contain_text("its own shape")
@@ -213,29 +154,98 @@ def test_the_bees_score_sheet_takes_moves_by_tap_and_names_an_illegal_one(visit)
 
 def test_a_bad_file_is_explained_in_the_browsers_language(visit):
     page = visit(locale="ru-RU")
-    upload(page, b"no picture")
-    expect(page.get_by_role("alert")).to_contain_text(words("ru")["error.not-an-image"])
+    upload(page, b"no picture", words("ru")["choose"])
+    expect(page.locator("#upload").get_by_role("alert")).to_have_text(words("ru")["error.not-an-image"])
     expect(page.get_by_role("button", name=words("ru")["take"])).to_be_visible()
 
 
-def words(language):
-    return json.loads((WEB / "text" / f"{language}.json").read_bytes())
+def frame(page):
+    return [float(number) for number in page.locator(".table svg").get_attribute("viewBox").split()]
 
 
-@pytest.mark.parametrize("language", ["pt", "it", "fr", "ru"])
-def test_every_language_has_every_text_with_the_same_blanks(language):
-    def blanks(texts):
-        return {key: set(re.findall(r"\{(\w+)\}", str(text))) for key, text in texts.items()}
+def test_the_picture_opens_on_the_board_and_zooms_and_pans_without_opening_a_tile(visit):
+    page = visit()
+    reserve = [Laid("hive", cell=(0, 0), piece="bA")]
+    hive = [Laid("hive", cell=(q, 0), piece=piece) for q, piece in enumerate(["wQ", "bQ", "bG"])]
+    read(page, jpeg(tables.laid(hive) + tables.laid(reserve, x=20)))
+    assert page.get_by_role("button", name="grasshopper").bounding_box()["width"] > 44
+    home, fingers, box = frame(page), page.context.new_cdp_session(page), page.locator(".table").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
-    assert blanks(words(language)) == blanks(words("en"))
+    def gesture(*steps):
+        for kind, step in zip(["touchStart", *["touchMove"] * (len(steps) - 1), "touchEnd"], [*steps, []], strict=True):
+            points = [{"x": x + across, "y": y} for across in step]
+            fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    gesture([-30, 30], [-45, 45], [-60, 60])
+    expect(page.locator(".table svg")).to_have_class("moved")
+    zoomed = frame(page)
+    assert zoomed[2] == pytest.approx(home[2] / 2, rel=0.05)
+    gesture([0], [-30], [-60])
+    assert frame(page)[0] == pytest.approx(zoomed[0] + 60 * zoomed[2] / box["width"], abs=zoomed[2] / 20)
+    expect(page.locator("path.chosen")).to_have_count(0)
+    press(page, "Show the board or the whole photo")
+    assert frame(page) == home
 
 
-def test_every_text_that_the_scripts_name_exists():
-    named = {
-        key
-        for file in WEB.iterdir()
-        if file.name.endswith(".js")
-        for key in re.findall(r'\bt\("([^"]+)"', file.read_text("utf-8"))
-    }
-    assert len(named) > 50
-    assert named <= words("en").keys()
+def test_the_history_opens_shares_and_deletes_and_a_set_can_be_weeded_renamed_and_moved(visit, photo):
+    page = visit()
+    read(page, photo)
+    press(page, "All correct")
+    follow(page, "has learned")
+    page.get_by_text("Symbol: jar").click()
+    press(page, "Example 1", exact=True)
+    press(page, "Take out the marked ones")
+    before = len(fetched(page, "sets/My set/examples"))
+    press(page.get_by_role("dialog"), "Take out")
+    press(page, "Rename")
+    page.get_by_label("Name of the set").fill("Our box")
+    press(page, "Save")
+    expect(page.get_by_role("heading", name="Our box")).to_be_visible()
+    assert len(fetched(page, "sets/Our box/examples")) == before - 1
+    with page.expect_download() as export:
+        follow(page, "Export")
+    assert export.value.suggested_filename == "Our box.json"
+    follow(page, "Your sets")
+    with page.expect_file_chooser() as chooser:
+        press(page, "Import")
+    chooser.value.set_files(export.value.path())
+    expect(page.get_by_label("Name of the set")).to_have_value("Our box 2")
+    press(page.get_by_role("dialog"), "Import")
+    expect(page.get_by_role("heading", name="Our box 2")).to_be_visible()
+
+    french = visit(locale="fr-FR")
+    upload(french, photo, words("fr")["choose"])
+    expect_total(french, TOTAL)
+    assert [each["set"] for each in fetched(page, "readings")] == ["Our box 2", "Our box"]
+
+    follow(page, "History")
+    press(page, "Share:")
+    with page.expect_download() as picture:
+        follow(page, "Save the picture")
+    assert Image.open(picture.value.path()).width == 1080
+    press(page, "Close")
+    page.get_by_role("button", name="Delete:").last.click()
+    page.get_by_label("Also forget").check()
+    press(page.get_by_role("dialog"), "Delete")
+    expect(page.locator(".past")).to_have_count(1)
+    assert fetched(page, "sets/Our box/examples") == []
+    follow(page, f"{TOTAL} points")
+    expect_total(page, TOTAL)
+
+
+@pytest.mark.parametrize("server", [["--read-only-api"]], indirect=True)
+def test_a_server_that_stores_nothing_still_shows_the_score(visit, photo):
+    page = visit()
+    upload(page, photo)
+    expect_total(page, TOTAL)
+    expect(page.get_by_role("button", name="Keep score")).to_have_count(0)
+
+
+def test_the_page_can_be_added_to_the_home_screen(visit):
+    page = visit()
+    expect(page.get_by_role("button", name="Take a photo")).to_be_visible()
+    browser = page.context.new_cdp_session(page)
+    assert browser.send("Page.getAppManifest")["manifest"]["startUrl"] == page.url.partition("#")[0]
+    errors = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {error["errorId"] for error in errors} <= {"in-incognito"}

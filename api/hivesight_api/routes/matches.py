@@ -21,6 +21,7 @@ from hivesight_api.service import Service, Shared
 from hivesight_api.spreadsheet import CSV, download
 from hivesight_api.store import frames, matches, readings, seats
 from hivesight_api.store.database import Connection
+from hivesight_api.words import Language, csv_words
 from hivesight_rules.errors import BadRequestError, ConflictError, HivesightError, NotFoundError, StaleError
 from hivesight_rules.games import GAMES
 from hivesight_rules.honeycombs.comb import Mode
@@ -181,11 +182,13 @@ def get_history(id: str, service: Shared) -> list[HistoryLine]:
 
 
 @router.get("/{id}/csv", response_class=Response, responses=CSV)
-def export_match(id: str, service: Shared) -> Response:
+def export_match(id: str, service: Shared, language: Language = "en") -> Response:
     """One row for each move that counts and for points added by hand, with the side's running total."""
     with service.database.reading() as db:
         match = matches.load(db, matches.get(db, id))
-    return download("scores.csv", [["round", "side", "points", "total", "tiles", "legal"], *views.rows(match)])
+    word = csv_words(language)
+    header = [word[name] for name in ("round", "side", "points", "total", "tiles", "legal")]
+    return download("scores.csv", [header, *([*row, word.get(str(legal), legal)] for *row, legal in views.rows(match))])
 
 
 @router.get("/{id}/moves/{number}/frame", response_class=Response, responses=JPEG)

@@ -53,7 +53,6 @@ StoredReading = create_model(
     __base__=JudgedReading,
     __doc__="With `store=false`, the fields from `id` on are left out.",
     **_STORED,
-    revision=(str, None),
 )
 
 
@@ -95,7 +94,8 @@ _JPEG: dict[int | str, dict[str, Any]] = {200: {"content": {"image/jpeg": {"sche
 
 
 def _shown(stored: Stored) -> dict[str, Any]:
-    return json.loads(stored.document) | {name: getattr(stored, name) for name in (*_STORED, "revision")}
+    names = (name for name in _STORED if name != "revision" or stored.revision)
+    return json.loads(stored.document) | {name: getattr(stored, name) for name in names}
 
 
 @asynccontextmanager

@@ -1,6 +1,5 @@
 """Stored readings. Each keeps every corrected version, for undo, and its photo for as long as there is room."""
 
-import hashlib
 import json
 import math
 from dataclasses import dataclass, replace
@@ -35,16 +34,12 @@ class Stored:
     confirmed: bool
     set: str | None
     has_photo: bool
+    revision: str  # unlike a version, it does not recur after an undo. Empty for what database 2 stored
     document: str  # the reading's JSON
 
     @property
     def reading(self) -> Reading:
         return judge_again(json.loads(self.document))
-
-    @property
-    def revision(self) -> str:
-        """Tells apart what `version` cannot: after an undo, another correction gets the same number."""
-        return hashlib.sha256(f"{self.version} {self.confirmed} {self.document}".encode()).hexdigest()[:16]
 
 
 def _encoded(rgb: Array) -> bytes:
@@ -67,10 +62,24 @@ def shrunk(jpeg: bytes, side: int) -> bytes:
     return _encoded(cv2.resize(rgb, size.round().clip(1).astype(int).tolist(), interpolation=cv2.INTER_AREA))
 
 
+def _add_version(
+    db: Connection,
+    id: str,
+    number: int,
+    reading: Reading,
+    confirms: bool = False,
+    claims: frozenset[Claim] = frozenset(),
+) -> None:
+    row = [id, number, new_id(), reading.to_json(), confirms, _CLAIMS.dump_json(claims).decode()]
+    db.execute(
+        "INSERT INTO versions (reading_id, number, revision, reading, confirms, claims) VALUES (?,?,?,?,?,?)", row
+    )
+
+
 def add(db: Connection, reading: Reading, jpeg: bytes, set_id: str | None, cap_mb: float = math.inf) -> Stored:
     reading_id = new_id()
     db.execute("INSERT INTO readings (id, set_id) VALUES (?, ?)", [reading_id, set_id])
-    db.execute("INSERT INTO versions (reading_id, number, reading) VALUES (?, 0, ?)", [reading_id, reading.to_json()])
+    _add_version(db, reading_id, 0, reading)
     db.execute("INSERT INTO photos VALUES (?, ?, ?)", [reading_id, len(jpeg), jpeg])
     # Only photos make room, the unconfirmed and the oldest first, and the new one last.
     while db.execute("SELECT total(bytes) FROM photos").fetchone()[0] > cap_mb * 2**20:
@@ -80,12 +89,13 @@ def add(db: Connection, reading: Reading, jpeg: bytes, set_id: str | None, cap_m
 
 
 def get(db: Connection, reading_id: str) -> Stored:
-    query = """SELECT readings.id, created, number, confirmed, sets.name, photos.rowid IS NOT NULL, reading
+    query = """SELECT readings.id, created, number, confirmed, sets.name, photos.rowid IS NOT NULL,
+        versions.revision, reading
         FROM readings JOIN versions ON versions.reading_id = readings.id LEFT JOIN sets ON sets.id = set_id
         LEFT JOIN photos ON photos.reading_id = readings.id WHERE readings.id = ? ORDER BY number DESC LIMIT 1"""
     if not (row := db.execute(query, [reading_id]).fetchone()):
         raise NotFoundError("There is no such reading.")
-    return Stored(row[0], row[1], row[2], bool(row[3]), row[4], bool(row[5]), row[6])
+    return Stored(row[0], row[1], row[2], bool(row[3]), row[4], bool(row[5]), *row[6:])
 
 
 def newest(db: Connection, count: int, skip: int) -> list[Stored]:
@@ -138,16 +148,11 @@ def _changed(db: Connection, before: Stored, relearn: bool) -> Stored:
     return stored
 
 
-def _add_version(db: Connection, stored: Stored, reading: Reading, confirms: bool, claims: frozenset[Claim]) -> None:
-    row = [stored.id, stored.version + 1, reading.to_json(), confirms, _CLAIMS.dump_json(claims).decode()]
-    db.execute("INSERT INTO versions (reading_id, number, reading, confirms, claims) VALUES (?, ?, ?, ?, ?)", row)
-
-
 def correct(db: Connection, stored: Stored, correction: Correction) -> Stored:
     """Other options leave a reading confirmed, and teach nothing."""
     confirms = stored.confirmed and not correction.changes_table
     claims = frozenset() if confirms else _claims(db, stored) | correction.claims
-    _add_version(db, stored, correction.reading, confirms, claims)
+    _add_version(db, stored.id, stored.version + 1, correction.reading, confirms, claims)
     return _changed(db, stored, relearn=correction.changes_table)
 
 
@@ -157,7 +162,7 @@ def confirm(db: Connection, stored: Stored, set_id: str | None) -> Stored:
     if not stored.confirmed:
         old = stored.reading
         sure = GAMES[old.game].reading(replace(tabletop_of(old), doubts=()), options_of(old), old.source, old.size)
-        _add_version(db, stored, sure, True, frozenset())
+        _add_version(db, stored.id, stored.version + 1, sure, confirms=True)
     return _changed(db, stored, relearn=True)
 
 

@@ -113,11 +113,18 @@ export function showDialog(title, ...children) {
 
 export const closeDialog = () => dialog.close();
 
+/** For a write that may take long: the function returned closes the dialog that is open now, and none opened since. */
+export function dialogCloser() {
+  const shown = dialog.open && dialog.firstChild;
+  return () => shown === dialog.firstChild && dialog.close();
+}
+
 /** Asks before something that cannot be undone. `act` runs on a yes, and gets the form that `more` is part of. */
 export function confirmFirst(question, yes, act, ...more) {
   const agree = async (data) => {
+    const close = dialogCloser();
     await act(data);
-    closeDialog();
+    close();
   };
   const answers = [button(t("cancel"), closeDialog), h("button", { class: "danger" }, yes)];
   showDialog(question, form(agree, more, h("div", { class: "row even" }, answers)));

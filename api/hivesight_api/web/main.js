@@ -1,33 +1,87 @@
-// Shows the view that the address names.
-import { beeSheetView } from "./bee-sheet.js";
-import { captureView, takeDropsAndPastes } from "./capture.js";
-import { closeDialog, guarded, h, redraw } from "./dom.js";
-import { resultView } from "./result.js";
-import { setsView } from "./sets.js";
-import { sheetView } from "./sheet.js";
+// Shows the screen that the address names.
+import { clearProblem, closeDialog, find, guarded, h, redraw } from "./dom.js";
+import { matchToResume } from "./match/current.js";
+import { matchView } from "./match/view.js";
+import { historyView } from "./page/history.js";
+import { homeView } from "./page/home.js";
+import { inviteView } from "./page/invite.js";
+import { moreView } from "./page/more.js";
+import { troubleCard } from "./page/parts.js";
+import { may } from "./page/rights.js";
+import { setsView, setView } from "./page/sets.js";
+import { choices } from "./page/state.js";
+import { takePhotos } from "./page/upload.js";
+import { photoView, unstoredView } from "./photo/view.js";
 import { t } from "./words.js";
 
-const VIEWS = new Map(Object.entries({ photo: captureView, reading: resultView, sheet: sheetView, bees: beeSheetView, sets: setsView }));
-const TABS = new Map(Object.entries({ sheet: "sheet", bees: "sheet", sets: "sets" }));
-const main = document.querySelector("main");
-let latest;
+/**
+ * @typedef {object} Visit
+ * @property {string[]} path the parts of the address after the screen's name
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal aborted when the user moves on
+ */
+
+/** @type {Map<string, (visit: Visit) => Element | Promise<Element>>} */
+const SCREENS = new Map(
+  Object.entries({
+    home: (visit) => (may.browse || !choices.match ? homeView(visit) : matchView({ ...visit, path: [choices.match] })),
+    reading: (visit) => photoView(visit, visit.path[0]),
+    match: (visit) => (visit.path[1] ? photoView(visit, visit.path[1], visit.path[0]) : matchView(visit)),
+    bees: matchView, // links that were saved before every game's score was a match
+    history: historyView,
+    more: moreView,
+    sets: (visit) => (visit.path[0] ? setView(visit) : setsView()),
+    invite: inviteView,
+  }),
+);
+const main = find("main");
+let visiting = new AbortController();
+
+function drawNav(screen) {
+  const link = (name, path = name) =>
+    h("a", { href: `#${path}`, "aria-current": name === screen ? "page" : null, "data-key": name }, t(`nav.${name}`));
+  const back = choices.match && link("match", `match/${choices.match}`);
+  redraw(find("nav"), back, may.browse && [link("history"), link("more")]);
+}
 
 const show = guarded(async (event) => {
-  const [name, id] = location.hash.slice(1).split("/");
-  const tab = TABS.get(name) ?? "photo";
-  const link = (each) => h("a", { href: `#${each}`, "aria-current": each === tab ? "page" : null, "data-key": each }, t(`tab.${each}`));
-  redraw(document.querySelector("nav"), ...["photo", "sheet", "sets"].map(link));
-  const mine = (latest = (VIEWS.get(name) ?? captureView)(id));
-  const view = await mine;
-  if (mine !== latest) return;
+  visiting.abort();
+  visiting = new AbortController();
+  const { signal } = visiting;
+  const [place, query] = location.hash.slice(1).split("?");
+  const [screen, ...path] = place.split("/");
+  const moved = event?.type === "hashchange";
+  if (moved) {
+    closeDialog();
+    clearProblem();
+  }
+  let view;
+  try {
+    view = await (SCREENS.get(screen) ?? homeView)({ path, query: new URLSearchParams(query), signal });
+  } catch (error) {
+    view = troubleCard(error, signal);
+  }
+  if (signal.aborted) return;
+  drawNav(screen);
   redraw(main, view);
-  if (event?.type !== "hashchange") return;
-  closeDialog();
-  main.focus();
+  if (!moved) return;
+  main.focus({ preventScroll: true });
   scrollTo(0, 0);
 });
 
+/** Where a link without a screen leads: to what it names, or to the match that is being played. */
+async function landing() {
+  const asked = new URLSearchParams(location.search);
+  if (asked.has("invite")) return "#invite";
+  const match = asked.get("match") ?? (may.browse ? await matchToResume().catch(() => choices.match) : choices.match);
+  return match ? `#match/${encodeURIComponent(match)}` : "#home";
+}
+
+if (["", "#photo", "#sheet", "#bees"].includes(location.hash)) {
+  history.replaceState(null, "", location.pathname + (await landing()));
+}
 addEventListener("hashchange", show);
 addEventListener("refresh", show);
-takeDropsAndPastes();
-show();
+addEventListener("unstored", (event) => redraw(main, unstoredView(/** @type {CustomEvent} */ (event).detail)));
+await show();
+guarded(takePhotos)();

@@ -38,10 +38,12 @@ export async function wordsOf(module) {
  * A rule's or a doubt's message. The server speaks English in detail; other languages get the gist of its code.
  * @param {string} kind @param {string | null | undefined} code @param {string} message
  */
-export const translated = (kind, code, message) =>
-  language !== "en" && knows(`${kind}.${code}`) ? t(`${kind}.${code}`) : message;
+export function translated(kind, code, message) {
+  const key = [`${kind}.${code}`, `${kind}.other`].find(knows);
+  return language !== "en" && key ? t(key) : message;
+}
 
-/** @param {number} points */
+/** @param {number | string} points */
 export const figure = (points) => String(points).replace("-", "−");
 /** @param {number} points */
 export const signed = (points) => (points < 0 ? figure(points) : `+${points}`);

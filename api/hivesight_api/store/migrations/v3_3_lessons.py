@@ -4,6 +4,7 @@ from hivesight_api.store.migrations import Step
 
 STEPS: list[Step] = [
     "ALTER TABLE versions ADD COLUMN confirms INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE versions ADD COLUMN revision TEXT NOT NULL DEFAULT ''",
     "ALTER TABLE versions ADD COLUMN claims TEXT NOT NULL DEFAULT '[]'",
     """UPDATE versions SET confirms = 1 WHERE (reading_id, number) IN (
             SELECT id, max(number) FROM readings JOIN versions ON id = reading_id WHERE confirmed GROUP BY id)""",

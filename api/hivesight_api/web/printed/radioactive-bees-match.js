@@ -1,0 +1,2 @@
+/** @type {import("../games/game.d.ts").MatchPart} */
+export default { seats: [1, 4] };

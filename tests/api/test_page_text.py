@@ -1,0 +1,48 @@
+"""The page's words, in its five languages."""
+
+import re
+from pathlib import Path
+
+import pytest
+from browsing import WEB, words
+
+import hivesight_api
+import hivesight_rules
+import hivesight_vision
+from hivesight_rules.errors import HivesightError
+
+
+def named(pattern, ending, *folders):
+    files = (file for folder in folders for file in Path(folder).rglob(f"*.{ending}"))
+    return {key for file in files for key in re.findall(pattern, file.read_text("utf-8"))}
+
+
+@pytest.mark.parametrize("language", ["pt", "it", "fr", "ru"])
+def test_every_language_has_every_text_with_the_same_blanks(language):
+    def blanks(texts):
+        return {key: set(re.findall(r"\{(\w+)\}", str(text))) for key, text in texts.items()}
+
+    assert blanks(words(language)) == blanks(words("en"))
+
+
+def test_every_text_that_the_scripts_name_exists():
+    keys = named(r'\bt\("([^"]+)"', "js", *(WEB / folder for folder in ("games", "match", "page", "photo")))
+    assert len(keys) > 50
+    assert keys <= words("en").keys()
+
+
+def test_every_doubt_that_a_reader_raises_is_translated():
+    folders = *hivesight_api.__path__, *hivesight_rules.__path__, *hivesight_vision.__path__
+    codes = named(r'[dD]oubt\(\s*(?:[^"\n]*,\s*)?"([a-z-]+)",', "py", *folders)
+    assert len(codes) > 20
+    assert {f"doubt.{code}" for code in codes} - words("en").keys() == set()
+
+
+def test_every_error_of_the_rules_is_translated():
+    def family(kind):
+        return {kind}.union(*map(family, kind.__subclasses__()))
+
+    codes = {
+        kind.code for kind in family(HivesightError) - {HivesightError} if kind.__module__.endswith("rules.errors")
+    }
+    assert {f"error.{code}" for code in codes} - words("en").keys() == set()
