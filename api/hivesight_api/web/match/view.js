@@ -6,6 +6,7 @@ import { buttonRow, card, foldedCard, note } from "../page/parts.js";
 import { may } from "../page/rights.js";
 import { go } from "../page/state.js";
 import { photoButtons } from "../page/upload.js";
+import { matchDownloads } from "../records/downloads.js";
 import { address } from "../server.js";
 import { figure, language, t } from "../words.js";
 import { addPoints, deleteMatch, endMatch, shareLink, shareMatch, showChanges } from "./actions.js";
@@ -76,6 +77,7 @@ function moreCard(session) {
       linkButton(t("exportCsv"), address(`matches/${match.id}/csv?language=${language}`), { download: "" }),
       may.browse && action("deleteMatch", () => deleteMatch(match, () => go("#home"))),
     ),
+    matchDownloads(match),
   );
 }
 

@@ -4,6 +4,7 @@ import { Failure } from "../failure.js";
 import { GAMES, gameName } from "../games/index.js";
 import { partOf } from "../match/names.js";
 import { photoOptions, shownMatch } from "../match/session.js";
+import { importRecord, isRecord } from "../records/import.js";
 import { ask, isPassing, newKey } from "../server.js";
 import { t } from "../words.js";
 import { buttonRow, filePicker } from "./parts.js";
@@ -148,10 +149,17 @@ async function start(file, purpose) {
 /** Reads a photo that belongs to no match. @param {Blob} file @param {string} game or "auto" */
 export const readImage = (file, game) => start(file, { query: queryOf(game), match: null, wish: "" });
 
+/** @param {File} file a written game, or several */
+async function openRecord(file) {
+  const games = await importRecord(file);
+  go(games.length === 1 ? `#match/${games[0].match}` : "#history");
+}
+
 /** Reads a photo for the match on the screen, if there is one. @param {Blob | undefined} file */
 function read(file) {
   const match = shownMatch();
   if (!file || !may.write) return;
+  if (may.browse && file instanceof File && isRecord(file)) return openRecord(file);
   if (!match) return readImage(file, "auto");
   const wish = new URLSearchParams(/** @type {any} */ (wished ?? partOf(match).wish?.(match)));
   wished = null;

@@ -10,6 +10,7 @@ import { may } from "../page/rights.js";
 import { setInUse, setLink } from "../page/sets.js";
 import { choose, go } from "../page/state.js";
 import { photoButtons, readImage } from "../page/upload.js";
+import { analysisPanel } from "../records/analysis.js";
 import { address, ask } from "../server.js";
 import { t } from "../words.js";
 import { deletePhoto, sharePhoto } from "./actions.js";
@@ -185,6 +186,7 @@ function cards(view) {
     verdict,
     !session && card(titleOf(reading), game.options?.(view), view.waysIn),
     correctionsCard(view),
+    !session && analysisPanel(reading),
     buttonRow(photoButtons()),
     moreCard(view),
   ];

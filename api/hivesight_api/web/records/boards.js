@@ -1,6 +1,6 @@
 // Tiles on a lattice, drawn from above.
 import { h, svg } from "../dom.js";
-import { paint } from "../marks.js";
+import { paint } from "../photo/marks.js";
 import { pieceName, t } from "./words.js";
 
 document.head.append(h("link", { rel: "stylesheet", href: new URL("boards.css", import.meta.url).href }));
