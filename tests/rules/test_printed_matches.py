@@ -33,7 +33,7 @@ def bees_photo(game, laid=None, turn=0, colours=COLOURS):
             if player is None
             else {"owner": colours[player], "bee": bee, "rings": rings, "part_of": laid.index(part)}
         )
-        for cell, (player, bee, rings, part) in surface_of(game.edition.board, laid).items()
+        for cell, (player, bee, rings, part, _) in surface_of(game.edition.board, laid).items()
     ]
     return judge_again({"game": "radioactive-bees", "tiles": tiles})
 

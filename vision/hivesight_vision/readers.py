@@ -53,12 +53,14 @@ def tracker_of(game: Game, setup: Setup, taught: Taught) -> "Tracker":
 
 if TYPE_CHECKING:  # so that mypy holds each game's modules to the protocols
     from hivesight_vision.beerush import reader as beerush
+    from hivesight_vision.beerush import tracker as live_beerush
     from hivesight_vision.hive import reader as hive
     from hivesight_vision.hive import tracker as live_hive
     from hivesight_vision.honeycombs import reader as honeycombs
     from hivesight_vision.honeycombs import tracker as live_honeycombs
     from hivesight_vision.radioactive_bees import reader as radioactive_bees
+    from hivesight_vision.radioactive_bees import tracker as live_bees
 
     _TILE_READERS: list[TileReader] = [honeycombs, hive]
     _READERS: list[Reader] = [beerush, radioactive_bees]
-    _FOLLOWING: list[Following] = [live_honeycombs, live_hive]
+    _FOLLOWING: list[Following] = [live_honeycombs, live_hive, live_beerush, live_bees]

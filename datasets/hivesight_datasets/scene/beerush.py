@@ -10,7 +10,7 @@ import numpy as np
 from hivesight_datasets.art.glyph import Colour, hsv
 from hivesight_datasets.scene import paint
 from hivesight_datasets.scene.camera import rotation
-from hivesight_datasets.scene.flat import Plan, View
+from hivesight_datasets.scene.flat import Dice, Plan, View
 from hivesight_datasets.scene.stage import Props, Truth
 from hivesight_rules import hexgrid
 from hivesight_rules.beerush.game import Action, Draw, RushGame, Step
@@ -72,7 +72,7 @@ class Style:
         )
 
 
-def _choice(rng: Random, game: RushGame, eagerness: float) -> Action:
+def choice(rng: Random, game: RushGame, eagerness: float) -> Action:
     """A player who mostly draws: towards finishing a cell, as often as they are eager, and otherwise away from it."""
     actions = game.actions()
     if not (draws := [action for action in actions if isinstance(action, Draw)]) or rng.random() < 0.05:
@@ -92,7 +92,7 @@ def played(rng: Random, style: Style, actions: int) -> tuple[Sheet, dict[Edge, s
     eagerness = rng.uniform(0, 0.6)
     for _ in range(actions):
         if game.step is not Step.OVER:
-            game.play(_choice(rng, game, eagerness))
+            game.play(choice(rng, game, eagerness))
             ever |= game.sheet.strokes
     return game.sheet, {edge: pen for edge, pen in ever.items() if edge not in game.sheet.strokes}
 
@@ -153,17 +153,25 @@ def _signature(rng: Random, pen: str, manner: float, cell: Cell) -> list[Array]:
     return [path @ turn * size + at for path in paths]
 
 
-def photograph(rng: Random, props: Props, style: Style, sheet: Sheet, erased: dict[Edge, str]) -> tuple[Array, Truth]:
-    view, u = View.any(rng, sheet.cells), rng.uniform
-    plan, manner, fine = _printed(rng, style, sheet, view.px), rng.random(), u(0.5, 1)
-    widths = {pen: style.pen_width * u(0.8, 1.2) for pen in style.pens}
+def inked(style: Style, sheet: Sheet, erased: dict[Edge, str], px: int, dice: Dice) -> Plan:
+    rng = dice("sheet")
+    plan, manner, fine = _printed(rng, style, sheet, px), rng.random(), rng.uniform(0.5, 1)
+    widths = {pen: style.pen_width * rng.uniform(0.8, 1.2) for pen in style.pens}
     for edge, pen in erased.items():
-        _ink(plan, rng, style, _stroke(rng, style, edge), pen, widths[pen], style.ghost * u(0.4, 1))
+        rng = dice((edge, pen))
+        _ink(plan, rng, style, _stroke(rng, style, edge), pen, widths[pen], style.ghost * rng.uniform(0.4, 1))
     for edge, pen in sheet.strokes.items():
+        u = (rng := dice((edge, pen))).uniform
         _ink(plan, rng, style, _stroke(rng, style, edge), pen, widths[pen] * u(0.85, 1.15), u(0.8, 1))
     for cell, pen in sheet.signed.items():
-        for path in _signature(rng, pen, manner, cell):
-            _ink(plan, rng, style, path, pen, min(widths[pen] * fine, 0.06), u(0.8, 1))
+        for path in _signature(rng := dice(cell), pen, manner, cell):
+            _ink(plan, rng, style, path, pen, min(widths[pen] * fine, 0.06), rng.uniform(0.8, 1))
+    return plan
+
+
+def photograph(rng: Random, props: Props, style: Style, sheet: Sheet, erased: dict[Edge, str]) -> tuple[Array, Truth]:
+    view = View.any(rng, sheet.cells)
+    plan = inked(style, sheet, erased, view.px, lambda _: rng)
     canvas = view.table(rng, props)
     view.lay(canvas, plan.rgba, plan.px)
     tiles = [

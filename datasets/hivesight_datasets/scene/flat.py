@@ -1,7 +1,7 @@
 """What photos of the two games on printed boards share: a plan drawn from above, laid on a table and photographed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -19,6 +19,10 @@ from hivesight_vision.arrays import Array
 MOST_TILT = 40  # degrees
 _PITCH = 3**0.5  # in the camera's unit, a cell's radius
 _SIZES = ((1600, 1200), (1600, 1200), (1200, 1600), (1280, 960), (1920, 1080))
+
+
+# The random numbers for one part of a picture. A film gives each part its own, so that it stays as it is.
+Dice = Callable[[object], Random]
 
 
 class Plan:
@@ -49,9 +53,10 @@ class View:
     yaw: float
 
     @classmethod
-    def any(cls, rng: Random, cells: Sequence[Cell]) -> "View":
+    def any(cls, rng: Random, cells: Sequence[Cell], size: tuple[int, int] | None = None) -> "View":
         """Any turn and tilt, with the whole board in the picture."""
-        size, yaw, tilt = rng.choice(_SIZES), rng.uniform(0, math.tau), math.radians(rng.uniform(0, MOST_TILT))
+        size = size or rng.choice(_SIZES)
+        yaw, tilt = rng.uniform(0, math.tau), math.radians(rng.uniform(0, MOST_TILT))
         rim = np.vstack([circle(hexgrid.position(cell), 0.7, 12) for cell in cells]) * _PITCH @ rotation(yaw).T
         distance, roll = np.ptp(rim, axis=0).max() * rng.uniform(1.3, 3), rng.gauss(0, 0.12)
         seen = Camera(size, 1, distance, tilt, roll, (0, 0)).project(rim)

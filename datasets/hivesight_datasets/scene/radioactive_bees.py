@@ -13,7 +13,7 @@ from hivesight_datasets.art.glyph import Colour, hsv
 from hivesight_datasets.art.sketch import Manner, Sketch
 from hivesight_datasets.scene import paint
 from hivesight_datasets.scene.camera import placement, rotation
-from hivesight_datasets.scene.flat import Plan, View, circle
+from hivesight_datasets.scene.flat import Dice, Plan, View, circle
 from hivesight_datasets.scene.stage import Props, Truth
 from hivesight_rules import hexgrid
 from hivesight_rules.edition import usual_edition
@@ -171,15 +171,15 @@ def _tile(plan: Plan, rng: Random, style: Style, laid: Laid) -> None:
     _rings(plan, rng, style, at, laid.tile.rings)
 
 
-def photograph(rng: Random, props: Props, style: Style, layers: Layers) -> tuple[Array, Truth]:
-    view = View.any(rng, list(layers.top))
-    canvas, px, side = view.table(rng, props), view.px, rng.uniform(0.45, 0.8)
+def lay_out(canvas: Array, view: View, style: Style, layers: Layers, dice: Dice) -> None:
+    rng = dice("board")
+    px, side = view.px, rng.uniform(0.45, 0.8)
     view.lay(canvas, _board(rng, style, layers, px).rgba, px)
     for layer in sorted({laid.layer for laid in layers.laid}):
         plan = Plan(3.8, px)
         for laid in layers.laid:
             if laid.layer == layer:
-                _tile(plan, rng, style, laid)
+                _tile(plan, dice((laid.cells, layer)), style, laid)
         if style.thickness:
             shadow = np.zeros_like(plan.rgba)
             shadow[..., 3] = paint.blurred(plan.rgba[..., 3], style.thickness * px * 0.6) * 0.6
@@ -190,6 +190,11 @@ def photograph(rng: Random, props: Props, style: Style, layers: Layers) -> tuple
             for share in (0, 0.33, 0.67):
                 view.lay(canvas, walls, px, (layer - 1 + share) * style.thickness)
         view.lay(canvas, plan.rgba, px, layer * style.thickness)
+
+
+def photograph(rng: Random, props: Props, style: Style, layers: Layers) -> tuple[Array, Truth]:
+    view = View.any(rng, list(layers.top))
+    lay_out(canvas := view.table(rng, props), view, style, layers, lambda _: rng)
     bees, names = layers.bees(), list(style.owners)
     tiles = [
         {

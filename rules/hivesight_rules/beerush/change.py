@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hivesight_rules import hexgrid
 from hivesight_rules.beerush.sheet import Edge, Sheet, touching
@@ -36,6 +36,7 @@ def _moved(sheet: Sheet, turn: int, shift: Cell, names: dict[str, str]) -> Sheet
         {move(cell): names.get(pen, pen) for cell, pen in sheet.signed.items()},
         {move(cell): colour for cell, colour in sheet.printed.items()},
         set(map(edge, sheet.starts)),
+        set(map(move, sheet.untouched)),
     )
 
 
@@ -90,11 +91,20 @@ def detached(before: Sheet, change: Change) -> list[Edge]:
     return sorted(left)
 
 
+def _held(before: Sheet, after: Sheet) -> Sheet:
+    """The later sheet, with the earlier one's marks where it is untouched."""
+    strokes = {edge: pen for edge, pen in after.strokes.items() if after.untouched.isdisjoint(edge)}
+    strokes |= {edge: pen for edge, pen in before.strokes.items() if not after.untouched.isdisjoint(edge)}
+    signed = {cell: pen for cell, pen in after.signed.items() if cell not in after.untouched}
+    signed |= {cell: pen for cell, pen in before.signed.items() if cell in after.untouched}
+    return replace(after, strokes=strokes, signed=signed)
+
+
 def changes(before: Sheet, after: Sheet) -> list[Change]:
     """The smallest changes that explain the later sheet, the unturned one first. Empty if the boards differ."""
     found = []
     for turned in _turns(before, after):
         change = between(before, turned)
         pairs = {(before.printed.get(cell), turned.printed.get(cell)) for cell in before.cells}
-        found.append((len(change.drawn) + len(change.erased) + len(change.signed) + len(pairs), change))
-    return [change for size, change in found if size == min(size for size, _ in found)]
+        found.append((len(change.drawn) + len(change.erased) + len(change.signed) + len(pairs), turned))
+    return [between(before, _held(before, each)) for size, each in found if size == min(size for size, _ in found)]

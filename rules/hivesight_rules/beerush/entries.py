@@ -111,7 +111,7 @@ class RushRecord(Record):
         names = {str(player): played.colours.get(player, f"#{player}") for player in range(played.players)}
         before = _named(played.drawn(), names)
         after = sheet_of([tile for tile in reading.boards[0].tiles if isinstance(tile, BeeRushTile)])
-        if not (found := changes(before, after)):
+        if not (found := changes(before, replace(after, untouched=set(shot.untouched)))):
             raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
         change = replace(found[0], signed={}) if match.setup.deck else found[0]
         if len(change.erased) > _MOST_ERASED:

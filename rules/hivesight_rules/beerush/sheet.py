@@ -43,6 +43,7 @@ class Sheet:
     signed: dict[Cell, str] = field(default_factory=dict)  # the signer's pen
     printed: dict[Cell, str] = field(default_factory=dict)  # the colours of coloured cells
     starts: set[Edge] = field(default_factory=set)  # the starting strokes, where they are known
+    untouched: set[Cell] = field(default_factory=set)  # in a later look: where nothing can have changed
 
     def missing(self, cell: Cell) -> list[Edge]:
         return [edge for edge in sides(cell) if edge not in self.strokes]

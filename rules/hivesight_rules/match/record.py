@@ -43,6 +43,7 @@ class Shot:
     cell: Cell | None = None  # of the tile that was laid, in the reading's cells
     turn: str | None = None  # the kind of turn, in One Big Honeycomb
     position: bool = False  # it shows no move, only how play stands, or how a round ended
+    untouched: frozenset[Cell] = frozenset()  # from a camera: the reading's cells where the record is to be believed
 
 
 class Record(Protocol):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hivesight_rules.hexgrid import Cell, neighbours, turned
 from hivesight_rules.radioactive_bees.game import BeesGame, Placing
 from hivesight_rules.radioactive_bees.layers import Laid
-from hivesight_rules.reading import RadioactiveBeesTile
+from hivesight_rules.reading import Doubt, RadioactiveBeesTile
 
 # What it costs an explanation to differ from the view in one place. Colours and bees are read best, outlines worst.
 _COLOUR, _BEE, _RINGS, _OUTLINE = 3.0, 3.0, 1.0, 0.5
@@ -24,6 +24,7 @@ class Spot(NamedTuple):
     bee: bool = False
     rings: int = 0
     part: object = None  # the same for the cells of one tile
+    clear: bool = True
 
 
 Surface = dict[Cell, Spot]
@@ -81,10 +82,13 @@ def players_of(
     return players
 
 
-def view_of(tiles: Mapping[Cell, RadioactiveBeesTile], players: Mapping[str, int]) -> Surface:
+def view_of(tiles: Mapping[Cell, RadioactiveBeesTile], players: Mapping[str, int], doubts: Sequence[Doubt]) -> Surface:
     """A colour that is nobody's counts as player -1, whom no move explains."""
+    doubted = {doubt.center for doubt in doubts}
     return {
-        cell: Spot(players.get(tile.owner, -1), tile.bee, tile.rings, tile.part_of) if tile.owner else Spot()
+        cell: Spot(players.get(tile.owner, -1), tile.bee, tile.rings, tile.part_of, tile.center not in doubted)
+        if tile.owner
+        else Spot()
         for cell, tile in tiles.items()
     }
 
@@ -123,4 +127,6 @@ def next_tile(game: BeesGame, surface: Surface, view: Surface) -> Found | None:
     _, best, player, placing = gains[0]
     rivals = (gain for _, gain, who, other in gains[1:] if who == player and other.cell == placing.cell)
     clear = best - next(rivals, 0) >= _CLEAR_LEAD and view[placing.cell].rings == placing.rings
-    return Found(player, placing, clear)
+    # With one kind of tile to choose from, the rules settle what the reader could not count.
+    choices = {tile.rings for tile in game.hand(player) if tile.shape == placing.shape}
+    return Found(player, placing, clear and (view[placing.cell].clear or choices == {placing.rings}))

@@ -42,18 +42,20 @@ class _Explanation(NamedTuple):
 
 
 def _views(
-    played: record.Replay, laid: list[Laid], reading: Reading, first: int | None, open_seats: bool
+    played: record.Replay, laid: list[Laid], reading: Reading, shot: Shot, open_seats: bool
 ) -> list[tuple[Surface, dict[str, int]]]:
     """The reading in the turns that agree best with those tiles, each with whose its colours are."""
     game = played.game
     tiles = [tile for tile in reading.boards[0].tiles if isinstance(tile, RadioactiveBeesTile)]
-    surface, due = change.surface_of(game.edition.board, laid), game.due if first is None else first
+    surface, due = change.surface_of(game.edition.board, laid), game.due if shot.player is None else shot.player
     order = [(due + step) % game.players for step in range(game.players)]
     order += range(game.players, _MOST_PLAYERS if open_seats else 0)
     views = []
     for turned in change.turns_of(game.edition.board, tiles):
         players = change.players_of(turned, surface, played.colours, order)
-        views.append((len(change.differing(surface, view := change.view_of(turned, players))), view, players))
+        view = change.view_of(turned, players, reading.doubts)
+        held = {cell: surface[cell] for cell, tile in turned.items() if tile.cell in shot.untouched}
+        views.append((len(change.differing(surface, view)), view | held, players))
     if not views:
         raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
     least = min(count for count, _, _ in views)
@@ -80,7 +82,7 @@ def _explained(game: BeesGame, view: Surface, colours: list[tuple[int, str]]) ->
 
 def _best_explanation(match: Match, reading: Reading, shot: Shot) -> _Explanation:
     played, found = record.Replay(match.setup, match.log), []
-    for view, players in _views(played, played.game.layers.laid, reading, shot.player, match.setup.players is None):
+    for view, players in _views(played, played.game.layers.laid, reading, shot, match.setup.players is None):
         colours, game = [(player, name) for name, player in players.items()], played.game
         if max(players.values(), default=0) >= game.players:  # one more player than were known of
             more = match.setup.changed({"players": max(players.values()) + 1})
@@ -97,7 +99,7 @@ def _shape_at(game: BeesGame, view: Surface, bee: Cell) -> str | None:
 
 def _round_end(match: Match, reading: Reading, shot: Shot) -> Entry:
     played = record.Replay(match.setup, match.log)
-    view, players = _views(played, played.game.layers.laid, reading, None, False)[0]
+    view, players = _views(played, played.game.layers.laid, reading, Shot(), False)[0]
     if shot.owners:
         given = dict(zip(sorted(players), shot.owners, strict=False))
         renumbered = {player: given.get(name) for name, player in players.items()}
@@ -118,7 +120,7 @@ def _shows_last_round(played: record.Replay, reading: Reading) -> bool:
         return False
     laid = game.ended[-1].laid
     lay_there = {(cell, each.tile.player) for each in laid for cell in each.cells}
-    for view, _ in _views(played, laid, reading, None, False):
+    for view, _ in _views(played, laid, reading, Shot(), False):
         covered = {(cell, spot.player) for cell, spot in view.items() if spot.player is not None}
         if len(covered) > max(map(len, game.edition.shapes.values())) and covered <= lay_there:
             return True

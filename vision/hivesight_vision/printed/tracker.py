@@ -1,0 +1,99 @@
+"""Follows a game on a printed board: each clear look is read as a photo is, and the match says what was played."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from hivesight_rules.errors import HivesightError, NoBoardError
+from hivesight_rules.games import GAMES
+from hivesight_rules.hexgrid import Cell
+from hivesight_rules.match.match import Match
+from hivesight_rules.match.record import NothingMovedError, Shot
+from hivesight_rules.match.setup import Setup
+from hivesight_rules.match.state import Entry, State
+from hivesight_rules.reading import Reading
+from hivesight_vision.photo.decode import open_photo
+from hivesight_vision.readers import reader_of
+from hivesight_vision.recognition import recognise
+from hivesight_vision.stopwatch import Stopwatch
+from hivesight_vision.tiles.taught import UNTAUGHT
+from hivesight_vision.video.look import Look
+from hivesight_vision.video.tracker import Finding
+
+_WITH_SIDES = 2  # radii that a cell's place is given, so that a change to a stroke on its side counts as its own
+_ABOUT = 1.05  # radii within which a doubt is about a cell
+_LASTING = 3  # looks for which a clear difference must stay, where nothing was seen to happen, to be believed
+_LATE = "This was found on the board later, so when it came is a guess."
+
+
+class PrintedTracker:
+    def __init__(self, setup: Setup, is_marked: Callable[[Any], bool]) -> None:
+        """`is_marked` tells a cell that has been played on from a blank one."""
+        self._setup, self._game, self._is_marked = setup, GAMES[setup.game], is_marked
+        self._agreed_at = -math.inf  # when the table was last accounted for
+        self._doubts: list[tuple[float, float]] = []  # where it was unclear then
+        self._differences = 0
+
+    def see(self, look: Look, state: State, log: list[Entry]) -> Finding:
+        photo, options = open_photo(look.frame), self._setup.options
+        try:
+            table = reader_of(self._game).read_table(photo, options, UNTAUGHT, Stopwatch())
+        except NoBoardError:
+            if not look.clear or state.finished:
+                return Finding(unsure=not look.clear, bare=look.clear)
+            other = not state.moves and recognise(photo, options.edition) not in (None, self._game)
+            return Finding(unsure=True, trouble="wrong-game" if other else "lost" if state.moves else None, bare=True)
+        reading = self._game.reading(table, options, None, photo.size)
+        centres = np.array([tile.center for tile in reading.tiles])
+        radius = float(
+            np.median(np.linalg.norm(np.array([t.corners for t in reading.tiles]) - centres[:, None], axis=2))
+        )
+        found = Finding(
+            groups=[centres], radius=radius, elsewhere=False, bare=not any(map(self._is_marked, reading.tiles))
+        )
+        if state.finished:
+            return found
+        if look.hides(centres, radius).any() or look.smeared:
+            return replace(found, unsure=True)
+        return self._account(found, look, reading, Match(self._setup, log))
+
+    def _account(self, found: Finding, look: Look, reading: Reading, match: Match) -> Finding:
+        """Strokes and tiles neither come nor go by themselves, so the record is believed where nothing has stirred."""
+        places = [(tile.cell, np.array(tile.center)) for tile in reading.tiles if tile.cell]
+        since, radius = self._agreed_at, found.radius
+        stirred = [at for _, at in places if since < 0 or look.change(at, _WITH_SIDES * radius, since)]
+        stirred = stirred or [at for _, at in places if look.touched(at, radius, since)]
+        doubts = [doubt for doubt in reading.doubts if doubt.center]
+        fresh = [
+            d for d in doubts if _near(d.center, stirred, radius) and not _near(d.center, self._doubts, radius / 4)
+        ]
+        untouched = frozenset(cell for cell, at in places if not _near(at, stirred, radius / 4))
+        entries = _played(match, replace(reading, doubts=tuple(fresh)), untouched)
+        if entries is None or (look.poor and (entries or fresh)):
+            return replace(found, unsure=True, trouble="differs")
+        self._agreed_at, self._doubts = look.time, [doubt.center for doubt in doubts if doubt.center]
+        unclear = frozenset(cell for cell, at in places if _near(at, self._doubts, radius * _ABOUT))
+        missed = _played(match.after(entries), replace(reading, doubts=()), unclear)
+        self._differences = 0 if missed == [] else self._differences + 1
+        if missed and self._differences >= _LASTING:
+            entries, self._differences = entries + [entry | {"doubt": _LATE} for entry in missed], 0
+        # A hand that left nothing but a doubt may have made a move too faint to read.
+        differs = self._differences >= _LASTING or bool(fresh and not entries and match.state.moves)
+        return replace(found, entries=entries, unsure=self._differences > 0, trouble="differs" if differs else None)
+
+
+def _near(point: Any, others: list[Any], reach: float) -> bool:
+    return any(math.dist(point, other) < reach for other in others)
+
+
+def _played(match: Match, reading: Reading, untouched: frozenset[Cell]) -> list[Entry] | None:
+    """None where no move explains the reading."""
+    try:
+        return match.record.from_photo(match, reading, Shot(untouched=untouched))
+    except NothingMovedError:
+        return []
+    except HivesightError:
+        return None
