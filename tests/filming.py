@@ -1,7 +1,10 @@
 """Short generated games, as frames for the live engine."""
 
+import io
 from functools import cache
 from random import Random
+
+import av
 
 from hivesight_datasets.video import scripts
 from hivesight_datasets.video.demo import plain_film
@@ -38,3 +41,15 @@ def held(*shots, start=0):
     for pixels, seconds in shots:
         for _ in range(round(seconds * 8)):
             yield Frame(time := time + 1 / 8, pixels)
+
+
+def video_file(pictures, seconds=2):
+    """An MP4 that holds each picture still."""
+    with av.open(file := io.BytesIO(), "w", format="mp4") as container:
+        stream = container.add_stream("mpeg4", rate=8, options={"b": "6M"})
+        stream.height, stream.width = pictures[0].shape[:2]
+        for picture in pictures:
+            for _ in range(8 * seconds):
+                container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
+        container.mux(stream.encode())
+    return file.getvalue()
