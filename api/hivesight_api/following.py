@@ -64,21 +64,22 @@ class Following:
             videos.get(db, video.id)
             log, time, lasting = list[Entry](), 0.0, set[str]()
             for step in videos.steps(db, video.id):
-                log, time, lasting = log + step.entries, step.time, lasting | (_LASTING & {*step.misgivings})
+                log, time, lasting = log + step.entries, step.time, lasting | {*step.misgivings}
             taught = sets.taught(db, sets.find(db, video.setup["set"])) if video.setup.get("set") else None
         source, follower = VideoFile(self.file_of(video.id)), Follower(Setup.parse(video.setup), log, taught)
-        source.start = progress.seconds = time
+        source.start, progress.seconds, met = time, time, set[str]()
 
         def keep(frame: Frame, entries: list[Entry]) -> None:
             progress.seconds, progress.moves = frame.time, len(follower.state.standing)
             if entries:
-                step = Step(frame.time, entries, list(follower.misgivings), jpeg_of(frame.pixels))
+                step = Step(frame.time, entries, sorted(met), jpeg_of(frame.pixels))
                 with self._database.writing() as db:
                     videos.add_step(db, video.id, len(follower.log) - len(entries), step)
 
-        *_, end = (event for event in follow(source.frames(progress.stop), follower, keep) if event["event"] == "end")
-        if not progress.stop.is_set():
-            self._finish(video, follower, list(dict.fromkeys([*end["misgivings"], *lasting])))
+        for event in follow(source.frames(progress.stop), follower, keep):
+            met |= _LASTING & {event.get("code")}
+            if event["event"] == "end" and not progress.stop.is_set():
+                self._finish(video, follower, list(dict.fromkeys([*event["misgivings"], *lasting])))
 
     def _match(self, db: Connection, video: Video, log: list[Entry]) -> str:
         stored, first = matches.create(db, video.setup), 0

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import time
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -40,7 +41,12 @@ def files():
 
 
 def ended(client, video_id):
-    return until(lambda: (now := ok(client.get(f"/v1/videos/{video_id}")))["state"] in ("done", "failed") and now)
+    """However busy the machine, it must keep getting further."""
+    now = {"state": "waiting"}
+    while now["state"] in ("waiting", "following"):
+        time.sleep(0.3)  # asking more often only slows the follower down
+        now = until(lambda last=now: (fresh := ok(client.get(f"/v1/videos/{video_id}"))) != last and fresh)
+    return now
 
 
 @pytest.fixture
@@ -98,7 +104,6 @@ def test_a_cancelled_video_leaves_nothing_and_the_next_gets_its_turn(held, serve
     at_third_move(server, first)
     assert [each["state"] for each in ok(server.get("/v1/videos"))["videos"]] == ["waiting", "following"]
     assert server.delete(f"/v1/videos/{first}").status_code == 204
-    assert [each["id"] for each in ok(server.get("/v1/matches"))] in ([], [ended(server, second)["match"]])
     assert ended(server, second)["state"] == "done"
     assert len(ok(server.get("/v1/matches"))) == 1
     assert refusal(server.get(f"/v1/videos/{first}")) == (404, "not-found")
@@ -115,7 +120,10 @@ def test_what_cannot_be_followed_is_refused_and_not_kept(client, monkeypatch):
     assert refusal(client.post(BIG, content=b"no video" * 100)) == (415, "not-an-image")
     assert refusal(client.post(BIG, content=b"")) == (415, "not-an-image")
     assert refusal(client.post(BIG, files={"video": (None, "text")})) == (400, "bad-request")
-    assert refusal(client.post(BIG, content=b"x", headers={"content-type": "multipart/form-data"})) == (400, "bad-request")
+    assert refusal(client.post(BIG, content=b"x", headers={"content-type": "multipart/form-data"})) == (
+        400,
+        "bad-request",
+    )
     assert refusal(client.post("/v1/videos?game=chess", content=video())) == (400, "bad-request")
     assert refusal(client.post(f"{BIG}&set=lost", content=video())) == (404, "not-found")
     assert refusal(client.post(BIG, headers={"content-length": str(videos.MOST_BYTES + 1)})) == (413, "too-large")

@@ -10,7 +10,15 @@ const CORNER = PITCH / Math.sqrt(3);
 const RADIUS = CORNER * 0.97;
 const PENS = ["red", "blue", "green", "purple", "orange", "brown", "pink", "cyan", "black"];
 const POWERS = { double: "2×", steal: "!", extra: "↻", wild: "✱" };
-const SYMBOLS = { flower: "🌼", jar: "🍯", hive: "🛖", dipper: "🥄", bear: "🐻", bee: "🐝" };
+// Plain outlines within 10 units of their middle. Not every device has emoji.
+const SYMBOLS = {
+  flower: "M0-3a4 4 0 1 1 3 3a4 4 0 1 1-3 3a4 4 0 1 1-3-3a4 4 0 1 1 3-3z",
+  jar: "M-5-8h10v3l2 2v11h-14v-11l2-2zM-5-5h10",
+  hive: "M-9 8a9 16 0 0 1 18 0zM-8 2h16M-6-3h12",
+  dipper: "M-8 8l9-9M-2-4l5-5l6 6l-5 5z",
+  bear: "M-6-2a3 3 0 1 1 4-4h4a3 3 0 1 1 4 4a7 7 0 1 1-12 0zM0 3v1",
+  bee: "M-9 3a9 5 0 1 0 18 0a9 5 0 1 0-18 0M-3-1v8M3-1v8M0-2c-9-9 9-9 0 0",
+};
 
 /** @typedef {number[]} Cell */
 /** @type {(cell: Cell) => number[]} */
@@ -74,24 +82,24 @@ function moveMarks({ start, end, cells = [], edges = [] }, name) {
   ];
 }
 
-function hivePiece({ cell, piece, height = 1 }, angle) {
+function hivePiece({ cell, piece, number = "", height = 1 }, angle) {
   const at = centre(cell);
   const below = Array.from({ length: height - 1 }, (_, level) => hexagon(at, "below", RADIUS * (1 - 0.09 * level)));
-  const kind = piece ?? "??";
   return svg(
     "g",
-    { class: `piece ${kind[0] === "b" ? "black" : "white"} insect-${kind[1]}` },
-    piece && svg("title", {}, pieceName(piece)),
+    { class: `piece ${piece[0] === "b" ? "black" : "white"} insect-${piece[1]}` },
+    svg("title", {}, pieceName(piece)),
     below,
     hexagon(at, "face", RADIUS * (1 - 0.09 * (height - 1))),
-    upright(at, "letter", kind[1], angle),
+    upright(at, "letter", piece[1] + number, angle),
     height > 1 && upright(out(at, -1.5 - angle / 60, 32), "tag", `↑${height}`, angle),
   );
 }
 
 function combTile({ cell, edges, power }, angle) {
   const at = centre(cell);
-  const symbol = (name, side) => upright(out(at, side, 0.33 * PITCH), "symbol", SYMBOLS[name] ?? "?", angle);
+  const symbol = (name, side) =>
+    svg("path", { class: "symbol", d: SYMBOLS[name], transform: `translate(${out(at, side, 0.34 * PITCH)}) rotate(${-angle})` });
   const wedge = (name, side) =>
     svg("polygon", {
       class: `wedge ${name}`,
@@ -150,7 +158,7 @@ export function drawBoard(tiles, { last, hint, asked = [], room = [], colours, l
   const angle = like ? photoAngle(tiles) : 0;
   const spare = PENS.filter((name) => !colours?.includes(name));
   const pen = (/** @type {number} */ player) => paint(colours?.[player] ?? spare[player % spare.length]);
-  const draw = (tile) => (colours ? printedCell : tile.edges ? combTile : hivePiece)(tile, angle, pen);
+  const draw = (tile) => (tile.edges ? combTile : tile.piece ? hivePiece : printedCell)(tile, angle, pen);
   const drawn = tiles.map((tile) => [draw(tile)].flat());
   const named = (cell) => upright(out(centre(cell), 1.5 - angle / 60, 42), "tag", String(cell), angle);
   const layers = [

@@ -11,9 +11,11 @@ import { language, signed, translated } from "../words.js";
 export const isWritten = (match) => "uhp" in match.details;
 
 /** @param {Match} match @param {number} player */
-export const playerName = (match, player) =>
-  match.sides[player]?.join(" & ") ??
-  (isWritten(match) ? t(player ? "side.Black" : "side.White") : t("replay.player", { n: player + 1 }));
+export function playerName(match, player) {
+  const colour = /** @type {string[] | undefined} */ (match.details.colours)?.[player];
+  const unnamed = isWritten(match) ? t(colour === "black" ? "side.Black" : "side.White") : t("replay.player", { n: player + 1 });
+  return match.sides[player]?.join(" & ") ?? unnamed;
+}
 
 /** @param {Schemas["MatchSummary"]} match */
 export const titleOf = (match) =>

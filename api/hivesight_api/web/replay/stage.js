@@ -15,6 +15,14 @@ function marksOf(move) {
   return { start, end: cells ? null : cell, cells, edges, wrong: move.violations.length > 0 };
 }
 
+/** The move list tells pieces of a kind apart by number, so the board does too. @param {Match} then */
+function numbered({ board, moves }) {
+  const made = moves.filter((move) => !move.taken_back && move.details.uhp).map((move) => move.details);
+  const last = made.filter(({ tile }, at) => made.findLastIndex((each) => each.tile === tile) === at);
+  const number = ({ cell }) => String(last.findLast((each) => String(each.cell) === String(cell))?.uhp).match(/^\w\w(\d)/)?.[1];
+  return board.map((tile) => ({ ...tile, number: number(tile) }));
+}
+
 /** A score from a photo has its comb in the reading. @param {Move | undefined} move */
 async function photographed(move) {
   const reading = move?.reading ? await orNull(ask("GET", `readings/${move.reading}`)) : null;
@@ -25,7 +33,7 @@ async function photographed(move) {
 export async function boards(match, then, move, hint) {
   /** @type {any[]} */
   const tiles =
-    then.board.length && !(move?.reading && "board" in move.details) ? then.board : await photographed(move);
+    then.board.length && !(move?.reading && "board" in move.details) ? numbered(then) : await photographed(move);
   if (!tiles.length && (move || !match.board.length)) {
     return h("p", { class: "card faint" }, t(move ? "replay.noBoard" : "replay.start"));
   }
@@ -39,7 +47,7 @@ export async function boards(match, then, move, hint) {
     ? []
     : match.board.map(({ cell }) => cell);
   const colours = /** @type {string[] | undefined} */ (match.details.colours);
-  return drawBoard(tiles, { last: marksOf(move), hint, room, colours });
+  return drawBoard(tiles, { last: marksOf(move), hint, room, colours, like: true });
 }
 
 /** @param {Match} match @param {Move | undefined} move */
