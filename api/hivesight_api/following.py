@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hivesight_api.hall.table import jpeg_of
+from hivesight_api.hall.batches import jpeg_of
 from hivesight_api.service import Service
 from hivesight_api.store import frames, matches, sets, videos
 from hivesight_api.store.database import Connection

@@ -99,7 +99,11 @@ function hivePiece({ cell, piece, number = "", height = 1 }, angle) {
 function combTile({ cell, edges, power }, angle) {
   const at = centre(cell);
   const symbol = (name, side) =>
-    svg("path", { class: "symbol", d: SYMBOLS[name], transform: `translate(${out(at, side, 0.34 * PITCH)}) rotate(${-angle})` });
+    svg("path", {
+      class: "symbol",
+      d: SYMBOLS[name],
+      transform: `translate(${out(at, side, 0.34 * PITCH)}) rotate(${-angle})`,
+    });
   const wedge = (name, side) =>
     svg("polygon", {
       class: `wedge ${name}`,

@@ -61,7 +61,8 @@ function videoItem(video) {
 let drawn = "";
 let pressed = false; // a button that is replaced under a finger loses the tap
 addEventListener("pointerdown", () => (pressed = true), { capture: true });
-for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => setTimeout(() => (pressed = false), 100), { capture: true });
+for (const name of ["pointerup", "pointercancel"])
+  addEventListener(name, () => setTimeout(() => (pressed = false), 100), { capture: true });
 
 function draw() {
   const now = JSON.stringify([[...uploads].map(({ name, share }) => [name, Math.floor(share * 100)]), known]);
@@ -139,10 +140,19 @@ export function videoPanel({ query = () => new URLSearchParams() } = {}) {
   refresh().then(() => {
     panel.hidden = !known; // guests may send none
     const asked = query();
-    const options = (known?.games ?? []).map((each) => [[each.game, each.mode].filter(Boolean).join(" "), gameName(each)]);
-    const chosen = options.find(([value]) => [asked.get("game"), `${asked.get("game")} ${asked.get("mode")}`].includes(value));
+    const options = (known?.games ?? []).map((each) => [
+      [each.game, each.mode].filter(Boolean).join(" "),
+      gameName(each),
+    ]);
+    const chosen = options.find(([value]) =>
+      [asked.get("game"), `${asked.get("game")} ${asked.get("mode")}`].includes(value),
+    );
     const counts = [["", t("video.anyPlayers")], ...["1", "2", "3", "4"].map((count) => [count, count])];
-    redraw(games, field(t("video.game"), select(options, chosen?.[0])), field(t("video.players"), select(counts, asked.get("players") ?? "")));
+    redraw(
+      games,
+      field(t("video.game"), select(options, chosen?.[0])),
+      field(t("video.players"), select(counts, asked.get("players") ?? "")),
+    );
   });
   return panel;
 }

@@ -13,7 +13,9 @@ export const isWritten = (match) => "uhp" in match.details;
 /** @param {Match} match @param {number} player */
 export function playerName(match, player) {
   const colour = /** @type {string[] | undefined} */ (match.details.colours)?.[player];
-  const unnamed = isWritten(match) ? t(colour === "black" ? "side.Black" : "side.White") : t("replay.player", { n: player + 1 });
+  const unnamed = isWritten(match)
+    ? t(colour === "black" ? "side.Black" : "side.White")
+    : t("replay.player", { n: player + 1 });
   return match.sides[player]?.join(" & ") ?? unnamed;
 }
 

@@ -19,7 +19,8 @@ function marksOf(move) {
 function numbered({ board, moves }) {
   const made = moves.filter((move) => !move.taken_back && move.details.uhp).map((move) => move.details);
   const last = made.filter(({ tile }, at) => made.findLastIndex((each) => each.tile === tile) === at);
-  const number = ({ cell }) => String(last.findLast((each) => String(each.cell) === String(cell))?.uhp).match(/^\w\w(\d)/)?.[1];
+  const number = ({ cell }) =>
+    String(last.findLast((each) => String(each.cell) === String(cell))?.uhp).match(/^\w\w(\d)/)?.[1];
   return board.map((tile) => ({ ...tile, number: number(tile) }));
 }
 
