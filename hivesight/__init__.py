@@ -3,7 +3,7 @@
 The names in `__all__` are the whole Python interface. Every submodule is internal and may change.
 """
 
-from hivesight.functions import read
+from hivesight.functions import draw, read, score, watch
 from hivesight_rules.errors import (
     BadRequestError,
     HivesightError,
@@ -62,5 +62,11 @@ __all__ = [
     "TooLargeError",
     "Violation",
     "WrongGameError",
+    "__version__",
+    "draw",
     "read",
+    "score",
+    "watch",
 ]
+
+__version__ = "0.1.0"  # the package takes it from here

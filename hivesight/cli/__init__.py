@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from hivesight import __version__
 from hivesight.cli import judging, learning, recording, refereeing, serving, watching
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -17,9 +18,7 @@ for module in (judging, watching, serving, learning, refereeing, recording):
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print("hivesight", version("hivesight"))
+        print("hivesight", __version__)
         raise typer.Exit
 
 

@@ -1,13 +1,14 @@
 """`hivesight read` and `hivesight score`."""
 
+from contextlib import closing
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from hivesight.cli import printing
+from hivesight.cli import batch, printing
 from hivesight.cli.options import (
     MODE,
     AsJson,
@@ -22,32 +23,28 @@ from hivesight.cli.options import (
     contents,
     edition_in,
 )
-from hivesight.cli.report import Report, fatal
+from hivesight.cli.report import CsvReport, Report, fatal
 from hivesight.functions import learned
 from hivesight_rules import codec
-from hivesight_rules.games import game_or_auto
+from hivesight_rules.errors import HivesightError
 from hivesight_rules.options import Options
-from hivesight_rules.reading import Reading
 
-if TYPE_CHECKING:
-    from hivesight_vision.photo.decode import Photo
+_PHOTOS = typer.Argument(metavar="PHOTO...", help="Photos, or folders of them.", show_default=False)
+_JOBS = typer.Option(min=1, metavar="N", help="Photos at a time. By default, one for each core.")
 
 
-def _draw(photo: "Photo", reading: Reading, folder: Path, taken: set[str], report: Report) -> None:
-    from hivesight_vision.photo.draw import draw
-
-    stem = Path(reading.source or "photo").stem
-    names = (f"{stem}.reading{f'-{number}' * (number > 1)}.jpg" for number in count(1))
+def _save_drawing(jpeg: bytes, source: str, folder: Path, taken: set[str], report: Report) -> None:
+    names = (f"{Path(source).stem}.reading{f'-{number}' * (number > 1)}.jpg" for number in count(1))
     name = next(name for name in names if name.lower() not in taken)
     taken.add(name.lower())
     try:
-        draw(photo, reading).save(folder / name, quality=90)
+        (folder / name).write_bytes(jpeg)
     except OSError as error:
         report.problem(f"Cannot write {folder / name}: {error.strerror}.")
 
 
 def read(
-    photos: Annotated[list[str], typer.Argument(metavar="PHOTO...", show_default=False)],
+    photos: Annotated[list[str], _PHOTOS],
     game: GameOrAuto = "honeycombs",
     mode: Annotated[str | None, MODE] = None,
     players: Players = None,
@@ -57,31 +54,35 @@ def read(
     set_name: SetName = None,
     data: Data = None,
     as_json: AsJson = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print a table, with a row for each board.")] = False,
     draw: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each photo with its reading drawn on.")
     ] = None,
     edition: EditionFile = None,
+    jobs: Annotated[int | None, _JOBS] = None,
 ) -> None:
     """Read photos of a table and judge them."""
-    from hivesight_vision.photo.decode import open_photo
-    from hivesight_vision.pipeline import read_photo
-
+    if as_json and as_csv:
+        raise typer.BadParameter("Choose one of --json and --csv.")
     try:
         if draw:
             draw.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise typer.BadParameter(f"Cannot make the folder {draw}: {error.strerror}.", param_hint="--draw") from None
-    options, report = Options.parse(mode, players, dealt, house_rules, to_move), Report(as_json)
-    options = replace(options, edition=edition_in(edition))
+    options = replace(Options.parse(mode, players, dealt, house_rules, to_move), edition=edition_in(edition))
     with fatal(status=2):
         taught = learned(set_name, data)
+    photos, report = batch.photos_in(photos), CsvReport() if as_csv else Report(as_json)
     taken = {Path(source).name.lower() for source in photos}  # a drawing never replaces a photo or another drawing
-    for source in photos:
-        with report.attempt(source):
-            photo = open_photo(source)
-            report.reading(reading := read_photo(photo, game_or_auto(game), options, source, taught))
-            if draw:
-                _draw(photo, reading, draw, taken, report)
+    with closing(batch.outcomes(batch.Job(game, options, taught, draw is not None), photos, jobs)) as outcomes:
+        for source, outcome in zip(photos, batch.with_progress(outcomes, len(photos)), strict=True):
+            if isinstance(outcome, HivesightError):
+                report.failure(source, outcome)
+                continue
+            reading, drawing = outcome
+            report.reading(reading)
+            if draw and drawing:
+                _save_drawing(drawing, source, draw, taken, report)
     raise typer.Exit(int(report.failed))
 
 

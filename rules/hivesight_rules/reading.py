@@ -4,8 +4,9 @@ Pixels are those of the upright photo at full size. `docs/reading.md` describes 
 """
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, ClassVar
 
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.radioactive_bees.surface import Award
@@ -184,8 +185,14 @@ class Reading:
     timings_ms: dict[str, float] = field(default_factory=dict, compare=False)
     edition: dict[str, Any] | None = None  # the keys of the edition file that it was judged by, if any
 
+    _drawn: ClassVar[Callable[[Any], bytes | None]]  # the package that can draw puts this here
+
     def __post_init__(self) -> None:
         object.__setattr__(self, "sure", not self.doubts)
+
+    def _repr_jpeg_(self) -> bytes | None:
+        """How a notebook shows it."""
+        return Reading._drawn(self)
 
     @property
     def tiles(self) -> tuple[Tile, ...]:

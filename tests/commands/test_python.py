@@ -1,0 +1,133 @@
+"""The Python functions beside `read`, and `hivesight read` on many photos."""
+
+import csv
+import io
+import json
+import os
+import pickle
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+
+import cv2
+import filming
+import numpy as np
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+import hivesight
+from hivesight.cli import app
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="module")
+def reading(sample):
+    return hivesight.read(sample.read_bytes())
+
+
+def test_the_version_is_the_commands():
+    assert run("--version").stdout.split() == ["hivesight", hivesight.__version__]
+    assert re.fullmatch(r"\d+\.\d+\.\d+", hivesight.__version__)
+
+
+def test_score_takes_a_reading_in_any_form(reading, tmp_path):
+    (path := tmp_path / "saved.json").write_text(reading.to_json(), "utf-8-sig")
+    forms = [reading, reading.to_dict(), reading.to_json(), path.read_text("utf-8"), path.read_bytes(), path, str(path)]
+    assert [hivesight.score(form) for form in forms] == [reading] * len(forms)
+    command = json.loads(run("score", path, "--dealt", 26, "--house-rule", "removed-is-free", "--json").stdout)
+    assert hivesight.score(reading, dealt=26, house_rules=["removed-is-free"]).to_dict() == command
+    assert command["boards"][0]["score"]["total"] < reading.boards[0].score.total
+
+
+def test_score_takes_a_typed_board_and_refuses_what_is_none(tmp_path):
+    tiles = [{"cell": (0, 0), "edges": ("jar",) * 6}, {"cell": (1, 0), "edges": ("jar",) * 6}]
+    typed = hivesight.score({"game": "honeycombs", "boards": [{"tiles": tiles}]})
+    assert (typed.boards[0].score.matches, typed._repr_jpeg_()) == (1, None)
+    for wrong in (3, {"game": object()}, "{", b""):
+        with pytest.raises(hivesight.BadRequestError):
+            hivesight.score(wrong)
+    with pytest.raises(hivesight.NotFoundError):
+        hivesight.score(tmp_path / "missing.json")
+    with pytest.raises(hivesight.BadRequestError, match="Only a reading of a photo"):
+        hivesight.draw(typed)
+
+
+def test_draw_makes_the_commands_picture_and_a_notebook_shows_it(sample, tmp_path):
+    reading = hivesight.read(sample.read_bytes())
+    run("read", sample, "--draw", tmp_path)
+    written = np.asarray(Image.open(tmp_path / "sample.reading.jpg"), float)
+    shown = Image.open(io.BytesIO(hivesight.score(reading)._repr_jpeg_()))
+    half = cv2.resize(cv2.imread(str(sample)), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    for picture in (hivesight.draw(reading), shown, hivesight.draw(reading, half)):
+        assert np.abs(np.asarray(picture) - written).mean() < 4
+    with pytest.raises(hivesight.BadRequestError, match="not the reading's photo"):
+        hivesight.draw(reading, half[:300])
+    with pytest.raises(hivesight.NotFoundError, match="image"):
+        hivesight.draw(pickle.loads(pickle.dumps(reading)))
+
+
+def test_watch_yields_the_commands_events(tmp_path):
+    (stills, totals), path = filming.stills(), tmp_path / "game.avi"
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), 8, filming.SIZE)
+    for frame in filming.held(*((still, 3) for still in stills[:3])):
+        video.write(frame.pixels)
+    video.release()
+    events = list(hivesight.watch(path, mode="big", players=2))
+    printed = run("watch", path, "--mode", "big", "--players", 2, "--json").stdout
+    assert events == [json.loads(line) for line in printed.splitlines()]
+    assert (events[-1]["event"], sum(events[-1]["totals"])) == ("end", sum(totals[2]))
+    with pytest.raises(hivesight.BadRequestError):
+        hivesight.watch(path, game="chess")
+
+
+@pytest.fixture
+def folder(sample, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("IMG_10.JPG", "img_9.jpeg", "more/=1+1.jpg", "._img_9.jpeg", ".thumbnails/a.jpg", "a.reading.jpg"):
+        (path := tmp_path / "photos" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(sample, path)
+    for name in ("notes.txt", "cut.png"):
+        (tmp_path / "photos" / name).write_text("no picture")
+    (tmp_path / "empty").mkdir()
+    return "photos"
+
+
+def test_a_folder_gives_its_photos_in_order_however_many_processes_read_them(folder, reading):
+    command = [sys.executable, "-m", "hivesight", "read", "empty", folder, "--json", "--jobs=2", "--draw=drawn"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    lines = [json.loads(line) for line in result.stdout.splitlines()]
+    names = ["cut.png", "img_9.jpeg", "IMG_10.JPG", f"more{os.sep}=1+1.jpg"]
+    assert [line["source"] for line in lines] == ["empty", *(f"photos{os.sep}{name}" for name in names)]
+    assert [line["error"]["code"] for line in lines[:2]] == ["not-found", "not-an-image"]
+    assert [line["boards"] for line in lines[2:]] == [reading.to_dict()["boards"]] * 3
+    assert (result.returncode, result.stderr, len(os.listdir("drawn"))) == (1, "", 3)  # noqa: PTH208
+
+
+def test_csv_has_a_row_for_each_board_and_runs_no_formula(folder, reading, monkeypatch):
+    monkeypatch.chdir("photos/more")
+    result = run("read", "=1+1.jpg", "missing.jpg", "--csv")
+    read, missing = csv.DictReader(io.StringIO(result.stdout))
+    score = reading.boards[0].score
+    expected = ["'=1+1.jpg", "15", str(score.total), str(score.cores), "no", ""]
+    assert [read[name] for name in ("source", "tiles", "total", "cores", "legal", "error")] == expected
+    assert (missing["error"], missing["total"], result.exit_code) == ("not-found", "", 1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_progress_shows_on_a_terminal_and_stays_out_of_the_results():
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "hivesight", "read", "missing-1.jpg", "missing-2.jpg", "--json"]
+    printed = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal).stdout
+    os.close(terminal)
+    shown = b""
+    with suppress(OSError), os.fdopen(screen, "rb", 0) as file:
+        while part := file.read(1000):
+            shown += part
+    assert b"Read 1 of 2" in shown
+    assert [json.loads(line)["error"]["code"] for line in printed.splitlines()] == ["not-found"] * 2
