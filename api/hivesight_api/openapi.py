@@ -43,6 +43,15 @@ def _answers(document: Document, operation: Document) -> list[Document]:
     return [document["components"]["schemas"][name] for name in names]
 
 
+def _type_files(operation: Document) -> None:
+    for response in operation["responses"].values():
+        for kind, content in response.get("content", {}).items():
+            if kind != "application/json":
+                content.setdefault(
+                    "schema", {"type": "string"} | ({} if kind.startswith("text/") else {"format": "binary"})
+                )
+
+
 def describe(app: FastAPI, access: Access) -> Document:
     servers = [{"url": access.public_url}] if access.public_url else None
     document = get_openapi(
@@ -55,6 +64,7 @@ def describe(app: FastAPI, access: Access) -> Document:
             operation["security"] = (
                 [] if path == "/healthz" else needed + [{}] * (not access.token or bool(access.guests))
             )
+            _type_files(operation)
             if method.upper() in WRITES:
                 operation.setdefault("parameters", []).append(_KEY)
             for schema in _answers(document, operation) if path.startswith(PREFIX) else ():
