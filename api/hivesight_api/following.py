@@ -65,7 +65,9 @@ class Following:
             log, time, lasting = list[Entry](), 0.0, set[str]()
             for step in videos.steps(db, video.id):
                 log, time, lasting = log + step.entries, step.time, lasting | {*step.misgivings}
-            taught = sets.taught(db, sets.find(db, video.setup["set"])) if video.setup.get("set") else None
+            taught = None
+            with suppress(NotFoundError):  # a set that has been deleted since is no reason to lose the video
+                taught = sets.taught(db, sets.find(db, video.setup["set"])) if video.setup.get("set") else None
         source, follower = VideoFile(self.file_of(video.id)), Follower(Setup.parse(video.setup), log, taught)
         source.start, progress.seconds, met = time, time, set[str]()
 

@@ -5,6 +5,7 @@ import { GAMES, gameName } from "../games/index.js";
 import { partOf } from "../match/names.js";
 import { photoOptions, shownMatch } from "../match/session.js";
 import { importRecord, isRecord } from "../records/import.js";
+import { isVideo, offerVideo } from "../records/video.js";
 import { ask, isPassing, newKey } from "../server.js";
 import { t } from "../words.js";
 import { buttonRow, filePicker } from "./parts.js";
@@ -160,6 +161,10 @@ function read(file) {
   const match = shownMatch();
   if (!file || !may.write) return;
   if (may.browse && file instanceof File && isRecord(file)) return openRecord(file);
+  if (may.host && file instanceof File && isVideo(file)) {
+    offerVideo(file);
+    return go("#more");
+  }
   if (!match) return readImage(file, "auto");
   const wish = new URLSearchParams(/** @type {any} */ (wished ?? partOf(match).wish?.(match)));
   wished = null;

@@ -1,6 +1,7 @@
 // A written game of Hive, from a file or pasted, as a match.
-import { button, field, form, guarded, h, linkButton, redraw } from "../dom.js";
+import { button, field, form, h, linkButton, redraw } from "../dom.js";
 import { Failure } from "../failure.js";
+import { filePicker } from "../page/parts.js";
 import { ask } from "../server.js";
 import { replayAddress } from "./downloads.js";
 import { remarks } from "./forms.js";
@@ -29,9 +30,7 @@ export function importPanel({ onMatch = openReplay } = {}) {
     redraw(results, h("p", {}, t("import.done", { n: games.length })), games.map(shown));
   };
   // No `accept`: phones grey out files whose ending they do not know.
-  const picker = h("input", { type: "file", hidden: true, "data-key": "record-file" });
-  const picked = () => picker.files?.[0] && send(picker.files[0]).finally(() => (picker.value = ""));
-  picker.addEventListener("change", guarded(picked));
+  const picker = filePicker({}, send);
   const pasted = (/** @type {FormData} */ data) => {
     const text = String(data.get("record"));
     if (!text.trim()) throw new Failure({ code: "bad-request", reason: "not-a-record" });

@@ -1,11 +1,13 @@
 // A video of a game: its upload, and how far the server has followed it.
 /** @import { Schemas } from "../api.d.ts" */
-import { announce, button, confirmFirst, field, guarded, h, linkButton, redraw, select } from "../dom.js";
+import { troubleText } from "../camera/words.js";
+import { announce, button, confirmFirst, field, h, linkButton, redraw, select } from "../dom.js";
 import { Failure } from "../failure.js";
+import { filePicker } from "../page/parts.js";
 import { ask, orNull } from "../server.js";
-import { when } from "../words.js";
+import { knows, translated, when } from "../words.js";
 import { replayAddress } from "./downloads.js";
-import { clock, gameName, t, warningText } from "./words.js";
+import { clock, gameName, t } from "./words.js";
 
 const POLL_MS = 1000;
 const LISTED = 8;
@@ -16,12 +18,20 @@ const uploads = new Set();
 let known = null;
 /** @type {HTMLElement | null} */
 let list = null;
+/** @type {File | null} */
+let offered = null;
 let timer = 0;
 
 addEventListener("beforeunload", (event) => uploads.size > 0 && event.preventDefault());
 
 const isPending = (/** @type {Schemas["Video"]} */ { state }) => state === "waiting" || state === "following";
 const bar = (value, label) => h("progress", { value, "aria-label": label });
+
+/** A warning is a camera's trouble, or a reason of its own to check the match. */
+const warningText = ({ code, message }) =>
+  knows(`video.warning.${code}`)
+    ? translated("video.warning", code, message)
+    : troubleText({ trouble: message, alert: { code } });
 
 function item(name, action, ...rest) {
   return h("li", { class: "stack" }, h("div", { class: "row ends" }, h("b", {}, name), action), rest);
@@ -53,7 +63,7 @@ function videoItem(video) {
     button("✕", remove, { ...key, class: "quiet", "aria-label": t("video.forget") }),
     verdict && h("p", { class: video.sure ? "good" : null }, `${gameName(video)} · ${verdict}`),
     video.error && h("p", { class: "bad" }, new Failure(video.error).message),
-    video.warnings.map((warning) => h("p", { class: "bad" }, warningText(warning))),
+    video.warnings?.map((warning) => h("p", { class: "bad" }, warningText(warning))),
     video.match && linkButton(t("video.check"), replayAddress(video.match), { "data-key": `open ${video.id}` }),
   );
 }
@@ -85,7 +95,7 @@ async function refresh() {
 }
 
 /** @param {File} file @param {URLSearchParams} query of `POST /v1/videos` */
-export async function uploadVideo(file, query) {
+async function send(file, query) {
   const { most_bytes: most } = known ?? (await ask("GET", "videos?limit=1"));
   const values = { n: Math.round(most / 1e9) };
   if (file.size > most) throw new Failure({ code: "too-large", reason: "video-too-large", values });
@@ -108,51 +118,50 @@ export async function uploadVideo(file, query) {
   }
 }
 
-/** @param {{ query?: () => URLSearchParams }} [options] `query` has the page's choices: game, mode, rules and set */
-export function videoPanel({ query = () => new URLSearchParams() } = {}) {
-  const games = h("div", { class: "fields" });
-  const picker = h("input", { type: "file", accept: "video/*,.mkv,.mts,.ts", hidden: true, "data-key": "video-file" });
-  const picked = () => {
-    const [file] = picker.files ?? [];
-    picker.value = "";
-    const [kind, players] = [...games.querySelectorAll("select")].map(({ value }) => value);
-    const asked = new URLSearchParams(query());
-    if (kind && kind.split(" ")[0] !== asked.get("game")) for (const name of ["set", "house_rule"]) asked.delete(name);
-    for (const [at, value] of (kind?.split(" ") ?? []).entries()) asked.set(["game", "mode"][at], value);
-    if (players) asked.set("players", players);
-    else asked.delete("players");
-    return file && uploadVideo(file, asked);
+/** @param {File} file */
+export const isVideo = (file) => file.type.startsWith("video/") || /\.(mkv|mts|mov|mp4)$/i.test(file.name);
+
+/** A dropped video waits in the panel, until its game has been chosen. @param {File} file */
+export function offerVideo(file) {
+  offered = file;
+}
+
+/** @param {{ game?: string, settings?: () => Promise<Record<string, string | null | undefined>> }} [page] what it has chosen */
+export function videoPanel({ game, settings } = {}) {
+  const counts = [["", t("video.anyPlayers")], ...["1", "2", "3", "4", "5", "6"].map((count) => [count, count])];
+  const [kind, players] = [
+    select([], null, { "data-key": "video-game" }),
+    select(counts, "", { "data-key": "video-players" }),
+  ];
+  const start = async (/** @type {File} */ file) => {
+    const [chosen, mode] = kind.value.split(" ");
+    const fields = Object.entries({ ...(await settings?.()), game: chosen, mode, players: players.value });
+    await send(file, new URLSearchParams(/** @type {string[][]} */ (fields.filter(([, value]) => value))));
   };
-  picker.addEventListener("change", guarded(picked));
+  const picker = filePicker({ accept: "video/*,.mkv,.mts" }, start);
+  const dropped = offered;
+  const takeDropped = () => {
+    offer?.remove();
+    return dropped && start(dropped);
+  };
+  const offer = dropped && button(t("video.send", { name: dropped.name }), takeDropped, { class: "main" });
   list = h("ul", { class: "stack", hidden: true });
-  drawn = "";
+  [drawn, offered] = ["", null];
   draw();
-  const panel = h(
+  const option = (each) => h("option", { value: [each.game, each.mode ?? ""].join(" ") }, gameName(each));
+  refresh().then(() => {
+    kind.append(...(known?.games ?? []).map(option));
+    kind.selectedIndex = Math.max(known?.games.findIndex((each) => each.game === game) ?? 0, 0);
+  });
+  return h(
     "section",
     { class: "card" },
     h("h2", {}, t("video.title")),
     h("p", { class: "faint" }, t("video.help")),
-    games,
+    h("div", { class: "fields" }, field(t("video.game"), kind), field(t("video.players"), players)),
+    offer,
     button(t("video.choose"), () => picker.click(), { "data-key": "video" }),
     picker,
     list,
   );
-  refresh().then(() => {
-    panel.hidden = !known; // guests may send none
-    const asked = query();
-    const options = (known?.games ?? []).map((each) => [
-      [each.game, each.mode].filter(Boolean).join(" "),
-      gameName(each),
-    ]);
-    const chosen = options.find(([value]) =>
-      [asked.get("game"), `${asked.get("game")} ${asked.get("mode")}`].includes(value),
-    );
-    const counts = [["", t("video.anyPlayers")], ...["1", "2", "3", "4"].map((count) => [count, count])];
-    redraw(
-      games,
-      field(t("video.game"), select(options, chosen?.[0])),
-      field(t("video.players"), select(counts, asked.get("players") ?? "")),
-    );
-  });
-  return panel;
 }

@@ -1,5 +1,5 @@
 // The text of records, videos and the replay.
-import { translated, wordsOf } from "../words.js";
+import { wordsOf } from "../words.js";
 
 export const t = await wordsOf(import.meta.url);
 
@@ -10,6 +10,3 @@ export const gameName = ({ game, mode }) => t(mode ? `mode.${mode}` : `game.${ga
 
 /** @param {number} seconds */
 export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
-
-/** @param {{ code: string, message: string }} warning */
-export const warningText = ({ code, message }) => translated("video.warning", code, message);
