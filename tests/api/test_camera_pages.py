@@ -59,7 +59,6 @@ def test_a_phone_is_invited_aimed_kept_awake_and_replaced(browser):
         for page in (first, setup):
             expect(page.get_by_text("px across")).to_be_visible()
         expect(setup.locator(".sight circle")).to_have_count(7)
-        first.screenshot(path="/tmp/cameras/phone.png"); setup.screenshot(path="/tmp/cameras/setup.png")
 
         asleep = first.get_by_text("The screen may go to sleep")
         expect(asleep).to_be_hidden()
@@ -74,5 +73,4 @@ def test_a_phone_is_invited_aimed_kept_awake_and_replaced(browser):
         assert first.evaluate("locks.map((lock) => lock.released)") == [True, True]
         second.get_by_role("button", name="Arrêter").click()
         expect(setup.get_by_text("No phone is filming")).to_be_visible()
-        setup.screenshot(path="/tmp/cameras/setup2.png")
     assert faults == []

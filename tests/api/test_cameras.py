@@ -21,7 +21,8 @@ from hivesight_api.store import matches
 from hivesight_api.store.database import Database
 from hivesight_datasets.video.film import RATE
 from hivesight_rules.errors import StorageError
-from hivesight_vision.video.sources import Frame, Loss, Outage, pushed
+from hivesight_vision.video.alerts import CAUSES, TROUBLES
+from hivesight_vision.video.sources import Frame, Loss, Outage, device, pushed, stream
 
 BIG = {"game": "honeycombs", "mode": "big", "players": 2}
 OWNER = {"Authorization": "Bearer key"}
@@ -77,6 +78,7 @@ def test_a_second_phone_films_only_if_it_asks_to_take_over(client, patient, monk
     assert send("phone=second&take_over=true").status_code == 204
     assert [send(query).status_code for query in ("phone=first", "phone=second")] == [409, 204]
     monkeypatch.setattr(phones, "SILENCE", 0)
+    assert send("phone=second").status_code == 204
     assert send("phone=first").status_code == 204
 
 
@@ -204,6 +206,7 @@ def test_the_set_up_view_measures_the_tiles_and_says_what_to_change():
             return until(seen)
 
         assert camera_with(np.full((90, 160, 3), 128, np.uint8), bool)["advice"] == {"no-tiles"}
+        assert camera_with(stills()[0][0], lambda camera: camera["tile_size"])["advice"] == set()
         good = camera_with(stills()[0][-1], lambda camera: len(camera["tiles"]) == 7)
         tiles = np.array(good["tiles"])
         apart = np.sort(np.linalg.norm(tiles[:, None] - tiles, axis=2))[:, 1].mean()
@@ -217,3 +220,5 @@ def test_every_language_has_every_text():
     folder = files("hivesight_api") / "web/camera/text"
     english, *others = (json.loads((folder / f"{tag}.json").read_bytes()) for tag in ("en", "pt", "it", "fr", "ru"))
     assert [list(words) for words in others] == [list(english)] * 4
+    outages = [each for module in (device, pushed, stream) for each in vars(module).values() if type(each) is Outage]
+    assert {f"camera.{code}" for code in [*TROUBLES, *CAUSES, *(each.code for each in outages)]} <= english.keys()

@@ -181,6 +181,25 @@ def test_a_config_file_reads_the_same_however_it_is_saved(video, encoding, newli
     ]
 
 
+def test_no_break_spaces_in_a_config_file_are_spaces(tmp_path):
+    (path := tmp_path / "tables.toml").write_text('[[table]]\nsource\xa0=\xa0"phone"', "utf-8")
+    assert [table.source.label for table in table_configs([], path, DEFAULTS)] == ["phone"]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"[[table]]\nsource = rtsp://me:s3cret@127.0.0.1/\n#", "line 2"),
+        (b"[[table]]\nname = 'Caf\xe9'", "not in UTF-8"),
+    ],
+)
+def test_an_unreadable_config_file_is_refused_without_its_passwords(tmp_path, data, cause):
+    (path := tmp_path / "tables.toml").write_bytes(data)
+    with pytest.raises(BadRequestError, match=cause) as refusal:
+        table_configs([], path, DEFAULTS)
+    assert "s3cret" not in str(refusal.value)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

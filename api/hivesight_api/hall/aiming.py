@@ -7,12 +7,13 @@ from pydantic import BaseModel, Field
 
 from hivesight_api.hall.condition import Status
 from hivesight_api.hall.table import LiveTable
-from hivesight_vision.video.alerts import CAUSES
+from hivesight_vision.video.alerts import CAUSES, TROUBLES
 
 _SLOWEST = 4  # frames a second, below which a quick hand passes unseen
 _ROOM = 1.5  # tile sizes from a tile's middle to the picture's edge: room for one more beside it
 _ADVICE = CAUSES | {
-    "no-tiles": "No tile is in view. Lay a few together in the middle of the table, to measure them.",
+    "wrong-game": TROUBLES["wrong-game"],
+    "no-tiles": "No tile is in view. Lay one in the middle of the table, to measure it.",
     "edge": "Tiles lie at the edge of the picture: point the camera at them, or move it further away.",
     "slow": "Few frames arrive, so hands may be missed: add light, check the network, or follow fewer tables.",
 }
@@ -47,7 +48,7 @@ def camera_view(table: LiveTable) -> CameraView:
     tiles = np.concatenate([np.zeros((0, 2)), *groups])
     size = None if picture is None else (picture.shape[1], picture.shape[0])
     found = {
-        "no-tiles": not tile_size,
+        "no-tiles": not tile_size and "wrong-game" not in codes,
         "edge": size and (np.minimum(tiles, size - tiles) < _ROOM * tile_size).any(),
         "slow": rate and rate < _SLOWEST,
     }

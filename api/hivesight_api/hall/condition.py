@@ -2,9 +2,12 @@
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
 from typing import Literal, NamedTuple
 
 from hivesight_vision.arrays import Array
+from hivesight_vision.video.follower import Follower
 from hivesight_vision.video.sources import FROZEN, Frame, Loss, Outage
 
 Status = Literal["live", "dead", "ended"]
@@ -27,6 +30,12 @@ class Aim(NamedTuple):
     groups: Sequence[Array] = ()  # the middles of each board's tiles
     advice: Sequence[str] = ()
 
+    @classmethod
+    def of(cls, follower: Follower) -> "Aim":
+        finding = follower.finding
+        wrong_game = ["wrong-game"] * (finding.trouble == "wrong-game")
+        return cls(2 * finding.radius, finding.groups, wrong_game + follower.advice)
+
 
 FAULT = Trouble("fault", "This table hit a fault, which the server's terminal shows. It goes on from its last move.")
 
@@ -44,7 +53,6 @@ class Condition:
     def note(self, frame: Frame | Outage) -> None:
         if isinstance(frame, Outage):
             self.status, self.outage = "dead", frame
-            self._times.clear()
             return
         self.status = "dead" if frame.frozen else "ended" if frame.last else "live"
         self.picture, self.outage, self.loss = frame.pixels, FROZEN if frame.frozen else None, frame.loss or self.loss
@@ -53,8 +61,8 @@ class Condition:
     @property
     def rate(self) -> float | None:
         """Frames a second that are looked at, once there have been enough to tell."""
-        times = list(self._times)
-        return (len(times) - 1) / (times[-1] - times[0]) if len(times) > 4 and times[-1] > times[0] else None
+        gaps = [later - earlier for earlier, later in pairwise(list(self._times)) if later > earlier]
+        return 1 / median(gaps) if len(gaps) > 3 else None
 
     def trouble(self, in_the_game: Trouble | None) -> Trouble | None:
         """The most pressing one."""

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 KEY = "camera"  # the kind of narrow key
 _LARGEST_FRAME = 4096  # pixels across
+_PAUSE = 60  # seconds for which a page that is still connected keeps its table with no frame, as under a call
 _FOLLOWED_SIZE = 1920  # to which a larger frame is reduced
 
 
@@ -62,14 +63,14 @@ class Phones:
 
     def __init__(self, _: "Service") -> None:
         self._lock = threading.Lock()
-        self._filming: dict[str, tuple[Sender, float]] = {}  # by table, with the time of the last frame
+        self._filming: dict[str, tuple[Sender, float]] = {}  # by table, with the time at which its claim ends
 
     def _claim(self, table: LiveTable, sender: Sender, take_over: bool) -> None:
         with self._lock:
-            holder, heard_at = self._filming.get(table.id, (sender, 0))
-            if not (take_over or sender.may_be(holder) or monotonic() > heard_at + SILENCE):
+            holder, ends_at = self._filming.get(table.id, (sender, 0))
+            if not (take_over or sender.may_be(holder) or monotonic() >= ends_at):
                 raise ConflictError("Another phone is filming this table.", reason="filmed")
-            self._filming[table.id] = sender, monotonic()
+            self._filming[table.id] = sender, monotonic() + (_PAUSE if sender.name and sender.socket else SILENCE)
 
     def take(self, table: LiveTable, sender: Sender, data: bytes, take_over: bool) -> None:
         source, photo = phone_source(table), open_photo(data, _LARGEST_FRAME**2)
@@ -80,7 +81,7 @@ class Phones:
             source.push(cv2.cvtColor(photo.pixels(_FOLLOWED_SIZE), cv2.COLOR_RGB2BGR))
 
     def leave(self, table_id: str, sender: Sender) -> None:
-        """A socket has closed. A phone with a name keeps its table, since it will most likely be back."""
+        """A socket has closed. A phone with a name keeps its table for a moment, since it may be reconnecting."""
         with self._lock:
-            if not sender.name and self._filming.get(table_id, [None])[0] is sender:
-                del self._filming[table_id]
+            if self._filming.get(table_id, [None])[0] is sender:
+                self._filming[table_id] = sender, monotonic() + SILENCE * bool(sender.name)

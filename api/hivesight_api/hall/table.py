@@ -141,7 +141,7 @@ class LiveTable:
     def _follow(self, frame: Frame) -> None:
         follower, looks = self.follower, self.follower.looks
         entries = follower.feed(frame.time, frame.pixels, frame.last, frame.smeared)
-        self.condition.aim = Aim(follower.tile_size, follower.finding.groups, follower.advice)
+        self.condition.aim = Aim.of(follower)
         if follower.looks > looks and self.condition.problem is FAULT:
             self.condition.problem = None
         if entries:

@@ -17,6 +17,7 @@ from hivesight_api.routes.games import JPEG
 from hivesight_api.routes.links import SVG, qr_code
 from hivesight_api.service import Shared
 from hivesight_rules.errors import HivesightError, NotFoundError
+from hivesight_vision.video.sources import FROZEN
 
 router = APIRouter(tags=["cameras"])
 NEEDS = Needs(
@@ -83,8 +84,10 @@ async def take_frames(
 
     def take(data: bytes, take_over: bool) -> dict[str, object]:
         filming.take(table := service.hall.table(id), sender, data, take_over)
-        # Whoever holds the phone is the one who can aim it.
-        return camera_view(table).model_dump(include={"outage", "tile_size", "advice"}) if phone else {}
+        # Whoever holds the phone is the one who can aim it. The view does not know of this frame yet.
+        if not phone or ((view := camera_view(table)).outage and view.outage.code != FROZEN.code):
+            return {}
+        return view.model_dump(include={"outage", "tile_size", "advice"})
 
     await socket.accept()
     try:

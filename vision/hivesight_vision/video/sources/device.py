@@ -124,11 +124,14 @@ class Camera:
 
     def _read(self, pushed: Pushed, done: threading.Event) -> None:
         while not done.is_set():
-            number = self._find()
-            capture, self._opened = self._opened or self._open(number), None
-            pushed.outage = _STARTING if capture else _why_closed(number)
-            if capture:
-                self._film(capture, pushed, done)
+            try:
+                number = self._find()
+                capture, self._opened = self._opened or self._open(number), None
+                pushed.outage = _STARTING if capture else _why_closed(number)
+                if capture:
+                    self._film(capture, pushed, done)
+            except cv2.error:  # some back ends raise where others answer no
+                pushed.outage = _BUSY
             done.wait(RETRY)
 
     def frames(self, stop: threading.Event) -> Iterator[Frame | Outage]:

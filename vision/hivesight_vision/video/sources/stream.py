@@ -93,6 +93,7 @@ class _Receiver(threading.Thread):
         self.failure: Outage | None = None  # of the last attempt, until a packet comes
         self.duration: float | None = None
         self.patience: float = SILENCE
+        self._was_live = False
         self._address, self._serving, self._scheme = address, serving, address.partition(":")[0]
 
     def run(self) -> None:
@@ -119,7 +120,11 @@ class _Receiver(threading.Thread):
         video, kind = video_of(container), container.format.name
         # RTMP and FLV pass on the length of a file that is being sent live.
         if self._scheme.startswith("http") and kind != "flv" and (container.duration or 0) > 1e6:
+            if self._was_live:  # what is left of an HLS stream that has ended would play its last moves again
+                self.failure = _NOT_THERE
+                return
             self.duration = (container.duration or 0) / 1e6
+        self._was_live = not self.duration
         decoder = Decoder(video, begin=0 if self.duration else monotonic() - self.began)
         packets = container.demux(video)
         if self._serving if self.duration else kind == "hls":
