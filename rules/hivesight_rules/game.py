@@ -34,6 +34,7 @@ class Game(Protocol):
     title: str
     vision: str  # the package that reads and follows it: only a name, so that judging loads no vision code
     has_modes: bool = False
+    scored: bool = True  # played for points
     # Its tiles are the cells of the edition's board: none can be added or removed, and there is no artwork to learn.
     printed_board: bool = False
     own_doubts: tuple[str, ...] = ()  # the codes of those that `judge` raises, and so raises anew for a saved reading
@@ -47,6 +48,10 @@ class Game(Protocol):
 
     def record(self, options: Options) -> "Record":
         """How its matches are kept. Import that here, so that reading one photo does not load it."""
+
+    def in_tournaments(self, options: Options) -> dict[str, Any]:
+        """What a tournament adds to the setup of its matches. Raises if such a match has no winner."""
+        return {}
 
     def difference(self, before: Reading, after: Reading, to_move: str | None) -> "MoveVerdict | SheetChange":
         """What was played between two readings, with no match to go by."""

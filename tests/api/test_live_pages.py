@@ -3,6 +3,7 @@
 import json
 import re
 from importlib.resources import files
+from pathlib import Path
 
 import cv2
 import httpx
@@ -11,7 +12,8 @@ from filming import stills
 from playwright.sync_api import expect, sync_playwright
 from serving import ok, running
 
-LIVE = files("hivesight_api") / "web/live"
+API, RULES = files("hivesight_api"), files("hivesight_rules")
+LIVE = API / "web/live"
 NAME = "<img src=x onerror=alert(1)>"
 
 
@@ -82,5 +84,8 @@ def test_every_language_has_every_text_that_the_pages_use():
         assert {key: sorted(re.findall(r"{\w+}", text)) for key, text in words.items()} == {
             key: sorted(re.findall(r"{\w+}", text)) for key, text in english.items()
         }
-    scripts = "".join(each.read_text("utf-8") for each in LIVE.iterdir() if each.name.endswith(".js"))
-    assert set(re.findall(r'"(live\.[\w.]+)"', scripts)) <= english.keys()
+    scripts = "".join(each.read_text("utf-8") for each in Path(str(LIVE)).rglob("*.js"))
+    assert set(re.findall(r'"((?:live|desk)\.[\w.-]+)"', scripts)) <= english.keys()
+    sources = "".join(each.read_text("utf-8") for root in (API, RULES) for each in Path(str(root)).rglob("*.py"))
+    reasons = set(re.findall(r'DeskError\("([\w-]+)"', sources)) - {"no-such-game"}  # which no page can ask for
+    assert {f"error.{reason}" for reason in reasons} <= english.keys()

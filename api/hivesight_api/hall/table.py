@@ -10,7 +10,7 @@ from hivesight_api.hall import batches, views
 from hivesight_api.hall.batches import Batch
 from hivesight_api.hall.condition import FAULT, Aim, Condition, Trouble
 from hivesight_api.hall.config import TableConfig
-from hivesight_api.store import matches, seating, sets, tournaments
+from hivesight_api.store import matches, seating, sets
 from hivesight_api.store.database import Database
 from hivesight_api.store.matches import Json
 from hivesight_rules.errors import HivesightError, NotFoundError, StorageError
@@ -28,7 +28,9 @@ _LOG = logging.getLogger(__name__)
 class LiveTable:
     """Whatever `view` shows is on disk. `lock` guards the game against the referee and the camera at once."""
 
-    def __init__(self, config: TableConfig, database: Database, changed: Callable[[], None], cap_mb: float) -> None:
+    def __init__(
+        self, config: TableConfig, database: Database, changed: Callable[["LiveTable"], None], cap_mb: float
+    ) -> None:
         self.config, self._database, self._changed, self._cap_mb = config, database, changed, cap_mb
         self.id = hashlib.sha256(config.name.encode(errors="replace")).hexdigest()[:8]
         self.lock = threading.RLock()
@@ -52,7 +54,7 @@ class LiveTable:
             self._thread.join(3)
 
     def load(self) -> None:
-        """Take up the table's open game, or else the next that waits for a table, or else a friendly one."""
+        """Take up the table's open game, or else a friendly one. The hall gives it a tournament's."""
         name, rules = self.config.name, self.config.rules
         with self.lock:
             self._store([])
@@ -61,7 +63,7 @@ class LiveTable:
                 if game and not game.tournament and matches.load(db, game).untouched:
                     matches.delete(db, game)
                     game = None
-                self.game = game or seating.seat(db, seating.waiting(db) or matches.create(db, rules, live=True), name)
+                self.game = game or seating.seat(db, matches.create(db, rules, live=True), name)
                 try:
                     taught = sets.taught(db, sets.find(db, rules["set"])) if rules.get("set") else None
                 except NotFoundError:
@@ -110,14 +112,11 @@ class LiveTable:
                 self._show()
 
     def advance(self) -> None:
-        """Close the game and take the next. When that ends a round, the next round is paired."""
+        """Close the game, and begin a friendly one."""
         with self.lock:
             self._store([])
             with self._database.writing() as db:
                 seating.close(db, self.game)
-                tournament = self.game.tournament and tournaments.get(db, self.game.tournament)
-                if tournament and tournament.round_is_over and tournament.round < tournament.setup["rounds"]:
-                    tournaments.pair_round(db, tournament)
             self.load()
 
     @property
@@ -136,7 +135,7 @@ class LiveTable:
             "alert": trouble and {"code": trouble.code, "cause": trouble.cause},
             "game": self.view["game"] if self._held else views.game_view(self.game, follower.state, follower.log),
         }
-        self._changed()
+        self._changed(self)
 
     def _follow(self, frame: Frame) -> None:
         follower, looks = self.follower, self.follower.looks
@@ -164,11 +163,6 @@ class LiveTable:
         self._store([])
         if self._cleared and self.follower.state.finished:
             self.advance()
-        elif not self.game.tournament and not self.follower.state.moves:
-            with self._database.reading() as db:
-                called = seating.waiting(db)
-            if called:
-                self.load()
         self._cleared = False
         if self.condition.problem not in (None, FAULT):
             self.condition.problem = None

@@ -1,15 +1,22 @@
-"""Games and tournaments as the pages and the API show them."""
+"""A camera's game, and a tournament in short."""
 
-from dataclasses import asdict
+from typing import cast
 
-from hivesight_api.store.matches import Json, Stored
-from hivesight_api.store.tournaments import Tournament
+from hivesight_api.hall.shapes import DeskView, FollowedGame, GameSummary, ShortStanding, TournamentView
+from hivesight_api.store import matches, tournaments
+from hivesight_rules.games import GAMES
 from hivesight_rules.match.state import Entry, State, alerts
-from hivesight_rules.tournament import standings
+from hivesight_rules.tournaments.model import Game, Round, TieBreak
+from hivesight_rules.tournaments.scores import is_forfeited
 from hivesight_vision.video.events import shown
 
 
-def summary(game: Stored) -> Json:
+def _mode(rules: matches.Json) -> str | None:
+    return rules["mode"] if GAMES[rules["game"]].has_modes else None
+
+
+def summary(game: matches.Stored) -> GameSummary:
+    sides = game.result.get("sides")
     return {
         "id": game.id,
         "created": game.created,
@@ -17,16 +24,17 @@ def summary(game: Stored) -> Json:
         "tournament": game.tournament,
         "round": game.round,
         "game": game.setup["game"],
-        "mode": game.setup["mode"] if game.setup["game"] == "honeycombs" else None,
-        "names": game.setup.get("names", []),
+        "mode": _mode(game.setup),
+        "names": list(map(" & ".join, sides)) if sides else game.setup.get("names", []),
         "totals": game.result.get("totals", [0, 0]),
         "winners": game.result.get("winners", []),
     }
 
 
-def game_view(game: Stored, state: State, log: list[Entry]) -> Json:
+def game_view(game: matches.Stored, state: State, log: list[Entry]) -> FollowedGame:
     tops = {cell: state.labels.get(stack[-1], {}) for cell, stack in state.table.items()}
-    return summary(game) | {
+    view = {
+        "names": list(map(" & ".join, game.agreed.after(log).sides)),
         "totals": state.totals,
         "winners": state.winners,
         "finished": state.finished,
@@ -38,18 +46,44 @@ def game_view(game: Stored, state: State, log: list[Entry]) -> Json:
             for cell, top in tops.items()
         ],
     }
+    return cast(FollowedGame, dict(summary(game)) | view)
 
 
-def tournament_view(tournament: Tournament) -> Json:
-    setup = tournament.setup
-    rows = standings(len(setup["players"]), tournament.results)
+def paired_game(stored: tournaments.Stored, paired: Round, game: Game) -> GameSummary:
+    """As the tournament counts it: a forfeit wins it for whoever came, whatever its match says."""
+    if game.match:
+        view = summary(stored.matches[game.match])
+    else:
+        where = {"created": stored.created, "table": None, "tournament": stored.id, "round": paired.number}
+        view = cast(GameSummary, {"id": None, **where, "game": stored.rules["game"], "mode": _mode(stored.rules)})
+    if is_forfeited(game):
+        view["totals"] = [0] * len(game.players)
+        view["winners"] = [side for side, player in enumerate(game.players) if player not in game.absent]
+    if game.absent:
+        view["names"] = [stored.tournament.player(player).name for player in game.players]
+    return view
+
+
+def tournament_view(stored: tournaments.Stored, desk: DeskView) -> TournamentView:
+    tournament, plan = stored.tournament, stored.tournament.plan
+    places = {player.id: place for place, player in enumerate(tournament.players)}
+    buchholz = TieBreak.BUCHHOLZ_PLAYED if TieBreak.BUCHHOLZ_PLAYED in plan.order else TieBreak.BUCHHOLZ
+    rows = [
+        {name: value for name, value in row.items() if name != "tie_breaks"}
+        | {"player": places[player], "buchholz": row["tie_breaks"][buchholz], "name": desk["players"][player]["name"]}
+        for player, row in desk["standings"].items()
+    ]
     return {
-        "id": tournament.id,
-        "created": tournament.created,
-        **{name: setup[name] for name in ("name", "players", "system", "rounds")},
-        **{name: setup["rules"][name] for name in ("game", "mode")},
-        "round": tournament.round,
-        "round_is_over": tournament.round_is_over,
-        "games": [summary(game) for game in tournament.games],
-        "standings": [asdict(row) | {"name": setup["players"][row.player]} for row in rows],
+        "id": stored.id,
+        "created": stored.created,
+        "name": plan.name,
+        "players": [player.name for player in tournament.players],
+        "system": plan.system,
+        "rounds": desk["rounds"],
+        "game": stored.rules["game"],
+        "mode": stored.rules["mode"],
+        "round": len(tournament.rounds),
+        "round_is_over": desk["round_is_over"],
+        "games": [paired_game(stored, paired, game) for paired, _, game in tournament.games()],
+        "standings": cast(list[ShortStanding], rows),
     }

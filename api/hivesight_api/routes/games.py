@@ -6,6 +6,7 @@ from fastapi import APIRouter, Path, Response
 from pydantic import BaseModel, Field
 
 from hivesight_api.hall import views
+from hivesight_api.hall.shapes import FollowedGame, GameSummary
 from hivesight_api.idempotency import answered
 from hivesight_api.matches.forms import Form, NewAdjustment, NewEnding, Player, Points
 from hivesight_api.routes.matches import JPEG, get_match_frame
@@ -36,21 +37,21 @@ class Log(BaseModel):
     log: Annotated[list[dict[str, Any]], Field(description="The manual's page on matches lists the kinds of entry.")]
 
 
-def _write(service: Service, game_id: str, act: matches.Act) -> dict[str, Any]:
+def _write(service: Service, game_id: str, act: matches.Act) -> FollowedGame:
     with service.database.writing() as db:
         match = matches.act(db, game_id, act)
         return answered(views.game_view(matches.get(db, game_id), match.state, match.log))
 
 
 @router.get("")
-def list_games(service: Shared, limit: Limit = 20, offset: Offset = 0) -> list[dict[str, Any]]:
+def list_games(service: Shared, limit: Limit = 20, offset: Offset = 0) -> list[GameSummary]:
     """The matches of tables and tournaments without their moves, newest first."""
     with service.database.reading() as db:
         return [views.summary(game) for game in matches.newest(db, limit, offset, live=True)]
 
 
 @router.get("/{id}")
-def get_game(id: str, service: Shared) -> dict[str, Any]:
+def get_game(id: str, service: Shared) -> FollowedGame:
     """A game with its moves, and for Hive its UHP game string."""
     with service.database.reading() as db:
         match = matches.load(db, game := matches.get(db, id))
@@ -65,7 +66,7 @@ def get_log(id: str, service: Shared) -> Log:
 
 
 @router.patch("/{id}/moves/{move}")
-def edit_move(id: str, move: MoveId, edit: MoveEdit, service: Shared) -> dict[str, Any]:
+def edit_move(id: str, move: MoveId, edit: MoveEdit, service: Shared) -> FollowedGame:
     """Correct a move."""
     given = {name: value for name, value in edit.given().items() if value is not None or name in ("points", "power")}
     if "power" in given:  # here null means no power
@@ -80,12 +81,12 @@ def get_move_frame(id: str, move: MoveId, service: Shared) -> Response:
 
 
 @router.post("/{id}/adjustments")
-def adjust_total(id: str, adjustment: NewAdjustment, service: Shared) -> dict[str, Any]:
+def adjust_total(id: str, adjustment: NewAdjustment, service: Shared) -> FollowedGame:
     """Add points to a total: those made before the camera joined, or a penalty."""
     return _write(service, id, lambda match: match.adjust(adjustment.player, adjustment.points, adjustment.reason))
 
 
 @router.post("/{id}/end")
-def end_game(id: str, ending: NewEnding, service: Shared) -> dict[str, Any]:
+def end_game(id: str, ending: NewEnding, service: Shared) -> FollowedGame:
     """End a game, or overrule its result."""
     return _write(service, id, lambda match: match.end(ending.winners or []))

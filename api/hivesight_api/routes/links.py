@@ -20,6 +20,7 @@ SVG: dict[int | str, dict[str, Any]] = {200: {"content": {"image/svg+xml": {}}}}
 
 class Addresses(BaseModel):
     host: Annotated[str, Field(description="The one that links carry.")]
+    reachable: Annotated[bool, Field(description="Whether a phone is likely to reach it.")]
     addresses: list[Address]
 
 
@@ -50,7 +51,8 @@ def get_link_code(page: str, caller: Asking, service: Shared) -> Response:
 def list_addresses(caller: Asking) -> Addresses:
     """The machine's addresses that the server listens on, the likeliest for a phone first."""
     access = caller.access
-    return Addresses(host=addresses(access.host, access.choice)[0], addresses=own_addresses(access.host))
+    own, host = own_addresses(access.host), addresses(access.host, access.choice)[0]
+    return Addresses(host=host, reachable=next(each.reachable for each in own if each.host == host), addresses=own)
 
 
 @router.put("/addresses")

@@ -41,7 +41,7 @@ def remove_table(id: str, service: Shared) -> None:
 
 
 @router.post("/tables/{id}/next")
-def next_game(id: str, service: Shared) -> dict[str, Any]:
-    """End the table's game as it stands, and take up the next."""
-    service.hall.next_game(table := service.hall.table(id))
+def next_game(id: str, service: Shared, game: str | None = None) -> dict[str, Any]:
+    """End the table's game as it stands, and take up the next. Given `game`, only if that is still the one."""
+    service.hall.next_game(table := service.hall.table(id), game)
     return table.view

@@ -1,67 +1,94 @@
-"""Tournaments: players, rounds and standings."""
+"""Tournaments: making one, its plan, starting a round, and its exports."""
 
+from dataclasses import fields, replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Response
 from pydantic import Field
 
 from hivesight_api.hall import views
-from hivesight_api.needs import Needs
+from hivesight_api.hall.desk_view import desk_view
+from hivesight_api.hall.forms import Entrants, PlanForm, entrants_of
+from hivesight_api.hall.shapes import DeskView, TournamentView
+from hivesight_api.idempotency import answered
+from hivesight_api.routes.desk import Version, change, refuse_stale
 from hivesight_api.routes.readings import Limit, Offset
-from hivesight_api.routes.tables import Name, Rules
+from hivesight_api.routes.tables import Rules
 from hivesight_api.service import Shared
 from hivesight_api.spreadsheet import CSV, download
 from hivesight_api.store import tournaments
-from hivesight_rules.errors import BadRequestError
-from hivesight_rules.honeycombs.comb import Mode
+from hivesight_api.store.database import Connection
+from hivesight_api.store.tournaments import Stored
+from hivesight_rules.games import GAMES
 from hivesight_rules.match.setup import Setup
-from hivesight_rules.tournament import System, usual_rounds
+from hivesight_rules.tournaments import planning, roster
+from hivesight_rules.tournaments.model import Plan, Status, TieBreak, Tournament
 
 router = APIRouter(prefix="/tournaments", tags=["tournaments"])
-NEEDS = Needs(
-    pages=dict.fromkeys(["/referee", "/live", "/overlay"], "live/index.html"), spectators=["/live", "/overlay"]
-)
 
-_MOST_PLAYERS, _MOST_GAMES = 256, 5000
 _COLUMNS = ("score", "wins", "draws", "losses", "byes", "buchholz", "points")
+_ORDINALS = ("first", "second", "third", "fourth")
 
 
-class NewTournament(Rules):
-    name: Annotated[str, Field(max_length=100)] = ""
-    players: Annotated[list[Name], Field(min_length=2, max_length=_MOST_PLAYERS)]
-    system: System = System.ROUND_ROBIN
-    rounds: Annotated[int, Field(ge=1, le=_MOST_PLAYERS, description="By default, as the system needs.")] | None = None
+class NewTournament(Rules, PlanForm):
+    players: Entrants
+    check_in: Annotated[bool, Field(description="Players are not paired until they have been checked in.")] = False
+    game_rounds: Annotated[int | None, Field(ge=1, le=20, description="Of Worker Bee: by default 3.")] = None
+    tournament_rules: Annotated[bool | None, Field(description="Of Hive: by default true.")] = None
+    edition: Annotated[dict[str, Any] | None, Field(description="Of a printed game.")] = None
+
+
+class PlanChange(PlanForm):
+    """Only the fields that are given change."""
+
+    put_away: Annotated[bool, Field(description="Takes it off the hall's screens and tables.")] = False
+
+
+def _shown(stored: Stored) -> TournamentView:
+    return views.tournament_view(stored, desk_view(stored))
 
 
 @router.post("")
-def create_tournament(new: NewTournament, service: Shared) -> dict[str, Any]:
+def create_tournament(new: NewTournament, service: Shared) -> TournamentView:
     """Enter a tournament. Its first round starts when it is paired."""
-    setup, rounds = Setup.parse(vars(new) | {"players": 2}), new.rounds or usual_rounds(new.system, len(new.players))
-    if setup.game == "honeycombs" and new.mode is Mode.PUZZLE:
-        raise BadRequestError("A puzzle has no winner, so it makes no tournament.")
-    if len({player.casefold() for player in new.players}) < len(new.players):
-        raise BadRequestError("Two players have the same name.")
-    if rounds * (len(new.players) // 2) > _MOST_GAMES:
-        raise BadRequestError(f"That makes more than {_MOST_GAMES:,} games. Play fewer rounds, or Swiss.")
-    fields = {"version": 1, "name": new.name, "players": new.players, "system": new.system, "rounds": rounds}
+    setup = Setup.parse({name: getattr(new, name) for name in (*Rules.model_fields, "edition")} | {"players": 2})
+    usual = GAMES[setup.game].in_tournaments(setup.options)
+    asked = {"rounds": new.game_rounds, "tournament_rules": new.tournament_rules}
+    rules = setup.as_json() | usual | {name: asked[name] for name in usual if asked.get(name) is not None}
+    tournament = Tournament(Plan(**{each.name: getattr(new, each.name) for each in fields(Plan)}))
+    roster.enter(tournament, entrants_of(new.players), Status.EXPECTED if new.check_in else Status.PRESENT)
+    planning.check(tournament, rules)
     with service.database.writing() as db:
-        view = views.tournament_view(tournaments.create(db, fields | {"rules": setup.as_json()}))
-    service.hall.touch()
+        view = answered(_shown(tournaments.create(db, rules, tournament)))
+    service.hall.board.refresh()
     return view
 
 
 @router.get("")
-def list_tournaments(service: Shared, limit: Limit = 20, offset: Offset = 0) -> list[dict[str, Any]]:
+def list_tournaments(service: Shared, limit: Limit = 20, offset: Offset = 0) -> list[TournamentView]:
     """Tournaments, newest first."""
     with service.database.reading() as db:
-        return [views.tournament_view(each) for each in tournaments.newest(db, limit, offset)]
+        return [_shown(tournaments.get(db, each)) for each in tournaments.newest(db, limit, offset)]
 
 
 @router.get("/{id}")
-def get_tournament(id: str, service: Shared) -> dict[str, Any]:
-    """A tournament with its games and standings."""
+def get_tournament(id: str, service: Shared) -> TournamentView:
+    """A tournament's games and standings, in short. `/desk` below it has everything."""
     with service.database.reading() as db:
-        return views.tournament_view(tournaments.get(db, id))
+        return _shown(tournaments.get(db, id))
+
+
+@router.patch("/{id}")
+def change_plan(id: str, changes: PlanChange, service: Shared, version: Version = None) -> DeskView:
+    """Change the plan. The system and the size of tables and matches are fixed once a round is published."""
+
+    def act(_: Connection, stored: Stored) -> None:
+        given = {name: getattr(changes, name) for name in changes.model_fields_set}
+        stored.put_away = given.pop("put_away", stored.put_away)
+        if given:
+            planning.change(stored.tournament, replace(stored.tournament.plan, **given), stored.rules)
+
+    return change(service, id, act, version)
 
 
 @router.delete("/{id}", status_code=204)
@@ -71,25 +98,42 @@ def delete_tournament(id: str, service: Shared) -> None:
 
 
 @router.post("/{id}/rounds")
-def pair_round(id: str, service: Shared) -> dict[str, Any]:
-    """Pair the next round, and give its games to the free tables."""
-    return service.hall.pair_round(id)
+def pair_round(id: str, service: Shared, version: Version = None) -> TournamentView:
+    """Publish the draft, or with none, pair the next round and publish that."""
+
+    def act(db: Connection, stored: Stored) -> None:
+        refuse_stale(stored, version)
+        service.hall.start_round(db, stored)
+
+    service.hall.change(id, act, lambda stored: answered(_shown(stored)))
+    return answered(get_tournament(id, service))  # by now with the cameras that have taken its games
 
 
 @router.get("/{id}/standings.csv", response_class=Response, responses=CSV)
 def export_standings(id: str, service: Shared) -> Response:
-    """One row for each player, best first."""
-    table = get_tournament(id, service)["standings"]
-    rows = [[row["rank"], row["name"], *(row[name] for name in _COLUMNS)] for row in table]
-    return download("standings.csv", [["rank", "player", *_COLUMNS], *rows])
+    """One row for each player, best first. Any other tie-breaks that the plan names come last."""
+    with service.database.reading() as db:
+        view = desk_view(stored := tournaments.get(db, id))
+    named = {TieBreak.BUCHHOLZ, TieBreak.BUCHHOLZ_PLAYED, *_COLUMNS}
+    more = [name for name in stored.tournament.plan.order if name not in named]
+    rows = [
+        [row["rank"], row["name"], *map(dict(row).get, _COLUMNS), *(full["tie_breaks"][name] for name in more)]
+        for row, full in zip(views.tournament_view(stored, view)["standings"], view["standings"].values(), strict=True)
+    ]
+    return download("standings.csv", [["rank", "player", *_COLUMNS, *more], *rows])
 
 
 @router.get("/{id}/games.csv", response_class=Response, responses=CSV)
 def export_games(id: str, service: Shared) -> Response:
     """One row for each game."""
-    rows: list[list[object]] = [["round", "table", "first", "second", "first points", "second points", "winner"]]
-    for game in get_tournament(id, service)["games"]:
-        names = game["names"]
-        winner = "draw" if len(game["winners"]) > 1 else "".join(names[seat] for seat in game["winners"])
-        rows.append([game["round"], game["table"], *names, *game["totals"], winner])
+    with service.database.reading() as db:
+        stored = tournaments.get(db, id)
+    seats = _ORDINALS[: stored.tournament.plan.table_size]
+    rows: list[list[object]] = [["round", "table", *seats, *(f"{seat} points" for seat in seats), "winner"]]
+    for paired, pairing, game in stored.tournament.games():
+        shown, blanks = views.paired_game(stored, paired, game), [""] * len(seats)
+        names, winners = shown["names"], [shown["names"][seat] for seat in shown["winners"]]
+        winner = "draw" if len(winners) == len(names) - len(game.absent) > 1 else ", ".join(winners)
+        cells = [*[*names, *blanks][: len(seats)], *[*shown["totals"], *blanks][: len(seats)]]
+        rows.append([paired.number, shown["table"] or pairing.table, *cells, winner])
     return download("games.csv", rows)

@@ -1,81 +1,74 @@
-"""Stored tournaments, and the tables that were added for phones."""
+"""Stored tournaments. Each is one JSON document, and its games are matches."""
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
+
+from pydantic import TypeAdapter
 
 from hivesight_api.store import matches
 from hivesight_api.store.database import Connection, new_id
-from hivesight_api.store.matches import Json, Stored
+from hivesight_api.store.matches import Json
 from hivesight_rules.errors import NotFoundError
-from hivesight_rules.tournament import Result, System, next_round
+from hivesight_rules.tournaments.model import Result, Tournament
+
+_FORMAT = 2
+_CODEC = TypeAdapter(Tournament)
 
 
-@dataclass(frozen=True)
-class Tournament:
+def result_of(match: matches.Stored) -> Result | None:
+    winners = match.result.get("winners")
+    return Result(tuple(winners), tuple(match.result["totals"])) if winners else None
+
+
+@dataclass
+class Stored:
     id: str
     created: str
-    setup: Json  # name, players, system, rounds, and the rules of each `game`
-    games: list[Stored]
+    number: int
+    version: int
+    put_away: bool  # off the hall's screens and tables
+    rules: Json  # the setup of each match, but for its sides
+    tournament: Tournament
+    matches: dict[str, matches.Stored]
 
-    @property
-    def round(self) -> int:
-        """The latest that has been paired, or 0."""
-        return max((game.round or 0 for game in self.games), default=0)
-
-    @property
-    def results(self) -> list[Result]:
-        return [
-            Result(
-                game.round or 0,
-                pair := tuple(game.setup["entrants"]),
-                tuple(pair[seat] for seat in game.result.get("winners", ())),
-                tuple(game.result.get("totals", (0, 0))),
-            )
-            for game in self.games
-        ]
-
-    @property
-    def round_is_over(self) -> bool:
-        return all(result.winners for result in self.results)
+    @cached_property
+    def results(self) -> dict[str, Result]:
+        """As they were when it was read."""
+        return {match.id: result for match in self.matches.values() if (result := result_of(match))}
 
 
-def create(db: Connection, setup: Json) -> Tournament:
-    db.execute("INSERT INTO tournaments (id, setup) VALUES (?, ?)", [tournament_id := new_id(), json.dumps(setup)])
+def _document(rules: Json, tournament: Tournament) -> str:
+    return json.dumps({"version": _FORMAT, "rules": rules, "tournament": _CODEC.dump_python(tournament, mode="json")})
+
+
+def create(db: Connection, rules: Json, tournament: Tournament) -> Stored:
+    row = [tournament_id := new_id(), _document(rules, tournament)]
+    db.execute("INSERT INTO tournaments (id, setup) VALUES (?, ?)", row)
     return get(db, tournament_id)
 
 
-def get(db: Connection, tournament_id: str) -> Tournament:
-    if not (row := db.execute("SELECT created, setup FROM tournaments WHERE id = ?", [tournament_id]).fetchone()):
+def get(db: Connection, tournament_id: str) -> Stored:
+    query = "SELECT created, rowid, version, put_away, setup FROM tournaments WHERE id = ?"
+    if not (row := db.execute(query, [tournament_id]).fetchone()):
         raise NotFoundError("There is no such tournament.")
-    return Tournament(tournament_id, row[0], json.loads(row[1]), matches.of_tournament(db, tournament_id))
+    created, number, version, put_away, text = row
+    document, played = json.loads(text), {match.id: match for match in matches.of_tournament(db, tournament_id)}
+    tournament = _CODEC.validate_python(document["tournament"])
+    return Stored(tournament_id, created, number, version, bool(put_away), document["rules"], tournament, played)
 
 
-def newest(db: Connection, count: int, skip: int = 0) -> list[Tournament]:
-    rows = db.execute("SELECT id FROM tournaments ORDER BY rowid DESC LIMIT ? OFFSET ?", [count, skip]).fetchall()
-    return [get(db, tournament_id) for (tournament_id,) in rows]
+def save(db: Connection, stored: Stored) -> None:
+    row = [_document(stored.rules, stored.tournament), stored.put_away, stored.id]
+    db.execute("UPDATE tournaments SET setup = ?, put_away = ?, version = version + 1 WHERE id = ?", row)
 
 
-def pair_round(db: Connection, tournament: Tournament) -> Tournament:
-    names = tournament.setup["players"]
-    for pair in next_round(System(tournament.setup["system"]), len(names), tournament.results):
-        setup = tournament.setup["rules"] | {"players": 2, "entrants": pair, "names": [names[each] for each in pair]}
-        matches.create(db, setup, tournament.id, tournament.round + 1)
-    return get(db, tournament.id)
+def newest(db: Connection, count: int, skip: int = 0, put_away: bool | None = None) -> list[str]:
+    query = "SELECT id FROM tournaments WHERE put_away = coalesce(?, put_away) ORDER BY rowid DESC LIMIT ? OFFSET ?"
+    return [tournament_id for (tournament_id,) in db.execute(query, [put_away, count, skip])]
 
 
-def delete(db: Connection, tournament: Tournament) -> None:
-    db.execute("DELETE FROM tournaments WHERE id = ?", [tournament.id])
-
-
-def phone_tables(db: Connection) -> dict[str, Json]:
-    return {
-        name: json.loads(setup) for name, setup in db.execute("SELECT name, setup FROM phone_tables ORDER BY rowid")
-    }
-
-
-def add_phone_table(db: Connection, name: str, setup: Json) -> None:
-    db.execute("INSERT INTO phone_tables (name, setup) VALUES (?, ?)", [name, json.dumps(setup)])
-
-
-def remove_phone_table(db: Connection, name: str) -> bool:
-    return bool(db.execute("DELETE FROM phone_tables WHERE name = ?", [name]).rowcount)
+def delete(db: Connection, stored: Stored) -> None:
+    for match in stored.matches.values():
+        matches.delete(db, match)
+    db.execute("DELETE FROM tournaments WHERE id = ?", [stored.id])

@@ -3,6 +3,8 @@
 from pathlib import Path
 from random import Random
 
+from hivesight_api.hall import desk
+from hivesight_api.hall.matcher import heaviest_matching
 from hivesight_api.store import tournaments
 from hivesight_api.store.database import Database
 from hivesight_datasets.art.editions import hive_edition
@@ -15,7 +17,8 @@ from hivesight_datasets.video.scripts import Script
 from hivesight_datasets.video.suite import SIZE
 from hivesight_rules.hive.game import HiveGame
 from hivesight_rules.match.setup import Setup
-from hivesight_rules.tournament import System
+from hivesight_rules.tournaments import roster, rounds
+from hivesight_rules.tournaments.model import Entrant, Plan, Tournament
 
 _TABLES = """\
 [[table]]
@@ -55,6 +58,8 @@ def write_demo(folder: Path) -> None:
             plain_film(script).save(folder / f"{name}.mp4")
     (folder / "tables.toml").write_text(_TABLES, encoding="utf-8")
     rules = Setup.parse({"game": "honeycombs", "mode": "big"}).as_json()
-    setup = {"version": 1, "name": "Demo", "players": ["North", "South"], "system": System.SWISS, "rounds": 1}
+    roster.enter(demo := Tournament(Plan("Demo", rounds=1)), [Entrant("North"), Entrant("South")])
+    rounds.draft(demo, {}, set(), heaviest_matching)
     with Database(folder / "data").writing() as db:
-        tournaments.pair_round(db, tournaments.create(db, setup | {"rules": rules}))
+        desk.publish(db, stored := tournaments.create(db, rules, demo), set())
+        tournaments.save(db, stored)

@@ -17,6 +17,7 @@ class BeeRush(Game):
     title = "BeeRush"
     vision = "hivesight_vision.beerush"
     printed_board = True
+    scored = False
     own_doubts = ("one-sided",)
     parse_tile = staticmethod(judging.parse_tile)
     judge = staticmethod(judging.judge)

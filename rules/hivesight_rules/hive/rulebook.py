@@ -1,6 +1,6 @@
 """Hive, as the table of games knows it."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hivesight_rules.game import Game
 from hivesight_rules.hive import judging
@@ -16,6 +16,7 @@ class Hive(Game):
     name = "hive"
     title = "Hive"
     vision = "hivesight_vision.hive"
+    scored = False
     parse_tile = staticmethod(judging.parse_tile)
     judge = staticmethod(judging.judge)
     summary_lines = staticmethod(judging.summary_lines)
@@ -24,6 +25,9 @@ class Hive(Game):
         from hivesight_rules.hive.entries import HiveRecord
 
         return HiveRecord()
+
+    def in_tournaments(self, options: Options) -> dict[str, Any]:
+        return {"tournament_rules": True, "colours": ["w", "b"]}
 
     def difference(self, before: Reading, after: Reading, to_move: str | None) -> "MoveVerdict":
         from hivesight_rules.hive.difference import move_between

@@ -1,7 +1,8 @@
 """Honeycombs, as the table of games knows it."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from hivesight_rules.errors import BadRequestError
 from hivesight_rules.game import Game
 from hivesight_rules.honeycombs import judging
 from hivesight_rules.honeycombs.comb import Mode
@@ -31,6 +32,13 @@ class Honeycombs(Game):
             Mode.PUZZLE: PuzzleRecord(),
         }
         return records[options.mode]
+
+    def in_tournaments(self, options: Options) -> dict[str, Any]:
+        from hivesight_rules.honeycombs.race_entries import ROUNDS
+
+        if options.mode is Mode.PUZZLE:
+            raise BadRequestError("A puzzle has no winner, so it makes no tournament.")
+        return {"rounds": ROUNDS} if options.mode is Mode.WORKER_BEE else {}
 
 
 HONEYCOMBS = Honeycombs()

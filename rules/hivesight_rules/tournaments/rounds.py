@@ -15,6 +15,8 @@ from hivesight_rules.tournaments.progress import debts, due, has_schedule, progr
 from hivesight_rules.tournaments.scores import cards_of, is_forfeited, is_over
 from hivesight_rules.tournaments.standings import going_through, main_order
 
+_MOST_GAMES = 20  # of one pair, with those that decide it
+
 
 def _histories(tournament: Tournament, results: Results) -> dict[int, History]:
     return {
@@ -144,6 +146,13 @@ def add_game(tournament: Tournament, pairing: Pairing) -> Game:
     players, gone = pairing.players[turn:] + pairing.players[:turn], withdrawn(tournament)
     pairing.games.append(game := Game(players, absent=[player for player in players if player in gone]))
     return game
+
+
+def add_decider(tournament: Tournament, paired: Round, pairing: Pairing) -> None:
+    if not paired.bracket or paired.number != len(tournament.rounds) or len(pairing.games) >= _MOST_GAMES:
+        raise DeskError("not-last", "Only a pair of the knock-out round being played can have a deciding game.")
+    add_game(tournament, pairing)
+    tournament.draft = None
 
 
 def publish(tournament: Tournament, results: Results, taken: set[int]) -> Round:

@@ -87,10 +87,10 @@ def _line_at(pairing: Pairing, player: int, results: Results) -> Line:
     return line
 
 
-def _line_away(tournament: Tournament, round: Round, player: Player) -> Line:
+def line_away(tournament: Tournament, round: Round, player: Player) -> Line:
     bye = player.byes.get(round.number) or (Bye.ODD if player.id in round.left_over else None)
     score = 0 if bye is None or round.bracket else _BYE_SCORES.get(bye, tournament.plan.bye_score)
-    return Line(score * tournament.plan.games, decided=True, bye=bye)
+    return Line(float(score) * tournament.plan.games, decided=True, bye=bye)
 
 
 Cards = dict[int, list[Line]]  # by player, a line for each round
@@ -102,6 +102,6 @@ def cards_of(tournament: Tournament, rounds: list[Round], results: Results) -> C
         seats = {player: pairing for pairing in each.pairings for player in pairing.players}
         for player in tournament.players:
             pairing = seats.get(player.id)
-            line = _line_at(pairing, player.id, results) if pairing else _line_away(tournament, each, player)
+            line = _line_at(pairing, player.id, results) if pairing else line_away(tournament, each, player)
             cards[player.id].append(line)
     return cards

@@ -1,68 +1,88 @@
-// The referee's page: every table with its picture, its score and its alerts.
-import { button, h, redraw } from "../dom.js";
+// The referee's page: the tournaments' desk, and beside it every camera.
+import { button, closeDialog, h, redraw, showDialog } from "../dom.js";
 import { ask } from "../server.js";
-import { t } from "./words.js";
-import { changeMove, editMove, frameOf, showGame } from "./corrections.js";
-import { subscribe } from "./feed.js";
-import { toolbar, tournamentCard } from "./organise.js";
-import { gameName, moveText, outcome, reasons, scores, standing } from "./parts.js";
+import { when } from "../words.js";
+import { addPhoneTable, cameraCards } from "./desk/cameras.js";
+import { isBusy } from "./desk/draft.js";
+import { showLink } from "./desk/links.js";
+import { newTournament } from "./desk/plan.js";
+import { tournamentCard } from "./desk/tournament.js";
+import { tabs, title } from "./event.js";
+import { cameras, followHall, hall, kept, tournaments } from "./hall.js";
+import { gameName } from "./parts.js";
+import { named, t } from "./words.js";
 
-const pictures = new Map(); // kept over redraws, so that they do not flicker
-
-function picture(table) {
-  if (!pictures.has(table.id)) pictures.set(table.id, h("img", { class: "frame", alt: t("live.frame"), hidden: true, onload: ({ target }) => (target.hidden = false) }));
-  const image = pictures.get(table.id);
-  image.dataset.status = table.status;
-  return image;
-}
-
-function refreshPictures() {
-  for (const [id, image] of pictures) {
-    const wanted = image.dataset.status === "live" || (image.dataset.status === "ended" && image.hidden);
-    if (wanted && image.isConnected && image.complete && !document.hidden) image.src = `/v1/tables/${id}/frame?at=${Date.now()}`;
-  }
-}
-
-const alertCard = (game, move) =>
-  h("li", { class: "card doubts", role: "alert" }, h("h3", {}, moveText(game, move)), reasons(move).map((reason) => h("p", {}, reason)), frameOf(game, move),
-    h("div", { class: "row even" },
-      button(t("live.correct"), () => editMove(game, move), { "data-key": `correct ${game.id} ${move.id}` }),
-      button(t("live.dismiss"), () => changeMove(game, move, { seen: true }), { "data-key": `dismiss ${game.id} ${move.id}` })));
-
-function tableCard(table) {
-  const { game, id, status } = table;
-  const last = standing(game).at(-1);
-  const next = () => (game.finished || !game.moves.length || confirm(t("live.reallyEnd"))) && ask("POST", `tables/${id}/next`);
-  return h("section", { class: "card" },
-    h("div", { class: "row ends" }, h("h2", {}, table.name), h("p", { class: status === "dead" ? "bad" : "good" }, t(`live.status.${status}`))),
-    h("p", { class: "faint" }, `${gameName(game)} · ${table.source}`),
-    scores(game), picture(table),
-    table.trouble && h("p", { class: "bad", role: "alert" }, table.trouble),
-    game.joined && h("p", { class: "faint" }, t("live.joined")),
-    game.finished ? h("p", { class: "winner" }, outcome(game)) : h("p", {}, last ? moveText(game, last) : t("live.noMoves")),
-    h("ul", { class: "stack" }, game.moves.filter((move) => game.alerts.includes(move.id)).reverse().map((move) => alertCard(game, move))),
-    h("div", { class: "row even" },
-      button(t("live.moves"), () => showGame(game.id), { "data-key": `moves ${id}` }),
-      button(t("live.next"), next, { "data-key": `next ${id}` }),
-      table.source === "phone" && button(t("delete"), () => confirm(t("reallyDelete")) && ask("DELETE", `tables/${id}`), { class: "quiet" })));
+async function showAll(open) {
+  const all = await ask("GET", "tournaments?limit=100");
+  const choose = async (id) => {
+    await ask("PATCH", `tournaments/${id}`, { put_away: false });
+    closeDialog();
+    open(id, "round");
+  };
+  const line = (each) =>
+    h(
+      "li",
+      {},
+      button(
+        [named(each.name || gameName(each)), h("small", { class: "faint" }, when(each.created))],
+        () => choose(each.id),
+        { class: "line" },
+      ),
+    );
+  showDialog(t("desk.allTournaments"), all.length ? h("ul", {}, all.map(line)) : h("p", {}, t("desk.noTournament")));
 }
 
 export function refereePage(main) {
-  const drawn = new Map();
-  // Only a card whose table has changed is built anew, so that a tap on another is never lost.
-  const card = (key, value, build) => {
-    if (drawn.get(key)?.text !== JSON.stringify(value)) drawn.set(key, { text: JSON.stringify(value), element: build(value) });
-    return drawn.get(key).element;
+  // In the address, so that a reload comes back to the same place.
+  const [id, tab] = location.hash.slice(1).split("/");
+  let view = { id, tab, round: null };
+  const go = (changes) => {
+    view = { ...view, ...changes };
+    history.replaceState(null, "", `#${view.id}/${view.tab ?? "round"}`);
+    show();
   };
-  const [tools, hall] = [toolbar(), h("div", { class: "hall" })];
-  redraw(main, h("div", { class: "stack" }, tools, hall));
-  subscribe("tables", ({ tables, tournament }) => {
-    const cards = tables.length ? tables.map((table) => card(table.id, table, tableCard)) : [h("p", {}, t("live.noTables"))];
-    if (tournament) cards.push(card("tournament", tournament, tournamentCard));
-    if (cards.length !== hall.children.length) return redraw(hall, ...cards);
-    const focused = document.activeElement.dataset.key;
-    cards.forEach((each, at) => each === hall.children[at] || hall.children[at].replaceWith(each));
-    [...hall.querySelectorAll("[data-key]")].find((each) => each.dataset.key === focused)?.focus({ preventScroll: true });
-  });
-  setInterval(refreshPictures, 1000);
+  const open = (id, tab) => go({ id, tab, round: null });
+  const [alerts, switcher, event, tables] = ["alerts", "", "stack", "hall"].map((kind) => h("div", { class: kind }));
+  function show() {
+    const all = tournaments();
+    const desk = hall.tournaments[view.id] ?? all[0];
+    // A tournament that another phone starts must not take over this screen.
+    view.id ||= desk?.id;
+    redraw(
+      switcher,
+      all.length > 1 &&
+        tabs(
+          "event",
+          all.map((each) => [each.id, named(title(each))]),
+          desk.id,
+          (id) => open(id, view.tab),
+        ),
+    );
+    const beside = JSON.stringify([hall.totals, cameras().map(({ number, game }) => [game.id, isBusy(number)])]);
+    const card = desk && kept("desk", [desk, view, beside], () => tournamentCard(desk, view, go));
+    if (!card?.isConnected)
+      redraw(event, card ?? (!cameras().length && h("p", { class: "card" }, t("desk.noTournament"))));
+    cameraCards(tables);
+    const count = cameras().reduce((sum, { game }) => sum + game.alerts.length, 0);
+    redraw(
+      alerts,
+      desk &&
+        count > 0 &&
+        button(t("desk.alerts", { n: count }), () => tables.querySelector(".doubts")?.scrollIntoView(), {
+          class: "doubts",
+        }),
+    );
+  }
+  const tools = h(
+    "div",
+    { class: "row" },
+    button(t("live.newTournament"), () => newTournament(open)),
+    button(t("live.addPhone"), addPhoneTable),
+    button(t("desk.allTournaments"), () => showAll(open), { class: "quiet" }),
+    ["live", "overlay", "referee"].map((page) =>
+      button(t(`live.page.${page}`), () => showLink(page), { class: "quiet" }),
+    ),
+  );
+  redraw(main, h("div", { class: "stack" }, tools, alerts, switcher, h("div", { class: "floor" }, event, tables)));
+  followHall("hall/desk", show);
 }

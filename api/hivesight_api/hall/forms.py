@@ -1,0 +1,51 @@
+"""What a request may say about a tournament."""
+
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from hivesight_api.matches.forms import Form
+from hivesight_rules.tournaments.model import Entrant, System, TieBreak
+from hivesight_rules.tournaments.roster import LONGEST_NAME, MOST_PLAYERS
+
+MOST_ROUNDS = 256
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)]
+Id = Annotated[int, Field(ge=0, lt=2**31, description="A player's id.")]
+Rating = Annotated[float, Field(ge=-1e6, le=1e6)]
+Minutes = Annotated[float, Field(gt=0, le=24 * 60)]
+TableNumber = Annotated[int, Field(ge=1, le=9999)]
+
+
+class NewEntrant(Form):
+    name: Name
+    rating: Rating | None = None
+    members: Annotated[list[Name], Field(max_length=8, description="Of a team.")] = []  # noqa: RUF012
+
+
+Entrants = Annotated[list[Name | NewEntrant], Field(max_length=MOST_PLAYERS)]
+
+
+def entrants_of(given: list[str | NewEntrant]) -> list[Entrant]:
+    return [
+        Entrant(each) if isinstance(each, str) else Entrant(each.name, each.rating, (*each.members,)) for each in given
+    ]
+
+
+class PlanForm(Form):
+    name: Annotated[str, Field(max_length=100)] = ""
+    system: System = System.ROUND_ROBIN
+    rounds: Annotated[int, Field(ge=1, le=MOST_ROUNDS, description="By default, as the system needs.")] | None = None
+    knockout: Annotated[int, Field(ge=0, le=64, description="How many go on to a knock-out.")] = 0
+    table_size: Annotated[int, Field(ge=2, le=4)] = 2
+    games: Annotated[int, Field(ge=1, le=2, description="For each pairing, with the sides swapped.")] = 1
+    teams: bool = False
+    tie_breaks: Annotated[tuple[TieBreak, ...], Field(max_length=len(TieBreak), description="In order.")] = ()
+    bye_score: Annotated[float, Field(ge=0, le=1, description="A game, for the player who is left over.")] = 1
+    first_table: TableNumber = 1
+    round_minutes: Minutes | None = None
+    clock_minutes: Annotated[Minutes | None, Field(description="For each player in each game.")] = None
+    clock_increment: Annotated[float, Field(ge=0, le=3600, description="Seconds a move.")] = 0
+    automatic: Annotated[
+        bool, Field(description="Free cameras take waiting games, and clearing the last pairs the next round.")
+    ] = True

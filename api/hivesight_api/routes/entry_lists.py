@@ -1,0 +1,39 @@
+"""Reading a list of players, before any of them is entered."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+
+from hivesight_api.needs import MB, Needs
+from hivesight_rules.tournaments.entry_list import read_entry_list
+from hivesight_rules.tournaments.model import Entrant
+from hivesight_rules.tournaments.roster import duplicates
+
+router = APIRouter(tags=["tournaments"])
+NEEDS = Needs(body_limits={"POST /v1/entry-lists": MB})
+
+# What spreadsheets save CSV in, where the page's languages are spoken.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
+_TEXT_BODY = {"requestBody": {"content": {"text/csv": {"schema": {"type": "string", "format": "binary"}}}}}
+
+
+class EntryList(BaseModel):
+    players: list[Entrant]
+    duplicates: Annotated[list[str], Field(description="Each name that repeats an earlier one.")]
+
+
+def _read(data: bytes, teams: bool) -> EntryList:
+    from charset_normalizer import from_bytes
+
+    players = read_entry_list(str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best() or ""), teams)
+    return EntryList(players=players, duplicates=duplicates(player.name for player in players))
+
+
+@router.post("/entry-lists", openapi_extra=_TEXT_BODY)
+async def read_players(
+    request: Request, teams: Annotated[bool, Query(description="Rows that name one team are its members.")] = False
+) -> EntryList:
+    """Read pasted names or a CSV file. Nothing is stored."""
+    return await run_in_threadpool(_read, await request.body(), teams)
