@@ -34,7 +34,7 @@ def tags_of(db: Connection, stored: Stored) -> dict[str, str]:
     began = datetime.fromisoformat(next(filter(None, matches.times(db, stored.id)), stored.created))
     tags = {"Date": f"{began.replace(tzinfo=began.tzinfo or UTC).astimezone():%Y.%m.%d}"}
     if stored.tournament:
-        tags |= {"Event": tournaments.get(db, stored.tournament).setup["name"], "Round": str(stored.round)}
+        tags |= {"Event": tournaments.name_of(db, stored.tournament), "Round": str(stored.round)}
     return tags | ({"Board": stored.table} if stored.table else {})
 
 

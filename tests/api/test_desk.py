@@ -99,6 +99,14 @@ def test_a_forfeit_can_be_taken_back_and_a_larger_table_plays_on_without_its_no_
     assert cup.desk["players"][str(gone)]["status"] == "withdrawn"
 
 
+def test_a_forfeit_ends_the_match_too_and_taking_it_back_reopens_it(client):
+    cup = Cup(client, 2, game="hive")
+    path = f"/v1/matches/{cup.start()[0]['games'][0]['match']}"
+    for absent, winners, scores in (([0], [1], (0, 1)), ([1], [0], (1, 0)), ([0, 1], [], (0, 0)), ([], [], (0, 0))):
+        assert ok(client.patch(cup.at(0), json={"absent": absent}))["round_is_over"] == bool(absent)
+        assert (ok(client.get(path))["winners"], cup.scores) == (winners, dict(enumerate(scores)))
+
+
 def test_a_rename_reaches_the_matches_and_no_undo_there_takes_it_back(client):
     cup = Cup(client, ["Ann", "Bo"])
     path = f"/v1/matches/{cup.start()[0]['games'][0]['match']}"

@@ -6,7 +6,7 @@ import pytest
 from events import Event
 
 from hivesight_rules.tournaments import roster, rounds
-from hivesight_rules.tournaments.model import Bye, DeskError, Entrant, Result, Status, System
+from hivesight_rules.tournaments.model import Attendance, Bye, DeskError, Entrant, Result, System
 from hivesight_rules.tournaments.progress import progress
 from hivesight_rules.tournaments.scores import is_forfeited
 
@@ -39,7 +39,7 @@ def test_a_round_robin_takes_a_latecomer_a_bye_and_a_dropout_and_everyone_still_
     event.play(rng)
     event.play(rng)
     roster.enter(event.tournament, [Entrant("Late")])
-    event.tournament.player(1).status = Status.WITHDRAWN
+    event.tournament.player(1).status = Attendance.WITHDRAWN
     roster.set_bye(event.tournament, event.tournament.player(2), 3, Bye.ZERO)
     event.play_out(rng)
     assert sorted(tuple(sorted(pair)) for pair in event.pairs) == list(combinations(range(players + 1), 2))
@@ -116,12 +116,12 @@ def test_no_pairing_of_a_small_event_beats_ours_with_dropouts_latecomers_and_for
     event = Event(rng.randint(4, 9), rounds=(count := rng.randint(4, 8)))
     tournament = event.tournament
     for number in range(1, count + 1):
-        present = [player for player in tournament.players if player.status is Status.PRESENT]
+        present = [player for player in tournament.players if player.status is Attendance.PRESENT]
         if rng.random() < 0.2 and len(present) > 3:
-            rng.choice(present).status = Status.WITHDRAWN
+            rng.choice(present).status = Attendance.WITHDRAWN
         if rng.random() < 0.2 and len(present) < 10:
             roster.enter(tournament, [Entrant(f"Late {number}")])
-        players = [player.id for player in tournament.players if player.status is Status.PRESENT]
+        players = [player.id for player in tournament.players if player.status is Attendance.PRESENT]
         past, paired, last = Past(event), event.pair(), number == count
         ours = past.faults([each.players for each in paired.pairings], paired.left_over, last, seated=True)
         byes = [[player] for player in players] if len(players) % 2 else [[]]
@@ -209,7 +209,7 @@ def test_one_who_withdraws_from_a_knock_out_forfeits():
     event.play(rng := Random(0))
     event.play(rng)
     leaver = event.draft().pairings[0].players[0]
-    event.tournament.player(leaver).status = Status.WITHDRAWN
+    event.tournament.player(leaver).status = Attendance.WITHDRAWN
     assert is_forfeited(event.publish().games[0])
     assert event.standings[1].player == leaver
 
@@ -228,7 +228,7 @@ def test_a_swap_is_warned_of_and_an_undone_round_is_the_draft_again():
 def test_a_draft_is_not_published_once_its_players_have_changed():
     event = Event(4)
     event.draft()
-    event.tournament.player(0).status = Status.WITHDRAWN
+    event.tournament.player(0).status = Attendance.WITHDRAWN
     with pytest.raises(DeskError, match="Pair it again"):
         event.publish()
 

@@ -3,7 +3,7 @@ from events import Event
 
 from hivesight_rules.tournaments import roster, rounds
 from hivesight_rules.tournaments.clock import Clock
-from hivesight_rules.tournaments.model import Bye, Entrant, Result, Status, System, TieBreak
+from hivesight_rules.tournaments.model import Attendance, Bye, Entrant, Result, System, TieBreak
 
 WIN, DRAW, LOSS = (1, 0), (0, 0), (0, 1)
 
@@ -30,7 +30,7 @@ def test_buchholz_counts_a_forfeit_and_a_missed_round_as_a_game_against_ones_own
     event = Event(4, tie_breaks=(TieBreak.BUCHHOLZ, TieBreak.BUCHHOLZ_CUT))
     rounds.forfeit(event.given(((0, 1), None), ((2, 3), WIN)).pairings[0], [1], event.results)
     roster.enter(event.tournament, [Entrant("Late")])
-    event.tournament.player(1).status = Status.WITHDRAWN
+    event.tournament.player(1).status = Attendance.WITHDRAWN
     event.given(((0, 2), WIN), ((3, 4), DRAW))
     assert column(event, TieBreak.BUCHHOLZ) == {0: 2 + 1, 1: 0, 2: 0.5 + 2, 3: 1 + 0.5, 4: 0.5 + 0.5}
     assert column(event, TieBreak.BUCHHOLZ_CUT) == {0: 2, 1: 0, 2: 2, 3: 1, 4: 0.5}

@@ -15,7 +15,7 @@ from hivesight_vision.video.sources import Pushed, Source, open_source
 PHONE = "phone"
 MOST_TABLES, LONGEST_NAME = 64, 60
 _MOST_BYTES = 2**20
-_RULES = ("game", "mode", "players", "dealt", "house-rules", "set")
+_RULES = ("game", "mode", "players", "dealt", "house-rules", "tournament-rules", "set")
 
 
 @dataclass(frozen=True)

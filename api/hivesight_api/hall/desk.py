@@ -7,7 +7,7 @@ from hivesight_api.store.tournaments import Stored
 from hivesight_rules.match.log import Entry
 from hivesight_rules.match.match import Match
 from hivesight_rules.tournaments import rounds
-from hivesight_rules.tournaments.model import DeskError, Game, Pairing, Player, Round, Status
+from hivesight_rules.tournaments.model import Attendance, DeskError, Game, Pairing, Player, Round
 from hivesight_rules.tournaments.scores import is_forfeited
 
 AT_TABLE: Entry = {"by": "table"}  # marks what players enter through their table's code
@@ -68,18 +68,30 @@ def rename_in_matches(db: Connection, stored: Stored, player: int) -> None:
             _reseat(db, stored, game.match, match, game.players[: len(match.setup.sides)])
 
 
+def _note_forfeit(db: Connection, match_id: str, match: Match, game: Game) -> Match:
+    """The tournament goes by `absent`. The match is ended too, so that its own record and exports agree."""
+    if (ending := match.state.ending) and match.log[ending.id].get("forfeit"):
+        match = matches.append(db, match_id, match, match.edit(ending.id, {"struck": True}))
+    came = [side for side, player in enumerate(game.players[: len(match.setup.sides)]) if player not in game.absent]
+    if is_forfeited(game) and came:
+        match = matches.append(db, match_id, match, as_one_act(match, match.end(came), {"forfeit": True}))
+    return match
+
+
 def forfeit(db: Connection, stored: Stored, paired: Round, pairing: Pairing, absent: list[int], withdraw: bool) -> None:
     rounds.forfeit(pairing, absent, stored.results)
     for game in pairing.games:
-        if game.match and not is_forfeited(game):
-            match = matches.load(db, stored.matches[game.match])
+        if not game.match:
+            continue
+        match = _note_forfeit(db, game.match, matches.load(db, stored.matches[game.match]), game)
+        if not is_forfeited(game):
             if not match.state.moves and not match.state.finished:
                 _reseat(db, stored, game.match, match, _present_first(game))
             elif set(game.players[len(match.setup.sides) :]) - set(game.absent):
                 raise DeskError("under-way", "That game has begun without this player.")
     give_matches(db, stored, paired)
     for player in absent if withdraw else ():
-        stored.tournament.player(player).status = Status.WITHDRAWN
+        stored.tournament.player(player).status = Attendance.WITHDRAWN
 
 
 def match_of(stored: Stored, pairing: Pairing, number: int) -> tuple[Game, matches.Stored]:

@@ -1,11 +1,11 @@
 """The JSON of the hall: what the desk, the projector and the players' phones are sent."""
 
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, NotRequired
 
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
-from hivesight_rules.tournaments.model import Bye, Status, System, TieBreak
+from hivesight_rules.tournaments.model import Attendance, Bye, System, TieBreak
 
 
 class PlanView(TypedDict):
@@ -30,7 +30,7 @@ class PlayerView(TypedDict):
     name: str
     rating: float | None
     members: list[str]
-    status: Status
+    status: Attendance
     seed: int
     byes: Annotated[dict[int, Bye], Field(description="Those that the organiser gave, by round.")]
 
@@ -114,6 +114,12 @@ class ClockView(TypedDict):
     paused: bool
 
 
+class BrokenRule(TypedDict):
+    rule: str
+    cells: list[tuple[int, int]]
+    message: str
+
+
 class GameSummary(TypedDict):
     id: Annotated[str | None, Field(description="Of its match. A game that was forfeited when paired has none.")]
     created: str
@@ -156,38 +162,64 @@ class TournamentView(TypedDict):
 
 
 @with_config(ConfigDict(extra="allow"))
-class FollowedGame(GameSummary):
-    """It also has its game's own fields."""
+class FollowedMove(TypedDict):
+    """It also has its game's own fields, as the manual's page on matches lists them."""
 
-    finished: bool
-    moves: list[dict[str, Any]]
-    alerts: list[int]
-    board: list[dict[str, Any]]
+    id: int
+    time: float
+    player: int
+    points: int
+    violations: list[BrokenRule]
+    doubts: list[str]
+    provisional: bool
+    taken_back: bool
+
+
+class BoardTop(TypedDict):
+    cell: tuple[int, int]
+    height: int
+    piece: NotRequired[str]
+    power: NotRequired[str | None]
 
 
 @with_config(ConfigDict(extra="allow"))
-class CameraView(TypedDict):
+class FollowedGame(GameSummary):
+    """It also has its game's own fields, as the manual's page on matches lists them."""
+
+    finished: bool
+    moves: list[FollowedMove]
+    alerts: list[int]
+    board: list[BoardTop]
+    winning_colour: NotRequired[str | None]
+
+
+class Alert(TypedDict):
+    code: str
+    cause: str | None
+
+
+class TableView(TypedDict):
     id: str
     name: str
     status: str
     game: FollowedGame
     source: NotRequired[str]
     trouble: NotRequired[str | None]
+    alert: NotRequired[Alert | None]
 
 
-@with_config(ConfigDict(extra="allow"))
-class NumberedCamera(CameraView):
+class NumberedTable(TableView):
     number: Annotated[int, Field(description="Of the table that it films.")]
     place: Annotated[int, Field(description="In the server's list, from 1.")]
 
 
 class LiveView(TypedDict):
-    tables: list[CameraView]
+    tables: list[TableView]
     tournament: TournamentView | None
 
 
 class HallView(TypedDict):
-    tables: dict[str, NumberedCamera]
+    tables: dict[str, NumberedTable]
     tournaments: dict[str, DeskView]
     clocks: dict[str, ClockView]
     totals: Annotated[dict[str, list[int]], Field(description="By match, of open games that no camera follows.")]

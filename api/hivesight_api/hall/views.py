@@ -46,6 +46,8 @@ def game_view(game: matches.Stored, state: State, log: list[Entry]) -> FollowedG
             for cell, top in tops.items()
         ],
     }
+    if colours := state.details.get("colours"):
+        view["winning_colour"] = colours[state.winners[0]] if len(state.winners) == 1 else None
     return cast(FollowedGame, dict(summary(game)) | view)
 
 

@@ -19,7 +19,7 @@ from hivesight_api.store.database import Connection
 from hivesight_api.store.tournaments import Stored
 from hivesight_rules.errors import BadRequestError, StaleError
 from hivesight_rules.tournaments import roster, rounds
-from hivesight_rules.tournaments.model import Bye, Entrant, Status
+from hivesight_rules.tournaments.model import Attendance, Bye, Entrant
 from hivesight_rules.tournaments.scores import is_decided
 
 router = APIRouter(prefix="/tournaments/{id}", tags=["tournament desk"])
@@ -40,14 +40,14 @@ class PlayerChange(Form):
     name: Name | None = None
     rating: Rating | None = None
     members: Annotated[list[Name], Field(max_length=8)] | None = None
-    status: Status | None = None
+    status: Attendance | None = None
     byes: Annotated[
         dict[Annotated[int, Field(ge=1, le=MOST_ROUNDS)], Bye | None] | None,
         Field(description="By round: `half`, `zero` or `full`, or null to take one away."),
     ] = None
 
 
-class Swap(Form):
+class PlayerSwap(Form):
     players: tuple[Id, Id]
     version: int | None = None
 
@@ -80,7 +80,7 @@ def get_desk(id: str, service: Shared) -> DeskView:
 @router.post("/players")
 def add_players(id: str, new: NewPlayers, service: Shared) -> DeskView:
     """Enter players, at any time. A latecomer plays from the next round to be paired."""
-    status = Status.EXPECTED if new.check_in else Status.PRESENT
+    status = Attendance.EXPECTED if new.check_in else Attendance.PRESENT
     return change(service, id, lambda _, stored: roster.enter(stored.tournament, entrants_of(new.players), status))
 
 
@@ -116,7 +116,7 @@ def check_in_everyone(id: str, service: Shared) -> DeskView:
 
     def act(_: Connection, stored: Stored) -> None:
         for player in stored.tournament.players:
-            player.status = Status.PRESENT if player.status is Status.EXPECTED else player.status
+            player.status = Attendance.PRESENT if player.status is Attendance.EXPECTED else player.status
 
     return change(service, id, act)
 
@@ -138,7 +138,7 @@ def discard_draft(id: str, service: Shared, version: Version = None) -> DeskView
 
 
 @router.post("/draft/swaps")
-def swap_players(id: str, swap: Swap, service: Shared) -> DeskView:
+def swap_players(id: str, swap: PlayerSwap, service: Shared) -> DeskView:
     """Two players of the draft change places. At one table, that changes who starts."""
 
     def act(_: Connection, stored: Stored) -> None:

@@ -16,7 +16,7 @@ from hivesight_api.hall import views
 from hivesight_api.hall.feed import Feed
 from hivesight_api.hall.forms import TableNumber
 from hivesight_api.hall.hall import FOR_SPECTATORS
-from hivesight_api.hall.shapes import CameraView, HallView, LiveView
+from hivesight_api.hall.shapes import HallView, LiveView, TableView
 from hivesight_api.matches.forms import Form
 from hivesight_api.needs import Needs
 from hivesight_api.service import Service, Shared
@@ -101,10 +101,10 @@ def list_tournament_games() -> list[TournamentGame]:
 
 
 @router.put("/tables/{id}/number")
-def renumber_table(id: str, place: CameraPlace, service: Shared) -> CameraView:
+def renumber_table(id: str, place: CameraPlace, service: Shared) -> TableView:
     """Say which numbered table a camera films. Another camera that had the number gets this one's."""
     service.hall.renumber(service.hall.table(id), place.number)
-    return cast(CameraView, service.hall.board.private.document()["tables"][id])
+    return cast(TableView, service.hall.board.private.document()["tables"][id])
 
 
 class _Whole:
@@ -119,7 +119,7 @@ class _Whole:
         tables = [{name: table[name] for name in FOR_SPECTATORS} for table in tables] if public else tables
         newest = next(iter(self._hall.board.posted.values()), None)
         tournament = views.tournament_view(newest.stored, newest.view) if newest else None
-        return {"tables": cast(list[CameraView], tables), "tournament": tournament}
+        return {"tables": cast(list[TableView], tables), "tournament": tournament}
 
     def _text(self, public: bool) -> str:
         with self._lock:

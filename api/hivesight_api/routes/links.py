@@ -51,6 +51,8 @@ def get_link_code(page: str, caller: Asking, service: Shared) -> Response:
 def list_addresses(caller: Asking) -> Addresses:
     """The machine's addresses that the server listens on, the likeliest for a phone first."""
     access = caller.access
+    if access.public_url:
+        return Addresses(host=access.public_url, reachable=True, addresses=[])
     own, host = own_addresses(access.host), addresses(access.host, access.choice)[0]
     return Addresses(host=host, reachable=next(each.reachable for each in own if each.host == host), addresses=own)
 

@@ -47,11 +47,11 @@ AtTable = Annotated[TableNumber, Path()]
 _IMAGE_BODY = {"requestBody": {"content": {"image/jpeg": {"schema": {"type": "string", "format": "binary"}}}}}
 
 
-class Seen(Form):
+class Stamped(Form):
     stamp: Stamp = None
 
 
-class NewResult(Seen):
+class NewResult(Stamped):
     game: GameNumber = 0
     winners: Annotated[
         list[Id] | None,
@@ -67,7 +67,7 @@ class PhotoUndo(Form):
     version: Annotated[int, Field(description="The match's, as the photo's answer gave it.")]
 
 
-class PairingChange(Seen):
+class PairingChange(Stamped):
     """Only the fields that are given change."""
 
     table: TableNumber | None = None
@@ -231,7 +231,7 @@ def change_pairing(place: Annotated[Place, Depends(_at_desk)], changes: PairingC
 
 
 @router.post(f"{_AT_DESK}/games")
-def add_deciding_game(place: Annotated[Place, Depends(_at_desk)], seen: Seen, service: Shared) -> DeskView:
+def add_deciding_game(place: Annotated[Place, Depends(_at_desk)], seen: Stamped, service: Shared) -> DeskView:
     """Give a pair of the knock-out one more game."""
 
     def act(db: Connection, stored: Stored) -> None:

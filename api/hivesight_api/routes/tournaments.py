@@ -22,7 +22,7 @@ from hivesight_api.store.tournaments import Stored
 from hivesight_rules.games import GAMES
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.tournaments import planning, roster
-from hivesight_rules.tournaments.model import Plan, Status, TieBreak, Tournament
+from hivesight_rules.tournaments.model import Attendance, Plan, TieBreak, Tournament
 
 router = APIRouter(prefix="/tournaments", tags=["tournaments"])
 
@@ -56,7 +56,7 @@ def create_tournament(new: NewTournament, service: Shared) -> TournamentView:
     asked = {"rounds": new.game_rounds, "tournament_rules": new.tournament_rules}
     rules = setup.as_json() | usual | {name: asked[name] for name in usual if asked.get(name) is not None}
     tournament = Tournament(Plan(**{each.name: getattr(new, each.name) for each in fields(Plan)}))
-    roster.enter(tournament, entrants_of(new.players), Status.EXPECTED if new.check_in else Status.PRESENT)
+    roster.enter(tournament, entrants_of(new.players), Attendance.EXPECTED if new.check_in else Attendance.PRESENT)
     planning.check(tournament, rules)
     with service.database.writing() as db:
         view = answered(_shown(tournaments.create(db, rules, tournament)))

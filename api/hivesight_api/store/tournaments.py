@@ -58,6 +58,11 @@ def get(db: Connection, tournament_id: str) -> Stored:
     return Stored(tournament_id, created, number, version, bool(put_away), document["rules"], tournament, played)
 
 
+def name_of(db: Connection, tournament_id: str) -> str:
+    query = "SELECT json_extract(setup, '$.tournament.plan.name') FROM tournaments WHERE id = ?"
+    return db.execute(query, [tournament_id]).fetchone()[0]
+
+
 def save(db: Connection, stored: Stored) -> None:
     row = [_document(stored.rules, stored.tournament), stored.put_away, stored.id]
     db.execute("UPDATE tournaments SET setup = ?, put_away = ?, version = version + 1 WHERE id = ?", row)

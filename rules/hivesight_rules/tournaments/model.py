@@ -30,7 +30,7 @@ class TieBreak(StrEnum):
     POINTS = "points"
 
 
-class Status(StrEnum):
+class Attendance(StrEnum):
     EXPECTED = "expected"  # on the list, and not yet checked in
     PRESENT = "present"
     WITHDRAWN = "withdrawn"
@@ -58,7 +58,7 @@ class Player:
     name: str
     rating: float | None = None
     members: tuple[str, ...] = ()
-    status: Status = Status.PRESENT
+    status: Attendance = Attendance.PRESENT
     byes: dict[int, Bye] = field(default_factory=dict)  # given by the organiser, by round
 
 

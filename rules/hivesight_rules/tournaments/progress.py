@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from hivesight_rules.pairing import round_robin
 from hivesight_rules.pairing.knockout import knockout_rounds
 from hivesight_rules.pairing.matching import Pair
-from hivesight_rules.tournaments.model import Results, Status, System, Tournament
+from hivesight_rules.tournaments.model import Attendance, Results, System, Tournament
 from hivesight_rules.tournaments.scores import is_over
 
 
 def withdrawn(tournament: Tournament) -> set[int]:
-    return {player.id for player in tournament.players if player.status is Status.WITHDRAWN}
+    return {player.id for player in tournament.players if player.status is Attendance.WITHDRAWN}
 
 
 def has_schedule(tournament: Tournament) -> bool:
@@ -25,7 +25,7 @@ def taking_part(tournament: Tournament) -> list[int]:
     return [
         player.id
         for player in tournament.seeded
-        if player.status is Status.PRESENT or (player.status is Status.WITHDRAWN and player.id in stayers)
+        if player.status is Attendance.PRESENT or (player.status is Attendance.WITHDRAWN and player.id in stayers)
     ]
 
 
@@ -76,7 +76,7 @@ class Progress:
 
 def progress(tournament: Tournament, results: Results) -> Progress:
     main, played = main_round_count(tournament), len(tournament.rounds)
-    staying = sum(player.status is not Status.WITHDRAWN for player in tournament.players)
+    staying = sum(player.status is not Attendance.WITHDRAWN for player in tournament.players)
     begun = played > len(tournament.main_rounds)
     rounds = main + knockout_rounds(len(tournament.seeds) if begun else min(tournament.plan.knockout, staying))
     over = all(is_over(each, results) for each in tournament.rounds)

@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from hivesight_rules.tournaments.model import Bye, DeskError, Entrant, Player, Status, Tournament
+from hivesight_rules.tournaments.model import Attendance, Bye, DeskError, Entrant, Player, Tournament
 
 MOST_PLAYERS, LONGEST_NAME = 512, 60
 # Marks that set the direction of text, and would reorder whatever is printed after the name.
@@ -51,7 +51,7 @@ def _tidied(entrant: Entrant) -> Entrant:
     return Entrant(tidy(entrant.name), entrant.rating, tuple(map(tidy, entrant.members)))
 
 
-def enter(tournament: Tournament, entrants: Sequence[Entrant], status: Status = Status.PRESENT) -> None:
+def enter(tournament: Tournament, entrants: Sequence[Entrant], status: Attendance = Attendance.PRESENT) -> None:
     """All of them, or none. A latecomer plays from the next round to be paired."""
     if len(tournament.players) + len(entrants) > MOST_PLAYERS:
         raise DeskError("many-players", f"A tournament has at most {MOST_PLAYERS} players.", most=MOST_PLAYERS)

@@ -10,7 +10,7 @@ from hivesight_rules.pairing.knockout import bracket
 from hivesight_rules.pairing.matching import Matcher
 from hivesight_rules.pairing.round_robin import round_robin_pairs
 from hivesight_rules.pairing.swiss import swiss_pairs
-from hivesight_rules.tournaments.model import DeskError, Game, Pairing, Results, Round, Status, System, Tournament
+from hivesight_rules.tournaments.model import Attendance, DeskError, Game, Pairing, Results, Round, System, Tournament
 from hivesight_rules.tournaments.progress import debts, due, has_schedule, progress, withdrawn
 from hivesight_rules.tournaments.scores import cards_of, is_forfeited, is_over
 from hivesight_rules.tournaments.standings import going_through, main_order
@@ -50,7 +50,7 @@ def _knockout_round(tournament: Tournament, results: Results) -> Round:
     if tournament.rounds[-1].bracket:
         places = going_through(tournament, tournament.rounds[-1], results)
     else:
-        present = {player.id for player in tournament.players if player.status is Status.PRESENT}
+        present = {player.id for player in tournament.players if player.status is Attendance.PRESENT}
         order = [player for player in main_order(tournament, results) if player in present]
         if len(order) < 2:
             raise DeskError("few-players", "Too few players are checked in for this round.")
@@ -193,7 +193,7 @@ def seat_late(tournament: Tournament, number: int, players: list[int], taken: se
     if seated := [player.name for player in entrants if player.id in paired.seated]:
         raise DeskError("is-paired", f"{seated[0]} is already paired in this round.", name=seated[0])
     for player in entrants:
-        player.status = Status.PRESENT
+        player.status = Attendance.PRESENT
         player.byes.pop(number, None)
     paired.left_over = [player for player in paired.left_over if player not in players]
     paired.pairings.append(pairing := Pairing(players))

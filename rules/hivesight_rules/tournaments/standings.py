@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from hivesight_rules.tournaments.model import Bye, Results, Round, Status, System, TieBreak, Tournament
+from hivesight_rules.tournaments.model import Attendance, Bye, Results, Round, System, TieBreak, Tournament
 from hivesight_rules.tournaments.scores import Cards, Line, cards_of, game_scores, is_decided
 
 _DECIMALS = 4  # thirds are summed in different orders, and must still come out level
@@ -133,7 +133,7 @@ def standings(tournament: Tournament, results: Results) -> list[Standing]:
     """Best first. Players who are level on everything share a rank. A withdrawn player keeps what they earned."""
     reach = _reach(tournament, results)
     paired = {player for each in tournament.rounds for player in (*each.seated, *each.left_over)}
-    listed = paired | {player.id for player in tournament.players if player.status is Status.PRESENT or player.byes}
+    listed = paired | {player.id for player in tournament.players if player.status is Attendance.PRESENT or player.byes}
     placed = [
         ((-reach.get(row.player, 0), place), row)
         for place, level in enumerate(_levels(tournament, results))

@@ -29,7 +29,11 @@ export function moveText(game, move) {
 
 export function outcome(game) {
   if (!game.winners.length) return null;
-  return game.winners.length > 1 ? t("live.draw") : phrase("live.wins", playerName(game, game.winners[0]));
+  if (game.winners.length > 1) return t("live.draw");
+  const [winner] = game.winners;
+  const colour = "swapped" in game && game.colours[winner];
+  if (colour && !game.names.length) return t(`status.${colour}-wins`);
+  return [phrase("live.wins", playerName(game, winner)), colour && ` (${t(`colour.${colour[0]}`)})`];
 }
 
 export const clockMinutes = (game) => hall.tournaments[game.tournament]?.plan.clock_minutes;
@@ -42,8 +46,7 @@ export function scores(game) {
     return game.tiles && t("live.tiles", { n: game.tiles[player] });
   };
   // A game that knows which colour started is played for no points.
-  const colours = hall.tournaments[game.tournament]?.colours.length || !game.swapped ? "wb" : "bw";
-  const figure = (total, player) => ("swapped" in game ? piece(colours[player]) : total);
+  const figure = (total, player) => ("swapped" in game ? piece(game.colours[player][0]) : total);
   const side = (total, player) =>
     h(
       "li",

@@ -107,7 +107,7 @@ function board(desk) {
 /** `?tournament=` keeps to one. Without it, those of the hall take turns. */
 export function projectorPage(main) {
   const asked = new URLSearchParams(location.search).get("tournament") ?? "";
-  const [event, side] = [h("div", { class: "event" }), h("div", { class: "cameras" })];
+  const [event, side] = [h("div", { class: "event" }), h("div", { class: "filmed" })];
   let [turn, page, pages, ticks] = [0, 0, 1, 0];
   function show(turned) {
     const all = hall.tournaments[asked] ? [hall.tournaments[asked]] : tournaments();

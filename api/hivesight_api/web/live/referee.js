@@ -1,6 +1,6 @@
 // The referee's page: the tournaments' desk, and beside it every camera.
-import { button, closeDialog, h, redraw, showDialog } from "../dom.js";
-import { ask } from "../server.js";
+import { button, closeDialog, h, linkButton, redraw, showDialog } from "../dom.js";
+import { ask, pageAddress } from "../server.js";
 import { when } from "../words.js";
 import { addPhoneTable, cameraCards } from "./desk/cameras.js";
 import { isBusy } from "./desk/draft.js";
@@ -78,6 +78,7 @@ export function refereePage(main) {
     { class: "row" },
     button(t("live.newTournament"), () => newTournament(open)),
     button(t("live.addPhone"), addPhoneTable),
+    linkButton(t("live.setUp"), pageAddress("setup"), { class: "button quiet" }),
     button(t("desk.allTournaments"), () => showAll(open), { class: "quiet" }),
     ["live", "overlay", "referee"].map((page) =>
       button(t(`live.page.${page}`), () => showLink(page), { class: "quiet" }),

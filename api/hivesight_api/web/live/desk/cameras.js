@@ -1,5 +1,6 @@
 // The referee's card for each camera: its picture, its game and its alerts.
-import { button, closeDialog, confirmFirst, field, form, h, redraw, select, showDialog } from "../../dom.js";
+import { showSetup, troubleText } from "../../camera/setup.js";
+import { button, closeDialog, confirmFirst, field, form, h, redraw, select, showDialog, tick } from "../../dom.js";
 import { address, ask } from "../../server.js";
 import { editMove, frameOf, showGame } from "../corrections.js";
 import { cameras, hall, kept } from "../hall.js";
@@ -14,8 +15,7 @@ import {
   scores,
   standing,
 } from "../parts.js";
-import { inEnglishOr, phrase, t } from "../words.js";
-import { showLink } from "./links.js";
+import { phrase, t } from "../words.js";
 import { clockRow } from "./pairing.js";
 
 const PICTURE_MS = 1000;
@@ -42,8 +42,8 @@ export async function addPhoneTable() {
   const games = [...(await ask("GET", "hall/games")), { game: "honeycombs", mode: "puzzle" }];
   const create = async (data) => {
     const { game, mode } = games[data.get("game")];
-    await ask("POST", "tables", /** @type {any} */ ({ game, ...(mode && { mode }), name: data.get("name") }));
-    await showLink("camera");
+    const fields = { game, ...(mode && { mode }), name: data.get("name"), tournament_rules: data.has("strict") };
+    await showSetup(await ask("POST", "tables", /** @type {any} */ (fields)));
   };
   showDialog(
     t("live.addPhone"),
@@ -58,6 +58,7 @@ export async function addPhoneTable() {
           { name: "game" },
         ),
       ),
+      tick(t("live.tournamentRules"), { name: "strict" }),
       h("button", { class: "main" }, t("create")),
     ),
   );
@@ -126,7 +127,7 @@ function tableCard(table) {
     ),
     scores(game),
     picture(table),
-    table.trouble && h("p", { class: "bad", role: "alert" }, inEnglishOr(table.trouble, "live.trouble")),
+    table.trouble && h("p", { class: "bad", role: "alert" }, troubleText(table)),
     game.joined && h("p", { class: "faint" }, t("live.joined")),
     game.finished
       ? [h("p", { class: "winner" }, outcome(game)), h("p", { class: "faint" }, t("live.clearIt"))]
@@ -148,6 +149,7 @@ function tableCard(table) {
       { class: "row even" },
       button(t("live.moves"), () => showGame(game.id), { "data-key": `moves ${id}` }),
       button(t("live.next"), askNext, { "data-key": `next ${id}` }),
+      button(t("live.aim"), () => showSetup(table), { class: "quiet" }),
       button(t("live.number"), () => renumber(table), { class: "quiet" }),
       table.source === "phone" && button(t("delete"), remove, { class: "quiet" }),
     ),
