@@ -17,12 +17,20 @@ _CODEC = TypeAdapter(Clock)
 
 def clock_view(clock: Clock) -> ClockView:
     left = [round(seconds, 2) for seconds in clock.left]
-    return {"left": left, "increment": clock.increment, "turn": clock.turn, "since": clock.since, "paused": clock.paused}
+    return {
+        "left": left,
+        "increment": clock.increment,
+        "turn": clock.turn,
+        "since": clock.since,
+        "paused": clock.paused,
+    }
 
 
 def _write(db: Connection, clock_id: str, clock: Clock, now: float) -> None:
     """It is stored as it would stand if the server stopped now."""
-    db.execute("INSERT OR REPLACE INTO clocks VALUES (?, ?)", [clock_id, _CODEC.dump_json(clock.corrected(now)).decode()])
+    db.execute(
+        "INSERT OR REPLACE INTO clocks VALUES (?, ?)", [clock_id, _CODEC.dump_json(clock.corrected(now)).decode()]
+    )
 
 
 class Clocks:
