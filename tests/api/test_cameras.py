@@ -16,6 +16,7 @@ from watching import game, until
 
 from hivesight_api.access import Access
 from hivesight_api.hall import batches, phones
+from hivesight_api.hall.condition import Condition
 from hivesight_api.hall.config import TableConfig, table_configs
 from hivesight_api.store import matches
 from hivesight_api.store.database import Database
@@ -178,6 +179,15 @@ def test_held_entries_that_name_each_other_still_do_so_behind_the_referees():
 def test_the_referee_is_told_what_the_source_reports(item, code):
     with make_client(tables=[TableConfig("Door", Scripted([item]), BIG)]) as client:
         assert until(lambda: table_of(client)["alert"])["code"] == code
+
+
+@pytest.mark.parametrize(("length", "stays"), [(0.2, False), (5, True)])
+def test_only_a_loss_that_could_hide_a_move_is_shown_for_the_rest_of_the_game(length, stays):
+    condition, pixels = Condition(), np.zeros((9, 16, 3), np.uint8)
+    condition.note(Frame(10, pixels, loss=Loss("damaged", 4, 4 + length)))
+    assert condition.trouble(None).code == "damaged"
+    condition.note(Frame(600, pixels))
+    assert bool(condition.trouble(None)) == stays
 
 
 def test_a_video_that_is_gone_when_the_server_starts_is_told(tmp_path):

@@ -13,6 +13,8 @@ from hivesight_vision.video.sources import FROZEN, Frame, Loss, Outage
 Status = Literal["live", "dead", "ended"]
 
 _RATE_FRAMES = 16  # over which the frame rate is measured: two seconds' worth
+# Seconds. A loss that is too short to hide a hand is shown for a while, and a longer one until the game ends.
+_BRIEF_LOSS, _BRIEF_SHOWN = 1, 120
 
 
 class Trouble(NamedTuple):
@@ -57,6 +59,8 @@ class Condition:
         self.status = "dead" if frame.frozen else "ended" if frame.last else "live"
         self.picture, self.outage, self.loss = frame.pixels, FROZEN if frame.frozen else None, frame.loss or self.loss
         self._times.append(frame.time)
+        if self.loss and self.loss.end - self.loss.start < _BRIEF_LOSS and frame.time > self.loss.end + _BRIEF_SHOWN:
+            self.loss = None
 
     @property
     def rate(self) -> float | None:
@@ -66,5 +70,5 @@ class Condition:
 
     def trouble(self, in_the_game: Trouble | None) -> Trouble | None:
         """The most pressing one."""
-        outage, loss = (each and Trouble(each.code, each.message) for each in (self.outage, self.loss))
+        outage, loss = (Trouble(each.code, each.message) if each else None for each in (self.outage, self.loss))
         return self.problem or outage or in_the_game or loss

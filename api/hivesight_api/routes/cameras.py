@@ -13,8 +13,8 @@ from hivesight_api.hall.batches import jpeg_of
 from hivesight_api.hall.phones import Phones, Sender
 from hivesight_api.keys import Asking
 from hivesight_api.needs import Needs
-from hivesight_api.routes.games import JPEG
 from hivesight_api.routes.links import SVG, qr_code
+from hivesight_api.routes.matches import JPEG
 from hivesight_api.service import Shared
 from hivesight_rules.errors import HivesightError, NotFoundError
 from hivesight_vision.video.sources import FROZEN

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from fractions import Fraction
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any
@@ -56,7 +57,7 @@ class _Packets:
                 failures += 1
                 yield None
         flush: Packet[Any] = Packet()
-        flush.time_base = self._video.time_base
+        flush.time_base = self._video.time_base or Fraction(1)
         yield flush
 
     def _follows_a_hole(self, packet: Packet[Any]) -> bool:
