@@ -75,7 +75,7 @@ def main() -> None:
     expected: list[object] = [hivesight.read(photo).to_dict()["boards"] for photo in photos]
     before = bare_rate(photos)
     with tempfile.TemporaryDirectory() as data:
-        command = [sys.executable, "-m", "hivesight", "serve", "--port", "0", "--data", data]
+        command = [sys.executable, "-m", "hivesight", "serve", "--port", "0", "--data", data, "--no-log"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 address = next(

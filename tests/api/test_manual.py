@@ -9,7 +9,12 @@ from serving import make_client, ok, running
 
 @pytest.fixture
 def manual(sample):
-    return "".join((sample.parent / name).read_text("utf-8") for name in ("api.md", "live-api.md"))
+    """The examples that ask the API, from every page. Those of the API's own page set the stage."""
+    pages = sorted(sample.parent.glob("*.md"), key=lambda page: (page.name != "api.md", page.name))
+    blocks = (
+        block for page in pages for block in re.findall(r"```(\w*)\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    )
+    return [(language, text) for language, text in blocks if "$API" in text]
 
 
 def test_the_manuals_examples_all_succeed(manual, sample, tmp_path):
@@ -18,15 +23,18 @@ def test_the_manuals_examples_all_succeed(manual, sample, tmp_path):
     (tmp_path / "docs").mkdir()
     shutil.copy(sample, tmp_path / "docs")
     strict = 'set -euo pipefail; curl() { command curl --noproxy "*" --silent --show-error --fail "$@"; }\n'
-    script = strict + "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL))
+    script = strict + "".join(text for language, text in manual if language == "sh")
     with running() as (_, address):
-        subprocess.run(["bash", "-c", script], cwd=tmp_path, env=os.environ | {"API": address}, check=True, timeout=120)
+        subprocess.run(["bash", "-c", script], cwd=tmp_path, env=os.environ | {"API": address}, check=True, timeout=600)
     assert (tmp_path / "scores.csv").read_text("utf-8-sig").splitlines()[1].startswith("1,North & South,39,")
 
 
 def test_the_manual_has_an_example_for_every_route(manual):
     paths = ok(make_client().get("/openapi.json"))["paths"]
     paths = [path for path, operations in paths.items() if "pages" not in operations.get("get", {}).get("tags", [])]
+    manual = "".join(text for _, text in manual)
     assert [
-        path for path in paths if not re.search(r"\$API" + re.sub(r"\{\w+\}", r"[$\\w]+", path) + r'[ "?\n]', manual)
+        path
+        for path in paths
+        if not re.search(r"\$API" + re.sub(r"\{\w+\}", r"[$\\w{}-]+", path) + r'[ "?)\n]', manual)
     ] == []

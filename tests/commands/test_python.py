@@ -131,3 +131,13 @@ def test_progress_shows_on_a_terminal_and_stays_out_of_the_results():
             shown += part
     assert b"Read 1 of 2" in shown
     assert [json.loads(line)["error"]["code"] for line in printed.splitlines()] == ["not-found"] * 2
+
+
+def test_the_manuals_example_runs(sample, tmp_path, monkeypatch, capsys):
+    (example,) = re.findall(r"```python\n(.*?)```", (sample.parent / "python.md").read_text("utf-8"), re.DOTALL)
+    (tmp_path / "docs").mkdir()
+    shutil.copy(sample, tmp_path / "docs")
+    monkeypatch.chdir(tmp_path)
+    exec(example)
+    total, _, with_the_deal = capsys.readouterr().out.split()
+    assert (int(total) > int(with_the_deal), (tmp_path / "sample.reading.jpg").exists()) == (True, True)
