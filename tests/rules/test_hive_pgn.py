@@ -36,6 +36,7 @@ def checked(text):
         PGN.replace('"', "“").replace("wL-", "wL\u2013"),
         PGN.replace("bB1 bP\n", "bB1 wL-\n"),
         PGN + "\n*\n",
+        PGN.replace("wQ -wL", "wQ -wL  # too soon") + "\nWe stopped here for supper.\n",
     ],
 )
 def test_a_record_reads_the_same_however_it_was_saved(saved):
@@ -47,6 +48,7 @@ def test_a_record_reads_the_same_however_it_was_saved(saved):
     "saved",
     [
         GAME_STRING + "\r",
+        json.dumps(GAME_STRING),
         GAME_STRING.replace(";", "\r"),
         GAME_STRING.replace(";", "; ").lower(),
         GAME_STRING.replace("wQ ", "wQ\n"),

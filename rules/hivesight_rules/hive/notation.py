@@ -45,7 +45,7 @@ def is_move(text: str) -> bool:
 
 def spelled(text: str) -> str:
     """The same as `tidy`, for text that may be no move at all."""
-    if not is_move(text):
+    if not is_move(text := text.replace("\\\\", "\\")):  # as copied out of JSON or SGF
         raise NotationError(f"{text[:40]!r} is not a move of Hive. One looks like 'wA1 -bQ'.")
     return tidy(text)
 

@@ -22,7 +22,7 @@ _RESULTS = {  # in lower case and without spaces
 }
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _TAG = re.compile(r"""\[\s*(\w+)\s+["“”'](.*)["“”']\s*\]""")
-_TAG_LINE_OR_COMMENT = re.compile(r"(^[ \t]*\[.*)|\{[^{}]*\}|^[ \t]*[;%#].*", re.MULTILINE)
+_TAG_LINE_OR_COMMENT = re.compile(r"(^[ \t]*\[.*)|\{[^{}]*\}|^[ \t]*[;%].*|(?:#|// ).*", re.MULTILINE)
 _BETWEEN_TAGS = re.compile(r'(?<=[^\\]"\])(?=[ \t]*\[)|(?<=[^\\]"\])[ \t]+(?=1\.)')
 _BETWEEN_MOVES = re.compile(r"(?:^|[\s;])\d{1,5}(?:\.{1,3}(?!5[-:])|\)|:(?=\s)|(?=\s+[wbp]))|;", re.IGNORECASE)
 _DASHES = str.maketrans("\u2010\u2011\u2013\u2014\u2212", "-----")
@@ -105,8 +105,13 @@ def _opens_play(line: str) -> bool:
     return bool(re.match(r"(?i)1\.\s*\S{2,3}\s|(1\W+)?[wb][qsbgamlp]\d?\b", line + " "))
 
 
+def _is_play(line: str) -> bool:
+    """Any other line is a remark. A move cannot be lost so, since the next would be out of turn."""
+    return bool(re.match(r"(?i)[\d\[]|(pass|resigns?|[wb]\w\d?)\b(?! [a-z]{4})", line)) or _result(line) is not None
+
+
 def read(text: str) -> list[Transcript]:
-    """Every game in a file whose lines end in "\\n". Lines above the first tag or move are a title."""
+    """Every game in a file whose lines end in "\\n". Lines above the first tag or move are its title."""
     games = [_Game()]
     for number, line in _parts(text):
         game = games[-1]
@@ -115,7 +120,7 @@ def read(text: str) -> list[Transcript]:
             if game.moves or name in game.tags.keys() & {"GameType", "White"}:
                 games.append(_Game())
             games[-1].tag(name, re.sub(r'\\(["\\])', r"\1", tag[2]))
-        elif game.tags or game.moves or _opens_play(line):
+        elif _is_play(line) if game.tags or game.moves else _opens_play(line):
             try:
                 for part in filter(str.strip, _BETWEEN_MOVES.split(line)):
                     game.movetext(part)
