@@ -14,7 +14,8 @@ def checked(document: object) -> Edition:
     try:
         return edition_of(document)
     except EditionError as error:
-        raise BadRequestError(f"In the edition: {error}") from None
+        key = str(error).split("'")[1]
+        raise BadRequestError(f"In the edition: {error}", reason="edition", values={"key": key}) from None
 
 
 def parse(data: bytes) -> Edition:

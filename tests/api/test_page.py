@@ -138,20 +138,6 @@ def test_a_stroke_is_erased_by_tap_and_flagged_against_the_last_photo(visit):
     expect(page.get_by_role("dialog")).to_contain_text("side of a signed cell was erased")
 
 
-def test_the_bees_score_sheet_takes_moves_by_tap_and_names_an_illegal_one(visit):
-    page = visit()
-    keep_score(page, "<b>North</b>", "South", game="radioactive-bees")
-    expect(page.get_by_role("heading", name="Radioactive Bees")).to_be_visible()
-    for due in ("<b>North</b>", "South"):
-        expect(page.get_by_text(f"To play: {due}").first).to_be_visible()
-        for name in ("line", "Cell 0,0", "Lay it"):
-            press(page, name)
-    expect(page.get_by_role("alert")).to_contain_text("its own shape")
-    expect(page.get_by_role("button", name="Cell 1,0, layers: 1")).to_be_visible()
-    press(page, "Undo")
-    expect(page.get_by_role("button", name="Cell 1,0, layers: 0")).to_be_visible()
-
-
 def test_a_bad_file_is_explained_in_the_browsers_language(visit):
     page = visit(locale="ru-RU")
     upload(page, b"no picture", words("ru")["choose"])

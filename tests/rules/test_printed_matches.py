@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from matches import Keeper
 
+from hivesight_rules.beerush.difference import sheet_change
 from hivesight_rules.beerush.entries import RushAction
 from hivesight_rules.beerush.game import Draw, Erase, Give, RushGame, Step, Swap, TurnUp
 from hivesight_rules.beerush.judging import SIGNED_OPEN
@@ -173,3 +174,13 @@ def test_closing_a_signed_cell_by_hand_settles_its_doubt():
     assert rush_photo(Sheet(RUSH.board, strokes, {(0, 0): "red"}), doubts=doubts).sure
     del strokes[sides((0, 0))[0]]
     assert not rush_photo(Sheet(RUSH.board, strokes, {(0, 0): "red"}), doubts=doubts).sure
+
+
+def test_a_new_games_first_photo_is_not_held_against_the_last_game():
+    old = dict.fromkeys(sides((0, 0)), "red") | dict.fromkeys(sides((2, 1)), "blue")
+    last, first = rush_photo(Sheet(RUSH.board, old)), rush_photo(Sheet(RUSH.board, {sides((-3, 0))[3]: "red"}))
+    change = sheet_change(last, first)
+    assert (change.change, change.erased, change.violations) == ("unexplained", (), ())
+    (match := Keeper("beerush")).photo(last)
+    with pytest.raises(WhichTileError, match="another sheet"):
+        match.photo(first)

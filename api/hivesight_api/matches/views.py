@@ -47,6 +47,7 @@ class MatchSetup(BaseModel):
     colours: list[str]
     clockwise: bool
     deck: bool
+    edition: Annotated[dict[str, Any] | None, Field(description="Of a game on a printed board.")] = None
 
 
 class MatchMove(BaseModel):
@@ -127,7 +128,7 @@ def view(db: Connection, stored: Stored, match: Match) -> MatchView:
     edits, photos = edits_in(match.log), matches.photos(db, stored.id)
     return MatchView(
         **_summary(stored, matches.outcome(match)),
-        setup=MatchSetup(**vars(setup), dealt=setup.options.dealt, house_rules=list(setup.options.house_rules)),
+        setup=MatchSetup(**vars(setup) | setup.as_json()),
         due=state.due,
         moves=[_move(move, match.log[abs(move.id)], edits[move.id], photos) for move in state.moves],
         adjustments=state.adjustments,

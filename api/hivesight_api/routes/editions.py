@@ -3,12 +3,13 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
+from pydantic import BaseModel, Field
 
 from hivesight_api.needs import Needs
 from hivesight_api.responses import attachment
 from hivesight_api.service import Shared
 from hivesight_rules import edition_file
-from hivesight_rules.edition import Edition, usual_edition
+from hivesight_rules.edition import VERSION, Edition, usual_edition
 from hivesight_vision.beerush.blank import blank_sheet
 
 router = APIRouter(tags=["editions"])
@@ -23,10 +24,24 @@ def _given(edition: Annotated[str | None, Query(description="An edition, as TOML
 GivenEdition = Annotated[Edition | None, Depends(_given)]
 
 
+class EditionKeys(BaseModel):
+    """The manual's page on editions lists each game's keys."""
+
+    version: int
+    bees: Annotated[dict[str, Any], Field(alias="radioactive-bees")]
+    beerush: dict[str, Any]
+
+
+@router.get("/editions/usual")
+def get_usual_edition() -> EditionKeys:
+    """The values that are assumed."""
+    return EditionKeys(**usual_edition().document)
+
+
 @router.post("/editions", openapi_extra={"requestBody": {"content": {"application/octet-stream": _BINARY}}})
-async def check_edition(request: Request) -> dict[str, Any]:
+async def check_edition(request: Request) -> EditionKeys:
     """An edition file's keys as JSON, with the usual values for those that it leaves out. Nothing is stored."""
-    return edition_file.parse(await request.body()).document
+    return EditionKeys(**edition_file.parse(await request.body()).document | {"version": VERSION})
 
 
 @router.get("/blank-sheet.pdf", response_class=Response, responses={200: {"content": {"application/pdf": _BINARY}}})

@@ -14,10 +14,10 @@ export const address = (path) => pageAddress(`v1/${path}`);
 /** An `Idempotency-Key`. Browsers have no `randomUUID` over plain HTTP, which a home network uses. */
 export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-/** @typedef {{ signal?: AbortSignal, key?: string, onRetry?: () => void }} Sending */
+/** @typedef {{ signal?: AbortSignal, key?: string, headers?: Record<string, string>, onRetry?: () => void }} Sending */
 
 /** @type {(method: string, path: string, body: unknown, onProgress: any, sending: Sending) => Promise<any>} */
-function attempt(method, path, body, onProgress, { signal, key }) {
+function attempt(method, path, body, onProgress, { signal, key, headers }) {
   const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
   const abort = () => request.abort();
   let watchdog = setTimeout(abort, STALL_MS);
@@ -44,6 +44,7 @@ function attempt(method, path, body, onProgress, { signal, key }) {
     };
     signal?.addEventListener("abort", abort);
     if (key) request.setRequestHeader("Idempotency-Key", key);
+    for (const [name, value] of Object.entries(headers ?? {})) request.setRequestHeader(name, value);
     const json = body !== undefined && !(body instanceof Blob);
     if (json) request.setRequestHeader("Content-Type", "application/json");
     request.send(json ? JSON.stringify(body) : /** @type {Blob | undefined} */ (body));

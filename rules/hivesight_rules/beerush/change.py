@@ -9,6 +9,8 @@ from hivesight_rules.beerush.sheet import Edge, Sheet, touching
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.violation import Violation
 
+_MOST_ERASED = 8  # between two looks: a few cards' worth
+
 
 @dataclass(frozen=True)
 class Change:
@@ -78,6 +80,12 @@ def between(before: Sheet, after: Sheet) -> Change:
     erased = {edge: pen for edge, pen in before.strokes.items() if after.strokes.get(edge) != pen}
     signed = {cell: pen for cell, pen in after.signed.items() if before.signed.get(cell) != pen}
     return Change(drawn, erased, signed, tuple(_violations(before, after, erased)), after.printed)
+
+
+def another_sheet(before: Sheet, change: Change) -> bool:
+    """Whether more is gone than play can erase: so many strokes, or every one of several pens."""
+    wiped = change.erased.keys() == before.strokes.keys() and len(set(change.erased.values())) > 1
+    return wiped or len(change.erased) > max(_MOST_ERASED, len(before.strokes) / 3)
 
 
 def detached(before: Sheet, change: Change) -> list[Edge]:

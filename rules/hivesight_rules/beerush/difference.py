@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from hivesight_rules.beerush.change import Change, changes, detached
+from hivesight_rules.beerush.change import Change, another_sheet, changes, detached
 from hivesight_rules.beerush.judging import CARDS, sheet_of
 from hivesight_rules.beerush.sheet import Edge, Sheet
 from hivesight_rules.errors import BadRequestError
@@ -58,6 +58,9 @@ def sheet_change(before: Reading, after: Reading) -> SheetChange:
     earlier = _sheet(before)
     if not (found := changes(earlier, _sheet(after))):
         return SheetChange("unexplained", (), (), (), None, (), False, "The two boards have different shapes.", ())
+    if another_sheet(earlier, found[0]):
+        message = "Too many strokes are gone for one game: this looks like another sheet."
+        return SheetChange("unexplained", (), (), (), None, (), False, message, ())
     change, sure, notes = found[0], before.sure and after.sure, [CARDS]
     if any(bool(other.violations) != bool(change.violations) for other in found):
         sure = False

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from hivesight_rules.beerush import record
-from hivesight_rules.beerush.change import Change, changes
+from hivesight_rules.beerush.change import Change, another_sheet, changes
 from hivesight_rules.beerush.game import MOST_PLAYERS, Draw, Erase, Step
 from hivesight_rules.beerush.judging import sheet_of
 from hivesight_rules.beerush.sheet import Sheet, edges_of, sides
@@ -17,7 +17,6 @@ from hivesight_rules.match.setup import Setup
 from hivesight_rules.reading import BeeRushTile, Reading
 from hivesight_rules.violation import Violation
 
-_MOST_ERASED = 8  # between two photos. Past that it is another sheet
 _TURNED = "The sheet may have been turned, and that would change the verdict."
 
 
@@ -114,7 +113,7 @@ class RushRecord(Record):
         if not (found := changes(before, replace(after, untouched=set(shot.untouched)))):
             raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
         change = replace(found[0], signed={}) if match.setup.deck else found[0]
-        if len(change.erased) > _MOST_ERASED:
+        if another_sheet(before, change):
             raise WhichTileError("This looks like another sheet. Start a new match for it.", reason="other-sheet")
         unsigned = [] if match.setup.deck else [v.cells[0] for v in change.violations if v.rule == "signature"]
         if not (change.drawn or change.erased or change.signed or unsigned):

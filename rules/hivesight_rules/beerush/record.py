@@ -139,6 +139,7 @@ class DeckReplay(Replay):
 
     def play(self, move: Move, entry: Entry) -> None:
         self.looks.pop(move.player, None)
+        locked = set(self.sheet.signed)
         if entry["kind"] == "cards":
             self._cards(move, entry)
         else:
@@ -156,6 +157,8 @@ class DeckReplay(Replay):
             objections = [self._objection(pen, action) for its, pen, action in self.waiting if its == number]
             if number == move.id or not objections:
                 self.moves[number] = replace(self.moves[number], violations=tuple(filter(None, objections)))
+        signed = [[cell, int(pen)] for cell, pen in self.sheet.signed.items() if cell not in locked]
+        self.moves[move.id] = replace(self.moves[move.id], details=self.moves[move.id].details | {"signed": signed})
         self.due = self.game.actor
 
     def _marks(self, move: Move, entry: Entry) -> Iterator[tuple[int, str | None, deck.Draw | deck.Erase]]:

@@ -127,6 +127,6 @@ export default {
   actions: (view) => button(t("whatChanged"), () => showChange(view), { "data-key": "changed" }),
   extras: () => [
     linkButton(t("blankSheet"), address(`blank-sheet.pdf?${withEdition()}`), { download: "" }),
-    editionPicker(),
+    editionPicker("beerush"),
   ],
 };

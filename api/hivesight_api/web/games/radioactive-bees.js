@@ -83,5 +83,5 @@ export default {
   marks,
   headline: (board) => t("ringsToGive", { n: board.awards.reduce((sum, award) => sum + award.bees, 0) }),
   lines,
-  extras: editionPicker,
+  extras: () => editionPicker("radioactive-bees"),
 };
