@@ -148,6 +148,7 @@ def watch(
     dealt: int | None = None,
     house_rules: Iterable[str] = (),
     set: str | None = None,
+    edition: str | os.PathLike[str] | None = None,
     stop: threading.Event | None = None,
 ) -> Generator[dict[str, Any], None, None]:
     """Follow a camera's number or name, a stream's address or a video file.
@@ -160,7 +161,8 @@ def watch(
     from hivesight_vision.video.follower import Follower
     from hivesight_vision.video.sources import open_source
 
-    setup = Setup(game_named(game).name, Options.parse(mode, players, dealt, house_rules))
+    options = replace(Options.parse(mode, players, dealt, house_rules), edition=edition_file.load(edition))
+    setup = Setup(game_named(game).name, options)
     follower, opened = Follower(setup, [], learned(set, None)), open_source(str(source))
     return (json.loads(json.dumps(event)) for event in follow(opened.frames(stop or threading.Event()), follower))
 

@@ -18,7 +18,7 @@ def _totals(event: Event) -> str:
 
 
 def _move(event: Event) -> str:
-    what = event.get("uhp") or f"{counted(event['points'], 'point')}, making {_totals(event)}"
+    what = event.get("uhp") or f"{event.get('text') or counted(event['points'], 'point')}, making {_totals(event)}"
     marks = [event.get("power"), "provisional" * event["provisional"], "taken back" * event["taken_back"]]
     lead = f"Move {event['move'] + 1} revised. " if event["event"] == "revise" else ""
     who = f"Player {event['player'] + 1}" + (f" ({event['colour']})" if event.get("colour") else "")

@@ -3,11 +3,12 @@
 import json
 import signal
 import threading
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from hivesight.cli.options import MODE, Data, Dealt, GameName, HouseRules, SetName
+from hivesight.cli.options import MODE, Data, Dealt, EditionFile, GameName, HouseRules, SetName, edition_in
 from hivesight.cli.report import Report, fatal
 from hivesight.functions import learned
 from hivesight_rules.options import Options
@@ -23,6 +24,7 @@ def watch(
     players: Players = None,
     dealt: Dealt = None,
     house_rules: HouseRules = None,
+    edition: EditionFile = None,
     set_name: SetName = None,
     data: Data = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print each event as one line of JSON.")] = False,
@@ -38,7 +40,8 @@ def watch(
     from hivesight_vision.video.sources import open_source
 
     with fatal(status=2):
-        follower = Follower(Setup(game, Options.parse(mode, players, dealt, house_rules)), [], learned(set_name, data))
+        options = replace(Options.parse(mode, players, dealt, house_rules), edition=edition_in(edition))
+        follower = Follower(Setup(game, options), [], learned(set_name, data))
     report, stop = Report(as_json), threading.Event()
     with report.attempt("the stream" if "://" in source else source):
         opened = open_source(source)

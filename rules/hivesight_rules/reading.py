@@ -150,7 +150,16 @@ class BeeRushBoard:
     violations: tuple[Violation, ...]
 
 
-Board = HoneycombsBoard | HiveBoard | RadioactiveBeesBoard | BeeRushBoard
+@dataclass(frozen=True, kw_only=True)
+class PlainBoard:
+    """What every board has. A further game's own can be a subclass."""
+
+    tiles: tuple[Tile, ...]
+    legal: bool
+    violations: tuple[Violation, ...]
+
+
+Board = HoneycombsBoard | HiveBoard | RadioactiveBeesBoard | BeeRushBoard | PlainBoard
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from base64 import b64encode
 import printed
 import pytest
 import tables
-from browsing import DESKTOP, PHONE, expect_total, fetched, follow, keep_score, press, read, upload, words
+from browsing import DESKTOP, PHONE, expect_total, fetched, follow, press, read, upload, words
 from PIL import Image
 from playwright.sync_api import expect
 from serving import jpeg

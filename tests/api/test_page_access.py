@@ -1,53 +1,14 @@
-"""Every screen on a narrow phone: accessible in light and dark, and whole with text twice as large.
-
-With SCREENS naming a folder, each is also saved there as pictures, to be looked at.
-"""
-
-import os
+"""Every screen on a narrow phone: accessible in light and dark, and whole with text twice as large."""
 
 import tables
-from axe_playwright_python.sync_playwright import Axe
 from browsing import follow, keep_score, press, read, type_points, upload
 from playwright.sync_api import expect
+from screens import faults_of
 from serving import jpeg
 
 from hivesight_datasets.scene.layouts import Laid
 
 NAMES = ("Maximiliane & Bartholomew", "Konstantinos", "Анастасия", "Jo")
-OFF_SCREEN = """() => [...document.querySelectorAll("body *:not(svg *, option)")]
-    .filter((each) => each.checkVisibility() && !each.closest(".unseen"))
-    .filter((each) => each.getBoundingClientRect().right > 361 || each.getBoundingClientRect().left < -1)
-    .map((each) => each.outerHTML.slice(0, 80))"""
-BROKEN_WORDS = r"""() => {
-    const seen = (text) => (text.parentElement.closest(".unseen") ? NodeFilter.FILTER_SKIP : NodeFilter.FILTER_ACCEPT);
-    const [texts, broken] = [document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT, seen), []];
-    while (texts.nextNode()) for (const word of texts.currentNode.data.matchAll(/\p{L}+/gu)) {
-        const range = new Range();
-        range.setStart(texts.currentNode, word.index);
-        range.setEnd(texts.currentNode, word.index + word[0].length);
-        if (range.getClientRects().length > 1) broken.push(word[0]);
-    }
-    return broken;
-}"""
-
-
-def faults_of(page, name):
-    def keep(look):
-        if folder := os.environ.get("SCREENS"):
-            page.screenshot(path=f"{folder}/{name}-{look}.png", full_page=not page.get_by_role("dialog").count())
-
-    faults = page.evaluate(BROKEN_WORDS)
-    for scheme, options in (("dark", {"runOnly": ["color-contrast"]}), ("light", {})):
-        page.emulate_media(color_scheme=scheme)
-        found = Axe().run(page, options={"resultTypes": ["violations"], **options}).response["violations"]
-        faults += [(scheme, each["id"], each["nodes"][0]["html"][:100]) for each in found]
-        keep(scheme)
-    page.evaluate("document.documentElement.style.fontSize = '200%'")
-    faults += page.evaluate(OFF_SCREEN)
-    faults += ["wider than the phone"] * (page.evaluate("document.documentElement.scrollWidth") > 360)
-    keep("large")
-    page.evaluate("document.documentElement.style.fontSize = ''")
-    return faults
 
 
 def test_every_screen_is_accessible_and_fits_a_narrow_phone(visit):

@@ -6,6 +6,7 @@ import re
 import printed
 from browsing import WEB, expect_sums, fetched, follow, keep_score, press, upload
 from playwright.sync_api import expect
+from screens import faults_of
 
 
 def match_of(page):

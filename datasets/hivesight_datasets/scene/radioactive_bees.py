@@ -13,7 +13,7 @@ from hivesight_datasets.art.glyph import Colour, hsv
 from hivesight_datasets.art.sketch import Manner, Sketch
 from hivesight_datasets.scene import paint
 from hivesight_datasets.scene.camera import placement, rotation
-from hivesight_datasets.scene.flat import Dice, Plan, View, circle
+from hivesight_datasets.scene.flat import Plan, View, circle
 from hivesight_datasets.scene.stage import Props, Truth
 from hivesight_rules import hexgrid
 from hivesight_rules.edition import usual_edition
@@ -171,15 +171,18 @@ def _tile(plan: Plan, rng: Random, style: Style, laid: Laid) -> None:
     _rings(plan, rng, style, at, laid.tile.rings)
 
 
-def lay_out(canvas: Array, view: View, style: Style, layers: Layers, dice: Dice) -> None:
-    rng = dice("board")
-    px, side = view.px, rng.uniform(0.45, 0.8)
-    view.lay(canvas, _board(rng, style, layers, px).rgba, px)
-    for layer in sorted({laid.layer for laid in layers.laid}):
+def lay_board(canvas: Array, rng: Random, view: View, style: Style, layers: Layers) -> None:
+    view.lay(canvas, _board(rng, style, layers, view.px).rgba, view.px)
+
+
+def lay_tiles(canvas: Array, rng: Random, view: View, style: Style, tiles: list[Laid], side: float) -> None:
+    """`side` is how bright their walls are."""
+    px = view.px
+    for layer in sorted({laid.layer for laid in tiles}):
         plan = Plan(3.8, px)
-        for laid in layers.laid:
+        for laid in tiles:
             if laid.layer == layer:
-                _tile(plan, dice((laid.cells, layer)), style, laid)
+                _tile(plan, rng, style, laid)
         if style.thickness:
             shadow = np.zeros_like(plan.rgba)
             shadow[..., 3] = paint.blurred(plan.rgba[..., 3], style.thickness * px * 0.6) * 0.6
@@ -194,7 +197,9 @@ def lay_out(canvas: Array, view: View, style: Style, layers: Layers, dice: Dice)
 
 def photograph(rng: Random, props: Props, style: Style, layers: Layers) -> tuple[Array, Truth]:
     view = View.any(rng, list(layers.top))
-    lay_out(canvas := view.table(rng, props), view, style, layers, lambda _: rng)
+    canvas, side = view.table(rng, props), rng.uniform(0.45, 0.8)
+    lay_board(canvas, rng, view, style, layers)
+    lay_tiles(canvas, rng, view, style, layers.laid, side)
     bees, names = layers.bees(), list(style.owners)
     tiles = [
         {

@@ -33,7 +33,7 @@ class _Table(Protocol):
     players: int
     view: View
 
-    def draw(self, canvas: Array) -> None: ...
+    def drawn_on(self, ground: Array) -> Array: ...
 
     def visits(self) -> Iterator[tuple[int, Cell, list[Truth]]]:
         """Plays the game. After each change: who made it, where, and its moves."""
@@ -47,13 +47,19 @@ class _Bees:
             pass
         self.players, self._rng, self._style = len(style.owners), rng, style
         self._game, self.view = BeesGame(edition.bees, self.players), View.any(rng, edition.bees.board, _SIZE)
-        self._lying, self._seed = Layers(edition.bees), rng.random()
+        self._lying, self._side = Layers(edition.bees), rng.uniform(0.45, 0.8)
+        self._stills: list[Array] = []  # with each number of this round's tiles
 
-    def draw(self, canvas: Array) -> None:
-        def manner(part: object) -> Random:
-            return Random(f"{self._seed}{part}")
-
-        radioactive_bees.lay_out(canvas, self.view, self._style, self._lying, manner)
+    def drawn_on(self, ground: Array) -> Array:
+        laid = self._lying.laid
+        if not self._stills:
+            self._stills.append(ground.copy())
+            radioactive_bees.lay_board(self._stills[0], self._rng, self.view, self._style, self._lying)
+        del self._stills[len(laid) + 1 :]
+        if len(laid) == len(self._stills):
+            self._stills.append(self._stills[-1].copy())
+            radioactive_bees.lay_tiles(self._stills[-1], self._rng, self.view, self._style, laid[-1:], self._side)
+        return self._stills[-1].copy()
 
     def visits(self) -> Iterator[tuple[int, Cell, list[Truth]]]:
         game = self._game
@@ -88,12 +94,13 @@ class _Rush:
         self.players, self.view = len(self._style.pens), View.any(rng, board, _SIZE)
         self._erased, self._seed = dict[Edge, str](), rng.random()
 
-    def draw(self, canvas: Array) -> None:
-        def manner(part: object) -> Random:
+    def drawn_on(self, ground: Array) -> Array:
+        def dice(part: object) -> Random:
             return Random(f"{self._seed}{part}")
 
-        plan = beerush.inked(self._style, self._game.sheet, self._erased, self.view.px, manner)
-        self.view.lay(canvas, plan.rgba, plan.px)
+        plan = beerush.inked(self._style, self._game.sheet, self._erased, self.view.px, dice)
+        self.view.lay(canvas := ground.copy(), plan.rgba, plan.px)
+        return canvas
 
     def visits(self) -> Iterator[tuple[int, Cell, list[Truth]]]:
         """A hand stays for all the strokes of one card, and for the signature."""
@@ -142,7 +149,7 @@ class PrintedFilm:
         return self._known | self._table.outcome() | {"moves": self._footage.moves}
 
     def _still(self) -> Array:
-        self._table.draw(canvas := self._ground.copy())
+        canvas = self._table.drawn_on(self._ground)
         paint.scale(canvas, self._light)
         return cv2.cvtColor(cv2.convertScaleAbs(canvas), cv2.COLOR_RGB2BGR)
 

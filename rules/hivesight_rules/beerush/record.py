@@ -14,13 +14,21 @@ from hivesight_rules.beerush import game as deck
 from hivesight_rules.beerush.change import between, detached
 from hivesight_rules.beerush.sheet import Edge, Sheet
 from hivesight_rules.match.log import Entry, edits_in, in_order
-from hivesight_rules.match.setup import Setup
-from hivesight_rules.match.state import Move, State, cell_of
+from hivesight_rules.match.setup import Setup, colours_in
+from hivesight_rules.match.state import Move, State, cell_of, doubts_of
 from hivesight_rules.violation import Violation
+from hivesight_rules.wording import counted
 
 _DETACHED = "A stroke must touch the player's own colour."
 _MAYBE_DETACHED = "A new stroke touches none of its own colour, unless by one that has been erased since."
 _OTHER_PEN = "It was another player's turn to draw."
+_CARD_ACTIONS = {"give": "gave a card", "turn-up": "turned up a card", "swap": "swapped the cards", "look": "looked"}
+_SHOWN = ("drawn", "erased", "signed", "action", "rival", "holder", "sources")
+_RULES = {  # with no pen's name, which in a record is only a number
+    "locked-side": "A side of a signed cell was erased.",
+    "starting-stroke": "A starting stroke was erased.",
+    "signature": "The signature in a locked cell was erased or changed.",
+}
 
 
 def edge_of(cells: list[list[int]]) -> Edge:
@@ -49,9 +57,7 @@ class Replay:
         self.setup, self.edition, edits = setup, setup.options.edition.rush, edits_in(log)
         entries = [(number, entry) for number, entry in in_order(log) if entry["kind"] in ("strokes", "cards")]
         standing = [entry for number, entry in entries if not edits[number].get("struck")]
-        self.colours = dict(enumerate(setup.colours))
-        for entry in standing:
-            self.colours = dict(entry.get("colours", ())) | self.colours
+        self.colours = colours_in(setup, standing)
         named = (edits[number].get("player", entry["player"]) + 1 for number, entry in entries)
         self.players = setup.players or max([2, *named, *(player + 1 for player in self.colours)])
         printed = next((entry["printed"] for entry in standing if entry.get("printed")), ())
@@ -60,21 +66,21 @@ class Replay:
         self.extra = [0] * self.players  # what a referee has added to moves' points
         self.begin(next((edits[n].get("player", e["player"]) for n, e in entries if e in standing), setup.first))
         for number, entry in entries:
-            edit = edits[number]
-            doubts = (entry["doubt"],) if entry.get("doubt") and not edit else ()
-            details = {name: value for name, value in entry.items() if name in _SHOWN}
-            move = Move(
-                number, entry.get("time", 0), edit.get("player", entry["player"]), 0, (), doubts, details=details
-            )
-            if edit.get("struck"):
-                self.moves[number] = replace(move, doubts=(), taken_back=True)
-                continue
-            before, self.moves[number] = self.totals()[move.player], move
-            self.play(move, entry)
-            earned = self.totals()[move.player] - before
-            points = earned if edit.get("points") is None else edit["points"]
-            self.extra[move.player] += points - earned
-            self.moves[number] = replace(self.moves[number], points=points)
+            self._move(number, entry, edits[number])
+
+    def _move(self, number: int, entry: Entry, edit: Entry) -> None:
+        details = {name: entry[name] for name in _SHOWN if name in entry}
+        move = Move(number, entry.get("time", 0), edit.get("player", entry["player"]), details=details)
+        if edit.get("struck"):
+            self.moves[number] = replace(move, taken_back=True)
+            return
+        before = self.totals()[move.player]
+        move = self.moves[number] = replace(move, doubts=() if edit else doubts_of(entry))
+        self.play(move, entry)
+        earned = self.totals()[move.player] - before
+        points = earned if edit.get("points") is None else edit["points"]
+        self.extra[move.player] += points - earned
+        self.moves[number] = replace(self.moves[number], points=points)
 
     def begin(self, first: int) -> None:
         self.due: int | None = first
@@ -188,19 +194,18 @@ class DeckReplay(Replay):
         self.game.play(action)
 
 
-_SHOWN = ("drawn", "erased", "signed", "action", "rival", "holder", "sources")
-_RULES = {  # with no pen's name, which in a record is only a number
-    "locked-side": "A side of a signed cell was erased.",
-    "starting-stroke": "A starting stroke was erased.",
-    "signature": "The signature in a locked cell was erased or changed.",
-}
-
-
 def played(setup: Setup, log: list[Entry]) -> Replay:
     return (DeckReplay if setup.deck else Replay)(setup, log)
+
+
+def _in_words(details: Entry) -> str:
+    marks = (("drawn", "drew", "stroke"), ("erased", "erased", "stroke"), ("signed", "signed", "cell"))
+    parts = [f"{verb} {counted(len(details[kind]), thing)}" for kind, verb, thing in marks if details.get(kind)]
+    return ", ".join(filter(None, [_CARD_ACTIONS.get(details.get("action", "")), *parts])) or "erased a signature"
 
 
 def replay(setup: Setup, log: list[Entry]) -> State:
     game = played(setup, log)
     details = {"colours": [game.colours.get(player) for player in range(game.players)]}
-    return State(game.totals(), [*game.moves.values()], game.finished(), game.winners(), details=details, due=game.due)
+    moves = [replace(move, details=move.details | {"text": _in_words(move.details)}) for move in game.moves.values()]
+    return State(game.totals(), moves, game.finished(), game.winners(), details=details, due=game.due)

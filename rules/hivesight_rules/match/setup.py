@@ -1,5 +1,6 @@
 """What is agreed before a match: the game, its options and who plays."""
 
+from collections.abc import Iterable
 from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Any
 
@@ -76,6 +77,14 @@ class Setup:
         """As the log's `setup` entries have left it."""
         changes = [entry["fields"] for entry in in_force(log) if entry["kind"] == "setup"]
         return self.changed({name: value for each in changes for name, value in each.items()}) if changes else self
+
+
+def colours_in(setup: Setup, entries: Iterable[Entry]) -> dict[int, str]:
+    """Each player's colour: as it was agreed, or else as an entry first named it."""
+    colours = dict(enumerate(setup.colours))
+    for entry in entries:
+        colours = dict(entry.get("colours", ())) | colours
+    return colours
 
 
 _USUAL: dict[str, Any] = {

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.log import Entry, edits_in, in_order
-from hivesight_rules.match.setup import Setup
+from hivesight_rules.match.setup import Setup, colours_in
 from hivesight_rules.match.state import Move, State, cell_of, doubts_of
 from hivesight_rules.radioactive_bees.game import BeesGame, Placing
 from hivesight_rules.radioactive_bees.layers import Tile
 from hivesight_rules.violation import Violation
+from hivesight_rules.wording import counted
 
 _OUT_OF_TURN = "It was another player's turn, and they had a tile that fits."
 _ENDED_EARLY = "The board was cleared while a player could still lay a tile."
@@ -18,37 +19,33 @@ _NO_SUCH_RINGS = "A bee shows more or fewer rings than any of its player's tiles
 class Replay:
     def __init__(self, setup: Setup, log: list[Entry]) -> None:
         edits, ordered = edits_in(log), in_order(log)
-        lifted = {entry["move"] for number, entry in ordered if entry["kind"] == "lift"}
-        entries = [
-            (n, entry | edits[n] | {"kind": entry["kind"]})
-            for n, entry in ordered
-            if entry["kind"] in ("tile", "rings")
-        ]
-        standing = [entry for number, entry in entries if not entry.get("struck", number in lifted)]
-        self.colours = dict(enumerate(setup.colours))
-        for entry in standing:
-            self.colours = dict(entry.get("colours", ())) | self.colours
+        lifted = {entry["move"] for _, entry in ordered if entry["kind"] == "lift"}
+        entries = {number: entry for number, entry in ordered if entry["kind"] in ("tile", "rings")}
+        gone = {number for number in entries if edits[number].get("struck", number in lifted)}
+        self.colours = colours_in(setup, (entry for number, entry in entries.items() if number not in gone))
         players = setup.players or max([2, *(player + 1 for player in self.colours)])
         self.game, self.moves = BeesGame(setup.options.edition.bees, players), list[Move]()
         self.game.due, self.extra = setup.first, [0] * players  # points that a referee has put on moves
         self._anyone = True  # may be next
-        for number, entry in entries:
-            player = self.game.due if entry.get("player") is None else min(entry["player"], players - 1)
-            move = Move(number, entry.get("time", 0), player, doubts=doubts_of(entry))
-            if entry["kind"] == "tile":
-                placing = Placing(entry["shape"], entry["rings"], cell_of(entry["cell"]), entry["turn"])
-                move = replace(move, details=placing._asdict() | {"cells": self.game.cells(placing)})
-            if entry.get("struck", number in lifted):
-                self.moves.append(replace(move, doubts=(), taken_back=True))
-                self._anyone |= "struck" in entry
-                continue
-            rounds = len(self.game.ended)
-            move = self._tile(move, placing) if entry["kind"] == "tile" else self._rings(move, entry)
-            self._anyone = len(self.game.ended) > rounds or "player" in edits[number]
-            if len(self.game.ended) > rounds:
-                move = replace(move, details=move.details | {"round_end": self.round_end()})
-            self.extra[player] += (points := entry.get("points") or 0)
-            self.moves.append(replace(move, points=points, doubts=() if edits[number] else move.doubts))
+        for number, entry in entries.items():
+            move = self._move(number, entry, edits[number], number in gone)
+            self.moves.append(replace(move, details=move.details | {"text": _in_words(move.details)}))
+
+    def _move(self, number: int, entry: Entry, edit: Entry, gone: bool) -> Move:
+        game, now, rounds = self.game, entry | edit, len(self.game.ended)
+        player = game.due if now.get("player") is None else min(now["player"], game.players - 1)
+        move, placing = Move(number, entry.get("time", 0), player), None
+        if entry["kind"] == "tile":
+            placing = Placing(now["shape"], now["rings"], cell_of(now["cell"]), now["turn"])
+            move = replace(move, details=placing._asdict() | {"cells": game.cells(placing)})
+        if gone:
+            self._anyone |= "struck" in edit
+            return replace(move, taken_back=True)
+        move = self._tile(move, placing) if placing else self._rings(move, entry)
+        ended = {"round_end": self.round_end()} if len(game.ended) > rounds else {}
+        self._anyone = bool(ended) or "player" in edit
+        self.extra[player] += (points := edit.get("points") or 0)
+        return replace(move, points=points, doubts=() if edit else doubts_of(entry), details=move.details | ended)
 
     def _tile(self, move: Move, placing: Placing) -> Move:
         game, violations = self.game, list[Violation]()
@@ -93,6 +90,17 @@ class Replay:
         bees = self.game.ended[-1].bees
         gained = [{"cell": cell, "player": tile.player, "rings": tile.rings} for cell, tile in bees.items()]
         return {"round": len(self.game.ended), "bees": gained}
+
+
+def _in_words(details: Entry) -> str:
+    parts = ["{} on {},{}".format(details["shape"], *details["cell"])] if "shape" in details else []
+    parts += [
+        f"covers a bee, for {each['points']} to player {each['player'] + 1}" for each in details.get("covered", ())
+    ]
+    parts += [f"player {player + 1} passes" for player in details.get("passes", ())]
+    if end := details.get("round_end"):
+        parts.append(f"round {end['round']} is over, with a ring for {counted(len(end['bees']), 'bee')}")
+    return "; ".join(parts) or "the round ends"
 
 
 def replay(setup: Setup, log: list[Entry]) -> State:

@@ -37,8 +37,11 @@ class _Layer:
 
 @singledispatch
 def _draw_board(board: Board, layer: _Layer) -> str:
-    """Marks one board, and returns its result in a few words."""
-    raise NotImplementedError
+    """Marks one board, and returns its result in a few words. A game may register its own."""
+    for cell, corners in layer.corners.items():
+        layer.marks.tile(corners, layer.at(cell)[1])
+    _mark_illegal(board, layer)
+    return f"{len(board.tiles)} tiles"
 
 
 @_draw_board.register
@@ -196,5 +199,5 @@ def draw(photo: Photo, reading: Reading) -> Image.Image:
     caption = "; ".join(results) + (". Sure." if reading.sure else ". Not sure: check each ? mark.")
     font = min(line * 0.7, 1.9 * width / len(caption))
     marks.text(np.array([line * 0.35, height + line * 0.65]), caption[0].upper() + caption[1:], font, anchor="lm")
-    _key(marks, height + line * 1.65, line, _KEYS[type(reading.boards[0])])
+    _key(marks, height + line * 1.65, line, _KEYS.get(type(reading.boards[0]), {"illegal": _dashed}))
     return marks.picture()

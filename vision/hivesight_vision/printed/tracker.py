@@ -51,9 +51,8 @@ class PrintedTracker:
         radius = float(
             np.median(np.linalg.norm(np.array([t.corners for t in reading.tiles]) - centres[:, None], axis=2))
         )
-        found = Finding(
-            groups=[centres], radius=radius, elsewhere=False, bare=not any(map(self._is_marked, reading.tiles))
-        )
+        bare = not any(map(self._is_marked, reading.tiles))
+        found = Finding(groups=[centres], radius=radius, bare=bare, elsewhere=False, sets_focus=True)
         if state.finished:
             return found
         if look.hides(centres, radius).any() or look.smeared:
@@ -64,17 +63,23 @@ class PrintedTracker:
         """Strokes and tiles neither come nor go by themselves, so the record is believed where nothing has stirred."""
         places = [(tile.cell, np.array(tile.center)) for tile in reading.tiles if tile.cell]
         since, radius = self._agreed_at, found.radius
-        stirred = [at for _, at in places if since < 0 or look.change(at, _WITH_SIDES * radius, since)]
-        stirred = stirred or [at for _, at in places if look.touched(at, radius, since)]
-        doubts = [doubt for doubt in reading.doubts if doubt.center]
-        fresh = [
-            d for d in doubts if _near(d.center, stirred, radius) and not _near(d.center, self._doubts, radius / 4)
-        ]
-        untouched = frozenset(cell for cell, at in places if not _near(at, stirred, radius / 4))
-        entries = _played(match, replace(reading, doubts=tuple(fresh)), untouched)
-        if entries is None or (look.poor and (entries or fresh)):
+        reached = [at for _, at in places if look.touched(at, radius, since)]
+        stirred = [at for _, at in places if since < 0 or look.change(at, _WITH_SIDES * radius, since)] or reached
+        doubts = [doubt.center for doubt in reading.doubts if doubt.center]
+        fresh = tuple(
+            doubt
+            for doubt in reading.doubts
+            if doubt.center
+            and _near(doubt.center, stirred, radius)
+            and not _near(doubt.center, self._doubts, radius / 4)
+        )
+        # A thin stroke may come or go unseen in the thumbnails, so a clear reading counts wherever a hand has been.
+        open_to_change = stirred + [at for at in reached if not _near(at, doubts, radius * _ABOUT)]
+        untouched = frozenset(cell for cell, at in places if not _near(at, open_to_change, radius / 4))
+        entries = _played(match, replace(reading, doubts=fresh), untouched)
+        if entries is None or (look.poor and fresh):
             return replace(found, unsure=True, trouble="differs")
-        self._agreed_at, self._doubts = look.time, [doubt.center for doubt in doubts if doubt.center]
+        self._agreed_at, self._doubts = look.time, doubts
         unclear = frozenset(cell for cell, at in places if _near(at, self._doubts, radius * _ABOUT))
         missed = _played(match.after(entries), replace(reading, doubts=()), unclear)
         self._differences = 0 if missed == [] else self._differences + 1

@@ -72,7 +72,7 @@ class Follower:
         else:
             gate.search()
         if not finding.trouble and (finding.radius or not look.poor):
-            gate.accept(look)
+            gate.accept(look, finding.sets_focus)
         self._unclear_looks = (self._unclear_looks + 1) * finding.unsure
         if 0 < self._unclear_looks <= len(_AGAIN):
             gate.look_again(look.time + _AGAIN[self._unclear_looks - 1])

@@ -103,9 +103,9 @@ class Gate:
     def look_again(self, time: float) -> None:
         self._again_at = time
 
-    def accept(self, look: Look) -> None:
+    def accept(self, look: Look, as_usual: bool) -> None:
         """The tracker could read the last look."""
-        self.quality.accept(look.poor)
+        self.quality.accept(look.poor or as_usual)
         self._trusting = look.poor
 
     @property

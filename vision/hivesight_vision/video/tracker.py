@@ -21,6 +21,7 @@ class Finding:
     cause: str | None = None  # a key of `alerts.CAUSES`, where the tracker knows better than the picture tells
     bare: bool = False  # no board is on the table, as between games
     elsewhere: bool = True  # whether a change away from the `groups` is worth a look
+    sets_focus: bool = False  # the moves themselves change how sharp the picture seems, as tiles over fine print do
 
 
 class Tracker(Protocol):

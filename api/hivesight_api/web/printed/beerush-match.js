@@ -76,7 +76,7 @@ function deckPanel(session) {
   const last = match.moves.findLast((move) => !move.taken_back);
   const news =
     last &&
-    (last.details.card || last.details.signed?.length > 0) &&
+    (last.details.card || String(last.details.signed ?? "")) &&
     h("p", { class: "status" }, moveText(match, last));
   const play = card(
     null,

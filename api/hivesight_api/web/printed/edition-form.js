@@ -6,6 +6,7 @@ import { knows } from "../words.js";
 import { box, hexagon, polygon, same } from "./hexes.js";
 import { t } from "./words.js";
 
+/** @type {(cell: number[]) => number} */
 const steps = ([q, r]) => Math.max(Math.abs(q), Math.abs(r), Math.abs(q + r));
 const SIZE_OF = { "radioactive-bees": steps, beerush: ([q, r]) => q * q + q * r + r * r };
 const FARTHEST = 12; // steps from the middle, which the largest board reaches

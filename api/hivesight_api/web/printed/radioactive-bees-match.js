@@ -44,7 +44,7 @@ function board(session) {
   const { match } = session;
   const { laid, shapes } = match.choices;
   const { pending, player } = aiming(session);
-  const dot = ({ center: [x, y] }) => ring([x, y - 0.36 * UNIT], 0.08 * UNIT, "free");
+  const dot = ({ center }) => ring([center[0], center[1] - 0.36 * UNIT], 0.08 * UNIT, "free");
   const fill = paint(colourOf(match, player));
   const over = [
     legalMoves(session).map(({ cell }) => dot(hexagon(cell))),
@@ -125,7 +125,7 @@ function roundEnd(match) {
 
 /** @param {Match} match */
 function passesNote(match) {
-  const passes = match.moves.findLast((move) => !move.taken_back)?.details.passes ?? [];
+  const passes = /** @type {number[]} */ (match.moves.findLast((move) => !move.taken_back)?.details.passes ?? []);
   return passes.map((player) =>
     h("p", { class: "status", role: "status" }, t("passes", { name: nameOf(match, player) })),
   );

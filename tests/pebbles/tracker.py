@@ -1,0 +1,5 @@
+from hivesight_vision.printed.tracker import PrintedTracker
+
+
+def tracker(setup, taught):
+    return PrintedTracker(setup, lambda hollow: hollow.filled)
