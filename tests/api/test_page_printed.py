@@ -53,7 +53,7 @@ def test_a_boxs_values_are_set_in_a_form_and_a_rounds_end_is_shown(visit):
     keep_score(page, "North", "South", game="radioactive-bees")
     while not (match := match_of(page))["choices"]["last_round"]:
         move = match["choices"]["moves"][0]
-        for name in (move["shape"], "Cell {},{},".format(*move["cell"]), "Lay it"):
+        for name in (re.compile(f"^{move['shape']}"), "Cell {},{},".format(*move["cell"]), "Lay it"):
             press(page, name)
         expect(page.locator(f"[data-key=move-{match['version']}]")).to_be_visible()
     expect(page.get_by_role("heading", name="Round 1 is over")).to_be_visible()
