@@ -30,7 +30,7 @@ from hivesight_vision.video.sources import VideoFile
 
 _SHARED = Path(__file__).parents[2] / "shared/eval/video/game-amber.mp4"
 _DECODE = "import sys, cv2\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
-TABLES = (4, 12, 20, 28)
+TABLES = (4, 12, 20, 30, 40)
 _HOUR = 3600
 
 

@@ -113,3 +113,21 @@ def test_a_player_with_no_move_passes():
     # White's beetle climbs onto Black's only piece, which leaves Black nowhere to place and nothing to move.
     log = hive_log(*OPENING[:2], (2, "wB", (0, -1)), (1, "bQ", (1, -1)), (2, "wB", (1, -1)))
     assert [(move.player, move.details["uhp"]) for move in replay(HIVE, log).moves][-2:] == [(0, "wB1 bQ"), (1, "pass")]
+
+
+@pytest.mark.parametrize("joined", [False, True])
+def test_the_winner_is_named_by_the_colour_of_the_pieces_whoever_started(joined):
+    """Black starts, and White's ant walks into the last cell beside its own queen."""
+    ring = [
+        (n, kind, cell) for n, (kind, cell) in enumerate(zip(["bQ", "bA", "bG", "wG", "bS"], RING, strict=False), 1)
+    ]
+    pieces = [*ring, (0, "wQ", (0, 0)), (6, "wA", (2, 0))]
+    start, labels, *plays = hive_log(*pieces, (6, "wA", RING[5]))
+    if joined:
+        log = [start | {"tiles": plays[:-1]}, labels, plays[-1]]
+    else:
+        log = [start, labels, *(plays[at] for at in (0, 5, 1, 3, 2, 6, 4, 7))]
+    state = replay(HIVE, log)
+    (result,) = (event for event in Teller().news(state, 0) if event["event"] == "result")
+    assert (result["winners"], state.details["swapped"]) == ([int(joined)], not joined)
+    assert result["winning_colour"] == "black"

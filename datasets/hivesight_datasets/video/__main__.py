@@ -8,46 +8,83 @@ import typer
 
 from hivesight_datasets import sources
 from hivesight_datasets.art.library import Library
-from hivesight_datasets.grading import pooled
+from hivesight_datasets.grading import Shares, pooled
 from hivesight_datasets.scene.stage import Props
 from hivesight_datasets.scene.table import backgrounds_in
 from hivesight_datasets.video.demo import write_demo
-from hivesight_datasets.video.suite import evaluate_videos, film_all
+from hivesight_datasets.video.faults import FAULTS
+from hivesight_datasets.video.suite import evaluate_videos, film_all, film_of, follow_under, frames_of, grade, setup_of
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, help="Film generated games, and follow them.")
 _ART = Path("work/art")
+Kind = Literal["big", "hive", "worker-bee", "puzzle"]
+Backgrounds = Annotated[Path | None, typer.Option(exists=True, file_okay=False)]
+Games = Annotated[Path | None, typer.Option(exists=True, help="Hive: JSON lines, each with a UHP `game`.")]
+HeldOut = Annotated[bool, typer.Option(help="Use icon sets that training never sees, or else our drawings.")]
+Longest = Annotated[int | None, typer.Option(min=12, help="Hive: leave out games of more moves than this.")]
+
+
+def _props(held_out: bool, backgrounds: Path | None) -> Props:
+    if held_out:
+        sources.fetch(_ART)
+    return Props(Library(_ART, True) if held_out else Library(), backgrounds_in(backgrounds) if backgrounds else [])
+
+
+def _records(kind: Kind, games: Path | None, longest: int | None) -> list[str]:
+    if kind == "hive" and not games:
+        raise typer.BadParameter("Hive is filmed from recorded games.", param_hint="--games")
+    records = [json.loads(line)["game"] for line in games.read_bytes().splitlines() if line.strip()] if games else []
+    return [record for record in records if not longest or record.count(";") - 2 <= longest]
+
+
+def _row(name: str, shares: Shares) -> Shares:
+    print(name, *(f"{figure} {hits:d}/{total}" for figure, (hits, total) in shares.items()), sep="  ", flush=True)
+    return shares
 
 
 @app.command()
 def film(
-    kind: Literal["big", "hive", "worker-bee", "puzzle"],
+    kind: Kind,
     out: Path,
     count: int = 10,
     seed: int = 0,
-    backgrounds: Annotated[Path | None, typer.Option(exists=True, file_okay=False)] = None,
-    games: Annotated[Path | None, typer.Option(exists=True, help="Hive: JSON lines, each with a UHP `game`.")] = None,
-    held_out: Annotated[
-        bool, typer.Option(help="Use icon sets that training never sees, or else our drawings.")
-    ] = True,
+    backgrounds: Backgrounds = None,
+    games: Games = None,
+    held_out: HeldOut = True,
+    longest: Longest = None,
 ) -> None:
-    """Film games with take-backs, hurried moves, nudges and a knock, each beside its truth."""
-    if kind == "hive" and not games:
-        raise typer.BadParameter("Hive is filmed from recorded games.", param_hint="--games")
-    if held_out:
-        sources.fetch(_ART)
-    records = [json.loads(line)["game"] for line in games.read_bytes().splitlines() if line.strip()] if games else []
-    props = Props(Library(_ART, True) if held_out else Library(), backgrounds_in(backgrounds) if backgrounds else [])
-    film_all(out, kind, count, seed, props, records)
+    """Film games with spare tiles, take-backs, hurried moves, nudges and a knock, each beside its truth."""
+    records = _records(kind, games, longest)
+    film_all(out, kind, count, seed, _props(held_out, backgrounds), records)
 
 
 @app.command()
 def evaluate(folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)]) -> None:
     """Follow each MP4 file in a folder, and compare the events with the truth beside it."""
-    rows = []
-    for name, shares in evaluate_videos(folder):
-        print(name, *(f"{figure} {hits:d}/{total}" for figure, (hits, total) in shares.items()), sep="  ", flush=True)
-        rows.append(shares)
-    print(json.dumps(pooled(rows)))
+    print(json.dumps(pooled([_row(name, shares) for name, shares in evaluate_videos(folder)])))
+
+
+@app.command()
+def measure(
+    kind: Kind,
+    fault: Annotated[list[str] | None, typer.Option(help=f"Any of {', '.join(FAULTS)}. By default, all.")] = None,
+    count: int = 10,
+    seed: int = 0,
+    backgrounds: Backgrounds = None,
+    games: Games = None,
+    held_out: HeldOut = True,
+    longest: Longest = None,
+) -> None:
+    """Follow the games that `film` would make under the faults of real cameras, with no file written."""
+    if unknown := set(fault or ()) - FAULTS.keys():
+        raise typer.BadParameter(f"There is no fault {unknown.pop()}.", param_hint="--fault")
+    records, faults = _records(kind, games, longest), {name: FAULTS[name] for name in fault or FAULTS}
+    props, rows = _props(held_out, backgrounds), {name: list[Shares]() for name in faults}
+    for number in range(count):
+        game = film_of(kind, seed, number, props, records)
+        for name, events in follow_under(frames_of(game), setup_of(game.truth), faults).items():
+            rows[name].append(_row(f"{kind}{seed}-{number:02} {name}", grade(game.truth, events)))
+    print(json.dumps({name: pooled(shares) for name, shares in rows.items()}))
 
 
 @app.command()

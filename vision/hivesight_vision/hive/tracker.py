@@ -105,12 +105,14 @@ class HiveTracker:
         entries = [start_entry([] if plays else cells), *self._roster.labels(set(range(len(cells))), {}), *plays]
         return Finding(entries, [tiles.centres[group.rows]], located.radius)
 
-    def _cells(self, look: Look, faces: PieceFaces, located: Located) -> Cells:
+    def _cells(self, look: Look, faces: PieceFaces, located: Located, state: State) -> Cells:
         last = -math.inf if self._looked_at is None else self._looked_at
         after = {cell: self._explained_at.get(cell, last) for cell in located.ground}
         shares = {cell: look.change(at, located.radius, after[cell]) for cell, at in located.ground.items()}
         stirred = [cell for cell, share in shares.items() if share >= _STIRRED]
-        came = {cell: look.arrival(located.ground[cell], located.radius, after[cell]).time for cell in stirred}
+        arrivals = {cell: look.arrival(located.ground[cell], located.radius, after[cell]) for cell in stirred}
+        missed = self._timeline.missed_turn([move for move in state.standing if move.id > 0])
+        came = {cell: missed if missed and each.bearing is None else each.time for cell, each in arrivals.items()}
         return Cells(
             unseen=located.hidden(located.ground, look, faces.found) | _behind_stacks(located, faces.tiles),
             settled={cell for cell in self._explained_at if self._insisting[cell] < _INSISTING} - set(stirred),
@@ -120,7 +122,7 @@ class HiveTracker:
 
     def _follow(self, look: Look, faces: PieceFaces, located: Located, state: State, log: list[Entry]) -> Finding:
         found = Finding([], [faces.tiles.centres[list(located.rows.values())]], located.radius)
-        cells = self._cells(look, faces, located)
+        cells = self._cells(look, faces, located, state)
         scales = Scales(faces, located, cells, self._roster, state, log)
         best, *others = scales.stories()
         rival = next((story for story in others if story.position != best.position), None)

@@ -24,7 +24,8 @@ from hivesight_vision.video.surveyor import Surveyed
 
 _ROLLS = (np.arange(6)[:, None] + np.arange(6)) % 6  # [turn, side of the cell] is the side of the outline
 _SAME_SYMBOL, _OTHER_SYMBOL = 0.9, 0.6  # cosines between two looks at one side of one tile
-_CLEAR_POWER = 0.8
+_CLEAR_POWER = 0.85
+_PLAYED_AS = 2.5  # nats for a power that would make a turn legal. A clear look is worth more, so a wrong turn stays so
 _POOR_LOOK = 0.15  # what a poor look weighs beside a good one
 
 
@@ -68,7 +69,12 @@ class Evidence:
     def __init__(self, taught: Taught) -> None:
         self._taught = taught
         self._sums: dict[int, _Sums] = {}
+        self._played_as: dict[int, Array] = {}
         self._joints: set[tuple[tuple[int, int], tuple[int, int]]] = set()  # tiles and sides that ever touched
+
+    def played_as(self, tile: int, powers: list[str]) -> None:
+        """The tile was laid out of turn, which only these powers allow."""
+        self._played_as[tile] = np.isin(load("symbols").labels["power"], powers) * _PLAYED_AS
 
     def weight(self, tile: int) -> float:
         """How many good looks have shown it."""
@@ -127,8 +133,13 @@ class Evidence:
         }
         labels: list[Entry] = []
         for (tile, each), edges in zip(self._sums.items(), symbols.names().reshape(-1, 6).tolist(), strict=True):
-            chances = softmax(each.powers / each.weight)
-            power = load("symbols").labels["power"][chances.argmax()] or None
-            unclear = "The power on this tile is hard to read." if chances.max() < _CLEAR_POWER else None
+            chances, names = (
+                softmax(each.powers / each.weight + self._played_as.get(tile, 0)),
+                load("symbols").labels["power"],
+            )
+            power, double = names[chances.argmax()] or None, chances[names.index("double")]
+            # Any other power that is misread shows as a broken rule, or changes nothing.
+            clear = (double if power == "double" else 1 - double) >= _CLEAR_POWER
+            unclear = None if clear else "The power on this tile is hard to read."
             labels.append({"tile": tile, "edges": edges, "power": power, "doubt": doubts.get((tile, 0), unclear)})
         return relabelling(labels, known)

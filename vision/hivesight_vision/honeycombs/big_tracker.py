@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,14 +18,15 @@ from hivesight_vision.tiles.sightings import HONEYCOMBS
 from hivesight_vision.tiles.taught import Taught
 from hivesight_vision.tiles.view import CERTAIN_TILE, COVERED
 from hivesight_vision.video.layout import Layout, Located, as_first_seen
-from hivesight_vision.video.look import Look
+from hivesight_vision.video.look import Arrival, Look
 from hivesight_vision.video.surveyor import Surveyor
 from hivesight_vision.video.timeline import Timeline
 from hivesight_vision.video.tracker import Finding
 
 _MOST_LIFTED = 2  # more at once is something in the way, or the end of the game
 _UNDER_WAY = 3  # moves, after which the comb is surely the game, and the rest of the table is left alone
-_STIRRED = 0.1  # share of a cell's picture that a tile changes when it comes or goes, at the least
+_STIRRED, _FILLED = 0.1, 0.5  # shares of a cell's picture that a tile changes as it comes or goes: at least, and mostly
+_ON_CELL = 0.9  # tile radii from a cell, within which a crooked tile may be meant for it
 _UNLIKE = 0.25  # likeness of a tile's three worst sides, below which it was turned round or swapped
 _RECOGNISED = 0.6  # likeness over all known tiles in view, below which a poor look is not believed
 # Looks in a row that must show a change: one that is faint or takes a tile away, and one that no hand explains.
@@ -207,16 +209,39 @@ class BigTracker:
         lays = self._lays(look, new, table, located, state)
         table |= {lay["cell"]: lay["tile"] for lay in lays}
         self._evidence.gather(table, change.same + new, located, faces, look.poor or look.smeared)
+        self._weigh_turns(state, log)
         astray = {cell for cell, tile in table.items() if tile in left}
-        clear = [cell for cell, at in located.ground.items() if not look.hides(at[None], located.radius)[0]]
-        self._seen_at |= dict.fromkeys({*clear, *new} - astray, look.time)
+        odd = astray | self._unexplained(look, faces, located, table)
+        hidden = look.hides(np.array(list(located.ground.values())), located.radius)
+        clear = {cell for cell, no in zip(located.ground, hidden, strict=True) if not no}
+        self._seen_at |= dict.fromkeys({*clear, *new} - odd, look.time)
         self._insisting, self._looked_at = Counter({cell: self._insisting[cell] for cell in astray}), look.time
         entries = [*({"kind": "lift", "tile": tile} for tile in lifted), *self._evidence.labels(labels_in(log)), *lays]
-        trouble = "missing" if astray <= set(change.gone) else "differs"
-        if astray:
-            return replace(found, entries=entries, trouble=trouble, grace=_IN_HAND)
+        if odd:
+            trouble = "missing" if odd <= set(change.gone) else "differs"
+            return replace(found, entries=entries, unsure=odd != astray, trouble=trouble, grace=_IN_HAND)
         seats = [(move.player, log[move.id].get("bearing")) for move in state.standing]
         return replace(found, entries=entries, trouble="seats" if contradicted(seats) else None)
+
+    def _weigh_turns(self, state: State, log: list[Entry]) -> None:
+        """Play is evidence too: a tile that is laid out of turn is likely a robber, or an arrow."""
+        for before, move in pairwise(state.standing):
+            if "tile" in log[move.id] and any(violation.rule == "out-of-turn" for violation in move.violations):
+                self._evidence.played_as(log[move.id]["tile"], ["steal", *["extra"] * (move.player == before.player)])
+
+    def _unexplained(self, look: Look, faces: TileFaces, located: Located, table: dict[Cell, int]) -> set[Cell]:
+        """The cells beside the comb where a hand has left something that may be a tile, but is no move."""
+        others = np.delete(faces.tiles.centres, [located.rows[cell] for cell in table if cell in located.rows], axis=0)
+        places = np.vstack([others, faces.found.suspects.centres, faces.found.hidden.centres])
+        return {
+            cell
+            for cell, at in located.ground.items()
+            if cell not in table
+            and (np.hypot(*(places - at).T) < _ON_CELL * located.radius).any()
+            and look.change(at, located.radius, after := self._seen_at.get(cell, self._looked_at)) > _FILLED
+            and look.touched(at, located.radius, after)
+            and not look.hides(at[None], located.radius)[0]
+        }
 
     def _lays(
         self, look: Look, cells: list[Cell], table: dict[Cell, int], located: Located, state: State
@@ -226,6 +251,10 @@ class BigTracker:
             cell: look.arrival(located.ground[cell], located.radius, self._seen_at.get(cell, self._looked_at))
             for cell in cells
         }
+        missed = self._timeline.missed_turn(state.standing)
+        handless = [cell for cell in cells if came[cell].bearing is None]
+        if missed and len(handless) == 1:
+            came[handless[0]] = Arrival(missed, None)
         self._laid_at |= {cell: arrival.time or self._looked_at for cell, arrival in came.items()}
         waiting, order = sorted(cells, key=lambda cell: came[cell].time or math.inf), list[Cell]()
         while waiting:
@@ -236,7 +265,7 @@ class BigTracker:
         laid_at = {move.details.get("cell"): at for at, move in enumerate(moves, 1)}
         touched = [laid_at.get(other, 0) for cell in order[:1] for other in hexgrid.neighbours(cell) if other in table]
         slots = self._timeline.place(moves, [came[cell].time for cell in order], look.time, min(touched, default=0))
-        in_order = len(cells) < 2 or all(each.bearing is not None for each in came.values())
+        in_order = not handless or (len(cells) < 2 and not missed)
         return [
             {"kind": "lay", "tile": tile, "cell": cell, "bearing": came[cell].bearing, "in_order": in_order}
             | {"time": slot.time}

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from hivesight_rules.games import GAMES
+
 TROUBLES = {
     "lost": "The game is not in view, or no longer looks as it did. Check the camera and the light.",
     "missing": "A tile has left the board.",
@@ -9,7 +11,7 @@ TROUBLES = {
     "differs": "The table differs from the record. Check the last moves, and push the tiles together.",
     "unfollowed": "The table keeps changing, but no move has been understood. Check the game, its mode and the camera.",
     "no-game": "No move was seen. Check the game, its mode and the camera.",
-    "wrong-game": "These are the tiles of another game.",
+    "wrong-game": "Another game is on the table.",
     "wrong-mode": "All players seem to build one comb. If this is One Big Honeycomb, follow it in the mode 'big'.",
     "seats": "The hands do not come from the seats that the turns call for. Check the number of players.",
     "damaged": "A stretch of the video is damaged and was skipped. Check the moves around it.",
@@ -24,9 +26,7 @@ CAUSES = {
     "shaking": "The picture shakes: fix the camera to something other than the table.",
     "flicker": "The picture flickers: set the camera to 50 Hz, or to 60 Hz in the Americas.",
     "small": "The tiles are small in the picture: move the camera closer, or raise its resolution.",
-    "hive": "They look like Hive: follow the game 'hive'.",
-    "honeycombs": "They look like Honeycombs: follow the game 'honeycombs'.",
-}
+} | {name: f"It looks like {game.title}: follow the game '{name}'." for name, game in GAMES.items()}
 # Why the end of a game is not `sure`, beside the troubles.
 MISGIVINGS = {
     "doubts": "Some moves are in doubt.",

@@ -5,7 +5,9 @@ from hivesight_rules.match.replay import replay
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.match.state import Entry, State
 from hivesight_vision.arrays import Array
+from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.readers import tracker_of
+from hivesight_vision.recognition import recognise
 from hivesight_vision.tiles.taught import UNTAUGHT, Taught
 from hivesight_vision.video.alerts import Alert
 from hivesight_vision.video.gate import Gate
@@ -17,6 +19,7 @@ _AGAIN = (0.1, 0.2, 1, 2, 4, 8)
 _SECOND_THOUGHTS = 1  # seconds in which those may settle a trouble before it is told
 # So many changes of the table in a row with no move, over so many seconds, are more than setting up or tidying.
 _FRUITLESS_LOOKS, _FRUITLESS_TIME = 8, 20
+_ASK_WHICH = 3  # such changes between two tries at telling which game it is, each as dear as reading a photo
 _SMALLEST_TILE = 50  # pixels from corner to corner, below which symbols are often misread
 
 
@@ -31,7 +34,8 @@ class Follower:
         self._gate: Gate | None = None
         self._trouble: Alert | None = None
         self._unclear_looks, self._tell_at = 0, 0.0
-        self._fruitless: list[float] = []
+        self._fruitless, self._fruitless_from = 0, 0.0
+        self._other_game: str | None = None
 
     @property
     def advice(self) -> list[str]:
@@ -77,17 +81,31 @@ class Follower:
         if 0 < self._unclear_looks <= len(_AGAIN):
             gate.look_again(look.time + _AGAIN[self._unclear_looks - 1])
 
-    def _note_trouble(self, look: Look) -> None:
+    def _unfollowed(self, look: Look) -> Alert | None:
+        """The trouble with a table that keeps changing while no move is understood."""
         finding = self.finding
         if self.state.finished or any(entry["kind"] != "labels" for entry in finding.entries):
-            self._fruitless = []
+            self._fruitless, self._other_game = 0, None
         elif look.clear and not finding.unsure and look.upheaval:
-            self._fruitless = [*self._fruitless[: _FRUITLESS_LOOKS - 1], look.time]
-        fruitless = len(self._fruitless) == _FRUITLESS_LOOKS and look.time - self._fruitless[0] > _FRUITLESS_TIME
-        if code := finding.trouble or ("unfollowed" if fruitless else None):
-            if not self._trouble or self._trouble.code != code:
+            self._fruitless, self._fruitless_from = (
+                self._fruitless + 1,
+                self._fruitless_from if self._fruitless else look.time,
+            )
+            if not self.state.moves and not finding.groups and self._fruitless % _ASK_WHICH == 0:
+                game = recognise(open_photo(look.frame), self.setup.options.edition)
+                self._other_game = game.name if game and game.name != self.setup.game else None
+        if self._other_game:
+            return Alert("wrong-game", self._other_game)
+        lasting = self._fruitless >= _FRUITLESS_LOOKS and look.time - self._fruitless_from > _FRUITLESS_TIME
+        return Alert("unfollowed") if lasting else None
+
+    def _note_trouble(self, look: Look) -> None:
+        finding, unfollowed = self.finding, self._unfollowed(look)
+        trouble = Alert(finding.trouble, finding.cause) if finding.trouble and not self._other_game else unfollowed
+        if trouble:
+            if not self._trouble or self._trouble.code != trouble.code:
                 self._tell_at = look.time + max(finding.grace, _SECOND_THOUGHTS * (finding.unsure and not look.poor))
-            self._trouble = Alert(code, finding.cause or next(iter(self.advice), None))
+            self._trouble = Alert(trouble.code, trouble.cause or next(iter(self.advice), None))
         elif not finding.unsure:
             self._trouble = self.alert = None
         else:

@@ -250,6 +250,7 @@ class Gate:
         upheaval = any(self._covers(changed, zone.calm, 1) for zone in self._boards or [self._whole])
         for zone in (self._whole, *self._boards):
             zone.looked_at, zone.waiting_from = time, math.inf
+        hidden = any(self._covers(self._difference.blocked, zone.calm, 0) for zone in self._boards or [self._whole])
         memory, pose = self._memory, self._in_frame(self._steadier.pose)
         knock, self._knock = pose @ self._knock, np.linalg.inv(pose)
         changed_at, covered_at = memory.changed_at.copy(), memory.covered_at.copy()
@@ -257,7 +258,7 @@ class Gate:
             self._poor_from = time
             np.putmask(changed_at, self._difference.edges | self._difference.things, time)
             memory.mark_covered(covered_at, self._difference.things)
-        self._again_at = time if poor else time + FURNITURE if middle_of(self._difference.blocked).any() else math.inf
+        self._again_at = time if poor else time + FURNITURE if hidden else math.inf
         reaches, blocked = list(self._reaches), self._difference.blocked
         return Look(time, frame, knock, poor, self._smeared, upheaval, blocked, changed_at, covered_at, reaches)
 

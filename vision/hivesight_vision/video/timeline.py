@@ -7,6 +7,7 @@ from hivesight_rules.match.state import Move
 _PROMPT = 2.5  # seconds between a hand and a look, within which the move is dated by the look
 _TICK = 0.01  # times are kept to this, and no two moves share one
 _SURELY_EARLIER = 0.3  # seconds
+_RECENT = 8  # moves
 
 
 class Slot(NamedTuple):
@@ -17,6 +18,12 @@ class Slot(NamedTuple):
 class Timeline:
     def __init__(self) -> None:
         self._played: dict[float, float] = {}  # when each move was played, by the `time` that it was given
+
+    def missed_turn(self, moves: list[Move]) -> float | None:
+        """When a turn was lately skipped, if one was. A move that shows up with no hand was likely played then."""
+        late = [move for move in moves[-_RECENT:] if any(each.rule == "out-of-turn" for each in move.violations)]
+        played = self._played.get(late[0].time) if late else None
+        return played - 2 * _SURELY_EARLIER if played else None
 
     def place(self, moves: list[Move], played: list[float | None], now: float, earliest: int = 0) -> list[Slot]:
         """A slot for each of the new moves, which were `played` in this order. None comes before `moves[earliest]`."""
@@ -31,6 +38,6 @@ class Timeline:
             # A camera that was restarted counts its time anew.
             past = [each.time for each in (*moves[:at], *slots) if each.time <= now]
             given = round(min(max(latest if prompt else time or latest, max(past, default=0) + _TICK), latest), 2)
-            self._played[given] = time or 0
+            self._played[given] = time or given
             slots.append(Slot(given, later and later.id))
         return slots

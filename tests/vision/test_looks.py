@@ -1,0 +1,120 @@
+"""When a frame is worth reading, and what the frames say of hands. No model runs here."""
+
+import cmath
+import math
+import threading
+from functools import cache
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+from filming import held, stills
+
+from hivesight_datasets.video import faults
+from hivesight_datasets.video.footage import RATE, Footage, Shot
+from hivesight_rules.match.state import Move
+from hivesight_vision.video.gate import Gate
+from hivesight_vision.video.sources import Frame, VideoFile
+from hivesight_vision.video.timeline import Timeline
+
+RADIUS = 32
+BOTTOM, TOP = 90, -90
+
+
+@cache
+def pictures():
+    return [cv2.resize(picture, (640, 360), interpolation=cv2.INTER_AREA) for picture in stills()[0]]
+
+
+def laid(number):
+    """Where that move's tile lies."""
+    apart = cv2.absdiff(*pictures()[number - 1 : number + 1]).max(2)
+    return np.array(cv2.minMaxLoc(cv2.blur(apart, (RADIUS, RADIUS)))[3], float)
+
+
+def looks_at(frames, fault=faults.FAULTS["clean"]):
+    gate, looks = None, []
+    for frame in frames:
+        if (pixels := fault(frame.pixels, frame.time)) is not None:
+            gate = gate or Gate(frame.time, pixels)
+            if look := gate.feed(frame.time, pixels, frame.last):
+                looks.append(look)
+                if not look.poor:
+                    gate.accept(look)
+    return looks, gate
+
+
+def apart(first, second):
+    return abs(math.degrees(cmath.phase(cmath.rect(1, math.radians(first - second)))))
+
+
+@pytest.mark.parametrize("fault", faults.FAULTS)
+def test_each_move_gets_a_sharp_look_that_knows_whose_hand_it_was(fault):
+    shots = [Shot(n % 2, complex(*laid(n)), pictures()[n], [{}], brings=True) for n in (3, 4, 5, 6)]
+    footage = Footage(Random(1), pictures()[2], shots, [math.radians(BOTTOM), math.radians(TOP)], RADIUS)
+    frames = [Frame(2 * number / RATE, pixels) for number, pixels in enumerate(footage.frames(every=2))]
+    looks, _ = looks_at([*frames, *held((frames[-1].pixels, 2), start=frames[-1].time)], faults.FAULTS[fault])
+    assert len(looks) <= 3 * len(shots)
+    assert not any(look.poor for look in looks)
+    assert looks[-1].time > footage.moves[-1]["clear_at"] - 0.3
+    arrivals = [looks[-1].arrival(laid(number), RADIUS, 0) for number in (3, 4, 5, 6)]
+    assert [arrival.time for arrival in arrivals] == sorted(arrival.time for arrival in arrivals)
+    seen = [
+        apart(a.bearing, seat) for a, seat in zip(arrivals, [TOP, BOTTOM] * 2, strict=True) if a.bearing is not None
+    ]
+    assert len(seen) >= 3
+    assert max(seen) < 45
+
+
+@pytest.mark.parametrize("fault", ["autofocus", "flicker", "wobble", "colour", "dim"])
+def test_light_blur_and_shaking_change_no_tile(fault):
+    looks, _ = looks_at(held((pictures()[5], 6), (pictures()[6], 1.5)), faults.FAULTS[fault])
+    assert len(looks) <= 3
+    assert looks[-1].change(laid(6), RADIUS, looks[0].time) > 0.5
+    assert looks[-1].change(laid(1), RADIUS, looks[0].time) < 0.1
+
+
+def test_a_blurred_move_waits_for_the_focus_but_not_for_ever():
+    before, after = pictures()[4:6]
+    soft = cv2.GaussianBlur(after, (0, 0), 3)
+    assert [(look.poor, look.time > 3) for look in looks_at(held((before, 1), (soft, 2), (after, 1)))[0]] == [
+        (False, False),
+        (False, True),
+    ]
+    looks, gate = looks_at(held((before, 1), (soft, 4)))
+    assert ([look.poor for look in looks], gate.quality.faults) == ([False, True], ["focus"])
+
+
+@pytest.mark.parametrize(
+    ("fault", "advice"),
+    [
+        (faults.FAULTS["clean"], []),
+        (faults.flicker, ["flicker"]),
+        (faults.wobble, ["shaking"]),
+        (lambda pixels, _: pixels // 10, ["dark"]),
+        (lambda pixels, _: cv2.convertScaleAbs(pixels, alpha=6), ["glare"]),
+    ],
+)
+def test_a_fault_of_the_picture_is_named(fault, advice):
+    assert looks_at(held((pictures()[5], 5)), fault)[1].quality.faults == advice
+
+
+def test_real_hands_let_a_real_table_settle_and_show_their_sides(shared):
+    """Players stir at the edge of this clip throughout, and no board is ever found in it."""
+    looks, _ = looks_at(VideoFile(shared / "eval/real-extra/webcam-chess.avi").frames(threading.Event()))
+    for start, end in ((5.5, 7), (13.2, 13.8), (15, 16)):
+        assert any(start <= look.time <= end for look in looks)
+    # From 7 s on, a piece is put down from the right, from the left, and from the right along the top edge.
+    for place, side in (((320, 290), 0), ((215, 165), 180), ((155, 100), 0)):
+        assert apart(looks[-1].arrival(np.array(place), 23, 7).bearing, side) < 65
+
+
+def test_a_move_found_late_is_dated_and_placed_by_when_it_was_played():
+    timeline, moves = Timeline(), []
+    for played in (2, 8):
+        (slot,) = timeline.place(moves, [played], played + 1)
+        moves.append(Move(played, slot.time, 0))
+    assert [move.time for move in moves] == [3, 9]
+    assert timeline.place(moves, [5, 11], 12) == [(5, 8), (12, None)]
+    assert timeline.place(moves, [1], 12, earliest=1) == [(3.01, 8)]
