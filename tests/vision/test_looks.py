@@ -106,8 +106,9 @@ def test_real_hands_let_a_real_table_settle_and_show_their_sides(shared):
     for start, end in ((5.5, 7), (13.2, 13.8), (15, 16)):
         assert any(start <= look.time <= end for look in looks)
     # From 7 s on, a piece is put down from the right, from the left, and from the right along the top edge.
-    for place, side in (((320, 290), 0), ((215, 165), 180), ((155, 100), 0)):
-        assert apart(looks[-1].arrival(np.array(place), 23, 7).bearing, side) < 65
+    for time, place, side in ((9, (350, 259), 0), (10.4, (251, 122), 180), (13.1, (210, 122), 0)):
+        look = next(look for look in looks if look.time > time)
+        assert apart(look.arrival(np.array(place), 23, 7).bearing, side) < 60
 
 
 def test_a_move_found_late_is_dated_and_placed_by_when_it_was_played():

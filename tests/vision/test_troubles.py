@@ -113,11 +113,11 @@ def test_hands_from_three_sides_contradict_two_players():
 
 
 def test_only_a_game_seen_whole_is_sure():
-    frames = list(held(*opening(7)))
+    frames = list(frames_of(plain_film(scripts.big_game(Random(5), 2, 7, mishaps=0), size=SIZE)))
     whole = list(follow(frames, Follower(TWO)))[-1]
     assert (whole["sure"], whole["misgivings"]) == (True, [])
     frames[-1] = replace(frames[-1], last=True, loss=Loss("cut-short", 5, 60))
-    events = list(follow(frames[-12:], Follower(TWO)))
+    events = list(follow(frames[-20:], Follower(TWO)))
     assert (troubles(events), events[-1]["misgivings"]) == ([("cut-short", None)], ["joined", "cut-short"])
     assert in_words(events[-1]).splitlines()[0] == "Not sure. The game had begun before the video did."
 

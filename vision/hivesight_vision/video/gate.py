@@ -188,8 +188,8 @@ class Gate:
         zone.armed = armed
         if fresh:
             zone.waiting_from = min(zone.waiting_from, time)
-        elif zone.armed_at <= zone.looked_at:  # a blur or a shadow has passed, and left all as it was
-            zone.waiting_from = math.inf
+        elif zone.armed_at <= zone.looked_at and zone.moved_at < time:
+            zone.waiting_from = math.inf  # a blur or a shadow has passed, and left all as it was
 
     def feed(self, time: float, frame: Array, last: bool = False, smeared: bool = False) -> Look | None:
         """The frame as a look, if it is worth one. The `last` frame of a source has no time to settle."""
@@ -207,7 +207,7 @@ class Gate:
         for zone in wanted if time >= self._again_at or (last and self._again_at < math.inf) else ():
             zone.waiting_from = min(zone.waiting_from, self._again_at, time)
         due = any(zone.ready(time) or (last and zone.waiting_from <= time) for zone in wanted)
-        idle = all(zone.waiting_from > time for zone in wanted)
+        idle = all(zone.waiting_from > time > zone.moved_at for zone in wanted)
         stale = self._whole.ready(time) or (time - self._refreshed_at > _REFRESH and time == self._compared_at)
         if not due and not (idle and stale):
             return None
@@ -235,10 +235,11 @@ class Gate:
                 zone.mask = zone.calm = _moved(zone.mask, pose)
             self._knock = self._in_frame(pose) @ self._knock
             self._reaches = deque(_moved_reaches(self._reaches, self._in_frame(pose)), _MOST_REACHES)
-        changed = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, SQUARE) | things
-        self._memory.take_in(time, thumbnail, changed, things, blocked, self._covers(things, ~blocked, _LARGE))
+        changed = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, square(5))
+        lying = things & cv2.morphologyEx(edges, cv2.MORPH_CLOSE, square(self._radius))  # and no mere change of light
+        self._memory.take_in(time, thumbnail, changed, lying, blocked, self._covers(things, ~blocked, _LARGE))
         self._steadier.settle(self._memory.table, anew=pose is not AT_REST or bool(things.any()))
-        self._difference = _Difference(edges & blocked, things & blocked, arms, blocked, stirs=bool(arms.any()))
+        self._difference = _Difference(edges & blocked, things & blocked, arms, blocked, stirs=self._difference.stirs)
         self._last, self._refreshed_at, self._trusting = thumbnail, time, False
         self._whole.waiting_from = math.inf
 

@@ -36,7 +36,7 @@ def _contrast(thumbnail: Thumbnail) -> float:
 class Quality:
     def __init__(self) -> None:
         self._usual = self._sharpness = self._flicker = self._shake = self._time = 0.0
-        self._faded = False
+        self._faded = self._blank = False
         self._latest: Thumbnail | None = None
 
     def note(self, time: float, now: Thumbnail, shift: float, still: bool) -> None:
@@ -51,7 +51,11 @@ class Quality:
 
     def judge(self, frame: Array, now: Thumbnail, table: Thumbnail) -> bool:
         """Whether the frame is as good as this table's usually are."""
-        self._sharpness, self._faded = sharpness(frame), _contrast(now) < _FADED * _contrast(table)
+        self._sharpness, self._blank = (
+            sharpness(frame),
+            bool(now.grey[::4, ::4].std() < _FADED * table.grey[::4, ::4].std()),
+        )
+        self._faded = _contrast(now) < _FADED * _contrast(table)
         return not self._faded and self._sharpness >= _SOFT * self._usual
 
     def accept(self, poor: bool) -> None:
@@ -68,8 +72,8 @@ class Quality:
         found = {
             "dark": np.quantile(grey, 0.98) < _DARK,
             "glare": (grey >= _BURNT).mean() > _MOST_BURNT,
-            "focus": self._sharpness < _SOFT * self._usual and not self._faded,
-            "covered": self._faded,
+            "focus": (self._faded or self._sharpness < _SOFT * self._usual) and not self._blank,
+            "covered": self._faded and self._blank,
             "shaking": self._shake > _SHAKE,
             "flicker": self._flicker > _FLICKER,
         }
