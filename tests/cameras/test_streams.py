@@ -217,15 +217,34 @@ def test_a_machine_that_falls_far_behind_catches_up_and_says_so(live, monkeypatc
     assert (loss.code, loss.end - loss.start > 1) == ("behind", True)
 
 
-def test_a_recording_at_a_web_address_is_played_once_to_its_end(tmp_path):
+@pytest.fixture
+def web_folder(tmp_path):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_stream_whose_sound_begins_long_before_its_picture_is_followed(tmp_path, web_folder):
+    with av.open(str(tmp_path / "a.flv"), "w") as file:
+        audio, video = file.add_stream("aac", 8000, layout="mono"), file.add_stream("flv", 8, width=160, height=96)
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000 * 6), np.float32), "fltp", "mono")
+        silence.sample_rate, silence.pts = 8000, 0
+        file.mux(audio.encode(silence))
+        for number in range(32, 48):
+            frame = av.VideoFrame.from_ndarray(np.full((144, 160), number, np.uint8), "yuv420p")
+            frame.pts = number
+            file.mux(video.encode(frame))
+    with playing(f"{web_folder}/a.flv") as frames:
+        pictures(frames, 3)
+
+
+def test_a_recording_at_a_web_address_is_played_once_to_its_end(tmp_path, web_folder):
     writer = cv2.VideoWriter(str(tmp_path / "a.mkv"), cv2.VideoWriter.fourcc(*"mp4v"), 8, SMALL)
     for number in range(40):
         writer.write(np.full((*SMALL[::-1], 3), number * 5, np.uint8))
     writer.release()
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        source = open_source(f"http://127.0.0.1:{server.server_port}/a.mkv")
-        frames = [each for each in source.frames(threading.Event()) if isinstance(each, Frame)]
-        server.shutdown()
+    source = open_source(f"{web_folder}/a.mkv")
+    frames = [each for each in source.frames(threading.Event()) if isinstance(each, Frame)]
     assert [frame.time for frame in frames] == pytest.approx([*np.arange(40) / 8, 39 / 8], abs=0.01)
     assert (frames[-1].last, frames[-1].loss, source.duration) == (True, None, 5)

@@ -24,14 +24,15 @@ if TYPE_CHECKING:
 
 SCHEMES = ("rtsp", "rtsps", "rtmp", "rtmps", "http", "https")
 _OPTIONS = LIMITS | {
-    # Microseconds. RTMP promises sound whether or not there is any, and FFmpeg would wait 90 s for it.
-    "analyzeduration": "500000",
     "fpsprobesize": "0",
     "rtsp_flags": "prefer_tcp",  # UDP loses packets on Wi-Fi
     "allowed_media_types": "video",
     "live_start_index": "-1",  # HLS: the newest segment
     "tls_verify": "0",  # cameras sign their own certificates
 }
+# Seconds of a stream in which its tracks must show. RTMP promises sound whether or not there is any, and FFmpeg would
+# wait 90 s for it. The longer one is for a server that sends only sound until the next key frame.
+_PROBES = (0.5, 12)
 _TIMEOUT, _HTTP_TIMEOUT = 6, 20  # seconds. HLS is silent for a segment's length, which may be 10 s
 _PASSWORD_RETRY = 60  # seconds: cameras lock an account after a few quick failures
 _FROZEN_AFTER = 30  # seconds: a codec may repeat a still picture exactly, until its next key frame
@@ -99,13 +100,10 @@ class _Receiver(threading.Thread):
     def run(self) -> None:
         import av
 
-        timeout = _HTTP_TIMEOUT if self._scheme.startswith("http") else _TIMEOUT
         while not self.done.is_set():
             try:
-                with av.open(
-                    self._address, "r", options=_OPTIONS, timeout=timeout, metadata_errors="replace"
-                ) as opened:
-                    self._receive(opened)
+                with self._open() as container:
+                    self._receive(container)
             except av.FFmpegError as error:
                 self.failure = _reason(error, encrypted=self._scheme.endswith("s"))
             except HivesightError as error:
@@ -113,6 +111,18 @@ class _Receiver(threading.Thread):
             if self.duration:
                 return
             self.done.wait(_PASSWORD_RETRY if self.failure is _PASSWORD else RETRY)
+
+    def _open(self) -> InputContainer:
+        import av
+
+        for probe in _PROBES:
+            timeout = probe + (_HTTP_TIMEOUT if self._scheme.startswith("http") else _TIMEOUT)
+            options = _OPTIONS | {"analyzeduration": str(round(probe * 1e6))}
+            container = av.open(self._address, "r", options=options, timeout=timeout, metadata_errors="replace")
+            if container.streams.video or probe == _PROBES[-1]:
+                break
+            container.close()
+        return container
 
     def _receive(self, container: InputContainer) -> None:
         from av import FFmpegError
