@@ -1,12 +1,15 @@
 """Servers for tests: in this process, or as a real one on a free loopback port."""
 
 import re
+import socket
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 
 import cv2
 import tables
+import uvicorn
 from fastapi.testclient import TestClient
 
 from hivesight_api.access import Access
@@ -32,6 +35,21 @@ def running(*options, port=0, within=(), **how):
             yield process, next(found[0] for line in process.stdout if (found := re.search(r"http://[\d.:]+", line)))
         finally:
             process.kill()
+
+
+@contextmanager
+def in_a_thread(token, stores=True):
+    """The address of a real server within this process, which spares each test the loading of the models."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+        app = create_app(Service(Database(None) if stores else None, 100), Access(token=token, port=port))
+        config = uvicorn.Config(app, log_config=None, ws="websockets-sansio", timeout_graceful_shutdown=1)
+        (thread := threading.Thread(target=(server := uvicorn.Server(config)).run, args=[[listener]])).start()
+        try:
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 def jpeg(tiles, **options):

@@ -5,7 +5,7 @@ import pytest
 import tables
 from browsing import PHONE
 from playwright.sync_api import sync_playwright
-from serving import jpeg, make_client, ok, running
+from serving import in_a_thread, jpeg, make_client, ok
 
 
 @pytest.fixture
@@ -40,8 +40,8 @@ def browser(chromium):
 
 @pytest.fixture
 def server(request):
-    """The address of a real server whose token is "key". An indirect parameter gives it more options."""
-    with running("--token", "key", *getattr(request, "param", ())) as (_, address):
+    """The address of a real server whose token is "key". An indirect parameter says whether it stores."""
+    with in_a_thread("key", getattr(request, "param", True)) as address:
         yield address
 
 

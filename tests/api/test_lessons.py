@@ -164,3 +164,13 @@ def test_the_set_in_use_is_the_one_chosen_or_else_the_fullest(client, photo):
     ok(client.put("/v1/set-in-use", json={"name": "empty"}))
     ok(client.patch("/v1/sets/empty", json={"name": "renamed"}))
     assert ok(client.get("/v1/set-in-use"))["name"] == "renamed"
+
+
+def test_options_never_destroy_a_comb_even_one_that_is_corrected_meanwhile(client):
+    table = tables.comb(13, x=-7) + tables.comb(10, x=7, seed=3)
+    read = ok(client.post("/v1/readings", content=jpeg(table, size=(1800, 1100))))
+    for away, back in (({"players": 1}, {"players": None}), ({"mode": "puzzle"}, {"mode": "worker-bee"})):
+        assert len(ok(edit(client, read, {"op": "options", **away}))["boards"]) == 1
+        ok(edit(client, read, {"op": "change", "tile": 15, "power": "steal"}))
+        restored = ok(edit(client, read, {"op": "options", **back}))
+        assert [board["score"] for board in restored["boards"]] == [board["score"] for board in read["boards"]]

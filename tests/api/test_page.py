@@ -220,7 +220,7 @@ def test_the_history_opens_shares_and_deletes_and_a_set_can_be_weeded_renamed_an
     expect_total(page, TOTAL)
 
 
-@pytest.mark.parametrize("server", [["--read-only-api"]], indirect=True)
+@pytest.mark.parametrize("server", [False], indirect=True)
 def test_a_server_that_stores_nothing_still_shows_the_score(visit, photo):
     page = visit()
     upload(page, photo)

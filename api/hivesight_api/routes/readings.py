@@ -45,6 +45,7 @@ _FIELDS: dict[str, Any] = {name: (kind, ...) for name, kind in get_type_hints(Re
     "rulings": (int, 1),
     "loose": (list[HoneycombsTile | HiveTile | RadioactiveBeesTile | BeeRushTile], ...),
     "dormant_doubts": (list[Doubt], []),
+    "edition": (dict[str, Any] | None, Field(None, description="An edition file's keys: see the manual on editions.")),
 }
 _STORED: dict[str, Any] = {name: (kind, None) for name, kind in get_type_hints(Stored).items() if name != "document"}
 JudgedReading = create_model("Reading", **_FIELDS)

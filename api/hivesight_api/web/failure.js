@@ -5,7 +5,7 @@ import { knows, language, t, translated } from "./words.js";
 
 /** @param {Problem} problem */
 function explained({ code, message, reason, rule, values }) {
-  if (rule && message) return translated("rule", rule, message);
+  if (rule && message) return `${translated("rule", rule, message)} ${t("tryAnotherMove")}`;
   if (reason && knows(`error.${reason}`)) return t(`error.${reason}`, values);
   // Only the server's own sentence says what is wrong with a request. One that starts with a field's path is a library's.
   if (code === "bad-request" && language === "en" && message && !/^(body|query|path|header)\b/.test(message)) {

@@ -77,7 +77,7 @@ async function landing() {
   return match ? `#match/${encodeURIComponent(match)}` : "#home";
 }
 
-if (["", "#photo", "#sheet", "#bees"].includes(location.hash)) {
+if (["", "#home", "#photo", "#sheet", "#bees"].includes(location.hash)) {
   history.replaceState(null, "", location.pathname + (await landing()));
 }
 addEventListener("hashchange", show);

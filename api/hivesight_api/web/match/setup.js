@@ -42,7 +42,7 @@ function nameFields(part, sides, count) {
 }
 
 /** The choice of game and mode, which a photo makes by itself. */
-function gameFields(played, draw) {
+function gameFields(played, draw, gameIsKnown) {
   const chooser = (name, values, label) => {
     const onchange = ({ target }) => draw({ ...played, [name]: target.value });
     const options = values.map((value) => [value, label(value)]);
@@ -52,7 +52,7 @@ function gameFields(played, draw) {
   return h(
     "div",
     { class: "fields" },
-    chooser("game", Object.keys(GAMES), gameName),
+    !gameIsKnown && chooser("game", Object.keys(GAMES), gameName),
     modes.length > 0 && chooser("mode", modes, (mode) => t(`mode.${mode}`)),
   );
 }
@@ -67,7 +67,7 @@ export function keepScore({ reading, like } = {}) {
     const part = partOf(played);
     const agreed =
       like?.game === game ? like.setup : reading && { dealt: reading.dealt, house_rules: reading.house_rules };
-    const more = [!reading && gameFields(played, draw), part.setupFields?.(/** @type {any} */ (agreed) ?? null)];
+    const more = [gameFields(played, draw, Boolean(reading)), part.setupFields?.(/** @type {any} */ (agreed) ?? null)];
     redraw(
       fields,
       nameFields(part, like?.sides ?? choices.sides, part.seats[1]),

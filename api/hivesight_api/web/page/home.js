@@ -1,5 +1,5 @@
 // The first screen: take a photo, keep score, or join the match that the others are on.
-import { button, h } from "../dom.js";
+import { button, h, linkButton } from "../dom.js";
 import { matchesToJoin } from "../match/current.js";
 import { keepScore } from "../match/setup.js";
 import { pageAddress } from "../server.js";
@@ -31,6 +31,7 @@ export function homeView({ signal }) {
         button(t("keepScore"), () => keepScore()),
         note(t("keepScoreHint")),
       ),
+    may.browse && linkButton(t(may.host ? "videoOrRecord" : "openRecord"), "#more"),
     guestLimits && note(t("guestNote", { n: guestLimits.days })),
   );
 }

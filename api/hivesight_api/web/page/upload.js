@@ -117,7 +117,7 @@ async function send(upload) {
   say("sending");
   try {
     const set = await setInUse(signal);
-    const query = `${upload.query}${set ? `&set=${encodeURIComponent(set.name)}` : ""}`;
+    const query = `${upload.query}&${new URLSearchParams({ ...(set && { set: set.name }), ...(upload.match && { match: upload.match }) })}`;
     const options = { signal, key: upload.key, onRetry: () => say("sendingAgain") };
     const reading = await ask("POST", `readings?${query}`, upload.image, progress, options);
     const { id } = reading;

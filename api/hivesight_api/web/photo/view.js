@@ -219,7 +219,8 @@ export async function photoView({ query, signal }, id, matchId) {
   const offer = new Offer(view, session, Object.fromEntries([...query].map(([name, value]) => [name, Number(value)])));
   view.set({ offer });
   session.draw = () => view.set();
-  const options = photoOptions(session.match);
+  // A photo from before the match, or from before its rules were changed, is shown as the match judges it.
+  const { edition: _, ...options } = photoOptions(session.match);
   if (
     may.write &&
     Object.entries(options).some(([name, value]) => JSON.stringify(value) !== JSON.stringify(reading[name]))
