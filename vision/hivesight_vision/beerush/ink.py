@@ -23,6 +23,34 @@ _INNER = 0.3  # the radius of the part of a cell that no stroke reaches
 _CELL_STEP = 0.018
 _GRAIN = 0.05  # ink this faint is noise, which a whole cell has much of
 _DARK_PAPER = 0.78  # as a share of its lines' brightness
+_DARK_STROKE, _NEXT_TO_NONE = 0.7, 0.01  # a share of the paper's brightness, and of all edges
+_BLACK = np.float32(12)  # levels added before dividing, so that noise in the dark is no ink
+_BESIDE = 6  # steps of paper on either side of where strokes lie
+
+# How far strokes stray: the outer reach of the strongest edges' ink, and a little more.
+_STRONG, _OUTERMOST, _INKED, _SLACK = 0.4, 0.93, 0.3, 3
+# Bare print is taken from the faintest fifth of the edges, with all that lie within thrice its own spread, or within
+# a share of the way to the darkest. That share narrows with each round, as the print's own trends are taken out.
+_FAINTEST, _SPREADS = (0.2, 0.04), 3
+_BARE_SHARE, _NARROWING = 0.04, (0.22, 0.18, 0.12, 0.08)
+_FIRMNESS = 0.02  # against trends in the print that few bare edges show
+_GUTTER_FIRMNESS = 0.1  # the same, for white gutters between coloured cells
+_PLACE_WEIGHT = 1 / 20  # per pitch: light changes the print less than its direction does
+_HEAVY_RIM = 2  # times the noise, by which the rim's faintest edges exceed the rest where it is printed heavier
+_SIDE_WIDTH = 0.03  # ink this far from an edge lies wholly on one cell's colour
+
+# Ranks of brightness that are averaged, to leave out ink below them and glints above.
+_PAPER_RANKS, _SUM_RANKS, _CORE_RANKS, _GROUND_RANKS = (0.55, 0.9), (0.3, 0.9), (0.1, 0.7), (0.8, 0.97)
+_BRIGHTEST = 0.9  # the quantile of cells that stands for white, on a coloured ground
+_AS_PALE, _AS_BRIGHT = 0.85, 0.5  # shares of the brightest cells, in each channel and in all, that make a margin paper
+
+_CELL_STEPS = 21  # from a cell's centre, to a little beyond `_INNER`
+_WIDEST_SCRAWL = 11  # steps of a cell
+_GROUND_REACH = _INNER + 0.04
+_BLOB_RADIUS = 0.08
+_BLOB, _FAINT_BLOB = 0.25, 0.15  # darkness against the cell round it
+_BLOB_AREA = 0.03  # square pitches, about that of a signature's ink
+_PRINTED_BLOBS = 0.3  # of all cells: no game has so many signed
 
 
 @dataclass(frozen=True)
@@ -39,7 +67,7 @@ class Ink:
 
 def _against_paper(rgb: Array, kernel: Array) -> Array:
     paper = cv2.morphologyEx(rgb, cv2.MORPH_CLOSE, kernel)
-    return cv2.subtract(paper, rgb) / (paper + np.float32(12))
+    return cv2.subtract(paper, rgb) / (paper + _BLACK)
 
 
 def _ranked(colours: Array, start: float, stop: float) -> Array:
@@ -54,14 +82,14 @@ def _reach(ink: Array) -> int:
     darkness = ink[:, 1:-1:2] @ np.ones(3, np.float32)
     middle = len(_ACROSS) // 2
     strengths = np.median((darkness[..., middle - _WOBBLE[1] : middle + _WOBBLE[1] + 1] ** 2).sum(2), axis=1)
-    profile = np.quantile(darkness[strengths >= 0.4 * strengths.max()], 0.93, axis=(0, 1))
-    inked = np.maximum(profile[middle:], profile[middle::-1]) > 0.3 * profile.max()
-    return int(np.clip(np.append(inked, False).argmin() + 3, *_WOBBLE))
+    profile = np.quantile(darkness[strengths >= _STRONG * strengths.max()], _OUTERMOST, axis=(0, 1))
+    inked = np.maximum(profile[middle:], profile[middle::-1]) > _INKED * profile.max()
+    return int(np.clip(np.append(inked, False).argmin() + _SLACK, *_WOBBLE))
 
 
-def _bare(darkness: Array, share: float = 0.04) -> Array:
-    low, lower = np.quantile(darkness, [0.2, 0.04])
-    return darkness <= low + max(3 * (low - lower), share * (darkness.max() - low))
+def _bare(darkness: Array, share: float = _BARE_SHARE) -> Array:
+    low, lower = np.quantile(darkness, _FAINTEST)
+    return darkness <= low + max(_SPREADS * (low - lower), share * (darkness.max() - low))
 
 
 def _less_print(values: Array, terms: Array) -> tuple[Array, float]:
@@ -70,12 +98,12 @@ def _less_print(values: Array, terms: Array) -> tuple[Array, float]:
     How the print looks may depend on (3, n, m) `terms`: its direction, its place, the colours beside it.
     """
     typical = np.median(values, axis=1)
-    bare, terms = _bare(typical.max(1), 0.22), terms - terms.mean(1, keepdims=True)
-    for share in (0.18, 0.12, 0.08):
+    bare, terms = _bare(typical.max(1), _NARROWING[0]), terms - terms.mean(1, keepdims=True)
+    for share in _NARROWING[1:]:
         level = np.median(typical[bare], axis=0)
         known = terms[:, bare].transpose(0, 2, 1)
         slopes = np.linalg.solve(
-            known @ terms[:, bare] + 0.02 * np.eye(terms.shape[2]), known @ (typical[bare] - level).T[..., None]
+            known @ terms[:, bare] + _FIRMNESS * np.eye(terms.shape[2]), known @ (typical[bare] - level).T[..., None]
         )
         rest = typical - (terms @ slopes)[..., 0].T
         rest -= np.median(rest[bare], axis=0)
@@ -87,16 +115,18 @@ def _blobs(cells: Array, offsets: Array) -> Array:
     """The energy of a mark too solid to pass for lines, unless so many cells have one that they are print."""
     radii, angles = np.linalg.norm(offsets, axis=2).ravel(), np.arange(8) * np.pi / 4
     spots = np.column_stack([np.cos(angles), np.sin(angles)]) * _INNER
-    around = cells[:, np.linalg.norm(offsets.reshape(-1, 1, 2) - spots, axis=2).argmin(0)].min(1) + np.float32(12)
-    darkness = (1 - (cells[:, radii < 0.08].mean(1) + 12) / around).max(1)
-    return (darkness > 0.25) * darkness**2 * 0.03 * (np.mean(darkness > 0.15) < 0.3)
+    around = cells[:, np.linalg.norm(offsets.reshape(-1, 1, 2) - spots, axis=2).argmin(0)].min(1) + _BLACK
+    darkness = (1 - (cells[:, radii < _BLOB_RADIUS].mean(1) + _BLACK) / around).max(1)
+    return (darkness > _BLOB) * darkness**2 * _BLOB_AREA * (np.mean(darkness > _FAINT_BLOB) < _PRINTED_BLOBS)
 
 
 def _is_dark(strips: Array) -> bool:
     """Whether the print is paler than the paper and hardly any stroke is darker, so that the pens are pale too."""
     profiles = np.median(strips[:, 2:-2].max(-1), axis=1)
     usual, papers = np.median(profiles, axis=0), np.minimum(profiles[:, 0], profiles[:, -1])
-    return bool(usual[0] < _DARK_PAPER * usual.max() and np.mean(profiles.min(1) < 0.7 * papers) < 0.01)
+    return bool(
+        usual[0] < _DARK_PAPER * usual.max() and np.mean(profiles.min(1) < _DARK_STROKE * papers) < _NEXT_TO_NONE
+    )
 
 
 class Paper:
@@ -107,16 +137,16 @@ class Paper:
         self._strips = grid.sample(middles, offsets)
         cells = set(grid.cells)
         self._outer = np.array([not cells.issuperset(edge) for edge in edges])
-        self._terms = np.column_stack([across[:, 0] ** 2, across.prod(1), middles / 20])
+        self._terms = np.column_stack([across[:, 0] ** 2, across.prod(1), middles * _PLACE_WEIGHT])
         self.dark = _is_dark(self._strips)
         self.white = self._white() + 1
 
     def _white(self) -> Array:
         """The paper's margin or, for a board printed on a coloured ground, each channel's brightest cells."""
         margin = self._as_on_white(self.grid.margin())
-        brightest = np.quantile(self._as_on_white(self._strips[:, 0, 4]), 0.9, axis=0)
-        as_pale = (margin * brightest.max() > 0.85 * brightest * margin.max()).all()
-        return margin if as_pale and margin.max() > 0.5 * brightest.max() else brightest
+        brightest = np.quantile(self._as_on_white(self._strips[:, 0, 4]), _BRIGHTEST, axis=0)
+        as_pale = (margin * brightest.max() > _AS_PALE * brightest * margin.max()).all()
+        return margin if as_pale and margin.max() > _AS_BRIGHT * brightest.max() else brightest
 
     def _as_on_white(self, rgb: Array) -> Array:
         return 255 - rgb if self.dark else rgb
@@ -128,26 +158,26 @@ class Paper:
         reach, middle_step = _reach(ink), len(_ACROSS) // 2
         across = (np.abs(_ACROSS) < (reach + 0.5) * _STEP).astype(np.float32) * np.float32(_STEP)
         beside = (
-            np.s_[middle_step - reach - 6 : middle_step - reach],
-            np.s_[middle_step + reach + 1 : middle_step + reach + 7],
+            np.s_[middle_step - reach - _BESIDE : middle_step - reach],
+            np.s_[middle_step + reach + 1 : middle_step + reach + 1 + _BESIDE],
         )
         strips = strips.reshape(self._strips.shape).astype(np.float32) + 1
-        left, right = (_ranked(strips[:, :, part].reshape(len(strips), -1, 3), 0.55, 0.9) for part in beside)
+        left, right = (_ranked(strips[:, :, part].reshape(len(strips), -1, 3), *_PAPER_RANKS) for part in beside)
         tones = np.sort([self._tones(left), self._tones(right)], axis=0).T
         terms = np.concatenate([tones, np.broadcast_to(self._terms, (3, *self._terms.shape))], 2)
         squares = across @ ink**2
         energies, noise = _less_print(squares, terms)
-        if np.quantile(np.median(energies[self._outer].max(2), axis=1), 0.2) > 2 * noise:  # a more heavily printed rim
+        if np.quantile(np.median(energies[self._outer].max(2), axis=1), _FAINTEST[0]) > _HEAVY_RIM * noise:
             energies[self._outer], scatter = _less_print(squares[self._outer], 0 * terms[:, self._outer])
-            noise = max(noise, scatter / 2)
+            noise = max(noise, scatter / _HEAVY_RIM)
         darkness = ((ink**2).sum(1) @ np.ones(3, np.float32)) * across
-        side = darkness @ np.tanh(_ACROSS / 0.03) / (darkness.sum(1) + 1e-9)
+        side = darkness @ np.tanh(_ACROSS / _SIDE_WIDTH) / (darkness.sum(1) + 1e-9)
         # A JPEG smears colour but keeps its total, so the ink's colour comes from plain sums.
         middle, grounds = (left + right) / 2, (left + right + (right - left) * side[:, None]) / 2
-        sums = across.sum() - _ranked(across @ strips, 0.3, 0.9) / middle
+        sums = across.sum() - _ranked(across @ strips, *_SUM_RANKS) / middle
         sums = self._less_printed_colour(sums, middle, _bare(np.median(energies.max(2), axis=1)))
         darkest = ((ink @ np.ones(3, np.float32)) * across).argmax(2)
-        cores = _ranked(np.take_along_axis(strips, darkest[..., None, None], 2)[:, :, 0], 0.1, 0.7)
+        cores = _ranked(np.take_along_axis(strips, darkest[..., None, None], 2)[:, :, 0], *_CORE_RANKS)
         return Ink(sums * middle / grounds, 1 - cores / grounds, energies.max(2), noise, self._tones(grounds))
 
     def _tones(self, rgb: Array) -> Array:
@@ -157,22 +187,23 @@ class Paper:
     def _less_printed_colour(self, sums: Array, grounds: Array, bare: Array) -> Array:
         gutters = 1 / self._tones(grounds) - 1  # coloured cells may stop short of the line
         spread = gutters[bare] - gutters[bare].mean(0)
-        sums = sums - gutters * (spread * sums[bare]).sum() / ((spread**2).sum() + 0.1)
+        sums = sums - gutters * (spread * sums[bare]).sum() / ((spread**2).sum() + _GUTTER_FIRMNESS)
         return sums - np.median(sums[bare], axis=0)
 
     def cells(self) -> Ink:
         """The ink in each cell, summed over its area."""
-        steps = np.arange(-21, 22) * _CELL_STEP
+        steps = np.arange(-_CELL_STEPS, _CELL_STEPS + 1) * _CELL_STEP
         offsets = np.stack(np.meshgrid(steps, steps), -1)
         radii, shape = np.linalg.norm(offsets, axis=2).ravel(), (len(self.grid.cells), len(steps) ** 2, -1)
         squares = self._as_on_white(self.grid.sample(self.grid.centres, offsets[None])).reshape(-1, len(steps), 3)
-        ink = _against_paper(cv2.blur(squares, (2, 2)), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11)))
+        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_WIDEST_SCRAWL, _WIDEST_SCRAWL))
+        ink = _against_paper(cv2.blur(squares, (2, 2)), disc)
         ink = (ink.reshape(shape) - np.float32(_GRAIN)).clip(0)
         area = (radii < _INNER).astype(np.float32) * np.float32(_CELL_STEP**2)
         energies, noise = _less_print((area @ ink**2)[:, None], np.zeros((3, len(ink), 1)))
         blurred = cv2.blur(squares, (5, 5)).reshape(shape)
-        spots = blurred[:, np.flatnonzero(radii < _INNER + 0.04)[::5]]
-        grounds = _ranked(spots, 0.8, 0.97) + 1  # clear of any ink
+        spots = blurred[:, np.flatnonzero(radii < _GROUND_REACH)[::5]]
+        grounds = _ranked(spots, *_GROUND_RANKS) + 1
         sums = area.sum() - area @ (squares.reshape(shape) + np.float32(1)) / grounds
         sums -= np.median(sums[_bare(energies[:, 0].max(1))], axis=0)
         return Ink(sums, sums, energies[:, 0].max(1) + _blobs(blurred, offsets), noise, self._tones(grounds))

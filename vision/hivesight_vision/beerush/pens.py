@@ -5,13 +5,14 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from hivesight_vision.arrays import Array
 from hivesight_vision.beerush.ink import Ink
-from hivesight_vision.photo import colours
+from hivesight_vision.printed import colours
 
 _FAINTEST = 0.062  # strength: about that of a hairline at half darkness
-_ABOVE_NOISE = 9
+_ABOVE_NOISE = 9  # times the scatter of the bare print's energy
 _ALIKE = 0.11  # on the colour wheel, between one pen's strokes on a clean sheet
 _APART = 0.24  # and between two pens that are surely two
 _FULL = 0.58  # of the strongest strokes, what is surely no remnant of an erased one
@@ -19,6 +20,34 @@ _PALEST_PEN = 0.36  # as a share of the strongest stroke
 _PLAIN = 0.06  # cells that differ less than this need no allowance
 _ENOUGH = 24  # strokes: with fewer, some odd allowance would bunch two pens by chance
 _FEW = 0.12  # a group with less than this share of the next one's strokes may be that one's strays
+_SAMPLE = 70  # strokes, which are enough to choose the allowance by
+
+_DARKNESS = 0.85  # the share of light that a pen takes from its darkest channel
+_LEAST_DARKNESS = 0.5  # a fainter tone is not deepened further, or its noise would be
+_DEEPEST_HUE = 0.8  # on the wheel; beyond it, depth hardly counts
+_LEAST_VISIBILITY = 0.6  # of paint on a cell of its own colour
+_NAMING_DARKNESS = 0.88
+_BLACKISH = 0.3  # a hue this near the wheel's middle has no colour to measure a stroke by
+
+# Choosing the allowance. Hues count as bunched within a reach that grows with their depth, so that an allowance gains
+# nothing by greying them all, and the bolder allowances have to do better by a share.
+_BUNCHED, _BUNCHED_PER_DEPTH = 0.14 * _ALIKE, 1.26 * _ALIKE
+_BLEED_COST, _CORE_COST = 0.05, 0.2
+_MOST_GAIN = 2
+
+# Grouping hues. Groups start fine, and are joined while they lie within some multiple of the scatter inside them.
+_FIRST_REACH = 0.8 * _ALIKE
+_JOIN_SCATTERS, _JOIN_WITHIN = 3.6, (0.7 * _APART, _APART)
+_STRAY_SCATTERS, _STRAY_WITHIN = 4.5, 1.1 * _APART
+_HANDFUL, _THRONG, _HANDFUL_PULL = 3, 14, 0.68  # a stroke or two beside a throng joins it from further off
+_CROWD, _CROWDS_APART, _CROWD_SPREADS = 5, 0.65 * _APART, 2.2  # strokes, and the gap that parts two such groups
+
+# Telling pens from what is left of erased strokes, by shares of a stronger group's strength.
+_REMNANT, _FAINTEST_PEN, _SURE_PEN = 0.62, 0.45, 0.55
+_MANY = 8  # strokes, which have to lie nearer to a pen's hue than a few do to be its remnants
+_MANY_REMNANTS_WITHIN, _REMNANTS_WITHIN = 1.2 * _APART, 2 * _APART
+_RIVALS_WITHIN = 0.85 * _APART
+_MIXED_WIDTH, _MIXED_WIDTH_PER_STROKE = 0.5 * _APART, 0.03 * _APART  # wider than this, few strokes may be two pens'
 
 
 class Showing(NamedTuple):
@@ -30,26 +59,29 @@ class Showing(NamedTuple):
     gain: float = 1  # that makes up for the colour which that part loses in a JPEG
 
 
-_SHOWINGS = [Showing(*each) for each in product((0, 0.5, 1), (0, -0.3, 0.3, -0.6, 0.6), (0, 0.5, 1))]
+_SHARES, _BLEEDS = (0, 0.5, 1), (0, -0.3, 0.3, -0.6, 0.6)
+_SHOWINGS = [Showing(*each) for each in product(_SHARES, _BLEEDS, _SHARES)]
+_MIDDLING = Showing(0.5, 0, 0)
 
 
 def _tones(ink: Ink, showing: Showing) -> Array:
     """The colour that ink would have on white paper, at full darkness."""
     amounts, cores = (each / np.maximum(each.max(1, keepdims=True), 1e-6) for each in (ink.amounts, ink.cores))
-    seen = 1 - 0.85 * (amounts + showing.core * (cores - amounts))
+    seen = 1 - _DARKNESS * (amounts + showing.core * (cores - amounts))
     tones = seen.clip(max=2) * ink.grounds**showing.opacity + showing.bleed * (ink.grounds - 1)
-    return showing.gain * (1 - (1 - tones) / np.maximum((1 - tones).max(1, keepdims=True), 0.5))
+    return showing.gain * (1 - (1 - tones) / np.maximum((1 - tones).max(1, keepdims=True), _LEAST_DARKNESS))
 
 
 def _hues(tones: Array) -> Array:
     """Pressure changes how vivid a pen looks, and not its hue."""
     wheel = colours.chroma(tones)
     depth = np.linalg.norm(wheel, axis=1, keepdims=True) + 1e-9
-    return wheel * 0.8 * np.tanh(depth / 0.8) / depth
+    return wheel * _DEEPEST_HUE * np.tanh(depth / _DEEPEST_HUE) / depth
 
 
 def _visibility(tones: Array, grounds: Array, showing: Showing) -> Array:
-    return ((1 - (0.15 + 0.85 * tones) / grounds**showing.opacity).max(1) / 0.85).clip(0.6, 1)
+    inked = 1 - _DARKNESS * (1 - tones)
+    return ((1 - inked / grounds**showing.opacity).max(1) / _DARKNESS).clip(_LEAST_VISIBILITY, 1)
 
 
 def _showing(ink: Ink) -> Showing:
@@ -60,13 +92,13 @@ def _showing(ink: Ink) -> Showing:
 
     def bunching(showing: Showing) -> float:
         hues = _hues(_tones(ink, showing)).astype(np.float32)
-        reach = _ALIKE * 0.7 * (0.2 + 1.8 * np.linalg.norm(hues, axis=1).mean())
-        close = np.exp(-((colours.distances(hues, hues) / reach) ** 2)).sum()
-        return float(close * (1 - 0.05 * abs(showing.bleed) - 0.2 * showing.core))
+        reach = _BUNCHED + _BUNCHED_PER_DEPTH * np.linalg.norm(hues, axis=1).mean()
+        close = np.exp(-((cdist(hues, hues) / reach) ** 2)).sum()
+        return float(close * (1 - _BLEED_COST * abs(showing.bleed) - _CORE_COST * showing.core))
 
     if np.ptp(ink.grounds, axis=0).max() < _PLAIN:
-        return Showing(0.5, 0, 0)
-    gains = {core: min(vividness(Showing(0.5, 0, 0)) / vividness(Showing(0.5, 0, core)), 2) for core in (0, 0.5, 1)}
+        return _MIDDLING
+    gains = {core: min(vividness(_MIDDLING) / vividness(_MIDDLING._replace(core=core)), _MOST_GAIN) for core in _SHARES}
     options = (each for each in _SHOWINGS if not (each.core or each.bleed) or len(ink.amounts) > _ENOUGH)
     return max((each._replace(gain=gains[each.core]) for each in options), key=bunching)
 
@@ -78,18 +110,20 @@ def _two_crowds(hues: Array, groups: Array) -> Array:
     apart = np.linalg.norm(steps, axis=2)
     along = (steps[groups] * (hues - centres[groups])[:, None]).sum(2) / (apart[groups] + 1e-9)
     spreads = np.sqrt((groups == np.arange(len(sizes))[:, None]) @ along**2 / sizes[:, None])
-    return (np.minimum(sizes, sizes[:, None]) > 5) & (apart > np.maximum(0.65 * _APART, 2.2 * (spreads + spreads.T)))
+    gap = np.maximum(_CROWDS_APART, _CROWD_SPREADS * (spreads + spreads.T))
+    return (np.minimum(sizes, sizes[:, None]) > _CROWD) & (apart > gap)
 
 
 def _groups(hues: Array) -> Array:
-    groups = colours.grouped(hues, _ALIKE * 0.8)
+    groups = colours.grouped(hues, _FIRST_REACH)
     while groups.max():
         centres, sizes = colours.medians(hues, groups), np.bincount(groups)
-        apart = colours.distances(centres, centres) + np.diag(np.full(len(sizes), np.inf))
+        apart = cdist(centres, centres) + np.diag(np.full(len(sizes), np.inf))
         scatter = np.sqrt(((hues - centres[groups]) ** 2).sum() / max(len(hues) - len(sizes), 1))
-        strays = np.minimum(sizes[:, None] / sizes, sizes / sizes[:, None]) < _FEW
-        slack = apart / np.where(strays, max(_APART * 1.1, 4.5 * scatter), np.clip(3.6 * scatter, _APART * 0.7, _APART))
-        slack[strays & (np.minimum(sizes[:, None], sizes) < 3) & (np.maximum(sizes[:, None], sizes) > 14)] *= 0.68
+        fewer, more = np.minimum(sizes[:, None], sizes), np.maximum(sizes[:, None], sizes)
+        strays, reach = fewer / more < _FEW, np.clip(_JOIN_SCATTERS * scatter, *_JOIN_WITHIN)
+        slack = apart / np.where(strays, max(_STRAY_WITHIN, _STRAY_SCATTERS * scatter), reach)
+        slack[strays & (fewer < _HANDFUL) & (more > _THRONG)] *= _HANDFUL_PULL
         slack[_two_crowds(hues, groups)] = np.inf
         if slack.min() > 1:
             break
@@ -116,16 +150,16 @@ class Pens:
         """How much of a usual stroke's colour each mark has, which no dark print can add to or hide. NaN for black."""
         tints = self.tints[which]
         shares = (colours.chroma(ink.amounts) * tints).sum(1) / ((tints**2).sum(1) + 1e-12)
-        return np.where(np.linalg.norm(self.hues[which], axis=1) > 0.3, shares, np.nan)
+        return np.where(np.linalg.norm(self.hues[which], axis=1) > _BLACKISH, shares, np.nan)
 
     def within_cells(self, ink: Ink, strengths: Array) -> "Pens":
         """The same pens, with the allowance for a cell's colour that suits signatures, which meet no printed line."""
-        options = (replace(self, showing=Showing(power, 0, 0)) for power in (0, 0.5, 1))
+        options = (replace(self, showing=Showing(power, 0, 0)) for power in _SHARES)
         return max(options, key=lambda pens: pens.match(ink)[1] @ strengths**2)
 
     def match(self, ink: Ink) -> tuple[Array, Array]:
         """Each mark's pen, and how clear that is: 0 midway between two pens or far from all, and 1 beyond doubt."""
-        apart = colours.distances(_hues(_tones(ink, self.showing)), self.hues)
+        apart = cdist(_hues(_tones(ink, self.showing)), self.hues)
         nearest, second = np.sort(np.column_stack([apart, np.full(len(apart), 2 * _APART)]))[:, :2].T
         return apart.argmin(1), (second - nearest) / (second + nearest) * self.distinct[apart.argmin(1)]
 
@@ -139,7 +173,7 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     marks = np.flatnonzero(strengths > max(least_strength(ink), _PALEST_PEN * strengths.max()))
     if not len(marks):
         return None
-    some = marks[:: 1 + len(marks) // 70]
+    some = marks[:: 1 + len(marks) // _SAMPLE]
     showing = _showing(ink[some])
     tones, strengths = _tones(ink, showing)[marks], strengths[marks]
     groups = _groups(hues := _hues(tones))
@@ -148,19 +182,20 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     usual, centres, tones = (colours.medians(values[full], groups[full]) for values in (strengths, hues, tones))
     tints = colours.medians(colours.chroma(ink.amounts[marks])[full], groups[full])
     # A weak group beside a strong one is that pen's erased strokes, whose faint ink shows its hue poorly.
-    apart, sizes = colours.distances(centres, centres), np.bincount(groups)
-    many = sizes > max(8, _FEW * len(marks))  # but many of another hue are a pale pen's, or a pencil's
-    real = ~((apart < _APART * np.where(many, 1.2, 2)[:, None]) & (usual[:, None] < 0.62 * usual)).any(1)
-    real &= usual > 0.45 * usual.max()
-    rivals = real & (apart > 1e-4) & (sizes[:, None] <= sizes)
+    apart, sizes = cdist(centres, centres), np.bincount(groups)
+    many = sizes > max(_MANY, _FEW * len(marks))  # but many of another hue are a pale pen's, or a pencil's
+    near = apart < np.where(many, _MANY_REMNANTS_WITHIN, _REMNANTS_WITHIN)[:, None]
+    real = ~(near & (usual[:, None] < _REMNANT * usual)).any(1)
+    real &= usual > _FAINTEST_PEN * usual.max()
+    rivals = real & (apart > 0) & (sizes[:, None] <= sizes)
     doubtful = (
         rivals
         & ~_two_crowds(hues, groups)
-        & ((apart < _APART * 0.85) | ((apart < 2 * _APART) & (sizes[:, None] < _FEW * sizes)))
+        & ((apart < _RIVALS_WITHIN) | ((apart < _REMNANTS_WITHIN) & (sizes[:, None] < _FEW * sizes)))
     )
-    rgb = 255 * (0.12 + 0.88 * tones[real].clip(0))
+    rgb = 255 * (1 - _NAMING_DARKNESS * (1 - tones[real].clip(0)))
     names = colours.names(255 - rgb if dark_paper else rgb)
-    wide = np.array([colours.distances(*[hues[groups == group]] * 2).max() for group in range(len(sizes))])
-    mixed = (sizes < 9) & (wide > _APART * (0.5 + 0.03 * sizes))  # a few strokes of each of two like pens
-    distinct = ~doubtful.any(1) & ~mixed & (usual > 0.55 * usual.max())
+    wide = np.array([cdist(*[hues[groups == group]] * 2).max() for group in range(len(sizes))])
+    mixed = (sizes <= _MANY) & (wide > _MIXED_WIDTH + _MIXED_WIDTH_PER_STROKE * sizes)
+    distinct = ~doubtful.any(1) & ~mixed & (usual > _SURE_PEN * usual.max())
     return Pens(names, centres[real], usual[real], distinct[real], showing, tones[real], tints[real])

@@ -22,7 +22,14 @@ _LEAST_PITCH = 24  # pixels
 _DRAWN = (0.34, 0.74)  # as a share of the pen's usual strength
 _SIGNED = (0.03, 0.25)  # the root of the length of usual stroke, in pitches, that holds as much ink
 _MARGIN = 0.21  # of such a range
-_CLEAR_PEN, _CLEAR_TINT = 0.5, 0.35
+_PRESENT_WEIGHT, _ABSENT_WEIGHT = 2, 0.9  # glare can pale a true stroke, so an absence needs the wider margin
+_ABOVE_NOISE = 3  # times the noise in energy: the middle of such a range never lies lower
+_BLANK_MARGIN = 1.2  # on a blank sheet, every edge is this many times fainter than the faintest stroke
+_BY_COLOUR = 0.5, 1.8  # the least and the most by which a mark's colour may correct its energy
+_PART_DRAWN = 0.4, 0.8  # shares of a full stroke: below the first here and above the second there, it stops half way
+_CLEAR_PEN, _CLEAR_TINT = 0.5, 0.35  # where 0 lies midway between two colours, and 1 on one of them
+_WITHIN_CELL = cellshape.CORNERS * 0.4  # points that neither a stroke nor, mostly, a signature reaches
+_CERTAIN = 2  # the clarity that is given as a confidence of 1
 _BURNT = 254  # a level at which overexposure has taken a cell's colour
 _CROWDED = 0.75  # of all edges: with more strokes than this, too little bare print is left to compare them with
 
@@ -39,17 +46,15 @@ def _marks(ink: Ink, strengths: Array, pens: Pens | None, unclear: tuple[float, 
     It is drawn through the widest gap there, since each sheet has its own range of pressure and of rubbing out.
     """
     if pens is None:
-        return _Marks([None] * len(strengths), least_strength(ink) / (strengths + 1e-9) / 1.2)
+        return _Marks([None] * len(strengths), least_strength(ink) / (strengths + 1e-9) / _BLANK_MARGIN)
     which, clarity = pens.match(ink)
-    shares = strengths / np.maximum(pens.usual(ink, which), (3 * ink.noise) ** 0.5 / np.mean(unclear))
+    shares = strengths / np.maximum(pens.usual(ink, which), (_ABOVE_NOISE * ink.noise) ** 0.5 / np.mean(unclear))
     steps = np.sort(np.append(shares.clip(*unclear), unclear))
     widest = np.diff(steps).argmax()
     bar = steps[widest : widest + 2].mean()
     present = shares > bar
-    # Glare can pale a true stroke, so an absence needs the wider margin.
-    decided = np.minimum(np.abs(shares - bar), (shares - np.mean(unclear)) * np.where(present, 2, -0.9)).clip(0) / (
-        _MARGIN * np.ptp(unclear)
-    )
+    beyond_middle = (shares - np.mean(unclear)) * np.where(present, _PRESENT_WEIGHT, -_ABSENT_WEIGHT)
+    decided = np.minimum(np.abs(shares - bar), beyond_middle).clip(0) / (_MARGIN * np.ptp(unclear))
     names = [pens.names[pen] if there else None for pen, there in zip(which, present, strict=True)]
     return _Marks(names, np.where(present, np.minimum(decided, clarity / _CLEAR_PEN), decided))
 
@@ -61,9 +66,9 @@ def _strokes(ink: Ink, dark_paper: bool) -> tuple[Pens | None, _Marks]:
     if pens is None:
         return None, _marks(ink, usual, None, _DRAWN)
     full = pens.usual(ink, which := pens.match(ink)[0])
-    by_colour = np.nan_to_num(pens.colour_shares(ink, which) * full / (usual + 1e-9), nan=1).clip(0.5, 1.8)
+    by_colour = np.nan_to_num(pens.colour_shares(ink, which) * full / (usual + 1e-9), nan=1).clip(*_BY_COLOUR)
     strokes = _marks(ink, usual * np.sqrt(by_colour), pens, _DRAWN)
-    strokes.clarity[(weak < 0.4 * full) & (strong > 0.8 * full)] = 0.5  # drawn, or erased, only part of the way
+    strokes.clarity[(weak < _PART_DRAWN[0] * full) & (strong > _PART_DRAWN[1] * full)] = 0.5
     return pens, strokes
 
 
@@ -77,7 +82,7 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
     signatures = _marks(inside, amounts, pens and pens.within_cells(inside, amounts), _SIGNED)
     tints, tint_clarity = printed_colours(grid.centres, inside.grounds)
     if any(tints):
-        tint_clarity *= np.median(grid.sample(grid.centres, cellshape.CORNERS[None] * 0.4), axis=(1, 2)) < _BURNT
+        tint_clarity *= np.median(grid.sample(grid.centres, _WITHIN_CELL[None]), axis=(1, 2)) < _BURNT
     watch.lap("label")
 
     doubts = list(grid.doubts(_LEAST_PITCH))
@@ -101,6 +106,6 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
             doubts.append(Doubt("signed", place["center"], SIGNED_OPEN))
         if signed and tint_clarity[index] < _CLEAR_TINT:
             doubts.append(Doubt("colour", place["center"], "The colour printed in this signed cell is unclear."))
-        confidence = round(float(min(*strokes.clarity[own], signatures.clarity[index], 2) / 2), 3)
+        confidence = round(float(min(*strokes.clarity[own], signatures.clarity[index], _CERTAIN) / _CERTAIN), 3)
         tiles.append(BeeRushTile(**place, confidence=confidence, edges=drawn, signed=signed, colour=tints[index]))
     return Tabletop((tuple(tiles),), (), tuple(doubts))

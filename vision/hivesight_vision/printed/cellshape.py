@@ -18,6 +18,11 @@ def positions(cells: Sequence[Cell] | Sequence[Edge] | Array) -> Array:
     return np.asarray(cells) @ AXES.T
 
 
+def beside(centres: Array) -> Array:
+    """(n, n): which cells are neighbours."""
+    return np.isclose(np.linalg.norm(centres[:, None] - centres, axis=2), 1)
+
+
 def edge_frames(edges: Sequence[Edge] | Array) -> tuple[Array, Array, Array]:
     """Each edge's middle, and unit vectors along it and across it, from its first cell to its second."""
     first, second = positions(edges).transpose(1, 0, 2)

@@ -29,10 +29,16 @@ _FILLING_LEVEL, _PLAIN_SEED = 4, 0.42
 _USUAL_FILL = 0.5  # of the photo's short side
 _OUTLINED = 2.5  # sides' worth of support: a cell shows at least four, even within a tile of three
 _MOSTLY = 0.8  # share of the board's cells that must be outlined
-# Mean support of the edges that would lead away from the board, were the grid larger. A patterned table may give a
-# board with a clear lead half as much again.
-_SPOKES = 0.4
+_WHOLLY = 0.95  # and the share at which no other seed could do better
+# The most mean support of the edges that would lead away from the board, were the grid larger. A board with a clear
+# lead is allowed more, since a patterned table gives some.
+_SPOKES, _SPOKES_IF_CLEAR = 0.4, 0.6
 _LEAD = 4.5  # edges' worth of support by which a board beats itself moved by a cell; a whole one leads by over 11
+_CLEAR_LEAD = 2 * _LEAD
+_BESIDE = 0.25  # pitches beyond the rim: clear of its line, and still on a narrow margin
+_SPARE_RINGS = 4  # of cells followed beyond the board's reach, since a seed seldom lies in its middle
+_SAME_PITCH = 0.25  # in logs; seeds this alike are most likely of one grid
+_LEAST_SIDE, _LONGEST_STRIP = 64, 8  # pixels, and the ratio of sides: no board fits a smaller or a narrower picture
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,7 @@ class Grid:
         cells = set(self.cells)
         pairs = [(cell, other) for cell in self.cells for other in hexgrid.neighbours(cell) if other not in cells]
         middles, _, outwards = cellshape.edge_frames(pairs)
-        return np.median(self.sample(middles, outwards[:, None] * 0.25)[:, 0], axis=0)
+        return np.median(self.sample(middles, outwards[:, None] * _BESIDE)[:, 0], axis=0)
 
     def _in_photo(self, points: Array) -> list[Any]:
         return ((self.plane.pixels(points).astype(float) + 0.5) * self.scale - 0.5).round(1).tolist()
@@ -84,7 +90,7 @@ class Grid:
             yield Doubt("cut-off", (x, y), "The photo's edge cuts the board here. Step back to show all of it.")
         for centre in self.centres[~cut & (self.sides < _OUTLINED)]:
             yield Doubt("covered", self.point(centre), "This cell's outline does not show. Something may cover it.")
-        if self.lead < 2 * _LEAD:
+        if self.lead < _CLEAR_LEAD:
             yield Doubt("grid", self.point(self.centres[0]), "It is unclear where the board ends.")
         if (pitches := self.plane.pitches(self.centres)[:, 1]).min() < least_pitch:
             at = self.point(self.centres[pitches.argmin()])
@@ -128,9 +134,8 @@ def _fitted(grain: Grain, plane: Plane, board: Sequence[Cell], lead: float) -> t
     supports = gridfit.support(*gridfit.find_edges(grain, plane, np.array(inner + spokes)))
     by_edge = dict(zip(inner, supports.tolist(), strict=False))
     totals = np.array([sum(by_edge[edge] for edge in sides(cell)) for cell in board])
-    if np.mean(totals > _OUTLINED) < _MOSTLY or supports[len(inner) :].mean() > _SPOKES * (
-        1.5 if lead > 2 * _LEAD else 1
-    ):
+    goes_on = supports[len(inner) :].mean() > (_SPOKES_IF_CLEAR if lead > _CLEAR_LEAD else _SPOKES)
+    if np.mean(totals > _OUTLINED) < _MOSTLY or goes_on:
         return None
     return plane, totals
 
@@ -143,7 +148,7 @@ class _Found(NamedTuple):
 
     @property
     def whole(self) -> bool:
-        return bool(np.mean(self.sides > _OUTLINED) > 0.95 and self.lead > 2 * _LEAD)
+        return bool(np.mean(self.sides > _OUTLINED) > _WHOLLY and self.lead > _CLEAR_LEAD)
 
 
 def _pitch(seed: Array) -> float:
@@ -152,7 +157,8 @@ def _pitch(seed: Array) -> float:
 
 def _search(grain: Grain, boards: dict[str, tuple[Cell, ...]]) -> Iterator[_Found]:
     """A patterned cloth gives clear seeds too, so those come first at whose pitch the board would fill the photo."""
-    reach = max(int(np.ptp(board, axis=0).max() + np.ptp(np.sum(board, axis=1))) for board in boards.values()) // 2 + 4
+    widest = max(int(np.ptp(board, axis=0).max() + np.ptp(np.sum(board, axis=1))) for board in boards.values())
+    reach = widest // 2 + _SPARE_RINGS
     filling = min(grain.size) / np.ptp(cellshape.positions(next(iter(boards.values()))), axis=0).max()
     ranked = sorted(seeds(grain), key=lambda seed: -seed[0] * min(_pitch(seed[1]) / filling / _USUAL_FILL, 1) ** 2)
     left = [seed for clarity, seed in ranked if clarity > _FAINTEST_SEED]
@@ -165,7 +171,7 @@ def _search(grain: Grain, boards: dict[str, tuple[Cell, ...]]) -> Iterator[_Foun
                 placed, lead = _placed(plane, supports, board)
                 if lead > _LEAD and (fitted := _fitted(grain, placed, board, lead)):
                     yield _Found(game, *fitted, lead)
-        left.sort(key=lambda seed: abs(np.log(_pitch(seed) / _pitch(tried))) < 0.25)  # another size comes next
+        left.sort(key=lambda seed: abs(np.log(_pitch(seed) / _pitch(tried))) < _SAME_PITCH)  # another size comes next
 
 
 @once_per_photo
@@ -174,7 +180,7 @@ def _picture(photo: Photo) -> tuple[Array, Grain | None]:
     rgb = photo.pixels(_LONG_SIDE)
     while max(rgb.shape[:2]) >= 2 * _LONG_SIDE and min(rgb.shape[:2]) > 1:
         rgb = cv2.resize(rgb, (rgb.shape[1] // 2, rgb.shape[0] // 2), interpolation=cv2.INTER_AREA)
-    return rgb, Grain(rgb) if min(rgb.shape[:2]) > max(64, max(rgb.shape[:2]) / 8) else None
+    return rgb, Grain(rgb) if min(rgb.shape[:2]) > max(_LEAST_SIDE, max(rgb.shape[:2]) / _LONGEST_STRIP) else None
 
 
 def looks_printed(photo: Photo) -> bool:

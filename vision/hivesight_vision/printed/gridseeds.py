@@ -18,18 +18,23 @@ _PEAKS = 6  # a lattice has three nearest repeats; the rest is room for strays
 _MOST_SLANT = 2.0  # the ratio of a cell's longest axis to its shortest
 _TRIED = 14  # patches on each level
 _FOLD, _FOLDED_CELLS = 12, 4  # samples along a cell's axis, and cells along each axis
+_TAPER = 0.6  # power of the Hann window: flatter, so that the cells near a patch's edge still count
+_BLANK = 1e3  # a patch with much less energy than this repeats nothing
+_EDGE_WIDTH, _EDGE_REACH = 0.09, 0.22  # pitches across and along an edge, short of the corners where edges meet
+_SURFACE = 21  # pixels of a level, about the largest pitch: grain that holds so far is the table's own
+_LEAST_SIDE = 20  # pixels of a level, to hold a few of the smallest cells
 _FAMILIES = np.array([[(0, 0), (1, 0)], [(0, 0), (0, 1)], [(0, 0), (-1, 1)]])
 
 
 def _repeats(patches: Array) -> Array:
     """Each patch's autocorrelation, with no shift in its middle."""
-    window = np.hanning(_PATCH).astype(np.float32) ** 0.6
+    window = np.hanning(_PATCH).astype(np.float32) ** _TAPER
     windowed = patches.view(np.complex64)[..., 0] * np.outer(window, window)
     found = np.empty(patches.shape[:3], np.float32)
     for index, patch in enumerate(windowed):
         spectrum = cv2.dft(patch.view(np.float32).reshape(_PATCH, _PATCH, 2))
         found[index] = cv2.idft(cv2.mulSpectrums(spectrum, spectrum, 0, conjB=True))[..., 0]
-    return np.fft.fftshift(found / (found[:, :1, :1] + 1e3), (1, 2))
+    return np.fft.fftshift(found / (found[:, :1, :1] + _BLANK), (1, 2))
 
 
 def _bases(repeats: Array) -> tuple[Array, Array]:
@@ -72,7 +77,7 @@ def _edge_masks() -> Array:
     masks = []
     for edge, along, normal in zip(_FAMILIES, *cellshape.edge_frames(_FAMILIES)[1:], strict=True):
         away = cellshape.positions((samples[None] - samples[:, None] - edge.mean(0) + 0.5) % 1 - 0.5)
-        mask = np.exp(-((away @ normal / 0.09) ** 2) - (away @ along / 0.22) ** 4)
+        mask = np.exp(-((away @ normal / _EDGE_WIDTH) ** 2) - (away @ along / _EDGE_REACH) ** 4)
         masks.append(mask / mask.sum(1, keepdims=True) - 1 / len(samples))
     return np.array(masks, np.float32)
 
@@ -90,7 +95,7 @@ def _honeycomb(field: Array, basis: Array, at: Array) -> tuple[float, Array]:
 
 def _on_level(grain: Grain, number: int) -> Iterator[tuple[float, Array]]:
     field = grain.level(number)
-    field = field - cv2.blur(field, (21, 21))  # wood and cloth have a grain of their own
+    field = field - cv2.blur(field, (_SURFACE, _SURFACE))
     pad = [max(_PATCH - side, _PATCH // 4) for side in field.shape[:2]]
     padded = np.pad(field, [(pad[0], pad[0]), (pad[1], pad[1]), (0, 0)])
     patches = sliding_window_view(padded, (_PATCH, _PATCH, 2))[::_STRIDE, ::_STRIDE, 0]
@@ -100,14 +105,11 @@ def _on_level(grain: Grain, number: int) -> Iterator[tuple[float, Array]]:
         if scores[index] > 0:
             at = (np.array(divmod(index, patches.shape[1])) * _STRIDE + _PATCH / 2 - pad)[::-1]
             clarity, centre = _honeycomb(field, bases[index], at)
-            yield (
-                clarity,
-                to_picture
-                @ np.vstack([np.column_stack([bases[index] @ np.linalg.inv(cellshape.AXES), centre]), (0, 0, 1)]),
-            )
+            to_level = np.column_stack([bases[index] @ np.linalg.inv(cellshape.AXES), centre])
+            yield clarity, to_picture @ np.vstack([to_level, (0, 0, 1)])
 
 
 def seeds(grain: Grain, wanted: Iterable[int] = _LEVELS) -> list[tuple[float, Array]]:
     """Clearest first, each with the affine 3x3 matrix from pitches round one cell's centre to pixels."""
-    levels = (number for number in wanted if min(grain.level(0).shape[:2]) > 20 * 2 ** (number / 2))
+    levels = (number for number in wanted if min(grain.level(0).shape[:2]) > _LEAST_SIDE * 2 ** (number / 2))
     return sorted((seed for number in levels for seed in _on_level(grain, number)), key=lambda seed: -seed[0])

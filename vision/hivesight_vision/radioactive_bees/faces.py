@@ -17,11 +17,29 @@ _MIDDLE = 0.2  # a bee lies within this, and no neighbour reaches it even from t
 _SAME = 0.11  # contrast within which two pixels are of one colour
 MARKED = 0.22  # and beyond which one is surely print
 _MOSTLY_GROUND = 0.75  # share of a cell's outer part
+_BLACK = 70  # added before dividing by a ground's brightness, so that noise on a dark tile is no contrast
+_SMOOTHING = 0.6  # steps, against a JPEG's noise
+_OUTER = (RADII > 0.26) & (APOTHEMS < 0.45)  # beyond the bee, and within the tile's outline
+_RING_BAND = (RADII > 0.22) & (RADII < 0.36)
+_ROUGH, _ROUGH_NOISE = 0.12, 10  # a share of a point's brightness, and levels: a point so uneven counts half
+_CRISP, _CRISP_NOISE, _CRISP_SHARE = 0.09, 6, 0.15  # likewise for print, and how much of a bee's middle is so crisp
+_LIGHT = 0.8, 1.25  # how far one colour's brightness may differ between nearby cells
+# A plain cell has hardly a speck of print in its middle, and some of its outer part is of the middle's colour.
+_SPECK, _HARDLY_ANY, _SOME = 0.8 * MARKED, 0.02, 0.2
+_NO_BEE = 0.1  # a middle with less print than this holds none
+_NEARLY_SAME = 1.5 * _SAME
+_NOT_UNDER_BEES = 0.4  # weight of a colour that no bee is seen to lie on, which is most likely the board's
+_GLIMPSED, _PLAINLY = 0.04, 0.4  # share of the outer part that a known colour needs: among rings, and without
+_RINGED = 0.08  # share of the band with print in it
+# Among blurred rings, a point is a mix of ring and ground, between these shares of ground.
+_MIXES, _MIXED_SHARE, _RIVAL_GROUND = (0.4, 1.15), 0.15, 0.5
 
 
 def contrast(rgb: Array, ground: Array) -> Array:
     """How far colours are from a ground's, as a share of its brightness."""
-    return np.sqrt((rgb - ground) ** 2 @ np.ones(3, np.float32)) / (np.sqrt(ground**2 @ np.ones(3, np.float32)) + 70)
+    return np.sqrt((rgb - ground) ** 2 @ np.ones(3, np.float32)) / (
+        np.sqrt(ground**2 @ np.ones(3, np.float32)) + _BLACK
+    )
 
 
 def _commonest(colours: Array, weights: Array) -> Array:
@@ -34,32 +52,30 @@ def _commonest(colours: Array, weights: Array) -> Array:
 class Faces:
     def __init__(self, grid: Grid) -> None:
         sharp = grid.sample(grid.centres, OFFSETS[None])
-        tall = cv2.GaussianBlur(sharp.reshape(-1, len(_STEPS), 3), (3, 3), 0.6)
+        tall = cv2.GaussianBlur(sharp.reshape(-1, len(_STEPS), 3), (3, 3), _SMOOTHING)
         self.rgb = tall.reshape(sharp.shape).astype(np.float32)
         roughness = cv2.morphologyEx(tall, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).reshape(sharp.shape)
-        rows, columns = np.argwhere((RADII > 0.26) & (APOTHEMS < 0.45))[::14].T
+        rows, columns = np.argwhere(_OUTER)[::14].T
         self._outer = self.rgb[:, rows, columns]
-        self._flat = (1 / (1 + (roughness[:, rows, columns].sum(2) / (0.12 * self._outer.sum(2) + 10)) ** 2)).astype(
-            np.float32
-        )
+        uneven = roughness[:, rows, columns].sum(2) / (_ROUGH * self._outer.sum(2) + _ROUGH_NOISE)
+        self._flat = (1 / (1 + uneven**2)).astype(np.float32)
         middles = self.rgb[:, RADII < _MIDDLE]
         self.grounds = _commonest(self._outer, self._flat)
         self.print_shares = (contrast(middles, self.grounds[:, None]) > MARKED).mean(1)
         # A plain cell is plainest in its middle, whatever shadows and neighbours do to the rest of it.
         centres = np.median(middles[:, ::5], axis=1)
-        busy = (contrast(middles, centres[:, None]) > MARKED * 0.8).mean(1)
-        plain = busy < 0.02
-        plain &= self._votes(slice(None), centres).sum(1) > 0.2
+        plain = (contrast(middles, centres[:, None]) > _SPECK).mean(1) < _HARDLY_ANY
+        plain &= self._votes(slice(None), centres).sum(1) > _SOME
         self.grounds[plain] = centres[plain]
-        self._look_between_rings(plain | (self.print_shares < 0.1))
+        self._look_between_rings(plain | (self.print_shares < _NO_BEE))
         self.print_shares = (contrast(middles, self.grounds[:, None]) / MARKED * 2 - 1).clip(0, 1).mean(1) * ~plain
-        crisp = roughness[:, RADII < _MIDDLE].max(2) > 0.09 * self.grounds.max(1, keepdims=True) + 6
-        self.print_shares *= (crisp.mean(1) / 0.15).clip(0, 1)  # a shadow's edge is soft
+        crisp = roughness[:, RADII < _MIDDLE].max(2) > _CRISP * self.grounds.max(1, keepdims=True) + _CRISP_NOISE
+        self.print_shares *= (crisp.mean(1) / _CRISP_SHARE).clip(0, 1)  # a shadow's edge is soft
 
     def _votes(self, rows: slice, colours: Array) -> Array:
         """For (n, 3) colours, the weight of each outer point of the cells that has that colour, in any light."""
         outer, flat, colours = self._outer[rows], self._flat[rows], colours[:, None]
-        light = ((outer * colours).sum(2) / ((colours**2).sum(2) + 1)).clip(0.8, 1.25)
+        light = ((outer * colours).sum(2) / ((colours**2).sum(2) + 1)).clip(*_LIGHT)
         return (contrast(outer, colours * light[..., None]) < _SAME) * flat / flat.sum(1, keepdims=True)
 
     def _look_between_rings(self, plain: Array) -> None:
@@ -69,28 +85,28 @@ class Faces:
         if not len(known):
             return
         settled = self.grounds[~plain & (shares > _MOSTLY_GROUND)]
-        under_bees = (contrast(settled, known[:, None]) < 1.5 * _SAME).any(1)
+        under_bees = (contrast(settled, known[:, None]) < _NEARLY_SAME).any(1)
         for row in np.flatnonzero(~plain):
             votes = self._votes(slice(row, row + 1), known)
-            scores = votes.sum(1) * np.where(under_bees, 1, 0.4)
-            if scores.max() > (0.04 if shares[row] < _MOSTLY_GROUND else 0.4):
+            scores = votes.sum(1) * np.where(under_bees, 1, _NOT_UNDER_BEES)
+            if scores.max() > (_GLIMPSED if shares[row] < _MOSTLY_GROUND else _PLAINLY):
                 chosen = votes[scores.argmax()]
                 self.grounds[row] = chosen @ self._outer[row] / chosen.sum()
 
     def busy(self) -> Array:
         """Which cells have print well away from their middle, as those with rings do."""
-        band = self.rgb[:, (RADII > 0.22) & (RADII < 0.36)][:, ::3]
-        return (contrast(band, self.grounds[:, None]) > MARKED).mean(1) > 0.08
+        band = self.rgb[:, _RING_BAND][:, ::3]
+        return (contrast(band, self.grounds[:, None]) > MARKED).mean(1) > _RINGED
 
     def unmix(self, bees: Array, plain: Array, ring: Array) -> bool:
         """Mends the grounds of bees whose close rings, of colour `ring`, blur into them. Returns whether any were."""
         known = self.grounds[plain][contrast(self.grounds[plain], ring) > MARKED]
         steps, changed = known - ring, False
         for row in bees if len(known) else ():
-            shares = ((self._outer[row] - ring) @ steps.T / (steps**2).sum(1)).clip(0, 1.15)[..., None]
-            votes = (
-                (contrast(self._outer[row, :, None], ring + shares * steps) < _SAME) * (shares[..., 0] > 0.4)
-            ).mean(0)
-            if votes.max() > 0.15 and contrast(self.grounds[row], known[votes > 0.5 * votes.max()]).min() > 1.5 * _SAME:
+            shares = ((self._outer[row] - ring) @ steps.T / (steps**2).sum(1)).clip(0, _MIXES[1])[..., None]
+            mixed = contrast(self._outer[row, :, None], ring + shares * steps) < _SAME
+            votes = (mixed & (shares[..., 0] > _MIXES[0])).mean(0)
+            likely = known[votes > _RIVAL_GROUND * votes.max()]
+            if votes.max() > _MIXED_SHARE and contrast(self.grounds[row], likely).min() > _NEARLY_SAME:
                 self.grounds[row], changed = known[votes.argmax()], True
         return changed

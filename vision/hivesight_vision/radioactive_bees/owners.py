@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from hivesight_vision.arrays import Array
-from hivesight_vision.photo import colours
+from hivesight_vision.printed import colours
 
 _APART = 0.2  # between the colours of two groups, on average
 _STEP = 0.07  # in chroma, between neighbours of two colours that are nearer than that
@@ -24,9 +25,9 @@ def _apart(centres: Array, grounds: Array) -> Array:
     depth = np.linalg.norm(wheel, axis=1, keepdims=True) + 1e-9
     wheel *= 1.4 * 0.55 * np.tanh(depth / 0.55) / depth  # glare pales a vivid colour, and leaves its hue
     light = np.log(brightest + 12)
-    weight = _FAR_LIGHT + (_NEAR_LIGHT - _FAR_LIGHT) * np.exp(-((colours.distances(centres, centres) / 2.5) ** 2))
+    weight = _FAR_LIGHT + (_NEAR_LIGHT - _FAR_LIGHT) * np.exp(-((cdist(centres, centres) / 2.5) ** 2))
     vivid = np.minimum(depth, depth.T).clip(0, 0.6) / 0.6  # among greys, brightness is all there is to go by
-    return np.hypot(colours.distances(wheel, wheel), weight * (1 - 0.45 * vivid) * (light[:, None] - light))
+    return np.hypot(cdist(wheel, wheel), weight * (1 - 0.45 * vivid) * (light[:, None] - light))
 
 
 def _to_groups(apart: Array, ways: Array, groups: Array) -> Array:
@@ -49,8 +50,8 @@ def _stepped(steps: Array, least: float, beside: Array, first: Array, second: Ar
 
 
 def _grouped(centres: Array, grounds: Array, apart: Array, most: int) -> Array:
-    ways, light = colours.distances(centres, centres), np.log(grounds.max(1) + 12)
-    tints, shades = colours.distances(*[_wheel(grounds)] * 2), np.abs(light[:, None] - light)
+    ways, light = cdist(centres, centres), np.log(grounds.max(1) + 12)
+    tints, shades = cdist(*[_wheel(grounds)] * 2), np.abs(light[:, None] - light)
     beside = np.abs(ways - 1) < 0.1
 
     def differ(first: Array, second: Array) -> bool:
@@ -88,11 +89,11 @@ def _out_of_shadow(groups: Array, grounds: Array, bees: Array) -> Array:
     tones = colours.medians(grounds, groups)
     wheel = colours.chroma(tones) / (tones.max(1, keepdims=True) + 5)
     depth = np.linalg.norm(wheel, axis=1)
-    alike = (colours.distances(wheel, wheel) < 0.13) & (np.minimum(depth, depth[:, None]) > 0.42)
+    alike = (cdist(wheel, wheel) < 0.13) & (np.minimum(depth, depth[:, None]) > 0.42)
     beeless = np.bincount(groups, bees) == 0
     if beeless.sum() == 1:
         alike &= beeless == beeless[:, None]
-    alike |= beeless & beeless[:, None] & (colours.distances(wheel, wheel) < _STEP)  # the board, partly in shadow
+    alike |= beeless & beeless[:, None] & (cdist(wheel, wheel) < _STEP)  # the board, partly in shadow
     return np.unique((alike | np.eye(len(tones), dtype=bool)).argmax(1)[groups], return_inverse=True)[1]
 
 
@@ -147,7 +148,7 @@ def find_owners(centres: Array, grounds: Array, bees: Array, margin: Array, tile
     named = iter(colours.names(tones[~bare] * min(235 / max(tones.max(), margin.max(), 1), 1.45)))
     names = [None if is_bare else next(named) for is_bare in bare]
     same, others = groups[:, None] == groups, apart + np.diag(np.full(len(apart), np.inf))
-    own, rivals = np.where(same, others, np.inf).min(1), _to_groups(apart, colours.distances(centres, centres), groups)
+    own, rivals = np.where(same, others, np.inf).min(1), _to_groups(apart, cdist(centres, centres), groups)
     rivals[groups, np.arange(len(groups))] = np.inf
     rival = rivals.min(0)
     lonely = np.isinf(own)
@@ -156,7 +157,7 @@ def find_owners(centres: Array, grounds: Array, bees: Array, margin: Array, tile
     for group in np.flatnonzero(np.bincount(groups, bees) == 0) if not clear else ():
         clarity[np.argmax(groups == group)] = 0
     owned = np.flatnonzero(~bare)
-    for first, second in np.argwhere(np.triu(colours.distances(*[_wheel(tones[owned])] * 2) < 0.2, 1)):
+    for first, second in np.argwhere(np.triu(cdist(*[_wheel(tones[owned])] * 2) < 0.2, 1)):
         darker, lighter = sorted(owned[[first, second]], key=lambda group: tones[group].max())
         if tones[lighter].max() < 2.8 * tones[darker].max():  # it may be the same colour, in shadow
             clarity[np.argmax(groups == darker)] = 0

@@ -25,6 +25,31 @@ from hivesight_vision.radioactive_bees.faces import MARKED, RADII, Faces, contra
 _LARGEST_BEE = 0.33  # pitches, as are all lengths
 _USUAL = 6  # among more bees than this, one nearly always has no ring
 
+# A bee ends where its contrast falls below a share of its greatest so far, or is only noise, and stays so.
+_FADED, _NOISE, _HEART = 0.38, 0.06, 0.07
+_BRIEF_DIP = 0.04  # the dark rim of a round bee makes one no wider
+_LASTING, _NOTHING_NEAR, _MIDDLE = 5, 18, 8  # steps of `DISTANCES`
+_DRAWN = 0.15  # the contrast of a real bee's middle
+_LARGER_THAN_LEAST, _LARGER_THAN_USUAL = 0.02, 0.06  # how far the ringless bees' size may exceed the other estimates
+_FEWEST_RINGS = 0.25  # the quantile of sizes that stands for the bee, where each may have a ring
+
+_USUAL_OUTLINE, _CELL_OUTLINE = 0.48, 0.5
+_OUTLINE_SHOWS, _OUTLINE_BEGINS = 0.1, 0.8  # a contrast, and a share of the greatest
+_PLAIN_CELLS = 8  # those most like the bees' grounds, which are tiles' and not the board's
+
+_SHARE_OF_BOLDEST = 0.25  # of a bee's boldest circle: the bar for its other rings
+_MAYBE, _COUNTED = 0.55, 0.75  # shares of the bar; a ring between the first and the bar itself is in doubt
+_BOLD = 3.5 * RING  # no part of a drawing makes so clear a circle
+_HUGGING, _CLOSE = 0.03, 0.06  # from the bee: a circle so near may be its own rim
+_SAME_SIZE = 4  # steps of `DISTANCES`
+_PAST_A_RING, _PAST_THE_BEE = 0.045, 0.08  # where bare ground must begin
+_BEYOND, _LAST_RING, _OUTLINE_BLUR = 0.05, 0.06, 0.1  # widths of the bands that are compared, and of one left out
+_SHARE_OF_LAST, _BARE = 0.4, (0.11, 0.2)  # of the last ring's contrast, held between these: more is something else
+_LIKE_THE_LAST = 0.6, 1.5  # shares of the last ring's strength, at the place of a next one
+_AT_THE_RIM, _RIM_WIDTH, _RIM_STANDS_OUT, _RIM_LIKE_A_RING = 0.012, 0.02, 0.4, (0.7, 1.3)  # the same, for a first one
+_BODY, _REACH, _SHARE_OF_BODY = 0.2, 0.34, 0.3  # print is counted within the second, by the contrast within the first
+_LARGER_AREA, _AREA_NOISE = 1.6, 40  # a multiple of the usual bee's, and pixels of a face
+
 
 @dataclass(frozen=True)
 class Rings:
@@ -37,59 +62,70 @@ def _bee_radius(contrasts: Array) -> tuple[float, bool]:
     """Where the drawing gives way to the ground in most directions, and whether any bee has no ring to confuse that."""
     ends, alone = [], []
     for profile in map(median_profile, contrasts):
-        low = (profile < np.maximum(0.38 * np.maximum.accumulate(profile), 0.06)) & (DISTANCES > 0.07)
-        lasting = np.convolve(low, np.ones(5))[4:] == 5  # a round bee's dark rim makes a brief dip
+        low = (profile < np.maximum(_FADED * np.maximum.accumulate(profile), _NOISE)) & (DISTANCES > _HEART)
+        lasting = np.convolve(low, np.ones(_LASTING))[_LASTING - 1 :] == _LASTING
         first, last = (int(each.argmax()) if each.any() else len(low) - 1 for each in (low, lasting))
-        ends.append(min(DISTANCES[last], DISTANCES[first] + 0.04))
-        if low[last : last + 18].all() and profile[:8].mean() > 0.15 and DISTANCES[last] < NEAR_SIDES:
+        ends.append(min(DISTANCES[last], DISTANCES[first] + _BRIEF_DIP))
+        if (
+            low[last : last + _NOTHING_NEAR].all()
+            and profile[:_MIDDLE].mean() > _DRAWN
+            and DISTANCES[last] < NEAR_SIDES
+        ):
             alone.append(DISTANCES[last])
     if alone:
-        return float(min(np.median(alone), min(alone) + 0.02, np.median(ends) + 0.06)), True
-    return float(np.quantile(ends, 0.25)), False
+        return float(min(np.median(alone), min(alone) + _LARGER_THAN_LEAST, np.median(ends) + _LARGER_THAN_USUAL)), True
+    return float(np.quantile(ends, _FEWEST_RINGS)), False
 
 
 def _outline_radius(grid: Grid, faces: Faces, plain: Array) -> float:
     """Where a tile's own outline begins, going by the cells that have no bee."""
     if not len(plain):
-        return 0.48
+        return _USUAL_OUTLINE
     rise = np.median(
         [median_profile(each) for each in sample_sectors(grid, grid.centres[plain], faces.grounds[plain])[1]], axis=0
     )
-    return min(float(DISTANCES[np.argmax(rise >= 0.8 * rise.max())]), 0.5) if rise.max() > 0.1 else 0.5
+    begins = float(DISTANCES[np.argmax(rise >= _OUTLINE_BEGINS * rise.max())])
+    return min(begins, _CELL_OUTLINE) if rise.max() > _OUTLINE_SHOWS else _CELL_OUTLINE
 
 
 def _bar(circles: list[Crest]) -> float:
-    return max(RING, 0.25 * max((height for _, height in circles), default=0))
+    return max(RING, _SHARE_OF_BOLDEST * max((height for _, height in circles), default=0))
 
 
 def _regular(rings: list[list[int]]) -> Array:
     """Every bee's first ring has one size, and so on outwards."""
     usual = [np.median([each[order] for each in rings if len(each) > order]) for order in range(max(map(len, rings)))]
-    return np.array([all(abs(top - size) <= 4 for top, size in zip(each, usual, strict=False)) for each in rings])
+    return np.array(
+        [all(abs(top - size) <= _SAME_SIZE for top, size in zip(each, usual, strict=False)) for each in rings]
+    )
 
 
 def _nothing_beyond(contrasts: Array, start: float, outer: float) -> bool:
-    beyond = (start < DISTANCES) & (min(start + 0.05, outer - 0.1) > DISTANCES)
+    beyond = (start < DISTANCES) & (min(start + _BEYOND, outer - _OUTLINE_BLUR) > DISTANCES)
     profile = median_profile(contrasts)
-    last_ring = profile[(start > DISTANCES) & (start - 0.06 < DISTANCES)].max()
-    return bool(profile[beyond].max(initial=0) < np.clip(0.4 * last_ring, 0.11, 0.2))
+    last_ring = profile[(start > DISTANCES) & (start - _LAST_RING < DISTANCES)].max()
+    return bool(profile[beyond].max(initial=0) < np.clip(_SHARE_OF_LAST * last_ring, *_BARE))
+
+
+def _within(value: float, bounds: tuple[float, float]) -> bool:
+    return bounds[0] < value < bounds[1]
 
 
 def _one_more(signed: Array, tops: list[int], inner: float) -> bool:
     """Whether a ring like the others shows where the bee or the tile's outline was taken to be."""
     profile = median_profile(signed)
     signal = profile @ profile[tops[-1]] / (profile[tops[-1]] ** 2).sum()
-    if len(tops) > 1 and 0.6 < signal[min(2 * tops[-1] - tops[-2], len(signal) - 1)] < 1.5:
+    if len(tops) > 1 and _within(signal[min(2 * tops[-1] - tops[-2], len(signal) - 1)], _LIKE_THE_LAST):
         return True
-    inside = find_crests(signal, np.abs(DISTANCES - inner + 0.012) < 0.02)
-    return any(height > 0.4 and 0.7 < signal[top] < 1.3 for top, height in inside)
+    inside = find_crests(signal, np.abs(DISTANCES - inner + _AT_THE_RIM) < _RIM_WIDTH)
+    return any(height > _RIM_STANDS_OUT and _within(signal[top], _RIM_LIKE_A_RING) for top, height in inside)
 
 
 def _alike(prints: Array) -> Array:
     """Bees with no rings are one drawing, so one that reaches further than the rest has something more."""
-    marked = prints > np.maximum(0.3 * prints[:, RADII < 0.2].max(1), MARKED / 2)[:, None, None]
-    areas = (marked & (RADII < 0.34)).sum((1, 2))
-    return areas < 1.6 * np.median(areas) + 40
+    marked = prints > np.maximum(_SHARE_OF_BODY * prints[:, RADII < _BODY].max(1), MARKED / 2)[:, None, None]
+    areas = (marked & (RADII < _REACH)).sum((1, 2))
+    return areas < _LARGER_AREA * np.median(areas) + _AREA_NOISE
 
 
 def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
@@ -101,14 +137,14 @@ def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
     body, bare_seen = _bee_radius(contrasts)
     if not bare_seen:  # a bee with no circles may have drawn its centre astray
         body, bare_seen = _bee_radius(sample_sectors(grid, grid.centres[bees] + beads.middles(prints), grounds)[1])
-    on_tiles = plain[np.argsort(contrast(faces.grounds[plain, None], grounds).min(1))[:8]]
+    on_tiles = plain[np.argsort(contrast(faces.grounds[plain, None], grounds).min(1))[:_PLAIN_CELLS]]
     inner, outer = min(max(body, SMALLEST_BEE), _LARGEST_BEE), _outline_radius(grid, faces, on_tiles)
     circles = [find_circles(each, inner, outer) for each in signed]
-    rings = [[top for top, height in each if height > 0.75 * _bar(each)] for each in circles]
-    clear = np.array([not any(0.55 < height / _bar(each) < 1 for _, height in each) for each in circles])
+    rings = [[top for top, height in each if height > _COUNTED * _bar(each)] for each in circles]
+    clear = np.array([not any(_MAYBE < height / _bar(each) < 1 for _, height in each) for each in circles])
     counts, firsts = np.array([len(each) for each in rings]), [DISTANCES[each[0]] for each in rings if each]
-    hugging = np.median(firsts or [0]) < inner + 0.03 and counts.max() < 2
-    bold = any(height > 3.5 * RING for each in circles for _, height in each)
+    hugging = np.median(firsts or [0]) < inner + _HUGGING and counts.max() < 2
+    bold = any(height > _BOLD for each in circles for _, height in each)
     plainly = not hugging and (len(firsts) > 2 or bold)
     if not plainly:
         beside, sure = beads.count(prints, inner)
@@ -120,12 +156,11 @@ def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
         clear &= beside == 0
     clear &= _regular(rings)
     for row, each in enumerate(rings):
-        start = DISTANCES[each[-1]] + 0.045 if each else max(np.median(firsts), inner + 0.08)
-        clear[row] &= _nothing_beyond(contrasts[row], start, outer) and not (
-            each and _one_more(signed[row], each, inner)
-        )
-    if counts.all() and (len(counts) > _USUAL or (min(firsts) < inner + 0.06 and not bare_seen)):
+        start = DISTANCES[each[-1]] + _PAST_A_RING if each else max(np.median(firsts), inner + _PAST_THE_BEE)
+        one_more = bool(each) and _one_more(signed[row], each, inner)
+        clear[row] &= _nothing_beyond(contrasts[row], start, outer) and not one_more
+    if counts.all() and (len(counts) > _USUAL or (min(firsts) < inner + _CLOSE and not bare_seen)):
         clear[counts.argmin()] = False  # the drawing may have a circle of its own
-    row = min(np.flatnonzero(counts).tolist(), key=lambda row: counts[row] + 9 * (not clear[row]))
+    row = min(np.flatnonzero(counts).tolist(), key=lambda row: (not clear[row], counts[row]))
     colour = np.median(grid.sample(centres[row], RAYS[None, :, rings[row][0]])[0], axis=0)
     return Rings(counts, clear, colour.astype(np.float32))
