@@ -1,6 +1,6 @@
 # `make models` makes every bundled model from nothing. Run it again after a stop, and it goes on where it was.
 TEXTURES ?= $(wildcard ../shared/backgrounds)
-SCENES ?= --count 24000 --prints 12000 --hives 6000
+SCENES ?= --count 24000 --prints 12000 --hives 6000 --boards 1000
 TRAIN ?=
 MODELS_WORK ?= work
 MODELS_OUT ?= models/hivesight_models

@@ -34,6 +34,15 @@ def test_owners_outlines_bees_and_rings_are_read(manner):
     assert (figures["exact"], figures["outlines"], figures["names"]) == (1, 1, 1)
 
 
+@pytest.mark.parametrize("degrees", [10, 100, 215])
+def test_a_deep_sharp_shadow_across_the_board_changes_no_cell(degrees):
+    photo, truth = printed.bees()
+    image, middle = pixels(photo), np.mean([tile["center"] for tile in truth["tiles"]], axis=0)
+    y, x = np.indices(image.shape[:2])
+    image[(x - middle[0]) * np.cos(np.radians(degrees)) + (y - middle[1]) * np.sin(np.radians(degrees)) > 20] //= 4
+    assert graded(image, truth)[1]["exact"] == 1
+
+
 def test_strokes_are_read_and_erased_ones_are_not():
     reading, figures = graded(*printed.rush(erased=dict.fromkeys(sides((-2, 3))[2:], "blue")))
     (board,) = reading.boards
@@ -120,5 +129,5 @@ def test_photos_of_other_things_are_refused(shared, game):
 def test_random_styles_are_mostly_exact_and_never_wrong_while_sure(make):
     made = (make(Random(seed), tables.PROPS) for seed in range(24))
     rows = [graded(printed.jpeg(rgb), truth)[1] for rgb, truth in made]
-    assert sum(row["exact"] for row in rows) >= 20  # a deep, sharp shadow across the board costs a photo
+    assert sum(row["exact"] for row in rows) >= len(rows) * 7 / 8
     assert sum(row["wrong_while_sure"] for row in rows) == 0

@@ -4,12 +4,17 @@ import math
 from dataclasses import replace
 from random import Random
 
+import cv2
+import numpy as np
+
 from hivesight_datasets.art import unusual
 from hivesight_datasets.art.editions import HiveEdition, HoneycombsEdition, hive_edition, honeycombs_edition
 from hivesight_datasets.art.library import Library
 from hivesight_datasets.scene import layouts
 from hivesight_datasets.scene.camera import Camera
+from hivesight_datasets.scene.radioactive_bees import radioactive_bees_photo
 from hivesight_datasets.scene.stage import Arrangement, Props, Truth, render
+from hivesight_rules import hexgrid
 from hivesight_vision.arrays import Array
 
 _PX = 384
@@ -91,3 +96,25 @@ def print_closeup(rng: Random, props: Props) -> tuple[Array, Truth]:
     scene = Arrangement(edition, [grid.lay(rng, tile) for tile in tiles], grid, camera, 0, rng.uniform(0, 0.8))
     image, truth = render(rng, scene, props)
     return image, truth | {"subject": subject, "quality": _quality(rng)}
+
+
+def part_of_board(rng: Random, image: Array, cells: list[Truth]) -> tuple[Array, Truth]:
+    """The middle of a printed board as a scene with no tiles, whose decoys are its cells with bees."""
+    centres = np.array([cell["center"] for cell in cells])
+    places = np.array([hexgrid.position(cell["cell"]) for cell in cells]) * 3**0.5
+    shape = np.linalg.lstsq(places, centres - centres.mean(0))[0].T
+    side = int(np.ptp(centres, axis=0).min() * rng.uniform(0.6, 0.9))
+    left, top = (centres.mean(0) - side / 2).astype(int)
+    view = cv2.resize(image[top : top + side, left : left + side], (_PX, _PX), interpolation=cv2.INTER_AREA)
+    decoys = [
+        {"center": ((centre - (left, top)) * _PX / side).tolist(), "shape": (shape * _PX / side).tolist()}
+        for centre, cell in zip(centres, cells, strict=True)
+        if cell["bee"]
+    ]
+    return view, {"subject": "nothing", "covered_by": None, "tiles": [], "gaps": [], "decoys": decoys}
+
+
+def board_closeup(rng: Random, props: Props) -> tuple[Array, Truth]:
+    """A cell of Radioactive Bees with a bee on it is much like a Hive tile of flat card, and must not pass for one."""
+    image, truth = radioactive_bees_photo(rng, props)
+    return part_of_board(rng, image, truth["tiles"])

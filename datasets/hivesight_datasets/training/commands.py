@@ -11,7 +11,7 @@ import typer
 
 from hivesight_datasets import sources
 from hivesight_datasets.generate import Maker, Recipe, generate
-from hivesight_datasets.scene.closeups import closeup, print_closeup
+from hivesight_datasets.scene.closeups import board_closeup, closeup, print_closeup
 
 if TYPE_CHECKING:
     from hivesight_datasets.training.task import Task
@@ -39,6 +39,7 @@ def scenes(
     count: int = 14_000,
     prints: Annotated[int, typer.Option(help="How many near views of Honeycombs print to add.")] = 8000,
     hives: Annotated[int, typer.Option(help="How many views of Hive to add.")] = 0,
+    boards: Annotated[int, typer.Option(help="How many views of printed boards to add, which hold no tiles.")] = 0,
     seed: int = 0,
     backgrounds: Backgrounds = None,
     out: Path = WORK / "scenes",
@@ -49,6 +50,7 @@ def scenes(
         "": (closeup, count),
         "print": (print_closeup, prints),
         "hive": (partial(closeup, subject="hive"), hives),
+        "board": (board_closeup, boards),
     }
     generate(
         [(Recipe(make, f"{name}{seed}", WORK / "art", False, backgrounds), n) for name, (make, n) in makers.items()],
@@ -66,6 +68,7 @@ def train(
     workers: Annotated[int, typer.Option(min=1, help="How many cores to use.")] = os.cpu_count() or 1,
     fast: Annotated[bool, typer.Option(help="Compile the network, which needs a C++ compiler.")] = True,
     start_from: Annotated[Path | None, typer.Option(exists=True, help="An ONNX model to fine-tune.")] = None,
+    frozen: Annotated[int, typer.Option(min=0, max=5, help="How many first convolutions to leave as they are.")] = 0,
     own: Annotated[Path | None, typer.Option(exists=True, help="A folder from `hivesight export`, to mix in.")] = None,
     checkpoints: Checkpoints = WORK / "checkpoints",
 ) -> None:
@@ -73,7 +76,7 @@ def train(
     from hivesight_datasets.training import loop
 
     task = model.task()
-    run = loop.Run(checkpoints / f"{model}.pt", steps or task.steps, rate, workers, seed, fast, start_from)
+    run = loop.Run(checkpoints / f"{model}.pt", steps or task.steps, rate, workers, seed, fast, start_from, frozen)
     try:
         loop.train(task, run, scenes, own)
     except FileNotFoundError as error:

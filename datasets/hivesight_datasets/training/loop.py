@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
 
 from hivesight_datasets.training.export import weights_of
+from hivesight_datasets.training.layers import Conv
 from hivesight_datasets.training.muon import Muon
 from hivesight_datasets.training.samples import Scene, load_scenes
 from hivesight_datasets.training.task import Task
@@ -37,12 +38,14 @@ class Run:
     seed: int = 0
     fast: bool = True  # torch.compile, which needs a C++ compiler
     start_from: Path | None = None
+    frozen: int = 0  # the first convolutions, which fine-tuning leaves as they are, to go faster and forget less
     validate_every: int = 250  # steps; also how often the checkpoint is written
 
     def identity(self, scenes: int) -> dict[str, object]:
         """All that decides the result. A checkpoint is resumed only by a run of the same identity."""
         start = hashlib.sha256(self.start_from.read_bytes()).hexdigest() if self.start_from else None
-        return {"steps": self.steps, "rate": self.rate, "seed": self.seed, "start": start, "scenes": scenes}
+        settings = {name: getattr(self, name) for name in ("steps", "rate", "seed", "frozen")}
+        return settings | {"start": start, "scenes": scenes}
 
     def rate_at(self, step: int) -> float:
         """It rises, holds for a quarter of the run, and falls to almost nothing."""
@@ -72,7 +75,9 @@ class _Learner:
         if run.start_from:
             self.network.load_state_dict(weights_of(run.start_from))
         self.network.to(self.device)
-        named = dict(self.network.named_parameters())
+        convolutions = [layer for layer in self.network.modules() if isinstance(layer, Conv)]
+        self._frozen = nn.ModuleList(convolutions[: run.frozen]).requires_grad_(False).eval()
+        named = {name: p for name, p in self.network.named_parameters() if p.requires_grad}
         hidden = [name for name, p in named.items() if p.ndim == 2 and not name.startswith("head")]
         self.optimisers = [
             Muon([named.pop(name) for name in hidden], run.rate),
@@ -106,6 +111,7 @@ class _Learner:
         with torch.no_grad():
             rows = [self.task.losses(self.network(batch["pixels"]), batch) for batch in map(self._here, batches)]
         self.network.train()
+        self._frozen.eval()
         losses = {name: float(torch.stack([row[name] for row in rows]).nanmean()) for name in rows[0]}
         print(f"step {step}, validation:", *(f"{name} {loss:.4f}" for name, loss in losses.items()), flush=True)
         return float(np.nansum(list(losses.values())))

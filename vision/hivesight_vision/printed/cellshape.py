@@ -18,6 +18,11 @@ def positions(cells: Sequence[Cell] | Sequence[Edge] | Array) -> Array:
     return np.asarray(cells) @ AXES.T
 
 
+def apothems(offsets: Array) -> Array:
+    """How far (..., 2) offsets from a cell's centre reach towards its sides, which lie at 0.5."""
+    return np.abs(offsets @ positions([(1, 0), (0, 1), (-1, 1)]).T).max(-1)
+
+
 def beside(centres: Array) -> Array:
     """(n, n): which cells are neighbours."""
     return np.isclose(np.linalg.norm(centres[:, None] - centres, axis=2), 1)

@@ -80,7 +80,7 @@ def median_profile(sectors: Array) -> Array:
 
 def find_crests(signal: Array, wanted: Array) -> list[Crest]:
     """Each local top, and how far it stands above the higher of the dips within a ring's width on either side."""
-    tops, found = find_peaks(signal, prominence=0, wlen=2 * _DIP_WITHIN + 1)
+    tops, found = find_peaks(signal, plateau_size=(1, _DIP_WITHIN), prominence=0, wlen=2 * _DIP_WITHIN + 1)
     heights = np.minimum(found["prominences"], signal[tops])
     return [(int(top), float(height)) for top, height in zip(tops, heights, strict=True) if wanted[top]]
 

@@ -12,7 +12,7 @@ STEP = 1 / 72
 _STEPS = np.arange(-40, 41) * STEP
 OFFSETS = np.stack(np.meshgrid(_STEPS, _STEPS), -1)
 RADII = np.linalg.norm(OFFSETS, axis=2)
-APOTHEMS = np.abs(OFFSETS @ cellshape.positions([(1, 0), (0, 1), (-1, 1)]).T).max(2)  # 0.5 on the cell's outline
+APOTHEMS = cellshape.apothems(OFFSETS)
 _MIDDLE = 0.2  # a bee lies within this, and no neighbour reaches it even from the top of a stack
 _SAME = 0.11  # contrast within which two pixels are of one colour
 MARKED = 0.22  # and beyond which one is surely print
@@ -23,6 +23,7 @@ _OUTER = (RADII > 0.26) & (APOTHEMS < 0.45)  # beyond the bee, and within the ti
 _RING_BAND = (RADII > 0.22) & (RADII < 0.36)
 _ROUGH, _ROUGH_NOISE = 0.12, 10  # a share of a point's brightness, and levels: a point so uneven counts half
 _CRISP, _CRISP_NOISE, _CRISP_SHARE = 0.09, 6, 0.15  # likewise for print, and how much of a bee's middle is so crisp
+_DRAWING_TO_EDGE = 0.7, 0.85  # straightness; even a boldly striped bee stays below the first
 _LIGHT = 0.8, 1.25  # how far one colour's brightness may differ between nearby cells
 # A plain cell has hardly a speck of print in its middle, and some of its outer part is of the middle's colour.
 _SPECK, _HARDLY_ANY, _SOME = 0.8 * MARKED, 0.02, 0.2
@@ -49,6 +50,13 @@ def _commonest(colours: Array, weights: Array) -> Array:
     return (chosen[:, None] @ colours)[:, 0] / chosen.sum(1, keepdims=True)
 
 
+def _straightness(rgb: Array) -> Array:
+    """For each face, from 0 to 1, how nearly all the edges in its middle run one way."""
+    tall = rgb.reshape(-1, len(_STEPS), 3) @ np.ones(3, np.float32)
+    x, y = (cv2.Sobel(tall, -1, *order).reshape(rgb.shape[:3])[:, RADII < _MIDDLE] for order in ((1, 0), (0, 1)))
+    return np.hypot((x * x - y * y).sum(1), 2 * (x * y).sum(1)) / ((x * x + y * y).sum(1) + 1)
+
+
 class Faces:
     def __init__(self, grid: Grid) -> None:
         sharp = grid.sample(grid.centres, OFFSETS[None])
@@ -71,6 +79,7 @@ class Faces:
         self.print_shares = (contrast(middles, self.grounds[:, None]) / MARKED * 2 - 1).clip(0, 1).mean(1) * ~plain
         crisp = roughness[:, RADII < _MIDDLE].max(2) > _CRISP * self.grounds.max(1, keepdims=True) + _CRISP_NOISE
         self.print_shares *= (crisp.mean(1) / _CRISP_SHARE).clip(0, 1)  # a shadow's edge is soft
+        self.print_shares *= np.interp(_straightness(self.rgb), _DRAWING_TO_EDGE, (1, 0))  # or else straight
 
     def _votes(self, rows: slice, colours: Array) -> Array:
         """For (n, 3) colours, the weight of each outer point of the cells that has that colour, in any light."""

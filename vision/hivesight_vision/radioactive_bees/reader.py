@@ -9,6 +9,7 @@ from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Doubt, RadioactiveBeesTile
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.printed.grid import find_grid
+from hivesight_vision.printed.shadows import without_shadows
 from hivesight_vision.radioactive_bees.faces import Faces
 from hivesight_vision.radioactive_bees.outlines import tile_numbers
 from hivesight_vision.radioactive_bees.owners import find_owners
@@ -19,17 +20,19 @@ from hivesight_vision.tiles.taught import Taught
 _LEAST_PITCH = 45  # pixels, to tell rings apart
 _BEE = 0.28  # a cell has one if its middle holds this share of a usual bee's print
 _LEAST_BEE = 0.08  # share of the middle
-_BUSY = 0.85  # with print in more of its cells than this, the board is some other game's
+_CLEAR_BEE = 0.4  # how far from the bar for a bee, as a share of it, a cell is beyond doubt
+_BEES, _BUSY = 0.85, 0.765  # with bees, or print where rings lie, in more of its cells, a board is some other game's
+_CLARITIES = 0.2, 2  # the least and the most that a confidence tells apart
 
 
 def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[RadioactiveBeesTile]:
-    grid = find_grid(photo, "radioactive-bees", options.edition, watch)
+    grid = without_shadows(find_grid(photo, "radioactive-bees", options.edition, watch))
     faces, sizes = Faces(grid), [len(shape) for shape in options.edition.bees.shapes.values()]
     marked = faces.print_shares[faces.print_shares > _LEAST_BEE]
     shares = faces.print_shares / max(_BEE * np.median(marked) if len(marked) else 0, _LEAST_BEE)
-    if (bees := shares > 1).mean() > _BUSY or faces.busy().mean() > _BUSY * 0.9:
+    if (bees := shares > 1).mean() > _BEES or faces.busy().mean() > _BUSY:
         raise NoBoardError("These hexagons nearly all bear a picture, so they are no board of Radioactive Bees.")
-    rings, clear_rings = np.zeros(len(bees), int), np.abs(shares - 1) > 0.4
+    rings, clear_rings = np.zeros(len(bees), int), np.abs(shares - 1) > _CLEAR_BEE
     if bees.any():
         rows = np.flatnonzero(bees), np.flatnonzero(~bees)
         counted = count_rings(grid, faces, *rows)
@@ -48,7 +51,8 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
             doubts.append(Doubt("owner", place["center"], "It is unclear whose tile is here, if anyone's."))
         if not clear_rings[row]:
             doubts.append(Doubt("rings", place["center"], "The bee here, or its number of rings, is unclear."))
-        confidence = round(float(np.clip(owners.clarity[row], 0.2, 2) / (2 if clear_rings[row] else 4)), 3)
+        clarity = float(np.clip(owners.clarity[row], *_CLARITIES)) / _CLARITIES[1]
+        confidence = round(clarity if clear_rings[row] else clarity / 2, 3)
         place |= {"owner": owners.names[row], "bee": bool(bees[row]), "rings": int(rings[row]), "part_of": parts[row]}
         tiles.append(RadioactiveBeesTile(**place, confidence=confidence))
     if covered.sum() % math.gcd(*sizes) and not any(doubt.code == "owner" for doubt in doubts):
