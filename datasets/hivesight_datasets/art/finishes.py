@@ -84,6 +84,22 @@ def wedge(colour: Colour, hub: float) -> Array:
     return _coat(_within(_SIDES[1:].max(0) - _SIDES[0], 0) * (1 - _within(_ROUND, hub)), colour)
 
 
+def landscape(rng: Random) -> Array:
+    """Fields, woods or rock that fill a tile, and show no one figure."""
+    u = rng.uniform
+    ground = hsv(rng.choice([u(15, 130), u(15, 130), u(0, 360)]), u(0.1, 0.85), u(0.35, 0.9))
+    coat = stencil(np.full(_X.shape, 255), ground).astype(np.float32)
+    for cells in (rng.randint(3, 7), rng.randint(8, 22), rng.randint(25, 60)):
+        shades = np.tanh(clouds(rng, _X.shape, cells) * u(0.5, 3))[..., None]
+        coat[..., :3] += shades * (np.subtract(near_colour(rng, ground, 14), ground) + u(0, 1) ** 2 * 50)
+    return coat.clip(0, 255).astype(np.uint8)
+
+
+def frayed_rim(rng: Random, colour: Colour, width: float) -> Array:
+    fraying = clouds(rng, _X.shape, 14) * rng.uniform(0, 0.03)
+    return _coat(1 - _within(_SIX_SIDED + fraying, 1 - width), colour)
+
+
 def any_finish(rng: Random, plastic: Colour) -> Finish:
     coats = ((0.2, _sticker(rng, plastic)), (0.3, _pattern(rng, plastic)), (0.25, _border(rng)))
     core = rng.choice([(150, 135, 110), (205, 175, 125), (235, 232, 225), (45, 35, 30), any_colour(rng)])

@@ -18,7 +18,7 @@ from hivesight_rules import hexgrid
 from hivesight_vision.arrays import Array
 
 _PX = 384
-SUBJECTS = {"honeycombs": 0.19, "unrelated": 0.15, "hive": 0.33, "home-made": 0.15, "other": 0.06, "nothing": 0.12}
+SUBJECTS = {"honeycombs": 0.17, "unrelated": 0.13, "hive": 0.31, "home-made": 0.13, "other": 0.1, "nothing": 0.16}
 _HIVES = ("hive", "home-made")
 _THINNEST_STACKED = 0.2  # tile radii; a stack of thinner tiles cannot be told from a lone one
 

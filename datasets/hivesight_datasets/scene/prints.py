@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from hivesight_datasets.art.editions import HiveEdition, HoneycombsEdition
-from hivesight_datasets.art.finishes import COAT_SPAN, Finish
-from hivesight_datasets.art.glyph import Colour, any_colour, stencil
+from hivesight_datasets.art.finishes import COAT_SPAN, Finish, frayed_rim, landscape
+from hivesight_datasets.art.glyph import Colour, any_colour, hsv, stencil
 from hivesight_datasets.scene.camera import placement
 from hivesight_datasets.scene.layouts import Laid
 from hivesight_datasets.scene.paint import paste
@@ -34,6 +34,7 @@ class Print:
         if (id(glyph), px) not in self._shrunk:
             small = cv2.resize(glyph, (px, px), interpolation=cv2.INTER_AREA)
             self._shrunk[id(glyph), px] = small
+            self._shrunk[id(glyph), 0] = glyph  # keeps it alive, so that no later glyph takes its id
         small = self._shrunk[id(glyph), px]
         matrix = placement(middle + x * unit, middle + y * unit, angle, size * unit / px, small.shape)
         paste(self.colours, small, matrix, self.ink if inked else None)
@@ -99,6 +100,19 @@ def hive(face: Print, rng: Random, tile: Laid, edition: HiveEdition) -> None:
     angle = edition.turn + rng.randrange(6) * math.pi / 3
     with face.finished(edition.finishes.get(tile.piece[0], Finish()), angle - edition.turn):
         face.stamp(edition.glyphs[tile.piece], size, angle, rng.gauss(0, 0.02), rng.gauss(0, 0.02))
+
+
+def land(face: Print, rng: Random, style: float, number: Array) -> None:
+    """A map tile of another game: a landscape within a rim, often with a token on it. One `style` serves a table."""
+    box = Random(style)
+    face.coat(landscape(rng), rng.randrange(6) * math.pi / 3)
+    if box.random() < 0.8:
+        rim = box.choice([hsv(box.uniform(35, 55), box.uniform(0.1, 0.6), box.uniform(0.7, 0.95)), any_colour(box)])
+        face.coat(frayed_rim(rng, rim, box.uniform(0.04, 0.22)))
+    if box.random() < 0.7 and rng.random() < 0.9:
+        x, y, size = rng.gauss(0, 0.08), rng.gauss(0, 0.08), box.uniform(0.2, 0.36)
+        face.trace((_ring(size / 2, 12) + np.array([x, y]))[None], size, hsv(42, box.uniform(0, 0.4), 0.92))
+        face.stamp(number, size * rng.uniform(0.7, 1.4), rng.uniform(0, 6), x, y)
 
 
 def other_game(face: Print, rng: Random, motif: str, glyphs: list[Array]) -> None:

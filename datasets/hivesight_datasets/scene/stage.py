@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from hivesight_datasets.art.editions import HiveEdition, HoneycombsEdition
-from hivesight_datasets.art.glyph import Colour, any_colour
+from hivesight_datasets.art.glyph import Colour, any_colour, any_ink
 from hivesight_datasets.art.library import Library
 from hivesight_datasets.scene import covers, optics, paint, prints, table
 from hivesight_datasets.scene.camera import Camera
@@ -47,6 +47,7 @@ def _faces(rng: Random, scene: Arrangement, props: Props, px: int) -> list[print
     motif = rng.choice(["tracks", "terrain", "number"])
     marks = table.clutter_marks(rng, props.library) if foreign else []
     palette = [rng.choice([(25, 25, 25), (230, 225, 210), any_colour(rng)]) for _ in range(rng.choice([1, 4]))]
+    map_style = rng.random() if foreign and rng.random() < 0.6 else None
     faces = []
     for tile in scene.tiles:
         plastic: Colour
@@ -56,7 +57,9 @@ def _faces(rng: Random, scene: Arrangement, props: Props, px: int) -> list[print
             plastic = edition.plastic[str(tile.piece)[0]] if isinstance(edition, HiveEdition) else edition.plastic
         red, green, blue = np.array(plastic) * rng.uniform(0.96, 1.02)
         faces.append(face := prints.Print(px, (red, green, blue), shrunk))
-        if foreign:
+        if map_style is not None:
+            prints.land(face, rng, map_style, props.library.lettering(rng, str(rng.randint(1, 12)), any_ink(rng)))
+        elif foreign:
             prints.other_game(face, rng, motif, marks[:1] if motif == "number" else marks)
         elif isinstance(edition, HiveEdition):
             prints.hive(face, rng, tile, edition)

@@ -2,11 +2,13 @@
 
 import math
 from functools import cache
+from itertools import product
 from pathlib import Path
 from random import Random
 
 import cv2
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from hivesight_datasets.art.editions import any_word
 from hivesight_datasets.art.glyph import Colour, any_colour, any_ink, hsv
@@ -19,6 +21,14 @@ from hivesight_vision.photo.decode import open_photo
 
 Decoy = tuple[float, float, float, float]  # x, y, angle and radius on the table
 _TEXTURE_PX = 768
+_GOLDEN = (1 + 5**0.5) / 2
+# The middles of a football's panels: the 12 corners of an icosahedron, then the 20 of a dodecahedron.
+_PANELS = np.array(
+    [np.roll((0, a, b * _GOLDEN), turn) for a, b in product((1, -1), repeat=2) for turn in range(3)]
+    + [np.roll((0, a * _GOLDEN, b / _GOLDEN), turn) for a, b in product((1, -1), repeat=2) for turn in range(3)]
+    + [np.array(corner) for corner in product((1, -1), repeat=3)]
+)
+_PANELS /= np.linalg.norm(_PANELS, axis=1, keepdims=True)
 _IMAGE_SUFFIXES = {".avif", ".bmp", ".heic", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 
 
@@ -130,6 +140,28 @@ def _trinkets(canvas: Array, rng: Random, camera: Camera, marks: list[Array], re
     return decoys
 
 
+def _ball(canvas: Array, rng: Random, camera: Camera) -> list[Decoy]:
+    """A scuffed ball of many-sided panels, each about a tile's size."""
+    u, (height, width) = rng.uniform, canvas.shape[:2]
+    radius = camera.radius * u(2, 3.5)
+    middle = np.array([width * u(0.3, 0.7), height * u(0.3, 0.7)])
+    x, y = np.meshgrid((np.arange(width) - middle[0]) / radius, (np.arange(height) - middle[1]) / radius)
+    depth = np.sqrt((1 - x * x - y * y).clip(0))
+    turned = Rotation.random(random_state=paint.numpy_rng(rng)).apply(_PANELS)
+    nearness = np.dstack([x, y, depth])[depth > 0] @ turned.T
+    second, first = np.partition(nearness, -2, axis=1)[:, -2:].T
+    pale, dark = (np.array(hsv(u(0, 360), u(0, 0.5) ** 2, value)) for value in (u(0.7, 1), u(0.05, 0.45)))
+    inked = (first - second < u(0.008, 0.06)) | ((nearness.argmax(1) < 12) & (rng.random() < 0.5))
+    scuffs = sum(
+        (paint.clouds(rng, canvas.shape, rng.randint(8, 90)) - u(0, 1.5)).clip(0, 1) * u(0, 0.4) for _ in range(2)
+    )
+    shade = ((0.45 + 0.55 * depth) * (1 - scuffs))[depth > 0, None]
+    canvas[depth > 0] = np.where(inked[:, None], dark, pale) * shade
+    pixels = middle + turned[turned[:, 2] > 0.5, :2] * radius
+    places = cv2.perspectiveTransform(pixels[None], np.linalg.inv(camera.homography()))[0]
+    return [(across, down, u(0, 1), 0.4 * radius / camera.radius) for across, down in places]
+
+
 def clutter_marks(rng: Random, library: Library) -> list[Array]:
     marks = [library.lettering(rng, any_word(rng)[: rng.randint(1, 6)], any_ink(rng))]
     return marks + [rng.choice(rng.choice(library.unrelated)).glyph(any_ink(rng)) for _ in library.unrelated[:2]]
@@ -162,4 +194,6 @@ def lay_table(
             decoys.append((x, y, angle, size / 2))
         for _ in range(rng.randint(0, 2)):
             decoys += _trinkets(canvas, rng, camera, marks, reach)
+    if clutter == 1 and rng.random() < 0.25:
+        decoys = _ball(canvas, rng, camera)
     return canvas, decoys
