@@ -109,10 +109,10 @@ def test_noise_of_any_shape_is_no_board(game, shape):
         hivesight.read(np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8), game)
 
 
-def test_a_comb_in_the_shape_of_the_board_is_no_board():
+def test_a_comb_in_the_shape_of_the_board_is_still_honeycombs():
     cells = usual_edition().bees.board
     comb = [replace(tile, cell=cell) for tile, cell in zip(tables.comb(37), cells, strict=True)]
-    with pytest.raises(hivesight.NoBoardError):
+    with pytest.raises(hivesight.WrongGameError, match="honeycombs"):
         hivesight.read(tables.photograph(tables.laid(comb))[0], "radioactive-bees")
 
 
