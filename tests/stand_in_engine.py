@@ -26,7 +26,7 @@ def misbehave(manner):
         time.sleep(600)
     while manner == "babbles":
         print("thinking")
-    return {"cheats": "wQ bQ", "refuses": "err No.", "mumbles": "e2e4"}[manner]
+    return {"cheats": "wQ bQ", "refuses": "err No.", "mumbles": "e2e4", "skips": "wG3 -wQ"}[manner]
 
 
 def main(manner):

@@ -16,7 +16,7 @@ from hivesight_rules.errors import BadRequestError, HivesightError
 from hivesight_rules.hive import advice, notation
 from hivesight_rules.hive.game import HiveGame, IllegalMoveError
 from hivesight_rules.hive.position import Status
-from hivesight_rules.hive.retrace import Retraced
+from hivesight_rules.hive.retrace import Retraced, numbered_move
 from hivesight_rules.hive.turn import Move
 from hivesight_rules.reading import HiveMove
 
@@ -116,7 +116,9 @@ class Engine:
     def _move(self, game: HiveGame) -> tuple[str, Move | None]:
         name, text = self._ask(notation.write_game(game))
         try:
-            if objection := game.objection(move := notation.read_move(game, text)):
+            if move := notation.read_move(game, text):  # some engines take any piece of a kind from the hand
+                move = numbered_move(game, move.piece[:2], None, move.end) if move.start is None else move
+            if objection := game.objection(move):
                 raise IllegalMoveError(objection)
         except (notation.NotationError, IllegalMoveError) as error:
             raise EngineError(f"The engine's move, {text[:40]!r}, cannot be played. {error}") from None

@@ -22,6 +22,7 @@ from hivesight_vision.video.follower import Follower
 from hivesight_vision.video.sources import Frame, VideoFile
 
 _LASTING = {"damaged"}  # misgivings that a follower cannot find again from the log after a restart
+_IN_THE_MOVES = {"doubts", "illegal", "joined"}  # a record works these out anew, so a correction ends them
 _RETRY_S = 10  # while the disk is full
 _FAILED = "Something in this video could not be followed. The server's log says more."
 _log = logging.getLogger(__name__)
@@ -95,7 +96,8 @@ class Following:
         outcome: dict[str, Any] = {"warnings": warnings, "moves": len(follower.state.standing)}
         with self._database.writing() as db:
             if follower.state.standing or follower.state.table:
-                source = {"kind": "source", "time": 0, "tags": {}, "notes": [each["message"] for each in warnings]}
+                notes = [each["message"] for each in warnings if each["code"] not in _IN_THE_MOVES]
+                source = {"kind": "source", "time": 0, "tags": {}, "notes": notes}
                 outcome["match"] = self._match(db, video, [*follower.log, source])
             else:
                 outcome["error"] = NoBoardError("No game was seen in this video.", reason="no-game-seen").to_dict()

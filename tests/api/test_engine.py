@@ -44,6 +44,10 @@ def test_a_bad_engine_is_reported(manner, message):
         engine(stand_in_engine.__file__, manner).hint(GAME)
 
 
+def test_an_engine_may_place_any_piece_of_a_kind():
+    assert engine(stand_in_engine.__file__, "skips").hint(GAME).uhp == "wG1 -wQ"
+
+
 def test_an_engine_that_never_stops_talking_is_stopped():
     with pytest.raises(EngineError, match="no move within"):
         engine(stand_in_engine.__file__, "babbles", patience=0.5).hint(GAME)

@@ -53,6 +53,7 @@ def test_an_import_is_a_match_like_any_other(client, match):
     assert ok(client.get(f"{match}/history"))
     download = client.get(f"{match}/record.pgn")
     assert '[White "Åsa"]' in download.text
+    assert '[Date "????.??.??"]' in download.text
     assert download.headers["content-disposition"].endswith('.pgn"')
     ok(client.post(f"{match}/undo"))
     assert ok(client.get(f"{match}/record"))["result"] == "in-progress"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from hivesight_rules.hive import notation
 from hivesight_rules.hive.export import RESULTS
 from hivesight_rules.hive.game import HiveGame, IllegalMoveError, Variant
+from hivesight_rules.hive.pgn import UNKNOWN_DATE
 from hivesight_rules.hive.transcript import Checked, Transcript
 from hivesight_rules.match.log import Entry
 from hivesight_rules.match.match import Match
@@ -34,7 +35,7 @@ def _plays(transcript: Transcript) -> tuple[list[Entry], list[str]]:
 
 def imported(checked: Checked) -> Match:
     """Its log starts with a `source` entry, which keeps what a setup has no room for."""
-    transcript = replace(checked.transcript, tags=dict(checked.transcript.tags))
+    transcript = replace(checked.transcript, tags={"Date": UNKNOWN_DATE} | checked.transcript.tags)
     names = [transcript.tags.pop(side, "").strip()[:_LONGEST_NAME] for side in ("White", "Black")]
     sides = [[name or side] for name, side in zip(names, ("White", "Black"), strict=True)] if any(names) else []
     title = transcript.tags.get("Event", "").strip()[:_LONGEST_NAME]

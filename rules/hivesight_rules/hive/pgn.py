@@ -11,7 +11,8 @@ from hivesight_rules.hive.pieces import EXPANSIONS
 from hivesight_rules.hive.position import Status
 from hivesight_rules.hive.transcript import Transcript, in_conventions
 
-_ROSTER = {"Date": "????.??.??", "Event": "", "Site": "", "Round": "", "White": "", "Black": ""}
+UNKNOWN_DATE = "????.??.??"
+_ROSTER = {"Date": UNKNOWN_DATE, "Event": "", "Site": "", "Round": "", "White": "", "Black": ""}
 _KNOWN_TAGS = {name.lower(): name for name in (*_ROSTER, "GameType", "Result", "Note", "Time", "Position", "MadeUp")}
 _SCORES = {Status.WHITE_WINS: "1-0", Status.BLACK_WINS: "0-1", Status.DRAW: "1/2-1/2", Status.IN_PROGRESS: "*"}
 _RESULTS = {  # in lower case and without spaces

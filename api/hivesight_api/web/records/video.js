@@ -25,7 +25,12 @@ let timer = 0;
 addEventListener("beforeunload", (event) => uploads.size > 0 && event.preventDefault());
 
 const isPending = (/** @type {Schemas["Video"]} */ { state }) => state === "waiting" || state === "following";
-const bar = (value, label) => h("progress", { value, "aria-label": label });
+
+function bar(value, label) {
+  const element = h("progress", { value, "aria-label": label });
+  element.style.accentColor = "var(--focus)"; // behind honey, Chrome paints the empty part so dark that it looks full
+  return element;
+}
 
 /** A warning is a camera's trouble, or a reason of its own to check the match. */
 const warningText = ({ code, message }) =>
