@@ -62,6 +62,8 @@ def warm(path: Path) -> None:
     for stage in readings[0].timings_ms:
         row(f"  {stage}", median(reading.timings_ms[stage] for reading in readings), plain)
     row(f"hivesight.read, finding {len(readings[0].tiles)} tiles", ms, plain)
+    named, ms, _ = in_turns(lambda: hivesight.read(path, mode="puzzle"), lambda: hivesight.read(path, "auto"), ROUNDS)
+    row("the same with `auto`, against that", ms, named)
 
 
 def cold(path: Path) -> None:

@@ -13,8 +13,8 @@ from hivesight_datasets.generate import generate
 from hivesight_datasets.grading import pooled
 
 
-def graded(shared, name):
-    command = [sys.executable, shared / "tools" / "grade.py", shared / "eval" / name, sys.executable, "-m", "hivesight"]
+def graded(shared, name, tool="grade.py"):
+    command = [sys.executable, shared / "tools" / tool, shared / "eval" / name, sys.executable, "-m", "hivesight"]
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout.splitlines()[-1])
 
 
@@ -35,6 +35,20 @@ def test_rendered_honeycombs(shared):
     assert figures["wrong_while_sure"] == 0
 
 
+def test_whole_tables(shared):
+    assert graded(shared, "tables", "grade_combs.py")["exact"] == 1
+
+
+def test_hives_in_the_boxed_sets_shapes(shared):
+    figures = graded(shared, "hive-boxed")
+    assert (figures["exact"] >= 0.9, figures["wrong_while_sure"]) == (True, 0)
+
+
+def test_real_pieces_in_rows_are_flat(shared):
+    reading = hivesight.read(shared / "eval" / "real-extra" / "hive-pieces-in-rows.jpg", "hive")
+    assert [tile.height for tile in reading.tiles] == [1] * 14
+
+
 def test_real_hives(shared):
     figures = graded(shared, "hive")
     assert figures["found"] >= 0.97
@@ -43,7 +57,7 @@ def test_real_hives(shared):
     assert figures["wrong_while_sure"] == 0
 
 
-@pytest.mark.parametrize("game", ["honeycombs", "hive"])
+@pytest.mark.parametrize("game", ["honeycombs", "hive", "auto"])
 @pytest.mark.parametrize(("folder", "least"), [("no-board", 0.9), ("real-symbols/other-hex-games", 0.8)])
 def test_real_photos_without_these_games(shared, game, folder, least):
     outcomes = []

@@ -212,15 +212,15 @@ class _Draft:
         assert isinstance(reader, TileReader)
         place, known = placing.meant(pyramid, self.table, np.array(edit.at))
         tile = known or Tile(**place.place(0))
-        read = {}
-        if not placing.is_face_up(tile):
-            read = reader.read_tile(pyramid, place, Taught(lesson(pyramid, self.judged())))
-        tile = relabelled(self.game, tile, read | labels)
+        read, doubts = reader.read_tile(pyramid, place, Taught(lesson(pyramid, self.judged())))
+        tile = relabelled(self.game, tile, labels if placing.is_face_up(tile) else read | labels)
         if not placing.is_face_up(tile):
             raise BadRequestError("A tile that is joined on needs its 'edges' or its 'piece'.")
         self.claims |= {claim for claim in claims_on(tile) if claim.field in labels}
         self.table = placing.joined(self.table, tile, known)
         self._settle_near(tile, tile.center, _AT_PLACE)
+        unclear = (replace(doubt, center=tile.center) for doubt in doubts if doubt.code not in labels)
+        self.table = replace(self.table, doubts=(*self.table.doubts, *unclear))
 
     def remove(self, edit: Remove) -> None:
         self._check_tiles_are_free()

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from PIL import Image
 
-from hivesight_datasets import sources, suite
+from hivesight_datasets import calibration, sources, suite
 from hivesight_datasets.evaluate import evaluate_photos, evaluate_symbols
 from hivesight_datasets.generate import Maker, Recipe, generate
 from hivesight_datasets.grading import pooled
@@ -20,6 +20,7 @@ from hivesight_datasets.scene.photos import hive_photo, honeycombs_photo
 from hivesight_datasets.scene.radioactive_bees import radioactive_bees_photo
 from hivesight_datasets.training import commands
 from hivesight_datasets.training.commands import WORK, Backgrounds
+from hivesight_vision import certainty
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, help="Make and measure hivesight's models.")
 app.add_typer(commands.app)
@@ -71,6 +72,33 @@ def stress(
     print(*suite.report(results), sep="\n")
     if plot:
         suite.plot(results, plot)
+
+
+@app.command()
+def calibrate(
+    fit: Annotated[
+        int, typer.Option(min=0, help="Photos of each tile game to fit on. 0 keeps the present fit.")
+    ] = 1000,
+    test: Annotated[int, typer.Option(min=0, help="Other photos of each, to test on.")] = 1500,
+    backgrounds: Backgrounds = None,
+    work: Path = WORK / "calibration",
+    out: Path = Path("vision/hivesight_vision") / certainty.FILE,
+) -> None:
+    """Fit `sure` to the bundled models, and say how often it is right."""
+    sources.fetch(WORK / "art")
+
+    def photos(part: str, count: int) -> list[calibration.Trial]:
+        jobs = calibration.jobs(part, count, WORK / "art", backgrounds)
+        generate(jobs, work / part)
+        paths = [path for recipe, _ in jobs for path in sorted((work / part).glob(f"{recipe.seed}-*.json"))[:count]]
+        return calibration.trials(paths)
+
+    if fit:
+        fitted = calibration.fit(photos("fit", fit))
+        out.write_text(json.dumps(fitted, indent=1) + "\n", encoding="utf-8")
+        certainty.calibration().update(fitted)  # so that the test judges this fit, wherever it was written
+    if test:
+        print(*calibration.report(photos("test", test)), sep="\n")
 
 
 @app.command()

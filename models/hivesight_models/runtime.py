@@ -5,7 +5,7 @@ import math
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from importlib.resources import files
 from typing import Any, TypeVar
 
@@ -46,12 +46,19 @@ class Model:
 
     def __call__(self, pixels: NDArray[np.uint8]) -> dict[str, NDArray[Any]]:
         """Each output by name, for 8-bit RGB of shape (n, height, width, 3). `n` may be 0."""
-        padded = pixels if len(pixels) else np.zeros((1, *pixels.shape[1:]), np.uint8)
-        count = min(math.ceil(len(padded) / _BATCH / _THREADS) * _THREADS, math.ceil(len(padded) / 8))
-        batches = [{"pixels": batch} for batch in np.array_split(padded, count)]
-        runs = in_parallel(partial(self._session.run, None), batches)
+        return self.in_batches(len(pixels), pixels.__getitem__)
+
+    def in_batches(self, count: int, cut: Callable[[slice], NDArray[np.uint8]]) -> dict[str, NDArray[Any]]:
+        """The same for `count` pictures that `cut` makes a batch at a time, in the threads that run the model."""
+
+        def run(rows: slice) -> list[NDArray[Any]]:
+            pixels = cut(rows)
+            return self._session.run(None, {"pixels": pixels if count else np.zeros((1, *pixels.shape[1:]), np.uint8)})
+
+        batches = max(min(math.ceil(count / _BATCH / _THREADS) * _THREADS, math.ceil(count / 8)), 1)
+        runs = in_parallel(run, [slice(count * n // batches, count * (n + 1) // batches) for n in range(batches)])
         names = [output.name for output in self._session.get_outputs()]
-        return {name: np.concatenate(parts)[: len(pixels)] for name, *parts in zip(names, *runs, strict=True)}
+        return {name: np.concatenate(parts)[:count] for name, *parts in zip(names, *runs, strict=True)}
 
 
 @cache

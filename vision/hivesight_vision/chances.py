@@ -17,3 +17,9 @@ def log_softmax(scores: Array) -> Array:
 
 def softmax(scores: Array) -> Array:
     return np.exp(log_softmax(scores))
+
+
+def lead(scores: Array, chosen: Array) -> Array:
+    """For each row of (n, k) scores, the nats by which its `chosen` column beats all the others together."""
+    own = np.arange(scores.shape[1]) == chosen[:, None]
+    return scores[own] - np.logaddexp.reduce(np.where(own, -np.inf, scores), axis=1)

@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 from hivesight_rules.game import Game
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.options import Options, Tabletop
+from hivesight_rules.reading import Doubt
+from hivesight_vision.certainty import Checks
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
+from hivesight_vision.tiles.gaps import Survey
 from hivesight_vision.tiles.sightings import Sightings
 from hivesight_vision.tiles.taught import Example, Taught
 
@@ -27,9 +30,13 @@ class Reader(Protocol):
 class TileReader(Reader, Protocol):
     """The reader of a game of loose tiles, which can also learn a set and read a tile that a user points at."""
 
+    def inspect(self, found: Survey, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[Any], list[Checks]]:
+        """The table, and the margins behind its labels, which `sure` is fitted on."""
+
     def examples(self, pyramid: Pyramid, tiles: Sequence[Any]) -> list[Example]: ...
 
-    def read_tile(self, pyramid: Pyramid, place: Sightings, taught: Taught) -> dict[str, object]: ...
+    def read_tile(self, pyramid: Pyramid, place: Sightings, taught: Taught) -> tuple[dict[str, object], list[Doubt]]:
+        """A doubt's code is the name of the field that it is about."""
 
 
 class Following(Protocol):

@@ -1,14 +1,14 @@
 """Hive: from the pieces on a table to a verdict on the position, and its summary."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.game import Judgement
 from hivesight_rules.hive import movement, position
 from hivesight_rules.hive.movement import Stacks
-from hivesight_rules.hive.pieces import COLOURS, INSECTS, KINDS, UNKNOWN, describe
+from hivesight_rules.hive.pieces import COLOURS, IN_BOX, INSECTS, KINDS, UNKNOWN, describe, insects_in
 from hivesight_rules.hive.position import Status
 from hivesight_rules.options import Options, Tabletop, choice, whole_number
 from hivesight_rules.reading import Buried, HiveBoard, HiveMove, HiveTile, Reading, Tile
@@ -52,11 +52,21 @@ def stacks_of(tiles: Iterable[HiveTile]) -> Stacks:
     return {tile.cell: [piece or UNKNOWN for piece in (*tile.under, tile.piece)] for tile in tiles if tile.cell}
 
 
-def _board(tiles: tuple[HiveTile, ...], reserves: list[str], to_move: str | None) -> tuple[HiveBoard, list[str]]:
-    seen = stacks_of(tiles)
+def _left_in_the_box(tiles: Sequence[HiveTile]) -> list[str]:
+    """If the table adds up to a whole box, the expansions that it shows none of, which then lie under no stack."""
+    insects = insects_in("".join(piece[1] for tile in tiles for piece in (*tile.under, tile.piece) if piece))
+    whole = sum(tile.height for tile in tiles) == len(COLOURS) * sum(IN_BOX[insect] for insect in insects)
+    return [kind for kind in KINDS if whole and kind[1] not in insects]
+
+
+def _board(
+    tiles: tuple[HiveTile, ...], loose: tuple[HiveTile, ...], to_move: str | None
+) -> tuple[HiveBoard, list[str]]:
+    seen, reserves = stacks_of(tiles), reserves_of(loose)
+    unburied = reserves + _left_in_the_box([*tiles, *loose])
     violations = tuple(position.violations(seen, reserves))
     # What follows from the rules of play does not hold for a staged position.
-    stacks = seen if violations else position.deduced(seen, reserves)
+    stacks = seen if violations else position.deduced(seen, unburied)
     status, moves, notes = position.status(stacks), None, []
     if to_move:
         turn = position.turn_of(stacks, reserves, to_move)
@@ -70,7 +80,7 @@ def _board(tiles: tuple[HiveTile, ...], reserves: list[str], to_move: str | None
         )
     if position.may_hide_a_ringed_queen(stacks):
         notes.append("A surrounded stack may hide a queen, which would have ended the game.")
-    buried = position.may_be_buried(stacks, reserves)
+    buried = position.may_be_buried(stacks, unburied)
     return HiveBoard(
         tiles=tiles,
         status=status.value,
@@ -84,7 +94,7 @@ def _board(tiles: tuple[HiveTile, ...], reserves: list[str], to_move: str | None
 
 
 def judge(table: Tabletop[HiveTile], options: Options) -> Judgement:
-    judged = [_board(tiles, reserves_of(table.loose), options.to_move) for tiles in table.boards]
+    judged = [_board(tiles, table.loose, options.to_move) for tiles in table.boards]
     notes = dict.fromkeys(note for _, notes in judged for note in notes)
     return Judgement(tuple(board for board, _ in judged), table.loose, notes=tuple(notes))
 

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-from lap import lapjv
 
 from hivesight_models.runtime import load
-from hivesight_rules.hive.pieces import CLIMBERS, IN_BOX
+from hivesight_rules.hive.pieces import CLIMBERS, IN_BOX, INSECTS
 from hivesight_vision.arrays import Array
-from hivesight_vision.chances import expit, log_softmax
+from hivesight_vision.certainty import Checks
+from hivesight_vision.chances import lead, log_softmax
+from hivesight_vision.hive.stacks import RARELY_ON_TOP
 from hivesight_vision.photo.crops import PIECE, Pyramid
 from hivesight_vision.photo.outline import SIDES, TURNS
+from hivesight_vision.tiles.box import fill_box
 from hivesight_vision.tiles.grouping import unit
 from hivesight_vision.tiles.sightings import Sightings
 from hivesight_vision.tiles.taught import Taught
@@ -21,38 +23,40 @@ _BEYOND_THE_BOX = 2.5
 _TWINS, _STRANGERS = 0.92, 0.75
 _CLEAR, _UNLIKE_ITS_KIND = 0.9, 2.5  # a chance, and nats
 _ACROSS = (np.arange(PIECE.px) + 0.5 - PIECE.px / 2) * PIECE.span / PIECE.px
-_PLASTIC = np.abs((np.dstack(np.meshgrid(_ACROSS, _ACROSS)) @ SIDES.T).max(2) - 0.7) < 0.08  # a band inside the rim
+_OUTWARDS = (np.dstack(np.meshgrid(_ACROSS, _ACROSS)) @ SIDES.T).max(2)
+_PLASTIC, _PRINTED = np.abs(_OUTWARDS - 0.7) < 0.08, _OUTWARDS < 0.6  # a band inside the rim, and all within it
+_SUREST = 8  # nats, past which a lead says no more
 
 
 @dataclass(frozen=True)
 class Pieces:
-    kinds: list[str]
-    chances: Array  # that each is right
-    overruled: Array  # where the box decided against the looks
-    climbs: Array  # the chance that each is a piece that climbs
+    checks: Checks  # whose labels are the kinds
+    overruled: Array  # where the box or a stack decided against the looks
+
+    @property
+    def doubtful(self) -> Array:
+        return self.checks.unclear() | self.overruled
+
+
+@dataclass(frozen=True)
+class Looks:
+    """What the model made of each tile, before any learned set has its say."""
+
+    colours: Array  # (n, 2) log chances
+    insects: Array  # (n, 8) scores
+    embeddings: Array
+
+    def of_kinds(self, taught: Taught, insects: Array | None = None) -> Array:
+        """(n, kinds) log chances, by these or by other scores for the insects."""
+        insects = self.insects if insects is None else insects
+        if taught.recognises("piece", self.embeddings):
+            insects = insects + taught.evidence("piece", self.embeddings, load("pieces").labels["insect"])
+        return (self.colours[:, :, None] + log_softmax(insects)[:, None]).reshape(len(insects), -1)
 
 
 def within_the_box(looks: Array, kinds: list[str]) -> tuple[Array, Array]:
     """The likeliest kind of each tile given the others, and its lead in nats. `looks` are (n, kinds) log chances."""
-    count = len(looks)
-    slots = np.repeat(np.arange(len(kinds)), [IN_BOX[kind[1]] for kind in kinds])
-
-    def best(allowed: Array) -> tuple[Array, float]:
-        # Each tile takes one of the box's pieces, or else pays to be whatever it looks like.
-        gains = (allowed[:, slots] - allowed.max(1, keepdims=True) + _BEYOND_THE_BOX).clip(0)
-        columns = lapjv(-gains, extend_cost=True)[1]
-        rows, columns = np.flatnonzero(columns >= 0), columns[columns >= 0]
-        chosen, boxed = allowed.argmax(1), gains[rows, columns] > 0
-        chosen[rows[boxed]] = slots[columns[boxed]]
-        return chosen, float(allowed.max(1).sum() + gains[rows, columns].sum())
-
-    chosen, total = best(looks)
-    leads = np.zeros(count)
-    for row in range(count):
-        otherwise = looks.copy()
-        otherwise[row, chosen[row]] = -np.inf
-        leads[row] = total - best(otherwise)[1]
-    return chosen, leads
+    return fill_box(looks, [IN_BOX[kind[1]] for kind in kinds], _BEYOND_THE_BOX)
 
 
 def _like_the_whites(crops: Array, tiles: Sightings, whiteness: Array) -> Array:
@@ -68,19 +72,34 @@ def _like_the_whites(crops: Array, tiles: Sightings, whiteness: Array) -> Array:
     return (2 - 12 * unlike).clip(-2, 1.5) * weights.any(1)
 
 
-def look_at(pyramid: Pyramid, tiles: Sightings, taught: Taught, turns: Array = TURNS) -> tuple[Array, Array]:
-    """Each tile's log chance of each of `kinds()`, and its embedding, from one look for each of `turns`."""
+def look(pyramid: Pyramid, tiles: Sightings, turns: Array = TURNS) -> Looks:
+    """From one look for each of `turns`."""
     model = load("pieces")
     crops = [pyramid.cut(tiles.centres, tiles.shapes @ turn, PIECE) for turn in turns]
     views = list(map(model, crops))
     seen = {part: np.mean([view[part] for view in views], axis=0) for part in views[0]}
-    letters, embeddings = model.labels["insect"], unit(seen["embedding"])
-    insects = seen["insect"][:, seen["edition"].mean(0).argmax()]
-    if taught.recognises("piece", embeddings):
-        insects = insects + taught.evidence("piece", embeddings, letters)
     white = model.labels["colour"].index("w")
     seen["colour"][:, white] += _like_the_whites(crops[0], tiles, 2 * seen["colour"][:, white] - seen["colour"].sum(1))
-    return (log_softmax(seen["colour"])[:, :, None] + log_softmax(insects)[:, None]).reshape(len(tiles), -1), embeddings
+    insects = seen["insect"][:, seen["edition"].mean(0).argmax()]
+    return Looks(log_softmax(seen["colour"]), insects, unit(seen["embedding"]))
+
+
+def look_at(pyramid: Pyramid, tiles: Sightings, taught: Taught, turns: Array = TURNS) -> tuple[Array, Array]:
+    """Each tile's log chance of each of `kinds()`, and its embedding."""
+    looks = look(pyramid, tiles, turns)
+    return looks.of_kinds(taught), looks.embeddings
+
+
+def by_shape(pyramid: Pyramid, tiles: Sightings) -> Array:
+    """(n, 8) scores for the insects with their paint redrawn as black on white, so that its colour cannot mislead."""
+    model, scores = load("pieces"), []
+    for turn in TURNS[::2]:
+        crops = pyramid.cut(tiles.centres, tiles.shapes @ turn, PIECE).astype(np.float32)
+        paint = np.linalg.norm(crops - np.median(crops[:, _PLASTIC], axis=1)[:, None, None], axis=3)
+        paint /= np.percentile(paint[:, _PRINTED], 95, axis=1).clip(1)[:, None, None]
+        redrawn = (235 - 210 * paint.clip(0, 1)).astype(np.uint8)[..., None].repeat(3, axis=3)
+        scores.append(model(redrawn)["insect"][:, model.labels["edition"].index("colourless")])
+    return np.mean(scores, axis=0)
 
 
 def kinds() -> list[str]:
@@ -109,7 +128,28 @@ def compared(looks: Array, embeddings: Array) -> Array:
     return log_softmax(looks - _UNLIKE_ITS_KIND * unlike * (looks <= np.log(_CLEAR)))
 
 
-def read_pieces(pyramid: Pyramid, tiles: Sightings, taught: Taught) -> Pieces:
-    looks, names = compared(*look_at(pyramid, tiles, taught)), kinds()
-    chosen, leads = within_the_box(looks, names)
-    return Pieces([names[kind] for kind in chosen], expit(leads), chosen != looks.argmax(1), climbing(looks))
+def _unlike_its_twins(embeddings: Array, names: list[str]) -> Array:
+    """How far each tile falls short of looking like another of its kind, if there is one."""
+    insects = np.array([name[1] for name in names])
+    same_kind = (np.array(names)[:, None] == names) & ~np.eye(len(names), dtype=bool)
+    cosines = embeddings @ embeddings.T
+    short = np.where(same_kind.any(1), _TWINS - np.where(same_kind, cosines, 0).max(1), 0)
+    # Looking just like a tile that was named otherwise is as bad.
+    return np.maximum(short, np.where(insects[:, None] != insects, cosines, 0).max(1) - _STRANGERS).clip(0)
+
+
+def name_pieces(tiles: Sightings, looks: Looks, shapes: Array, taught: Taught, stacked: Array) -> Pieces:
+    """`shapes` are from `by_shape`, and `stacked` is the chance that each tile tops a stack of the hive."""
+    names, plain = kinds(), looks.of_kinds(taught)
+    by_looks = compared(plain, looks.embeddings)
+    unable = np.outer(np.log1p(stacked * np.expm1(-RARELY_ON_TOP)), [name[1] not in CLIMBERS for name in names])
+    chosen, leads = within_the_box(by_looks + unable, names)
+    labels, letters = [names[kind] for kind in chosen], len(INSECTS)
+    shape = looks.of_kinds(taught, shapes).reshape(len(tiles), -1, letters)[np.arange(len(tiles)), chosen // letters]
+    margins = [
+        leads.clip(max=_SUREST),
+        lead(shape, chosen % letters).clip(-_SUREST, _SUREST / 2),
+        lead(plain, chosen).clip(max=_SUREST),
+        -10 * _unlike_its_twins(looks.embeddings, labels),
+    ]
+    return Pieces(Checks("piece", tiles.centres, labels, np.column_stack(margins)), chosen != by_looks.argmax(1))

@@ -2,75 +2,131 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from hivesight_rules.hive.pieces import CLIMBERS, IN_BOX, describe
+from hivesight_rules.hive.pieces import CLIMBERS, IN_BOX, INSECTS, describe
 from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Doubt, HiveTile
 from hivesight_vision.arrays import Array
-from hivesight_vision.hive.pieces import read_pieces
-from hivesight_vision.hive.stacks import find_heights, with_smooth_drops
+from hivesight_vision.certainty import Checks
+from hivesight_vision.chances import lead, softmax
+from hivesight_vision.hive import pieces, reserves, stacks
+from hivesight_vision.hive.pieces import Pieces
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import PIECE, Pyramid
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import lattice
-from hivesight_vision.tiles.lattice import Group
-from hivesight_vision.tiles.sightings import Sightings, point
+from hivesight_vision.tiles.gaps import Survey
+from hivesight_vision.tiles.lattice import Contacts, Group
+from hivesight_vision.tiles.sightings import TILE, Sightings, point
 from hivesight_vision.tiles.survey import survey
-from hivesight_vision.tiles.taught import Example, Taught, outlines
-from hivesight_vision.tiles.view import view_doubts
+from hivesight_vision.tiles.taught import UNTAUGHT, Example, Taught, outlines
+from hivesight_vision.tiles.view import CERTAIN_TILE, view_doubts
 
-_CLEAR_PIECE = 0.9
-_CLEAR_HEIGHT = 0.97
-_CLEAR_CLIMBER = 0.995  # from above, a neat stack looks almost like a lone piece
+_SURELY_FLAT = 0.9
+_SUREST_HEIGHT = 12  # nats
 _BEHIND = 0.6  # tile radii: a cell this near to a stack's body in the photo is mostly hidden by it
 
 
 def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HiveTile]:
-    found = survey(photo, "hive", watch)
-    tiles = with_smooth_drops(found.tiles)
-    named = read_pieces(found.pyramid, tiles, taught)
-    pieces, clarity = named.kinds, named.chances
-    watch.lap("label")
-    heights, height_chances = find_heights(tiles, named.climbs)
+    return inspect(survey(photo, "hive", watch), taught, watch)[0]
+
+
+def _groups(tiles: Sightings, heights: Array, kinds: list[str]) -> tuple[list[Group], Contacts]:
+    """The hive comes first."""
     ground = tiles.grounded(heights)
     contacts = lattice.find_contacts(ground, tiles.shapes)
-    groups = sorted(
+    first, *others = sorted(
         lattice.find_groups(len(tiles), contacts),
-        key=lambda group: -in_play(group, pieces) * tiles.radii[group.rows].mean() ** 2,
+        key=lambda group: -in_play(group, kinds) * tiles.radii[group.rows].mean() ** 2,
     )
-    hive = lattice.tidied(groups[0], ground, tiles.shapes)
+    return [lattice.tidied(first, ground, tiles.shapes), *others], contacts
+
+
+def _reserves_show(found: Survey, tiles: Sightings, kinds: list[str], in_hive: Array) -> bool:
+    """Whether pieces of both colours lie beside the hive, with none at the photo's edge to hint at more."""
+    roomy = outline.in_frame(tiles.centres, tiles.shapes * 1.5, found.pyramid.size) == 1
+    return len({kind[0] for kind in np.compress(~in_hive, kinds)}) == 2 and roomy.all() and not found.suspects
+
+
+def inspect(found: Survey, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[HiveTile], list[Checks]]:
+    tiles = stacks.with_smooth_drops(found.tiles)
+    looks, shapes = pieces.look(found.pyramid, tiles), pieces.by_shape(found.pyramid, tiles)
+    watch.lap("label")
+    # Pieces and heights each speak for the other, so first rough ones give the cells, and then both are weighed.
+    rough = pieces.compared(looks.of_kinds(taught), looks.embeddings)
+    kinds, climbs = [pieces.kinds()[kind] for kind in rough.argmax(1)], pieces.climbing(rough)
+    heights, fits = stacks.find_heights(tiles, climbs)
+    hive = _groups(tiles, heights, kinds)[0][0]
+    in_hive, white = np.isin(np.arange(len(tiles)), hive.rows), np.array([kind[0] == "w" for kind in kinds])
+    prior = stacks.by_piece(climbs, in_hive)
+    flat = (heights == 1) & (softmax(tiles.heights + prior[:, :3])[:, 0] > _SURELY_FLAT)
+    for _ in range(2):  # a stack that passed for flat spoils the first comparison
+        support = stacks.weigh_heights(tiles, fits, hive, white, flat, max(found.pyramid.size))
+        flat = softmax(support + prior)[:, 0] > _SURELY_FLAT
+    stacked = (1 - np.exp(support[:, 0])).clip(0) * in_hive
+    named = pieces.name_pieces(tiles, looks, shapes, taught, stacked)
+    kinds = list(named.checks.labels)
+    support += prior
+    support += reserves.by_count(support, kinds, in_hive, _reserves_show(found, tiles, kinds, in_hive))
+    heights = support.argmax(1) + 1
+    leads = lead(support, heights - 1).clip(max=_SUREST_HEIGHT)
+    stood = Checks("height", tiles.centres, heights.tolist(), leads[:, None])
+    groups, contacts = _groups(tiles, heights, kinds)
+    hive = groups[0]
     watch.lap("lattice")
 
     doubts = [*view_doubts(found, tiles, hive, contacts), *_hidden_cells(tiles, hive, heights, contacts.pitch)]
-    doubts += _which_hive(tiles, groups, pieces)
-    seen = Counter(piece for piece, chance in zip(pieces, clarity * tiles.presence, strict=True) if chance > 0.5)
-    for row in hive.rows:
-        piece, name = pieces[row], describe(pieces[row])
-        if clarity[row] < _CLEAR_PIECE or named.overruled[row]:
-            doubts.append(tiles.doubt(row, "piece", f"This piece is hard to read. It was taken for the {name}."))
-        elif seen[piece] > IN_BOX[piece[1]]:
-            doubts.append(tiles.doubt(row, "piece", f"The {name} shows more often than the box holds it."))
-        climber = piece[1] in CLIMBERS
-        needed = _CLEAR_CLIMBER if climber else _CLEAR_HEIGHT
-        if height_chances[row] < needed or heights[row] > 1 + climber:
-            message = f"The height here is unclear, and was taken as {heights[row]}. A photo from the side shows it."
-            doubts.append(tiles.doubt(row, "height", message))
+    doubts += _which_hive(tiles, groups, kinds)
+    doubts += _label_doubts(tiles, hive, named, stood)
+    if taught.recognises("piece", looks.embeddings):
+        doubts += _set_doubts(tiles, hive, named, pieces.name_pieces(tiles, looks, shapes, UNTAUGHT, stacked))
+    confidences = tiles.presence * (1 - named.checks.risks()) * (1 - stood.risks())
 
     def tile(row: int) -> HiveTile:
         return HiveTile(
             **tiles.place(row, hive.turns.get(row, 0)),
             cell=hive.cells.get(row),
-            confidence=round(float(tiles.presence[row] * clarity[row] * height_chances[row]), 3),
-            piece=pieces[row],
+            confidence=round(float(confidences[row]), 3),
+            piece=kinds[row],
             height=int(heights[row]),
             under=(None,) * (heights[row] - 1),
         )
 
-    reserves = tuple(tile(row) for row in range(len(tiles)) if row not in hive.cells)
-    return Tabletop((tuple(map(tile, hive.rows)),), reserves, tuple(doubts))
+    beside = tuple(tile(row) for row in range(len(tiles)) if row not in hive.cells)
+    checks = [replace(each, odds=np.isin(np.arange(len(tiles)), hive.rows)) for each in (named.checks, stood)]
+    return Tabletop((tuple(map(tile, hive.rows)),), beside, tuple(doubts)), checks
+
+
+def _hard_to_read(tiles: Sightings, row: int, kind: str) -> Doubt:
+    return tiles.doubt(row, "piece", f"This piece is hard to read. It was taken for the {describe(kind)}.")
+
+
+def _label_doubts(tiles: Sightings, hive: Group, named: Pieces, stood: Checks) -> Iterator[Doubt]:
+    kinds, doubtful, unclear = named.checks.labels, named.doubtful, stood.unclear()
+    seen = Counter(np.compress(~doubtful & (tiles.presence > CERTAIN_TILE), kinds))
+    for row in hive.rows:
+        kind, height = kinds[row], stood.labels[row]
+        if doubtful[row]:
+            yield _hard_to_read(tiles, row, kind)
+        elif seen[kind] > IN_BOX[kind[1]]:
+            yield tiles.doubt(row, "piece", f"The {describe(kind)} shows more often than the box holds it.")
+        if unclear[row] or (height > 1 and kind[1] not in CLIMBERS):
+            message = f"The height here is unclear, and was taken as {height}. A photo from the side shows it."
+            yield tiles.doubt(row, "height", message)
+
+
+def _set_doubts(tiles: Sightings, hive: Group, taught: Pieces, untaught: Pieces) -> Iterator[Doubt]:
+    """Once for each kind that the set renames, since one wrong lesson renames all of a kind."""
+    clear = ~untaught.doubtful
+    renamed = {(untaught.checks.labels[row][1], taught.checks.labels[row][1]): row for row in hive.rows if clear[row]}
+    for (own, learned), row in renamed.items():
+        if own != learned:
+            message = f"This clearly looks like the {INSECTS[own]}, but the learned set says the {INSECTS[learned]}."
+            yield tiles.doubt(row, "set", message)
 
 
 def examples(pyramid: Pyramid, tiles: Sequence[HiveTile]) -> list[Example]:
@@ -78,21 +134,24 @@ def examples(pyramid: Pyramid, tiles: Sequence[HiveTile]) -> list[Example]:
     return [Example("piece", tile.piece[1], crop) for tile, crop in zip(tiles, crops, strict=True) if tile.piece]
 
 
-def read_tile(pyramid: Pyramid, place: Sightings, taught: Taught) -> dict[str, object]:
-    """The game's fields for one tile that a user points at."""
-    return {"piece": read_pieces(pyramid, place, taught).kinds[0], "height": 1}
+def read_tile(pyramid: Pyramid, place: Sightings, taught: Taught) -> tuple[dict[str, object], list[Doubt]]:
+    """The game's fields for one tile that a user points at, and the doubts about them."""
+    named = pieces.name_pieces(place, pieces.look(pyramid, place), pieces.by_shape(pyramid, place), taught, np.zeros(1))
+    (kind,) = named.checks.labels
+    doubted = named.doubtful[0] or place.presence[0] < TILE or not place.kinds.any()
+    return {"piece": kind, "height": 1}, [_hard_to_read(place, 0, kind)] * bool(doubted)
 
 
-def in_play(group: Group, pieces: list[str]) -> float:
+def in_play(group: Group, kinds: list[str]) -> float:
     """How much a group looks like the hive: reserves are kept by colour, and the queens come down early."""
-    whites = sum(pieces[row][0] == "w" for row in group.rows)
-    queens = sum(pieces[row][1] == "Q" for row in group.rows)
+    whites = sum(kinds[row][0] == "w" for row in group.rows)
+    queens = sum(kinds[row][1] == "Q" for row in group.rows)
     return 3 * min(whites, len(group) - whites) + queens + 0.2 * len(group)
 
 
-def _which_hive(tiles: Sightings, groups: list[Group], pieces: list[str]) -> Iterator[Doubt]:
+def _which_hive(tiles: Sightings, groups: list[Group], kinds: list[str]) -> Iterator[Doubt]:
     def mixed(group: Group) -> bool:
-        return len({pieces[row][0] for row in group.rows}) == 2
+        return len({kinds[row][0] for row in group.rows}) == 2
 
     if not mixed(groups[0]):
         yield tiles.doubt(groups[0].rows[0], "which-hive", "These pieces are all one colour, and may be a reserve.")

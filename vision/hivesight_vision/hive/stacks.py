@@ -6,13 +6,20 @@ import numpy as np
 
 from hivesight_vision.arrays import Array
 from hivesight_vision.chances import log_softmax, softmax
+from hivesight_vision.hive import perspective
 from hivesight_vision.tiles import lattice
+from hivesight_vision.tiles.lattice import Group
 from hivesight_vision.tiles.sightings import Sightings
 
-_TALLEST = 5
+LIFTS = np.arange(5)  # the heights that are weighed, less 1
+_SUREST_LOOK = 9  # nats
+# The models see some of the size and the place too, which must not count twice. From above they see little else.
+_LOOKS_SHARE = (0.45, 0.7)  # with no side in view, and from a drop of `_SIDE_SHOWS` tile radii
+_SIDE_SHOWS = 0.5
 _SLACK = 0.17  # tile radii by which neighbours usually miss their fit
 _NO_FIT = 0.55
-_RARELY_ON_TOP = 2.5  # nats against a stack topped by a piece that cannot climb; reserves and staged photos have them
+RARELY_ON_TOP = 2.5  # nats against a stack topped by a piece that cannot climb; reserves and staged photos have them
+_OFTEN_ON_TOP, _NEVER_ON_TOP = 1.2, 5  # nats for a climber on top in the hive itself, and against any other piece
 
 
 def with_smooth_drops(tiles: Sightings) -> Sightings:
@@ -23,28 +30,50 @@ def with_smooth_drops(tiles: Sightings) -> Sightings:
     return replace(tiles, drops=per_radius * tiles.radii[:, None])
 
 
-def _fit(tiles: Sightings, heights: Array, row: int, others: Array, pitch: float) -> float:
-    """Nats for the neighbours that a tile fits, and against those that it would run into."""
-    pairs = np.column_stack([np.full(len(others), row), others])
-    contacts = lattice.relate(tiles.grounded(heights), tiles.shapes, pairs, pitch)
-    fits = np.sort((_NO_FIT**2 - contacts.misfits**2).clip(0))[-2:].sum()
-    overlaps = ((lattice.TOUCHING - 0.25 - contacts.distances).clip(0, _NO_FIT) ** 2).sum()
-    return float(fits - overlaps) / (2 * _SLACK**2)
+def _fits(tiles: Sightings, heights: Array, row: int, others: Array, pitch: float) -> Array:
+    """At each height, nats for the neighbours that a tile fits, and against those that it would run into."""
+    centres = np.vstack([tiles.centres[row] + LIFTS[:, None] * tiles.drops[row], tiles.grounded(heights)[others]])
+    shapes = tiles.shapes[[row] * len(LIFTS) + others.tolist()]
+    pairs = np.column_stack([LIFTS.repeat(len(others)), np.tile(np.arange(len(others)) + len(LIFTS), len(LIFTS))])
+    contacts = lattice.relate(centres, shapes, pairs, pitch)
+    misfits, distances = (column.reshape(len(LIFTS), -1) for column in (contacts.misfits, contacts.distances))
+    fits = np.sort((_NO_FIT**2 - misfits**2).clip(0))[:, -2:].sum(1)
+    overlaps = ((lattice.TOUCHING - 0.25 - distances).clip(0, _NO_FIT) ** 2).sum(1)
+    return (fits - overlaps) / (2 * _SLACK**2)
+
+
+def _by_looks(tiles: Sightings) -> Array:
+    """(n, heights) log chances. The models tell no more than three apart."""
+    return (log_softmax(tiles.heights)[:, LIFTS.clip(max=2)] - (LIFTS - 2).clip(0) * 2).clip(-_SUREST_LOOK)
+
+
+def by_piece(climbs: Array, in_hive: Array | bool = False) -> Array:
+    """(n, heights) nats for stacks. `climbs` is the chance that each tile's piece can be on top of one."""
+    able, unable = np.where(in_hive, _OFTEN_ON_TOP, 0), np.where(in_hive, -_NEVER_ON_TOP, -RARELY_ON_TOP)
+    return np.outer(np.log(climbs * np.exp(able) + (1 - climbs) * np.exp(unable)), LIFTS > 0)
+
+
+def _by_neighbours(tiles: Sightings, looks: Array) -> tuple[Array, Array]:
+    """The heights that fit the lattice best, and (n, heights) nats for each tile's fit with the others at theirs."""
+    heights, fits = looks.argmax(1) + 1, np.zeros_like(looks)
+    pitch = lattice.find_contacts(tiles.grounded(heights), tiles.shapes).pitch
+    around = tiles.near(tiles.centres, 6)
+    for row in [*np.argsort(looks[:, 0])] * 2:
+        fits[row] = _fits(tiles, heights, row, around[row][around[row] != row], pitch)
+        heights[row] = (looks[row] + fits[row]).argmax() + 1
+    return heights, fits
 
 
 def find_heights(tiles: Sightings, climbs: Array) -> tuple[Array, Array]:
-    """Each tile's height from 1 up, and the chance that it is right. `climbs` is the chance that its piece can."""
-    options = np.arange(1, _TALLEST + 1)
-    looks = log_softmax(tiles.heights)[:, options.clip(max=3) - 1] - (options - 3).clip(0) * 2
-    looks = looks.clip(-9) - np.outer(1 - climbs, options > 1) * _RARELY_ON_TOP
-    heights = options[looks.argmax(1)]
-    pitch = lattice.find_contacts(tiles.grounded(heights), tiles.shapes).pitch
-    around = tiles.near(tiles.centres, 6)
-    chances = np.ones(len(tiles))
-    for row in [*np.argsort(looks[:, 0])] * 2:
-        support = looks[row].copy()
-        for option in options:
-            heights[row] = option
-            support[option - 1] += _fit(tiles, heights, row, around[row][around[row] != row], pitch)
-        heights[row], chances[row] = options[support.argmax()], softmax(support).max()
-    return heights, chances
+    """Each tile's height from 1 up, well enough to give it a cell, and (n, heights) nats for how it fits there."""
+    return _by_neighbours(tiles, _by_looks(tiles) + by_piece(climbs))
+
+
+def weigh_heights(tiles: Sightings, fits: Array, hive: Group, white: Array, flat: Array, long_side: int) -> Array:
+    """(n, heights) log chances, whatever the pieces are. `flat` says which tiles surely are, to compare with."""
+    placed = perspective.by_place(tiles, hive, flat, LIFTS)
+    sized = perspective.by_size(tiles, white, flat, LIFTS, long_side)
+    shares = np.interp(np.linalg.norm(tiles.drops, axis=1) / tiles.radii, (0, _SIDE_SHOWS), _LOOKS_SHARE)
+    looks = _by_looks(tiles) * shares[:, None]
+    # The fit with the neighbours is the same evidence as the place, only coarser.
+    return log_softmax(looks + sized + np.where(placed.any(1)[:, None], placed, fits))

@@ -1,28 +1,83 @@
-"""Reads what is printed in the centre of Honeycombs tiles."""
+"""Reads what is printed in the centre of Honeycombs tiles. Powers repeat, so groups of like centres are named."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from hivesight_models.runtime import load
 from hivesight_vision.arrays import Array
-from hivesight_vision.chances import softmax
+from hivesight_vision.certainty import Checks
+from hivesight_vision.chances import lead, log_softmax, softmax
 from hivesight_vision.photo.crops import SYMBOL, Pyramid
 from hivesight_vision.photo.outline import TURNS
+from hivesight_vision.tiles.box import fill_box
+from hivesight_vision.tiles.grouping import unit
 from hivesight_vision.tiles.sightings import Sightings
-from hivesight_vision.tiles.taught import Taught
+from hivesight_vision.tiles.taught import UNTAUGHT, Taught
 
 _PLAINLY_BARE = 0.95
+_SAME_PRINT = 0.8  # a cosine between two centres
+_SECOND_DRAWING = 2.5  # nats against two unlike groups being one power, as glare can make them seem
+_MOST_OF_A_POWER, _TOO_COMMON = 8, 4  # tiles, and the nats against a larger group being a power
+_SUREST = 8  # nats, past which a lead says no more
+
+
+@dataclass(frozen=True)
+class Powers:
+    checks: Checks  # "" is no power
+    contested: Array  # where a learned set contradicts a clear look
+
+    @property
+    def doubtful(self) -> Array:
+        return self.checks.unclear() | self.contested
+
+
+def _look(pyramid: Pyramid, tiles: Sightings) -> tuple[Array, Array]:
+    """Each centre's scores and embedding. Those that may bear something get two more looks."""
+    model = load("symbols")
+    seen = pyramid.show(model, tiles.centres, tiles.shapes, SYMBOL)
+    marked = tiles[rows := softmax(seen["power"])[:, model.labels["power"].index("")] < _PLAINLY_BARE]
+    again = pyramid.show(model, np.tile(marked.centres, (2, 1)), np.vstack(marked.shapes @ TURNS[[2, 4], None]), SYMBOL)
+    for part in ("power", "embedding"):
+        seen[part][rows] = (seen[part][rows] + sum(np.split(again[part], 2))) / 3
+    return seen["power"], unit(seen["embedding"])
 
 
 def read_powers(pyramid: Pyramid, tiles: Sightings, taught: Taught | None) -> dict[str, Array]:
-    """Each tile's chance of each power, by name; "" is no power. `taught` is a set known to show this artwork."""
-    model = load("symbols")
-    names = model.labels["power"]
+    """Each tile's chance of each power by its own looks, by name. `taught` is a set known to show this artwork."""
+    (scores, embeddings), names = _look(pyramid, tiles), load("symbols").labels["power"]
+    scores = scores + (taught or UNTAUGHT).evidence("power", embeddings, names)
+    return dict(zip(names, softmax(scores).T, strict=True))
 
-    def look(rows: Array, turn: int) -> Array:
-        seen = model(pyramid.cut(tiles.centres[rows], tiles.shapes[rows] @ TURNS[turn], SYMBOL))
-        return seen["power"] + (taught.evidence("power", seen["embedding"], names) if taught else 0)
 
-    logits = look(np.arange(len(tiles)), 0)
-    marked = np.flatnonzero(softmax(logits)[:, names.index("")] < _PLAINLY_BARE)
-    logits[marked] = (logits[marked] + look(marked, 2) + look(marked, 4)) / 3
-    return dict(zip(names, softmax(logits).T, strict=True))
+def _groups(embeddings: Array) -> Array:
+    """Each centre's group. The most typical of those left leads the next one."""
+    alike, groups = embeddings @ embeddings.T > _SAME_PRINT, np.full(len(embeddings), -1)
+    while (left := groups < 0).any():
+        leader = np.where(left, alike[:, left].sum(1), 0).argmax()
+        groups[left & (alike[leader] | (np.arange(len(groups)) == leader))] = groups.max() + 1
+    return groups
+
+
+def group_powers(centres: Array, scores: Array, embeddings: Array) -> Checks:
+    """Names the centres that the model gave these scores and embeddings. A set has one drawing of each power."""
+    names, groups = load("symbols").labels["power"], _groups(embeddings)
+    members = groups == np.arange(groups.max() + 1)[:, None]
+    sizes, is_power = members.sum(1), np.array(names) != ""
+    looks = members @ log_softmax(scores) / sizes[:, None] - np.outer(sizes > _MOST_OF_A_POWER, is_power) * _TOO_COMMON
+    chosen, leads = fill_box(looks, np.where(is_power, 1, len(sizes)).tolist(), _SECOND_DRAWING)
+    named = chosen[groups]
+    strangers = np.where(named[:, None] != named, embeddings @ embeddings.T, 0).max(1)
+    margins = [leads[groups].clip(max=_SUREST), lead(scores, named).clip(max=_SUREST), -5 * strangers]
+    return Checks("power", centres, [names[power] for power in named], np.column_stack(margins))
+
+
+def name_powers(pyramid: Pyramid, tiles: Sightings, taught: Taught) -> Powers:
+    """`taught` is a set known to show this artwork."""
+    scores, embeddings = _look(pyramid, tiles)
+    own = group_powers(tiles.centres, scores, embeddings)
+    if not taught.labels("power"):
+        return Powers(own, np.zeros(len(tiles), bool))
+    evidence = taught.evidence("power", embeddings, load("symbols").labels["power"])
+    learned = group_powers(tiles.centres, scores + evidence, embeddings)
+    return Powers(learned, ~own.unclear() & (np.array(own.labels) != learned.labels))

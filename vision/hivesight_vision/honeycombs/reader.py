@@ -1,11 +1,10 @@
 """A photo of Honeycombs to the tiles on its table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from hivesight_models.runtime import load
 from hivesight_rules import hexgrid
 from hivesight_rules.errors import NoBoardError
 from hivesight_rules.honeycombs.comb import joints as joints_of
@@ -13,9 +12,10 @@ from hivesight_rules.honeycombs.groups import Standing
 from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Doubt, GroupPlace, HoneycombsTile
 from hivesight_vision.arrays import Array
+from hivesight_vision.certainty import Checks
 from hivesight_vision.honeycombs.advice import MOST_TILT, advice, tilt
-from hivesight_vision.honeycombs.powers import read_powers
-from hivesight_vision.honeycombs.symbols import Symbols, read_symbols
+from hivesight_vision.honeycombs.powers import Powers, name_powers
+from hivesight_vision.honeycombs.symbols import Symbols, match_symbols, read_symbols
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import SYMBOL, Pyramid, edge_frames
 from hivesight_vision.photo.decode import Photo
@@ -26,7 +26,7 @@ from hivesight_vision.tiles.lattice import Contacts, Group
 from hivesight_vision.tiles.scale import NO_BOARD
 from hivesight_vision.tiles.sightings import HONEYCOMBS, Sightings
 from hivesight_vision.tiles.survey import survey
-from hivesight_vision.tiles.taught import Example, Taught, outlines
+from hivesight_vision.tiles.taught import UNTAUGHT, Example, Taught, outlines
 from hivesight_vision.tiles.view import CERTAIN_TILE, beside, view_doubts
 
 _TILT_SLACK = 4  # degrees by which the estimate may be off
@@ -38,6 +38,10 @@ def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch)
 
 
 def label(found: Survey, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
+    return inspect(found, taught, watch)[0]
+
+
+def inspect(found: Survey, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[HoneycombsTile], list[Checks]]:
     """No option plays a part: every group keeps its cells and every doubt is raised, for the rules to choose from."""
     face_up = found.tiles.mostly(HONEYCOMBS)
     tiles, backs = found.tiles[face_up], found.tiles[~face_up]
@@ -46,7 +50,7 @@ def label(found: Survey, taught: Taught, watch: Stopwatch) -> Tabletop[Honeycomb
     watch.lap("lattice")
     joints = [_touching_crops(group) for group in groups]
     symbols = read_symbols(found.pyramid, tiles, joints, taught)
-    powers = read_powers(found.pyramid, tiles, taught if symbols.familiar else None)
+    powers = name_powers(found.pyramid, tiles, taught if symbols.familiar else UNTAUGHT)
     watch.lap("label")
 
     standings = [symbols.standing(each) for each in joints]
@@ -59,10 +63,11 @@ def label(found: Survey, taught: Taught, watch: Stopwatch) -> Tabletop[Honeycomb
     if unclear := list(symbols.doubts()):
         better = advice(found.pyramid, tiles)
         doubts += [replace(doubt, message=f"{doubt.message} {better}") for doubt in unclear]
-    doubts += _wild_doubts(tiles, symbols, powers["wild"])
+    doubts += _power_doubts(tiles, powers, (row for group in possible for row in group.rows))
     doubts += _comb_doubts(tiles, groups, joints, symbols, combs)
     doubts += _unused_doubts(found, tiles[leftovers] + backs, tiles[[row for comb in combs for row in comb.rows]])
-    names, clarity = symbols.names().reshape(-1, 6), symbols.confidences.reshape(-1, 6).min(1)
+    names, clarity = symbols.names().reshape(-1, 6).tolist(), 1 - symbols.checks.risks().reshape(-1, 6).max(1)
+    confidences = (tiles.presence * clarity).round(3).tolist()
     homes = {row: (number, group) for number, group in enumerate(groups) for row in group.rows}
 
     def tile(row: int, in_comb: bool) -> HoneycombsTile:
@@ -71,9 +76,9 @@ def label(found: Survey, taught: Taught, watch: Stopwatch) -> Tabletop[Honeycomb
         return HoneycombsTile(
             **tiles.place(row, turns),
             cell=group.cells[row] if group and in_comb else None,
-            confidence=round(float(tiles.presence[row] * clarity[row]), 3),
-            edges=tuple(np.roll(names[row], -turns).tolist()),
-            power=max(powers, key=lambda power: powers[power][row]) or None,
+            confidence=confidences[row],
+            edges=(*names[row][turns:], *names[row][:turns]),
+            power=powers.checks.labels[row] or None,
             group=GroupPlace(number, group.cells[row]) if group and not in_comb else None,
         )
 
@@ -82,7 +87,8 @@ def label(found: Survey, taught: Taught, watch: Stopwatch) -> Tabletop[Honeycomb
         for row, chance in enumerate(backs.presence)
     ]
     boards = tuple(tuple(tile(row, True) for row in comb.rows) for comb in combs)
-    return Tabletop(boards, (*(tile(row, False) for row in leftovers), *down), tuple(dict.fromkeys(doubts)))
+    loose = (*(tile(row, False) for row in leftovers), *down)
+    return Tabletop(boards, loose, tuple(dict.fromkeys(doubts))), [symbols.checks, powers.checks]
 
 
 def examples(pyramid: Pyramid, tiles: Sequence[HoneycombsTile]) -> list[Example]:
@@ -97,13 +103,13 @@ def examples(pyramid: Pyramid, tiles: Sequence[HoneycombsTile]) -> list[Example]
     return [*(Example("symbol", *edge) for edge in edges), *(Example("power", *middle) for middle in middles)]
 
 
-def read_tile(pyramid: Pyramid, place: Sightings, taught: Taught) -> dict[str, object]:
-    """The game's fields for one tile that a user points at, going by the table's other tiles in `taught`."""
-    model = load("symbols")
-    embeddings = model(pyramid.cut(*edge_frames(place.centres, place.shapes), SYMBOL))["embedding"]
-    names, powers = np.array(model.labels["name"]), read_powers(pyramid, place, taught)
-    edges = names[taught.likeness("symbol", embeddings, names).argmax(1)]
-    return {"edges": edges.tolist(), "power": max(powers, key=lambda power: powers[power][0]) or None}
+def read_tile(pyramid: Pyramid, place: Sightings, taught: Taught) -> tuple[dict[str, object], list[Doubt]]:
+    """The game's fields for one tile that a user points at, and the doubts. `taught` has the table's other tiles."""
+    symbols, powers = match_symbols(pyramid, place, taught), name_powers(pyramid, place, taught)
+    message = "The symbols of this added tile are hard to read. Check all six."
+    doubts = [place.doubt(0, "edges", message)] * bool(symbols.unclear().any())
+    fields: dict[str, object] = {"edges": list(symbols.labels), "power": powers.checks.labels[0] or None}
+    return fields, [*doubts, *_power_doubts(place, powers, [0])]
 
 
 def _laid_groups(tiles: Sightings, contacts: Contacts) -> list[Group]:
@@ -148,10 +154,11 @@ def _layout_doubts(tiles: Sightings, backs: Sightings, combs: list[Group]) -> It
             yield backs.doubt(row, "face-down", "This tile touches the comb but shows no symbols: it was left out.")
 
 
-def _wild_doubts(tiles: Sightings, symbols: Symbols, wild: Array) -> Iterator[Doubt]:
-    for row in np.unique(symbols.joints[symbols.mismatched()] // 6):
-        if 0.05 < wild[row] < 0.9:
-            yield tiles.doubt(row, "power", "It is unclear whether this tile is wild, which would mend its mismatch.")
+def _power_doubts(tiles: Sightings, powers: Powers, rows: Iterable[int]) -> Iterator[Doubt]:
+    doubtful = powers.doubtful
+    for row in filter(doubtful.__getitem__, rows):
+        taken = repr(powers.checks.labels[row]) if powers.checks.labels[row] else "none"
+        yield tiles.doubt(row, "power", f"This tile's power is unclear. It was taken for {taken}.")
 
 
 def _unused_doubts(found: Survey, unused: Sightings, laid: Sightings) -> Iterator[Doubt]:

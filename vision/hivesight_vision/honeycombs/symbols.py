@@ -10,17 +10,17 @@ from hivesight_models.runtime import load
 from hivesight_rules.honeycombs.groups import Standing, standing
 from hivesight_rules.reading import Doubt
 from hivesight_vision.arrays import Array
+from hivesight_vision.certainty import Checks
 from hivesight_vision.honeycombs.naming import Naming, namings
 from hivesight_vision.photo.crops import SYMBOL, Pyramid, edge_frames
 from hivesight_vision.photo.outline import TURNS
 from hivesight_vision.tiles.grouping import ALL_SYMBOLS_SHOW, SYMBOLS, Grouping, group_symbols, unit
 from hivesight_vision.tiles.sightings import Sightings, point
-from hivesight_vision.tiles.taught import Taught
+from hivesight_vision.tiles.taught import UNTAUGHT, Taught
 
-# A crop must be like its group (a cosine) and well clear of the next (a margin); more so where it makes a mismatch.
-_FIT, _MARGIN = 0.6, 0.22
-_NO_SYMBOL = 0.5
-_MISMATCH_FIT, _MISMATCH_MARGIN = 0.7, 0.45
+_NO_SYMBOL = 0.5  # a cosine to its group, below which a crop shows something else
+# What a joint says of the odds that a symbol at it is misread: most that are make a mismatch, and few others do.
+_AT_A_MISMATCH, _AT_A_MATCH = 30, 0.1
 # Cosines between groups. Two that meet at a joint may be one symbol in two lights, so there less is suspect.
 _LOOK_ALIKE, _LOOK_ALIKE_AND_MEET = 0.92, 0.8
 _BEE_LEAD = 4  # nats
@@ -28,6 +28,11 @@ _BEE_LEAD_AGAINST_LOOKS = 10  # when the classifier takes another group for the 
 _MOST_MISMATCHES = 6
 _ALIKE_BY_CHANCE = 0.3  # above the share of equal symbols among tiles pushed together, and well below a comb's
 _VIEWS = (TURNS[:1], TURNS[[2, 3, 5]] * np.array([0.9, 0.8, 0.85])[:, None, None])
+
+
+def symbol_checks(centres: Array, names: Array, grouping: Grouping) -> Checks:
+    """A crop should be well clear of the next group, and like its own."""
+    return Checks("symbol", centres, names.tolist(), np.column_stack([grouping.margins, grouping.fits]))
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class Symbols:
     grouping: Grouping
     logits: Array  # (n, 6) by the classifier and any learned set
     familiar: bool = False  # whether a learned set knows this artwork
+    contested: int | None = None  # a crop that a learned set reads otherwise than a clear look does
 
     @cached_property
     def namings(self) -> list[Naming]:
@@ -56,7 +62,7 @@ class Symbols:
         """Of the group with these joints. `at_best` lets every joint with an unclear symbol match."""
         wrong = self.mismatched(joints=joints)
         if at_best:
-            wrong &= (self.grouping.margins[joints] > _MARGIN).all(1)
+            wrong &= ~replace(self.checks, odds=1).unclear()[joints].any(1)
         return standing(int((~wrong).sum()), int(wrong.sum()))
 
     def among_combs(self, groups: list[Array]) -> "Symbols":
@@ -68,10 +74,12 @@ class Symbols:
         first = replace(self, joints=groups[neatest])
         return replace(self, joints=np.vstack([joints for joints in groups if first.standing(joints)] or groups[:1]))
 
-    @property
-    def confidences(self) -> Array:
-        """From 0 to 1 for each crop, and a half at the margin that raises a doubt."""
-        return 1 - 0.5 ** (self.grouping.margins.clip(0) / _MARGIN) ** 2
+    @cached_property
+    def checks(self) -> Checks:
+        odds, names = np.zeros(len(self.centres)), self.names()
+        odds[self.joints] = np.where(self.mismatched(), _AT_A_MISMATCH, _AT_A_MATCH)[:, None]
+        odds[self.joints[(names[self.joints[:, ::-1]] == "bee") & (names[self.joints] != "bee")]] = 0
+        return replace(symbol_checks(self.centres, names, self.grouping), odds=odds)
 
     def _doubt(self, crop: int, code: str, message: str) -> Doubt:
         return Doubt(code, point(self.centres[crop]), message)
@@ -80,11 +88,20 @@ class Symbols:
         yield from self._unclear_crops()
         yield from self._unclear_groups()
         yield from self._unclear_bee()
+        if self.contested is not None:
+            message = "The learned set and a clear look disagree on whether this joint matches. Check what it knows."
+            yield self._doubt(self.contested, "set", message)
+
+    def against(self, untaught: "Symbols") -> "Symbols":
+        """Where a learned set contradicts a clear reading, whichever explains the joints better, with a doubt."""
+        differs = self.mismatched(joints=untaught.joints) != untaught.mismatched()
+        if not differs.any() or any(untaught.doubts()):
+            return self
+        worse = self.mismatched(joints=untaught.joints).sum() > untaught.mismatched().sum()
+        return replace(untaught if worse else self, contested=int(untaught.joints[differs][0, 0]))
 
     def _unclear_crops(self) -> Iterator[Doubt]:
-        mismatched, names = self.mismatched()[:, None], self.names()
-        clear = self.grouping.fits[self.joints] > np.where(mismatched, _MISMATCH_FIT, _FIT)
-        clear &= self.grouping.margins[self.joints] > np.where(mismatched, _MISMATCH_MARGIN, _MARGIN)
+        clear, names = ~self.checks.unclear()[self.joints], self.names()
         # A group of one cannot show that it is a symbol of its own, and not a smudged copy of another.
         clear &= np.bincount(self.grouping.labels)[self.grouping.labels][self.joints] > 1
         faces_a_bee = (clear & (names[self.joints] == "bee"))[:, ::-1]
@@ -136,9 +153,22 @@ def read_symbols(pyramid: Pyramid, tiles: Sightings, groups: list[Array], taught
     centres, shapes = edge_frames(tiles.centres, tiles.shapes)
     looks = []
     for views in _VIEWS:
-        looks += [load("symbols")(pyramid.cut(centres, shapes @ view, SYMBOL)) for view in views]
+        looks += [pyramid.show(load("symbols"), centres, shapes @ view, SYMBOL) for view in views]
         embeddings, logits = (np.mean([look[part] for look in looks], axis=0) for part in ("embedding", "name"))
         symbols = sort_symbols(centres, unit(embeddings), logits, groups[0], taught).among_combs(groups)
         if not any(symbols.doubts()):
             break
+    if symbols.familiar:
+        return symbols.against(sort_symbols(centres, unit(embeddings), logits, groups[0], UNTAUGHT).among_combs(groups))
     return symbols
+
+
+def match_symbols(pyramid: Pyramid, tiles: Sightings, known: Taught) -> Checks:
+    """Names each symbol after the likest known one. With none known, each is a guess that fits nothing."""
+    centres, shapes = edge_frames(tiles.centres, tiles.shapes)
+    seen = pyramid.show(load("symbols"), centres, shapes, SYMBOL)
+    if not (names := known.labels("symbol")):
+        guesses = [load("symbols").labels["name"][column] for column in seen["name"].argmax(1)]
+        return Checks("symbol", centres, guesses, np.zeros((len(centres), 2)))
+    cosines = seen["embedding"] @ (means := known.means("symbol")).T
+    return symbol_checks(centres, np.array(names)[cosines.argmax(1)], Grouping(cosines.argmax(1), cosines, means))

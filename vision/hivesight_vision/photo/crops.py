@@ -1,13 +1,16 @@
 """Cuts straightened crops out of a photo. Training cuts its samples with the same code."""
 
 from threading import Lock
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import cv2
 import numpy as np
 
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
+
+if TYPE_CHECKING:
+    from hivesight_models.runtime import Model
 
 
 class Window(NamedTuple):
@@ -52,12 +55,17 @@ class Pyramid:
         shift = (centres + 0.5) * scales[:, None] - 0.5 - linear @ ((np.array(size) - 1) / 2)
         views = np.empty((len(centres), size[1], size[0], 3), np.uint8)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        self.level(halvings.max(initial=0))
         for view, halving, matrix in zip(views, halvings, np.dstack([linear, shift]), strict=True):
-            cv2.warpAffine(self.level(halving), matrix, size, view, flags, cv2.BORDER_CONSTANT, OUTSIDE)
+            cv2.warpAffine(self._levels[halving], matrix, size, view, flags, cv2.BORDER_CONSTANT, OUTSIDE)
         return views
 
     def cut(self, centres: Array, shapes: Array, window: Window) -> Array:
         return self.warp(centres, shapes * (window.span / window.px), (window.px, window.px))
+
+    def show(self, model: "Model", centres: Array, shapes: Array, window: Window) -> dict[str, Array]:
+        """What a model makes of these crops."""
+        return model.in_batches(len(centres), lambda rows: self.cut(centres[rows], shapes[rows], window))
 
 
 def edge_frames(centres: Array, shapes: Array) -> tuple[Array, Array]:

@@ -12,8 +12,10 @@ from hivesight_vision.tiles.sightings import KINDS, Sightings
 
 
 def examine(pyramid: Pyramid, places: Sightings) -> Sightings:
+    if not places:
+        return places
     model = load("faces")
-    seen = model(pyramid.cut(places.centres, places.shapes, FACE))
+    seen = pyramid.show(model, places.centres, places.shapes, FACE)
     kinds = softmax(seen["kind"])[:, [model.labels["kind"].index(kind) for kind in KINDS]]
     # Where no tile lies, the correction means nothing.
     fix = seen["fix"].reshape(-1, 2, 3).clip(-0.4, 0.4) * (kinds[:, 0] < 0.9)[:, None, None]

@@ -6,18 +6,17 @@ Appearance alone decides. Which symbols touch plays no part here, so a mismatch 
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from hivesight_vision.arrays import Array
 
 SYMBOLS = 6
 _FIRST_CUT = 10  # more groups than symbols, so that a few odd crops cannot force two symbols into one
-_MOST_CROPS = 400  # as many as the first groups are made from
 ALL_SYMBOLS_SHOW = 60  # among so many crops, an absent symbol is less likely than two that look alike
-_SAME_SYMBOL, _SURELY_SAME = (
-    0.85,
-    0.945,
-)  # cosines above which two groups are one symbol, with fewer crops and with more
+# Cosines above which two groups are one symbol, with fewer crops and with more.
+_SAME_SYMBOL, _SURELY_SAME = 0.85, 0.945
+_STRAYS = 2.5  # crops
 
 
 @dataclass(frozen=True)
@@ -47,39 +46,37 @@ def _sums(embeddings: Array, labels: Array) -> Array:
     return (np.unique(labels)[:, None] == labels) @ embeddings
 
 
-def _ward(embeddings: Array, groups: int) -> Array:
-    """The sums of that many groups by Ward's method. Each round joins cheap pairs that are nearest to each other."""
-    sums, sizes = embeddings.copy(), np.ones(len(embeddings))
-    dots = np.einsum("aw,bw->ab", *[sums.astype(np.float32)] * 2)  # BLAS would wake its threads, which takes longer
-    while len(sums) > groups:
-        rows, shares = np.arange(len(sums)), (1 / sizes).astype(np.float32)
-        products = dots * np.outer(shares, shares)
-        halves = products.diagonal() - products
-        costs = (halves + halves.T) / (shares[:, None] + shares)
-        costs[rows, rows] = np.inf
-        nearest = costs.argmin(1)
-        mutual = rows[(nearest[nearest] == rows) & (nearest > rows)]
-        kept = mutual[np.argsort(costs[mutual, nearest[mutual]])][: max((len(sums) - groups) // 4, 1)]
-        for column in (sums, sizes, dots, dots.T):
-            column[kept] += column[nearest[kept]]
-        left = np.delete(rows, nearest[kept])
-        sums, sizes, dots = sums[left], sizes[left], dots[left][:, left]
-    return sums
+def _fine_groups(embeddings: Array) -> Array:
+    """Each crop's group among `_FIRST_CUT`, by k-means from crops that lie far apart, so that no rare symbol is lost.
+
+    SciPy's clustering would do as well, but importing it takes longer than reading a photo.
+    """
+    seeds, likeness = [0], embeddings @ embeddings[0]
+    while len(seeds) < _FIRST_CUT and likeness.min() < _SURELY_SAME:
+        seeds.append(int(likeness.argmin()))
+        likeness = np.maximum(likeness, embeddings @ embeddings[seeds[-1]])
+    if len(seeds) == 1:
+        return np.zeros(len(embeddings), int)
+    labels = (embeddings @ embeddings[seeds].T).argmax(1).astype(np.int32)[:, None]
+    rounds = cv2.TERM_CRITERIA_MAX_ITER, 10, 0
+    return cv2.kmeans(np.float32(embeddings), len(seeds), labels, rounds, 1, cv2.KMEANS_USE_INITIAL_LABELS)[1][:, 0]
 
 
 def _first_groups(embeddings: Array) -> Array:
     """The sum of each group's embeddings."""
-    sums = _ward(
-        embeddings[np.linspace(0, len(embeddings) - 1, min(len(embeddings), _MOST_CROPS), dtype=int)], _FIRST_CUT
-    )
+    sums = _sums(embeddings, _fine_groups(embeddings))
     same = _SAME_SYMBOL if len(embeddings) < ALL_SYMBOLS_SHOW else _SURELY_SAME
     while len(sums) > 1:
         cosines = np.triu(unit(sums) @ unit(sums).T + 2, 1) - 2
-        if cosines.max() < same:
-            if len(sums) <= SYMBOLS:
-                break
+        sizes = np.linalg.norm(sums, axis=1)
+        # The mean of a stray or two is noisy, so less likeness is asked of it.
+        alike = cosines >= np.where(np.minimum(sizes[:, None], sizes) < _STRAYS, _SAME_SYMBOL, same)
+        if alike.any():
+            cosines = np.where(alike, cosines, -np.inf)
+        elif len(sums) <= SYMBOLS:
+            break
+        else:
             # Some two must join: take those that lose least, so that strays join a group before two symbols do.
-            sizes = np.linalg.norm(sums, axis=1)
             cosines = np.where(cosines > -2, (cosines - 1) / (1 / sizes[:, None] + 1 / sizes), -np.inf)
         kept, joined = np.unravel_index(cosines.argmax(), cosines.shape)
         sums[kept] += sums[joined]

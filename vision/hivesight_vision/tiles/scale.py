@@ -18,6 +18,7 @@ NO_BOARD = (
 _FIRST_DECODE = 1500  # long side; enough for a comb that fills much of the photo
 _COARSE_SCANS = (80, 160, 320)  # long sides that are always scanned
 FINEST_STEP = 1.4  # brings a slanted tile of radius 20 into the detector's range
+_LARGEST_SCAN = 2900  # long side: all of 12 megapixels, and a bound on what a larger photo of no game costs
 _BEST_RADIUS = 17
 _SCOUTING_PEAK, _MOST_SCOUTS = 0.3, 36  # a few clear tiles are enough to set the scale
 _LONE_PEAK, _LONE_CHANCE = 0.6, 0.9  # a tile with no neighbour to vouch for it must be this clear
@@ -58,13 +59,14 @@ def sharpened(photo: Photo, pyramid: Pyramid, scale: float) -> Pyramid:
 class Scan:
     pyramid: Pyramid
     step: float  # the photo's pixels to one of the detector's
-    group: Sightings  # the main group of printed tiles, which sets the scale
-    printed_share: float  # of the hexagons that the detector saw
+    places: Sightings  # all that the detector saw
+    scouts: Sightings  # the clearest of them, examined
+    group: Sightings  # the main group of printed tiles among those, which sets the scale
 
     @property
     def shows_tiles(self) -> bool:
         """Beyond doubt. The cells of a printed board are hexagons too, but few of them pass for tiles."""
-        return len(self.group) > FEW and self.printed_share > 0.5
+        return len(self.group) > FEW and 2 * len(printed(self.scouts)) > len(self.scouts)
 
 
 def _scan(pyramid: Pyramid, steps: list[float], watch: Stopwatch) -> Scan:
@@ -75,7 +77,7 @@ def _scan(pyramid: Pyramid, steps: list[float], watch: Stopwatch) -> Scan:
     shown = printed(scouts)
     group = main_group(shown.distinct(shown.peaks))
     watch.lap("examine")
-    return Scan(pyramid, steps[-1], group, len(shown) / max(len(scouts), 1))
+    return Scan(pyramid, steps[-1], places, scouts, group)
 
 
 @once_per_photo
@@ -88,8 +90,9 @@ def glance(photo: Photo, watch: Stopwatch) -> Scan:
 def find_scale(photo: Photo, watch: Stopwatch) -> Scan:
     """Scan from coarse to fine until tiles show. The group is empty if none does."""
     scan = glance(photo, watch)
-    while len(scan.group) <= FEW and scan.step > FINEST_STEP:
-        step = max(scan.step / 2, FINEST_STEP)
+    finest = max(FINEST_STEP, max(photo.size) / _LARGEST_SCAN)
+    while len(scan.group) <= FEW and scan.step > finest:
+        step = max(scan.step / 2, finest)
         finer = _scan(sharpened(photo, scan.pyramid, 2 / step), [step], watch)
         if scan.group:
             return finer if len(finer.group) > len(scan.group) else replace(scan, pyramid=finer.pyramid)

@@ -1,6 +1,6 @@
 """Places in a photo that may hold a tile, as columns with one row a place."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ NOTHING, HONEYCOMBS, FACE_DOWN, HIVE, OTHER = range(len(KINDS))
 TILE = 0.6  # the chance from which a place counts as a tile
 OVERLAP = 1.25  # tile radii between the centres of two that cannot both lie on the table
 # Closer than this, in tile radii, two outlines are one tile. A stack's top comes nearly this close to others.
-_SAME_TILE = 0.55
+SAME_TILE = 0.55
 
 
 def point(pixel: Array) -> Point:
@@ -35,10 +35,10 @@ class Sightings:
         return len(self.centres)
 
     def __getitem__(self, rows: Any) -> "Sightings":
-        return Sightings(*(getattr(self, column.name)[rows] for column in fields(self)))
+        return Sightings(*(column[rows] for column in vars(self).values()))
 
     def __add__(self, other: "Sightings") -> "Sightings":
-        return Sightings(*(np.concatenate([getattr(self, c.name), getattr(other, c.name)]) for c in fields(self)))
+        return Sightings(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
     @classmethod
     def unexamined(cls, centres: Array, shapes: Array, drops: Array, heights: Array, peaks: Array) -> "Sightings":
@@ -75,7 +75,7 @@ class Sightings:
         """Of outlines that show the same tile, only the one of most merit. Best first."""
         ranked = self[np.argsort(-merit, kind="stable")]
         keep, sizes = np.ones(len(ranked), bool), np.log(ranked.radii)
-        rows, twins = outline.within(ranked.centres, ranked.shapes, ranked.centres, _SAME_TILE)
+        rows, twins = outline.within(ranked.centres, ranked.shapes, ranked.centres, SAME_TILE)
         alike = (twins > rows) & (np.abs(sizes[twins] - sizes[rows]) < 0.5)
         for row, twin in zip(rows[alike].tolist(), twins[alike].tolist(), strict=True):
             keep[twin] &= not keep[row]

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from hivesight_rules.errors import NoBoardError
+from hivesight_vision.arrays import Array
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.photo.once import once_per_photo
@@ -15,19 +16,21 @@ from hivesight_vision.tiles.scale import (
     FEW,
     FINEST_STEP,
     NO_BOARD,
+    Scan,
     candidates,
     find_scale,
     main_group,
     printed,
     sharpened,
 )
-from hivesight_vision.tiles.sightings import FACE_DOWN, HIVE, KINDS, NOTHING, OVERLAP, TILE, Sightings
+from hivesight_vision.tiles.sightings import FACE_DOWN, HIVE, KINDS, NOTHING, OVERLAP, SAME_TILE, TILE, Sightings
 from hivesight_vision.tiles.sizes import same_size, with_companions
 
 _SHARP_RADIUS = 45  # below this many decoded pixels, a symbol gains from decoding more
 _BEST_RADII = (13, 21)  # two scans, since near tiles are larger than far ones and each scan misses others
 _CLEAR_PEAK, _CLEAR_BOARD = 0.6, 0.7  # the detector gives most real tiles over 0.8, and a football's patches less
 _BEYOND_DOUBT = 0.98
+_PLAIN_TILE, _PLAIN_PEAK = 0.97, 0.8  # what nearly every tile in clear view gets at its first look
 _NOTICED = 0.45
 _MAYBE = 0.25  # the chance from which a place is worth a doubt
 
@@ -52,9 +55,33 @@ def _like(pyramid: Pyramid, anchors: Sightings) -> Sightings:
     return places[same_size(places, anchors)]
 
 
+def _beyond_doubt(places: Sightings) -> Array:
+    """Where another look would change nothing."""
+    return (places.presence > _PLAIN_TILE) & (places.peaks > _PLAIN_PEAK) & (places.covered < 1 - _PLAIN_TILE)
+
+
+def _examined(pyramid: Pyramid, scan: Scan, watch: Stopwatch) -> Sightings:
+    """Every candidate of the size that `scan` found. If it saw them at a good size, it stands for one of two scans."""
+    radius = float(np.median(scan.group.radii))
+    smaller, larger = _BEST_RADII
+    stacking = scan.group.kinds.sum(0).argmax() == HIVE  # a scan that was good enough for tiles may miss their heights
+    if stacking or pyramid is not scan.pyramid or not smaller <= radius / scan.step <= larger:
+        places = _like(pyramid, scan.group)
+        watch.lap("detect")
+        return faces.examine(pyramid, places)
+    other = smaller if radius / scan.step > smaller * 1.15 else larger
+    places = scan.places + candidates(pyramid, [max(radius / other, FINEST_STEP / 2)])
+    places = places[same_size(places, scan.group)]
+    watch.lap("detect")
+    known = scan.scouts[_beyond_doubt(scan.scouts) & same_size(scan.scouts, scan.group)]
+    places = places.distinct(places.peaks)
+    return known + faces.examine(pyramid, places[~places.any_near(known.centres, SAME_TILE)])
+
+
 def _decide(pyramid: Pyramid, places: Sightings, board: Sightings, kind: int) -> Survey:
     """Which of the examined places hold tiles like those of `board`."""
-    places = faces.confirm(pyramid, places[places.kinds[:, NOTHING] < 1 - _MAYBE])
+    settled = _beyond_doubt(places) & (kind != HIVE)  # heights need the finer outline of a second look
+    places = places[settled] + faces.confirm(pyramid, places[~settled & (places.kinds[:, NOTHING] < 1 - _MAYBE)])
     places = as_game(places[same_size(places, with_companions(board, printed(places)))], kind, board)
     places = _without_overlaps(places, kind == HIVE)
     # A tile half hidden by a stack looks less like one, so there the detector's word counts for more.
@@ -74,9 +101,7 @@ def _find_tiles(photo: Photo, watch: Stopwatch) -> tuple[str, Survey] | None:
         return None
     pyramid = sharpened(photo, scan.pyramid, _SHARP_RADIUS / float(np.median(scan.group.radii)))
     watch.lap("decode")
-    places = _like(pyramid, scan.group)
-    watch.lap("detect")
-    places = faces.examine(pyramid, places)
+    places = _examined(pyramid, scan, watch)
     board = main_group(printed(places.distinct(places.peaks)))
     if len(board) < 2 or (len(board) < 2 * FEW and np.median(board.peaks) < _CLEAR_BOARD):
         return None

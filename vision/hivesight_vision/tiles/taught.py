@@ -61,7 +61,11 @@ class Taught:
         """(n, labels) nats to add to the classifier's own."""
         return self.likeness(kind, embeddings, labels) * _NATS_PER_COSINE
 
+    def labels(self, kind: str) -> list[str]:
+        return sorted(self._known[kind])
+
     def means(self, kind: str) -> Array:
+        """One for each of `labels`."""
         return unit(np.array([each.mean(0) for _, each in sorted(self._known[kind].items())]))
 
 

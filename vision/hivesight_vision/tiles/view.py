@@ -20,7 +20,7 @@ _BESIDE = 2.4  # tile radii between centres
 
 def _cut_off(tiles: Sightings, group: Group, pitch: float, size: tuple[int, int]) -> Iterator[int]:
     """Tiles that are not whole in the photo, or beside which too little shows to rule out another."""
-    reach = np.abs(tiles.shapes).sum(2) * (pitch + 1)
+    reach = np.linalg.norm(tiles.shapes, axis=2) * (pitch + 0.5)
     near_the_edge = ((tiles.centres < reach) | (tiles.centres > size - reach)).any(1)
     for tile in filter(near_the_edge.__getitem__, group.rows):
         free = list(group.free_sides(tile).values())

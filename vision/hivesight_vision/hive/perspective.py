@@ -1,0 +1,80 @@
+"""What the camera says about heights: a raised top is larger than a flat one, and lies off its cell.
+
+Each tile is compared with what the flat tiles around it predict, and the noise is measured on them, so that a neatly
+laid hive shows even a stack seen from straight above. Functions give (n, heights) log likelihoods.
+"""
+
+import cv2
+import numpy as np
+
+from hivesight_rules import hexgrid
+from hivesight_vision.arrays import Array
+from hivesight_vision.tiles.lattice import Group
+from hivesight_vision.tiles.sightings import Sightings
+
+_FEWEST_FLAT = 4
+_TAILS = 8  # degrees of freedom: now and then an outline is off by far more than usual
+_PRIOR_TILES = 4  # how many tiles the usual noise counts for, beside those measured
+_SIZE_NOISE, _PLACE_NOISE = 0.008, 0.018  # as a share of the radius
+_RISE = 0.58  # a piece's thickness over the focal length, in tile radii over the photo's long side
+_RISE_NOISE = 0.3  # as a share of it, since sets and lenses differ
+_PERCH_NOISE, _DROP_NOISE = 0.055, 0.1  # how far off a top piece is laid, in radii; and a drop's error, as a share
+
+
+def _predictions(kernel: Array, values: Array, known: Array) -> tuple[Array, Array]:
+    """Each row's (n, k) values less what the `known` others predict, and its variance in units of the noise."""
+    inverse = np.linalg.inv(kernel[np.ix_(known, known)] + np.eye(known.sum()))
+    weights = kernel[:, known] @ inverse
+    misses, variances = values - weights @ values[known], 1 + kernel.diagonal() - (weights * kernel[:, known]).sum(1)
+    variances[known] = 1 / inverse.diagonal()  # leaving each out
+    misses[known] = inverse @ values[known] * variances[known, None]
+    return misses, variances
+
+
+def _noise(misses: Array, variances: Array, known: Array, usual: float) -> Array:
+    """The variance of each row's miss, going by the known rows other than itself."""
+    squares = np.where(known, (misses**2).mean(1) / variances, 0)
+    return variances * (squares.sum() - squares + _PRIOR_TILES * usual**2) / (known.sum() - known + _PRIOR_TILES)
+
+
+def _student(squares: Array, variances: Array, dimensions: int) -> Array:
+    return -dimensions / 2 * np.log(variances) - (_TAILS + dimensions) / 2 * np.log1p(squares / variances / _TAILS)
+
+
+def by_size(tiles: Sightings, white: Array, flat: Array, lifts: Array, long_side: int) -> Array:
+    """`lifts` are the heights to weigh, less 1. The two colours' outlines come out a little apart in size."""
+    if flat.sum() < _FEWEST_FLAT:
+        return np.zeros((len(tiles), len(lifts)))
+    unit = np.median(tiles.radii[flat])
+    # In perspective, this power of the radius changes linearly across a photo.
+    sizes = (tiles.radii / unit) ** (2 / 3)
+    terms = np.column_stack([np.full(len(tiles), 30), (tiles.centres - tiles.centres.mean(0)) / unit * 2, white])
+    misses, variances = _predictions(terms @ terms.T, 1.5 * (sizes[:, None] - 1), flat)
+    misses /= sizes[:, None]
+    longest, shortest = np.linalg.svd(tiles.shapes, compute_uv=False).T
+    rises = np.outer(_RISE * tiles.radii / long_side * longest / shortest, lifts)
+    variances = _noise(misses, variances, flat, _SIZE_NOISE)[:, None] + (_RISE_NOISE * rises) ** 2
+    return _student((misses - rises) ** 2, variances, 1)
+
+
+def by_place(tiles: Sightings, hive: Group, flat: Array, lifts: Array) -> Array:
+    """Only the tiles of `hive` have cells to lie off."""
+    support, rows = np.zeros((len(tiles), len(lifts))), hive.rows
+    board, known = tiles[rows], flat[rows]
+    cells = np.array([hexgrid.position(cell) for cell in hive.cells.values()])
+    cells -= cells.mean(0)
+    if known.sum() <= _FEWEST_FLAT or np.linalg.eigvalsh(np.cov(cells[known].T))[0] < 0.1:
+        return support
+    to_table = cv2.findHomography(board.centres[known], cells[known])[0]
+    if to_table is None:
+        return support
+    tops, feet = cv2.perspectiveTransform(np.array([board.centres, board.centres + board.drops]), to_table) * 3**0.5
+    # What the homography may have got wrong, and the way that a loosely laid arm of the hive drifts.
+    terms = np.column_stack([np.full(len(rows), 10), 3 * cells, 0.2 * cells[:, [0, 0, 1]] * cells[:, [0, 1, 1]]])
+    kernel = terms @ terms.T + np.exp(-((cells[:, None] - cells) ** 2).sum(2) / 4)
+    misses, variances = _predictions(kernel, tops - cells * 3**0.5, known)
+    drops = (feet - tops)[:, None] * lifts[:, None]
+    perched = _PERCH_NOISE**2 * lifts + _DROP_NOISE**2 * (drops**2).sum(2)
+    variances = _noise(misses, variances, known, _PLACE_NOISE)[:, None] + perched
+    support[rows] = _student(((misses[:, None] + drops) ** 2).sum(2), variances, 2)
+    return support

@@ -1,0 +1,31 @@
+"""What the box says about heights: the pieces that are nowhere in view lie under others."""
+
+from collections import Counter
+from functools import reduce
+
+import numpy as np
+
+from hivesight_rules.hive.pieces import CLIMBERS, COLOURS, IN_BOX, insects_in
+from hivesight_vision.arrays import Array
+from hivesight_vision.chances import softmax
+
+# The chance that every piece of the box is in the photo, with and without both reserves wholly in view.
+_ALL_SHOW, _ALL_SHOW_ANYWAY = 0.9, 0.2
+_MORE_THAN_A_BOX = 0.002  # for each larger count: a staged table, or an expansion that lies all buried
+_NO_CLIMBER_LEFT = 3  # nats against each piece in the middle of a stack, past the climbers that are not in view
+
+
+def by_count(support: Array, pieces: list[str], in_hive: Array, reserves_show: bool) -> Array:
+    """Nats to add to `support`, (n, heights) log chances, for how each height makes the table add up to one box."""
+    insects = insects_in("".join(piece[1] for piece in pieces))
+    box = Counter({colour + insect: IN_BOX[insect] for colour in COLOURS for insect in insects})
+    lifts = np.arange(support.shape[1])
+    buried = np.arange(len(pieces) * lifts[-1] + 1)
+    missing, all_show = box.total() - len(pieces), _ALL_SHOW if reserves_show else _ALL_SHOW_ANYWAY
+    prior = np.select([buried < missing, buried == missing], [(1 - all_show) / 10, all_show], _MORE_THAN_A_BOX)
+    chances, nats = softmax(support), np.zeros_like(support)
+    for row in range(len(pieces)):
+        others = reduce(np.convolve, np.delete(chances, row, axis=0), np.ones(1))
+        nats[row] = np.log([prior[lift : lift + len(others)] @ others for lift in lifts])
+    climbers = sum(count for kind, count in (box - Counter(pieces)).items() if kind[1] in CLIMBERS)
+    return nats - np.outer(in_hive, (lifts - 1 - climbers).clip(0)) * _NO_CLIMBER_LEFT
