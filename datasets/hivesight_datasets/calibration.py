@@ -29,7 +29,7 @@ from hivesight_vision.photo.crops import edge_frames
 from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.readers import TileReader, reader_of
 from hivesight_vision.stopwatch import Stopwatch
-from hivesight_vision.tiles.survey import survey
+from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.taught import UNTAUGHT
 
 TRIALS = {"honeycombs": honeycombs_trial, "hive": hive_trial}
@@ -77,7 +77,7 @@ def trial(path: Path) -> Trial:
     reader = reader_of(game := GAMES[truth["game"]])
     assert isinstance(reader, TileReader)
     try:
-        table, checks = reader.inspect(survey(photo, game.name, watch), UNTAUGHT, watch)
+        table, checks = reader.inspect(find_tiles(photo, game.name, watch), UNTAUGHT, watch)
     except NoBoardError as error:
         return Trial(game.name, False, [error.code], [], [])
     reading = game.reading(table, Options.parse(truth.get("mode"), truth.get("players"), None, None), None, photo.size)

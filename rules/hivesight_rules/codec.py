@@ -115,7 +115,7 @@ def _doubt(value: object) -> Doubt:
     return Doubt(str(fields.get("code", "other")), centre, str(fields.get("message", "")))
 
 
-def _table(game: Game, fields: dict[str, Any]) -> Tabletop[Tile]:
+def _tabletop(game: Game, fields: dict[str, Any]) -> Tabletop[Tile]:
     boards = [_list(_object(board, "A board"), "tiles") for board in _list(fields, "boards") or [fields]]
     loose = _list(fields, "loose")
     if (count := sum(map(len, boards)) + len(loose)) > MAX_TILES:
@@ -178,7 +178,7 @@ def judge_again(document: object, **overrides: object) -> Reading:
     if "game" not in fields:
         raise BadRequestError('The reading must name its game, as in "game": "honeycombs".')
     game = game_named(fields["game"])
-    options, table = _options(game, fields), _table(game, fields)
+    options, table = _options(game, fields), _tabletop(game, fields)
     if game.has_modes and _first_ruled(own | {"rulings": fields["rulings"]} if "rulings" in fields else own):
         options = options.as_first_ruled(len(table.boards))
     size = _whole_pair(fields["size"], "'size'") if "size" in fields else None

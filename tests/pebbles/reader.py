@@ -5,7 +5,7 @@ from hivesight_vision.photo.outline import CORNERS
 from pebbles.rulebook import HOLLOWS, Hollow
 
 
-def read_table(photo, options, taught, watch):
+def read_tabletop(photo, options, taught, watch):
     rgb, (width, height) = photo.pixels(max(photo.size)), photo.size
     centres = [((at + 1) * width // (HOLLOWS + 1), height // 2) for at in range(HOLLOWS)]
     row = tuple(

@@ -12,8 +12,8 @@ from hivesight_rules import hexgrid
 from hivesight_rules.codec import judge_again
 from hivesight_vision.chances import softmax
 from hivesight_vision.hive import reserves, stacks
+from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.lattice import Group
-from hivesight_vision.tiles.sightings import Sightings
 
 THICKNESS = 0.6
 BASE = [piece for piece in PIECES if piece[1] not in "MLP"]
@@ -31,7 +31,7 @@ def seen(heights, tilt):
     centres, shapes = map(np.array, zip(*tops, strict=True))
     drops, count = np.array([centre for centre, _ in feet]) - centres, len(heights)
     shapes *= rng.normal(1, 0.006, (count, 1, 1))
-    return Sightings.unexamined(centres, shapes, drops, np.zeros((count, 3)), np.ones(count))
+    return Detections.unexamined(centres, shapes, drops, np.zeros((count, 3)), np.ones(count))
 
 
 @pytest.mark.parametrize("tilt", [0, 10, 35])

@@ -22,7 +22,7 @@ _MIRAGE = 8  # so few unclear tiles may be cells of another game's printed board
 
 
 def _read_as(game: Game, photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Reading:
-    reading = game.reading(reader_of(game).read_table(photo, options, taught, watch), options, None, photo.size)
+    reading = game.reading(reader_of(game).read_tabletop(photo, options, taught, watch), options, None, photo.size)
     watch.lap("judge")
     return reading
 

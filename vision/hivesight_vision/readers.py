@@ -12,8 +12,8 @@ from hivesight_vision.certainty import Checks
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
-from hivesight_vision.tiles.gaps import Survey
-from hivesight_vision.tiles.sightings import Sightings
+from hivesight_vision.tiles.detections import Detections
+from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.taught import Example, Taught
 
 if TYPE_CHECKING:
@@ -23,19 +23,19 @@ if TYPE_CHECKING:
 class Reader(Protocol):
     """The module `reader` in a game's folder."""
 
-    def read_table(self, photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[Any]: ...
+    def read_tabletop(self, photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[Any]: ...
 
 
 @runtime_checkable
 class TileReader(Reader, Protocol):
     """The reader of a game of loose tiles, which can also learn a set and read a tile that a user points at."""
 
-    def inspect(self, found: Survey, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[Any], list[Checks]]:
+    def inspect(self, found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[Any], list[Checks]]:
         """The table, and the margins behind its labels, which `sure` is fitted on."""
 
     def examples(self, pyramid: Pyramid, tiles: Sequence[Any]) -> list[Example]: ...
 
-    def read_tile(self, pyramid: Pyramid, place: Sightings, taught: Taught) -> tuple[dict[str, object], list[Doubt]]:
+    def read_tile(self, pyramid: Pyramid, place: Detections, taught: Taught) -> tuple[dict[str, object], list[Doubt]]:
         """A doubt's code is the name of the field that it is about."""
 
 

@@ -7,8 +7,8 @@ from hivesight_rules.game import Game
 from hivesight_rules.games import GAMES
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
+from hivesight_vision.tiles.finding import tile_game
 from hivesight_vision.tiles.scale import glance
-from hivesight_vision.tiles.survey import tile_game
 
 
 def _answers(photo: Photo, edition: Edition, watch: Stopwatch, thorough: bool) -> Iterator[str | None]:

@@ -15,7 +15,7 @@ from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import FACE
 from hivesight_vision.tiles import detect
-from hivesight_vision.tiles.sightings import KINDS
+from hivesight_vision.tiles.detections import KINDS
 
 
 class FaceNetwork(nn.Module):

@@ -72,7 +72,7 @@ def _strokes(ink: Ink, dark_paper: bool) -> tuple[Pens | None, _Marks]:
     return pens, strokes
 
 
-def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[BeeRushTile]:
+def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[BeeRushTile]:
     grid = find_grid(photo, "beerush", options.edition, watch)
     edges = edges_of(grid.cells)
     paper = Paper(grid, edges)

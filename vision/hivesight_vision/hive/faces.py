@@ -10,15 +10,15 @@ from hivesight_vision.hive.reader import in_play
 from hivesight_vision.hive.stacks import find_heights, with_smooth_drops
 from hivesight_vision.photo import outline
 from hivesight_vision.tiles import lattice
-from hivesight_vision.tiles.gaps import Survey
-from hivesight_vision.tiles.sightings import Sightings
+from hivesight_vision.tiles.detections import Detections
+from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.taught import Taught
 
 
 @dataclass(frozen=True)
 class PieceFaces:
-    found: Survey
-    tiles: Sightings  # the survey's, with its suspects
+    found: FoundTiles
+    tiles: Detections  # the survey's, with its suspects
     looks: Array  # (n, kinds) log chances
     embeddings: Array
     heights: Array
@@ -29,7 +29,7 @@ class PieceFaces:
         return [kinds[kind] for kind in self.looks.argmax(1)]
 
     @property
-    def stacked(self) -> Sightings:
+    def stacked(self) -> Detections:
         """The tiles, each at the height that fits it best."""
         return replace(self.tiles, heights=np.eye(self.heights.max())[self.heights - 1])
 
@@ -41,7 +41,7 @@ class PieceFaces:
         return max(mixed, key=lambda group: in_play(group, names), default=None)
 
 
-def read_faces(found: Survey, taught: Taught) -> PieceFaces:
+def read_faces(found: FoundTiles, taught: Taught) -> PieceFaces:
     tiles = with_smooth_drops(found.tiles + found.suspects)
     looks, embeddings = pieces.look_at(found.pyramid, tiles, taught, outline.TURNS[::2])
     return PieceFaces(found, tiles, looks, embeddings, find_heights(tiles, pieces.climbing(looks))[0])

@@ -9,8 +9,8 @@ import numpy as np
 
 from hivesight_rules import hexgrid
 from hivesight_vision.arrays import Array
+from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.lattice import Group
-from hivesight_vision.tiles.sightings import Sightings
 
 _FEWEST_FLAT = 4
 _TAILS = 8  # degrees of freedom: now and then an outline is off by far more than usual
@@ -41,7 +41,7 @@ def _student(squares: Array, variances: Array, dimensions: int) -> Array:
     return -dimensions / 2 * np.log(variances) - (_TAILS + dimensions) / 2 * np.log1p(squares / variances / _TAILS)
 
 
-def by_size(tiles: Sightings, white: Array, flat: Array, lifts: Array, long_side: int) -> Array:
+def by_size(tiles: Detections, white: Array, flat: Array, lifts: Array, long_side: int) -> Array:
     """`lifts` are the heights to weigh, less 1. The two colours' outlines come out a little apart in size."""
     if flat.sum() < _FEWEST_FLAT:
         return np.zeros((len(tiles), len(lifts)))
@@ -57,7 +57,7 @@ def by_size(tiles: Sightings, white: Array, flat: Array, lifts: Array, long_side
     return _student((misses - rises) ** 2, variances, 1)
 
 
-def by_place(tiles: Sightings, hive: Group, flat: Array, lifts: Array) -> Array:
+def by_place(tiles: Detections, hive: Group, flat: Array, lifts: Array) -> Array:
     """Only the tiles of `hive` have cells to lie off."""
     support, rows = np.zeros((len(tiles), len(lifts))), hive.rows
     board, known = tiles[rows], flat[rows]

@@ -13,8 +13,8 @@ from hivesight_vision.hive.stacks import RARELY_ON_TOP
 from hivesight_vision.photo.crops import PIECE, Pyramid
 from hivesight_vision.photo.outline import SIDES, TURNS
 from hivesight_vision.tiles.box import fill_box
+from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.grouping import unit
-from hivesight_vision.tiles.sightings import Sightings
 from hivesight_vision.tiles.taught import Taught
 
 # Nats against a piece beyond what the box holds. A clear look is worth more, so a staged table stays as seen.
@@ -39,7 +39,7 @@ class Pieces:
 
 
 @dataclass(frozen=True)
-class Looks:
+class PieceScores:
     """What the model made of each tile, before any learned set has its say."""
 
     colours: Array  # (n, 2) log chances
@@ -59,7 +59,7 @@ def within_the_box(looks: Array, kinds: list[str]) -> tuple[Array, Array]:
     return fill_box(looks, [IN_BOX[kind[1]] for kind in kinds], _BEYOND_THE_BOX)
 
 
-def _like_the_whites(crops: Array, tiles: Sightings, whiteness: Array) -> Array:
+def _like_the_whites(crops: Array, tiles: Detections, whiteness: Array) -> Array:
     """Nats for each tile being white, by how its plastic compares with the clearly white tiles nearby.
 
     In glare a black tile can look as pale as a white one in shade, but seldom as pale and warm as its neighbours.
@@ -72,7 +72,7 @@ def _like_the_whites(crops: Array, tiles: Sightings, whiteness: Array) -> Array:
     return (2 - 12 * unlike).clip(-2, 1.5) * weights.any(1)
 
 
-def look(pyramid: Pyramid, tiles: Sightings, turns: Array = TURNS) -> Looks:
+def look(pyramid: Pyramid, tiles: Detections, turns: Array = TURNS) -> PieceScores:
     """From one look for each of `turns`."""
     model = load("pieces")
     crops = [pyramid.cut(tiles.centres, tiles.shapes @ turn, PIECE) for turn in turns]
@@ -81,16 +81,16 @@ def look(pyramid: Pyramid, tiles: Sightings, turns: Array = TURNS) -> Looks:
     white = model.labels["colour"].index("w")
     seen["colour"][:, white] += _like_the_whites(crops[0], tiles, 2 * seen["colour"][:, white] - seen["colour"].sum(1))
     insects = seen["insect"][:, seen["edition"].mean(0).argmax()]
-    return Looks(log_softmax(seen["colour"]), insects, unit(seen["embedding"]))
+    return PieceScores(log_softmax(seen["colour"]), insects, unit(seen["embedding"]))
 
 
-def look_at(pyramid: Pyramid, tiles: Sightings, taught: Taught, turns: Array = TURNS) -> tuple[Array, Array]:
+def look_at(pyramid: Pyramid, tiles: Detections, taught: Taught, turns: Array = TURNS) -> tuple[Array, Array]:
     """Each tile's log chance of each of `kinds()`, and its embedding."""
     looks = look(pyramid, tiles, turns)
     return looks.of_kinds(taught), looks.embeddings
 
 
-def by_shape(pyramid: Pyramid, tiles: Sightings) -> Array:
+def by_shape(pyramid: Pyramid, tiles: Detections) -> Array:
     """(n, 8) scores for the insects with their paint redrawn as black on white, so that its colour cannot mislead."""
     model, scores = load("pieces"), []
     for turn in TURNS[::2]:
@@ -138,7 +138,7 @@ def _unlike_its_twins(embeddings: Array, names: list[str]) -> Array:
     return np.maximum(short, np.where(insects[:, None] != insects, cosines, 0).max(1) - _STRANGERS).clip(0)
 
 
-def name_pieces(tiles: Sightings, looks: Looks, shapes: Array, taught: Taught, stacked: Array) -> Pieces:
+def name_pieces(tiles: Detections, looks: PieceScores, shapes: Array, taught: Taught, stacked: Array) -> Pieces:
     """`shapes` are from `by_shape`, and `stacked` is the chance that each tile tops a stack of the hive."""
     names, plain = kinds(), looks.of_kinds(taught)
     by_looks = compared(plain, looks.embeddings)

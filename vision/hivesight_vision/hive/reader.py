@@ -19,10 +19,10 @@ from hivesight_vision.photo.crops import PIECE, Pyramid
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import lattice
-from hivesight_vision.tiles.gaps import Survey
+from hivesight_vision.tiles.detections import TILE, Detections, point
+from hivesight_vision.tiles.finding import find_tiles
+from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
-from hivesight_vision.tiles.sightings import TILE, Sightings, point
-from hivesight_vision.tiles.survey import survey
 from hivesight_vision.tiles.taught import UNTAUGHT, Example, Taught, outlines
 from hivesight_vision.tiles.view import CERTAIN_TILE, view_doubts
 
@@ -31,11 +31,11 @@ _SUREST_HEIGHT = 12  # nats
 _BEHIND = 0.6  # tile radii: a cell this near to a stack's body in the photo is mostly hidden by it
 
 
-def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HiveTile]:
-    return inspect(survey(photo, "hive", watch), taught, watch)[0]
+def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HiveTile]:
+    return inspect(find_tiles(photo, "hive", watch), taught, watch)[0]
 
 
-def _groups(tiles: Sightings, heights: Array, kinds: list[str]) -> tuple[list[Group], Contacts]:
+def _groups(tiles: Detections, heights: Array, kinds: list[str]) -> tuple[list[Group], Contacts]:
     """The hive comes first."""
     ground = tiles.grounded(heights)
     contacts = lattice.find_contacts(ground, tiles.shapes)
@@ -46,13 +46,13 @@ def _groups(tiles: Sightings, heights: Array, kinds: list[str]) -> tuple[list[Gr
     return [lattice.tidied(first, ground, tiles.shapes), *others], contacts
 
 
-def _reserves_show(found: Survey, tiles: Sightings, kinds: list[str], in_hive: Array) -> bool:
+def _reserves_show(found: FoundTiles, tiles: Detections, kinds: list[str], in_hive: Array) -> bool:
     """Whether pieces of both colours lie beside the hive, with none at the photo's edge to hint at more."""
     roomy = outline.in_frame(tiles.centres, tiles.shapes * 1.5, found.pyramid.size) == 1
     return len({kind[0] for kind in np.compress(~in_hive, kinds)}) == 2 and roomy.all() and not found.suspects
 
 
-def inspect(found: Survey, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[HiveTile], list[Checks]]:
+def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[HiveTile], list[Checks]]:
     tiles = stacks.with_smooth_drops(found.tiles)
     looks, shapes = pieces.look(found.pyramid, tiles), pieces.by_shape(found.pyramid, tiles)
     watch.lap("label")
@@ -101,11 +101,11 @@ def inspect(found: Survey, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[H
     return Tabletop((tuple(map(tile, hive.rows)),), beside, tuple(doubts)), checks
 
 
-def _hard_to_read(tiles: Sightings, row: int, kind: str) -> Doubt:
+def _hard_to_read(tiles: Detections, row: int, kind: str) -> Doubt:
     return tiles.doubt(row, "piece", f"This piece is hard to read. It was taken for the {describe(kind)}.")
 
 
-def _label_doubts(tiles: Sightings, hive: Group, named: Pieces, stood: Checks) -> Iterator[Doubt]:
+def _label_doubts(tiles: Detections, hive: Group, named: Pieces, stood: Checks) -> Iterator[Doubt]:
     kinds, doubtful, unclear = named.checks.labels, named.doubtful, stood.unclear()
     seen = Counter(np.compress(~doubtful & (tiles.presence > CERTAIN_TILE), kinds))
     for row in hive.rows:
@@ -119,7 +119,7 @@ def _label_doubts(tiles: Sightings, hive: Group, named: Pieces, stood: Checks) -
             yield tiles.doubt(row, "height", message)
 
 
-def _set_doubts(tiles: Sightings, hive: Group, taught: Pieces, untaught: Pieces) -> Iterator[Doubt]:
+def _set_doubts(tiles: Detections, hive: Group, taught: Pieces, untaught: Pieces) -> Iterator[Doubt]:
     """Once for each kind that the set renames, since one wrong lesson renames all of a kind."""
     clear = ~untaught.doubtful
     renamed = {(untaught.checks.labels[row][1], taught.checks.labels[row][1]): row for row in hive.rows if clear[row]}
@@ -134,7 +134,7 @@ def examples(pyramid: Pyramid, tiles: Sequence[HiveTile]) -> list[Example]:
     return [Example("piece", tile.piece[1], crop) for tile, crop in zip(tiles, crops, strict=True) if tile.piece]
 
 
-def read_tile(pyramid: Pyramid, place: Sightings, taught: Taught) -> tuple[dict[str, object], list[Doubt]]:
+def read_tile(pyramid: Pyramid, place: Detections, taught: Taught) -> tuple[dict[str, object], list[Doubt]]:
     """The game's fields for one tile that a user points at, and the doubts about them."""
     named = pieces.name_pieces(place, pieces.look(pyramid, place), pieces.by_shape(pyramid, place), taught, np.zeros(1))
     (kind,) = named.checks.labels
@@ -149,7 +149,7 @@ def in_play(group: Group, kinds: list[str]) -> float:
     return 3 * min(whites, len(group) - whites) + queens + 0.2 * len(group)
 
 
-def _which_hive(tiles: Sightings, groups: list[Group], kinds: list[str]) -> Iterator[Doubt]:
+def _which_hive(tiles: Detections, groups: list[Group], kinds: list[str]) -> Iterator[Doubt]:
     def mixed(group: Group) -> bool:
         return len({kinds[row][0] for row in group.rows}) == 2
 
@@ -161,7 +161,7 @@ def _which_hive(tiles: Sightings, groups: list[Group], kinds: list[str]) -> Iter
             yield tiles.doubt(group.rows[0], "which-hive", message)
 
 
-def _hidden_cells(tiles: Sightings, hive: Group, heights: Array, pitch: float) -> Iterator[Doubt]:
+def _hidden_cells(tiles: Detections, hive: Group, heights: Array, pitch: float) -> Iterator[Doubt]:
     """Empty cells beside the hive where a tile would be hidden behind a stack."""
     beside = outline.to_photo(tiles.grounded(heights), tiles.shapes, outline.SIDES * pitch)
     empty = {cell: beside[row, side] for row in hive.rows for cell, side in hive.free_sides(row).items()}

@@ -8,8 +8,8 @@ from hivesight_vision.arrays import Array
 from hivesight_vision.chances import log_softmax, softmax
 from hivesight_vision.hive import perspective
 from hivesight_vision.tiles import lattice
+from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.lattice import Group
-from hivesight_vision.tiles.sightings import Sightings
 
 LIFTS = np.arange(5)  # the heights that are weighed, less 1
 _SUREST_LOOK = 9  # nats
@@ -22,7 +22,7 @@ RARELY_ON_TOP = 2.5  # nats against a stack topped by a piece that cannot climb;
 _OFTEN_ON_TOP, _NEVER_ON_TOP = 1.2, 5  # nats for a climber on top in the hive itself, and against any other piece
 
 
-def with_smooth_drops(tiles: Sightings) -> Sightings:
+def with_smooth_drops(tiles: Detections) -> Detections:
     """All tiles are equally thick, so each one's drop is best known from those around it."""
     distances = np.linalg.norm(tiles.centres[:, None] - tiles.centres, axis=2) / tiles.radii[:, None]
     weights = softmax(-((distances / 3) ** 2) / 2) * (tiles.peaks + 0.01)
@@ -30,7 +30,7 @@ def with_smooth_drops(tiles: Sightings) -> Sightings:
     return replace(tiles, drops=per_radius * tiles.radii[:, None])
 
 
-def _fits(tiles: Sightings, heights: Array, row: int, others: Array, pitch: float) -> Array:
+def _fits(tiles: Detections, heights: Array, row: int, others: Array, pitch: float) -> Array:
     """At each height, nats for the neighbours that a tile fits, and against those that it would run into."""
     centres = np.vstack([tiles.centres[row] + LIFTS[:, None] * tiles.drops[row], tiles.grounded(heights)[others]])
     shapes = tiles.shapes[[row] * len(LIFTS) + others.tolist()]
@@ -42,7 +42,7 @@ def _fits(tiles: Sightings, heights: Array, row: int, others: Array, pitch: floa
     return (fits - overlaps) / (2 * _SLACK**2)
 
 
-def _by_looks(tiles: Sightings) -> Array:
+def _by_looks(tiles: Detections) -> Array:
     """(n, heights) log chances. The models tell no more than three apart."""
     return (log_softmax(tiles.heights)[:, LIFTS.clip(max=2)] - (LIFTS - 2).clip(0) * 2).clip(-_SUREST_LOOK)
 
@@ -53,7 +53,7 @@ def by_piece(climbs: Array, in_hive: Array | bool = False) -> Array:
     return np.outer(np.log(climbs * np.exp(able) + (1 - climbs) * np.exp(unable)), LIFTS > 0)
 
 
-def _by_neighbours(tiles: Sightings, looks: Array) -> tuple[Array, Array]:
+def _by_neighbours(tiles: Detections, looks: Array) -> tuple[Array, Array]:
     """The heights that fit the lattice best, and (n, heights) nats for each tile's fit with the others at theirs."""
     heights, fits = looks.argmax(1) + 1, np.zeros_like(looks)
     pitch = lattice.find_contacts(tiles.grounded(heights), tiles.shapes).pitch
@@ -64,12 +64,12 @@ def _by_neighbours(tiles: Sightings, looks: Array) -> tuple[Array, Array]:
     return heights, fits
 
 
-def find_heights(tiles: Sightings, climbs: Array) -> tuple[Array, Array]:
+def find_heights(tiles: Detections, climbs: Array) -> tuple[Array, Array]:
     """Each tile's height from 1 up, well enough to give it a cell, and (n, heights) nats for how it fits there."""
     return _by_neighbours(tiles, _by_looks(tiles) + by_piece(climbs))
 
 
-def weigh_heights(tiles: Sightings, fits: Array, hive: Group, white: Array, flat: Array, long_side: int) -> Array:
+def weigh_heights(tiles: Detections, fits: Array, hive: Group, white: Array, flat: Array, long_side: int) -> Array:
     """(n, heights) log chances, whatever the pieces are. `flat` says which tiles surely are, to compare with."""
     placed = perspective.by_place(tiles, hive, flat, LIFTS)
     sized = perspective.by_size(tiles, white, flat, LIFTS, long_side)

@@ -15,7 +15,7 @@ from hivesight_vision.hive.opening import first_piece, opening, start_entry
 from hivesight_vision.hive.roster import Roster
 from hivesight_vision.hive.weighing import WRONG, Cells, Scales, amends, reverses
 from hivesight_vision.photo import outline
-from hivesight_vision.tiles.sightings import HIVE, Sightings
+from hivesight_vision.tiles.detections import HIVE, Detections
 from hivesight_vision.tiles.taught import Taught
 from hivesight_vision.video.layout import Layout, Located, as_first_seen
 from hivesight_vision.video.look import Look
@@ -206,7 +206,7 @@ def _entries(steps: tuple[Step, ...], state: State, doubt: str | None) -> list[E
     return entries
 
 
-def _behind_stacks(located: Located, tiles: Sightings) -> set[Cell]:
+def _behind_stacks(located: Located, tiles: Detections) -> set[Cell]:
     """The cells that the top of another cell's piece overlaps in the picture."""
     cells, tops = list(located.ground), {cell: tiles.centres[row] for cell, row in located.rows.items()}
     shapes = tiles.shapes[list(located.rows.values())]

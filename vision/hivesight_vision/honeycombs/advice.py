@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from hivesight_vision.photo.crops import Pyramid, Window
-from hivesight_vision.tiles.sightings import Sightings
+from hivesight_vision.tiles.detections import Detections
 
 # What the manual recommends.
 MOST_TILT, LEAST_RADIUS = 45, 30
@@ -13,13 +13,13 @@ _MIDDLE = Window(16, 1.5)
 _WASHED_OUT, _SHADED = 0.6, 0.6  # a tile's contrast, and its brightness, as a share of the better tiles'
 
 
-def tilt(tiles: Sightings) -> float:
+def tilt(tiles: Detections) -> float:
     """In degrees from straight above, for the usual tile."""
     longest, shortest = np.linalg.svd(tiles.shapes, compute_uv=False).T
     return math.degrees(math.acos(np.median(shortest / longest)))
 
 
-def advice(pyramid: Pyramid, tiles: Sightings) -> str:
+def advice(pyramid: Pyramid, tiles: Detections) -> str:
     darkest, lightest = np.percentile(pyramid.cut(tiles.centres, tiles.shapes, _MIDDLE).mean(3), [3, 85], axis=(1, 2))
     contrast = 1 - darkest / lightest.clip(1)
     faults = {

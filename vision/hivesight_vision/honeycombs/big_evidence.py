@@ -14,9 +14,9 @@ from hivesight_vision.chances import softmax
 from hivesight_vision.honeycombs.powers import read_powers
 from hivesight_vision.honeycombs.symbols import sort_symbols
 from hivesight_vision.photo.crops import SYMBOL, edge_frames
-from hivesight_vision.tiles.gaps import Survey
+from hivesight_vision.tiles.detections import HONEYCOMBS, Detections
+from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.grouping import unit
-from hivesight_vision.tiles.sightings import HONEYCOMBS, Sightings
 from hivesight_vision.tiles.taught import Taught
 from hivesight_vision.tiles.view import COVERED
 from hivesight_vision.video.layout import Located
@@ -33,9 +33,9 @@ _POOR_LOOK = 0.15  # what a poor look weighs beside a good one
 class TileFaces:
     """The face-up tiles of one look, and what the model makes of their sides."""
 
-    found: Survey
+    found: FoundTiles
     rows: Array  # of each among the survey's tiles
-    tiles: Sightings
+    tiles: Detections
     fresh: Array  # whether each was read from this look
     embeddings: Array  # (n, 6, width)
     logits: Array  # (n, 6, names)

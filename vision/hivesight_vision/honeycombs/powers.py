@@ -11,8 +11,8 @@ from hivesight_vision.chances import lead, log_softmax, softmax
 from hivesight_vision.photo.crops import SYMBOL, Pyramid
 from hivesight_vision.photo.outline import TURNS
 from hivesight_vision.tiles.box import fill_box
+from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.grouping import unit
-from hivesight_vision.tiles.sightings import Sightings
 from hivesight_vision.tiles.taught import UNTAUGHT, Taught
 
 _PLAINLY_BARE = 0.95
@@ -32,7 +32,7 @@ class Powers:
         return self.checks.unclear() | self.contested
 
 
-def _look(pyramid: Pyramid, tiles: Sightings) -> tuple[Array, Array]:
+def _look(pyramid: Pyramid, tiles: Detections) -> tuple[Array, Array]:
     """Each centre's scores and embedding. Those that may bear something get two more looks."""
     model = load("symbols")
     seen = pyramid.show(model, tiles.centres, tiles.shapes, SYMBOL)
@@ -43,7 +43,7 @@ def _look(pyramid: Pyramid, tiles: Sightings) -> tuple[Array, Array]:
     return seen["power"], unit(seen["embedding"])
 
 
-def read_powers(pyramid: Pyramid, tiles: Sightings, taught: Taught | None) -> dict[str, Array]:
+def read_powers(pyramid: Pyramid, tiles: Detections, taught: Taught | None) -> dict[str, Array]:
     """Each tile's chance of each power by its own looks, by name. `taught` is a set known to show this artwork."""
     (scores, embeddings), names = _look(pyramid, tiles), load("symbols").labels["power"]
     scores = scores + (taught or UNTAUGHT).evidence("power", embeddings, names)
@@ -72,7 +72,7 @@ def group_powers(centres: Array, scores: Array, embeddings: Array) -> Checks:
     return Checks("power", centres, [names[power] for power in named], np.column_stack(margins))
 
 
-def name_powers(pyramid: Pyramid, tiles: Sightings, taught: Taught) -> Powers:
+def name_powers(pyramid: Pyramid, tiles: Detections, taught: Taught) -> Powers:
     """`taught` is a set known to show this artwork."""
     scores, embeddings = _look(pyramid, tiles)
     own = group_powers(tiles.centres, scores, embeddings)

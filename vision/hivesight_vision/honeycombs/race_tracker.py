@@ -15,7 +15,7 @@ from hivesight_rules.reading import HoneycombsBoard
 from hivesight_vision.arrays import Array
 from hivesight_vision.honeycombs.reader import label
 from hivesight_vision.stopwatch import Stopwatch
-from hivesight_vision.tiles.sightings import HONEYCOMBS
+from hivesight_vision.tiles.detections import HONEYCOMBS
 from hivesight_vision.tiles.taught import Taught
 from hivesight_vision.video.look import Look
 from hivesight_vision.video.surveyor import Surveyor

@@ -21,11 +21,11 @@ from hivesight_vision.photo.crops import SYMBOL, Pyramid, edge_frames
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import lattice
-from hivesight_vision.tiles.gaps import Survey
+from hivesight_vision.tiles.detections import HONEYCOMBS, Detections
+from hivesight_vision.tiles.finding import find_tiles
+from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
 from hivesight_vision.tiles.scale import NO_BOARD
-from hivesight_vision.tiles.sightings import HONEYCOMBS, Sightings
-from hivesight_vision.tiles.survey import survey
 from hivesight_vision.tiles.taught import UNTAUGHT, Example, Taught, outlines
 from hivesight_vision.tiles.view import CERTAIN_TILE, beside, view_doubts
 
@@ -33,15 +33,15 @@ _TILT_SLACK = 4  # degrees by which the estimate may be off
 _FEW_JOINTS = 3  # a table with nothing better may well show a first few tiles, laid wrongly
 
 
-def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
-    return label(survey(photo, "honeycombs", watch), taught, watch)
+def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
+    return label(find_tiles(photo, "honeycombs", watch), taught, watch)
 
 
-def label(found: Survey, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
+def label(found: FoundTiles, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
     return inspect(found, taught, watch)[0]
 
 
-def inspect(found: Survey, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[HoneycombsTile], list[Checks]]:
+def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[HoneycombsTile], list[Checks]]:
     """No option plays a part: every group keeps its cells and every doubt is raised, for the rules to choose from."""
     face_up = found.tiles.mostly(HONEYCOMBS)
     tiles, backs = found.tiles[face_up], found.tiles[~face_up]
@@ -103,7 +103,7 @@ def examples(pyramid: Pyramid, tiles: Sequence[HoneycombsTile]) -> list[Example]
     return [*(Example("symbol", *edge) for edge in edges), *(Example("power", *middle) for middle in middles)]
 
 
-def read_tile(pyramid: Pyramid, place: Sightings, taught: Taught) -> tuple[dict[str, object], list[Doubt]]:
+def read_tile(pyramid: Pyramid, place: Detections, taught: Taught) -> tuple[dict[str, object], list[Doubt]]:
     """The game's fields for one tile that a user points at, and the doubts. `taught` has the table's other tiles."""
     symbols, powers = match_symbols(pyramid, place, taught), name_powers(pyramid, place, taught)
     message = "The symbols of this added tile are hard to read. Check all six."
@@ -112,7 +112,7 @@ def read_tile(pyramid: Pyramid, place: Sightings, taught: Taught) -> tuple[dict[
     return fields, [*doubts, *_power_doubts(place, powers, [0])]
 
 
-def _laid_groups(tiles: Sightings, contacts: Contacts) -> list[Group]:
+def _laid_groups(tiles: Detections, contacts: Contacts) -> list[Group]:
     """The groups that lie edge to edge, largest first. Two tiles that barely touch are none."""
     groups = lattice.find_groups(len(tiles), contacts)
     if not groups:
@@ -130,7 +130,7 @@ def _touching_crops(group: Group) -> Array:
 
 
 def _comb_doubts(
-    tiles: Sightings, groups: list[Group], joints: list[Array], symbols: Symbols, combs: list[Group]
+    tiles: Detections, groups: list[Group], joints: list[Array], symbols: Symbols, combs: list[Group]
 ) -> Iterator[Doubt]:
     for group, own in zip(groups, joints, strict=True):
         standing, taken = symbols.standing(own), any(group is each for each in combs)
@@ -142,7 +142,7 @@ def _comb_doubts(
             yield tiles.doubt(group.rows[0], "comb", message)
 
 
-def _layout_doubts(tiles: Sightings, backs: Sightings, combs: list[Group]) -> Iterator[Doubt]:
+def _layout_doubts(tiles: Detections, backs: Detections, combs: list[Group]) -> Iterator[Doubt]:
     if tilt(tiles) > MOST_TILT + _TILT_SLACK:
         yield tiles.doubt(
             combs[0].rows[0], "too-slanted", "The photo is too slanted to be sure of. Look more from above."
@@ -154,14 +154,14 @@ def _layout_doubts(tiles: Sightings, backs: Sightings, combs: list[Group]) -> It
             yield backs.doubt(row, "face-down", "This tile touches the comb but shows no symbols: it was left out.")
 
 
-def _power_doubts(tiles: Sightings, powers: Powers, rows: Iterable[int]) -> Iterator[Doubt]:
+def _power_doubts(tiles: Detections, powers: Powers, rows: Iterable[int]) -> Iterator[Doubt]:
     doubtful = powers.doubtful
     for row in filter(doubtful.__getitem__, rows):
         taken = repr(powers.checks.labels[row]) if powers.checks.labels[row] else "none"
         yield tiles.doubt(row, "power", f"This tile's power is unclear. It was taken for {taken}.")
 
 
-def _unused_doubts(found: Survey, unused: Sightings, laid: Sightings) -> Iterator[Doubt]:
+def _unused_doubts(found: FoundTiles, unused: Detections, laid: Detections) -> Iterator[Doubt]:
     """Each unused tile costs a point, so their count must be certain too."""
     advice = "Say how many tiles were dealt."
     cut = outline.in_frame(unused.centres, unused.shapes, found.pyramid.size) < 0.8

@@ -14,8 +14,8 @@ from hivesight_vision.certainty import Checks
 from hivesight_vision.honeycombs.naming import Naming, namings
 from hivesight_vision.photo.crops import SYMBOL, Pyramid, edge_frames
 from hivesight_vision.photo.outline import TURNS
+from hivesight_vision.tiles.detections import Detections, point
 from hivesight_vision.tiles.grouping import ALL_SYMBOLS_SHOW, SYMBOLS, Grouping, group_symbols, unit
-from hivesight_vision.tiles.sightings import Sightings, point
 from hivesight_vision.tiles.taught import UNTAUGHT, Taught
 
 _NO_SYMBOL = 0.5  # a cosine to its group, below which a crop shows something else
@@ -145,7 +145,7 @@ def sort_symbols(centres: Array, embeddings: Array, logits: Array, joints: Array
     return Symbols(centres, joints, grouping, logits, familiar)
 
 
-def read_symbols(pyramid: Pyramid, tiles: Sightings, groups: list[Array], taught: Taught) -> Symbols:
+def read_symbols(pyramid: Pyramid, tiles: Detections, groups: list[Array], taught: Taught) -> Symbols:
     """`groups` holds the joints of each group of tiles.
 
     Where one look leaves a doubt, every symbol is looked at again, turned and nearer, and the looks are pooled.
@@ -163,7 +163,7 @@ def read_symbols(pyramid: Pyramid, tiles: Sightings, groups: list[Array], taught
     return symbols
 
 
-def match_symbols(pyramid: Pyramid, tiles: Sightings, known: Taught) -> Checks:
+def match_symbols(pyramid: Pyramid, tiles: Detections, known: Taught) -> Checks:
     """Names each symbol after the likest known one. With none known, each is a guess that fits nothing."""
     centres, shapes = edge_frames(tiles.centres, tiles.shapes)
     seen = pyramid.show(load("symbols"), centres, shapes, SYMBOL)

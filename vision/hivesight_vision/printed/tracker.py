@@ -40,7 +40,7 @@ class PrintedTracker:
     def see(self, look: Look, state: State, log: list[Entry]) -> Finding:
         photo, options = open_photo(look.frame), self._setup.options
         try:
-            table = reader_of(self._game).read_table(photo, options, UNTAUGHT, Stopwatch())
+            table = reader_of(self._game).read_tabletop(photo, options, UNTAUGHT, Stopwatch())
         except NoBoardError:
             if not look.clear or state.finished:
                 return Finding(unsure=not look.clear, bare=look.clear)

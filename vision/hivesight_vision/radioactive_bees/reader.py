@@ -25,7 +25,7 @@ _BEES, _BUSY = 0.85, 0.765  # with bees, or print where rings lie, in more of it
 _CLARITIES = 0.2, 2  # the least and the most that a confidence tells apart
 
 
-def read_table(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[RadioactiveBeesTile]:
+def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[RadioactiveBeesTile]:
     grid = without_shadows(find_grid(photo, "radioactive-bees", options.edition, watch))
     faces, sizes = Faces(grid), [len(shape) for shape in options.edition.bees.shapes.values()]
     marked = faces.print_shares[faces.print_shares > _LEAST_BEE]

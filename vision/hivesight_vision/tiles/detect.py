@@ -13,7 +13,7 @@ from hivesight_vision.arrays import Array
 from hivesight_vision.chances import expit, log_softmax
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import Pyramid
-from hivesight_vision.tiles.sightings import Sightings
+from hivesight_vision.tiles.detections import Detections
 
 Span = tuple[float, float, int]
 _STRIDE = 4
@@ -30,7 +30,7 @@ def _spans(length: float) -> list[Span]:
     return [(part * share, (part + 1) * share, px) for part in range(parts)]
 
 
-def _peaks(view: Array, step: float, corner: Array) -> Sightings:
+def _peaks(view: Array, step: float, corner: Array) -> Detections:
     maps = {name: output[0] for name, output in load("tiles")(view).items()}
     heat = expit(maps["centre"])
     rows, columns = np.nonzero((heat > _LOWEST_PEAK) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
@@ -38,14 +38,14 @@ def _peaks(view: Array, step: float, corner: Array) -> Sightings:
     centres = (np.column_stack([columns, rows]) + at["offset"]) * _STRIDE * step + corner
     shapes = outline.decode(at["shape"]) * step
     drops = at["drop"] * outline.radii(shapes)[:, None]
-    return Sightings.unexamined(centres, shapes, drops, log_softmax(at["height"]), expit(at["centre"]))
+    return Detections.unexamined(centres, shapes, drops, log_softmax(at["height"]), expit(at["centre"]))
 
 
-def scans(pyramid: Pyramid, steps: list[float]) -> list[Sightings]:
+def scans(pyramid: Pyramid, steps: list[float]) -> list[Detections]:
     """For each step, the candidates seen when that many pixels of the photo make one of the detector's."""
     parts = [(step, *spans) for step in steps for spans in product(*(_spans(side / step) for side in pyramid.size))]
 
-    def look(part: tuple[float, Span, Span]) -> Sightings:
+    def look(part: tuple[float, Span, Span]) -> Detections:
         step, across, down = part
         start, end, size = np.array([across, down]).T
         middle = (start + end) / 2 * step

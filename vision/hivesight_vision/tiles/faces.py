@@ -8,10 +8,10 @@ from hivesight_models.runtime import load
 from hivesight_vision.chances import expit, log_softmax, softmax
 from hivesight_vision.photo.crops import FACE, Pyramid
 from hivesight_vision.photo.outline import TURNS
-from hivesight_vision.tiles.sightings import KINDS, Sightings
+from hivesight_vision.tiles.detections import KINDS, Detections
 
 
-def examine(pyramid: Pyramid, places: Sightings) -> Sightings:
+def examine(pyramid: Pyramid, places: Detections) -> Detections:
     if not places:
         return places
     model = load("faces")
@@ -29,7 +29,7 @@ def examine(pyramid: Pyramid, places: Sightings) -> Sightings:
     )
 
 
-def confirm(pyramid: Pyramid, examined: Sightings) -> Sightings:
+def confirm(pyramid: Pyramid, examined: Detections) -> Detections:
     """Look again, from the corrected outline and turned half round, and pool both looks."""
     again = examine(pyramid, replace(examined, shapes=examined.shapes @ TURNS[3]))
     return replace(again, kinds=(examined.kinds + 2 * again.kinds) / 3, covered=(examined.covered + again.covered) / 2)

@@ -8,7 +8,7 @@ import numpy as np
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.tiles import faces, lattice
-from hivesight_vision.tiles.sightings import FACE_DOWN, HIVE, HONEYCOMBS, NOTHING, OTHER, OVERLAP, TILE, Sightings
+from hivesight_vision.tiles.detections import FACE_DOWN, HIVE, HONEYCOMBS, NOTHING, OTHER, OVERLAP, TILE, Detections
 from hivesight_vision.tiles.sizes import same_size
 from hivesight_vision.tiles.surface import off_table
 
@@ -21,14 +21,14 @@ _GUESSED_TILE = 0.9  # for a place that the detector passed over
 
 
 @dataclass(frozen=True)
-class Survey:
+class FoundTiles:
     pyramid: Pyramid
-    tiles: Sightings
-    suspects: Sightings  # places that may hold a tile
-    hidden: Sightings  # empty cells beside tiles that something covers
+    tiles: Detections
+    suspects: Detections  # places that may hold a tile
+    hidden: Detections  # empty cells beside tiles that something covers
 
 
-def _empty_cells(tiles: Sightings, size: tuple[int, int]) -> Sightings:
+def _empty_cells(tiles: Detections, size: tuple[int, int]) -> Detections:
     """The places beside each group of tiles where the lattice has a cell and no tile was seen."""
     ground = tiles.grounded()
     contacts = lattice.find_contacts(ground, tiles.shapes)
@@ -42,17 +42,17 @@ def _empty_cells(tiles: Sightings, size: tuple[int, int]) -> Sightings:
         centres += [sum(beside[guess] for guess in around) / len(around) for around in guesses.values()]
         hosts += [around[0][0] for around in guesses.values()]
     count = len(hosts)
-    cells = Sightings.unexamined(
+    cells = Detections.unexamined(
         np.reshape(centres, (-1, 2)), tiles.shapes[hosts], tiles.drops[hosts], np.zeros((count, 3)), np.zeros(count)
     )
     return cells[outline.in_frame(cells.centres, cells.shapes, size) >= GLIMPSE]
 
 
-def _apart(places: Sightings, others: Sightings, reach: float) -> Sightings:
+def _apart(places: Detections, others: Detections, reach: float) -> Detections:
     return places[~places.any_near(others.centres, reach)]
 
 
-def fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int) -> Survey:
+def fill_in(pyramid: Pyramid, tiles: Detections, suspects: Detections, game: int) -> FoundTiles:
     tried = tiles[:0]
     while len(cells := _apart(_empty_cells(tiles, pyramid.size), tried, 0.5)):
         cells = faces.examine(pyramid, cells)
@@ -77,10 +77,10 @@ def fill_in(pyramid: Pyramid, tiles: Sightings, suspects: Sightings, game: int) 
     # Clutter and glare also differ from the table, so that counts only where the face model has a suspicion.
     if (unclear := ~hidden & (empty.covered > _SUSPECTED) & ~empty.any_near(tiles.centres, 1.5)).any():
         hidden |= off_table(pyramid, empty, unclear)
-    return Survey(pyramid, tiles, suspects.distinct(suspects.presence), empty[hidden])
+    return FoundTiles(pyramid, tiles, suspects.distinct(suspects.presence), empty[hidden])
 
 
-def as_game(places: Sightings, game: int, anchors: Sightings) -> Sightings:
+def as_game(places: Detections, game: int, anchors: Detections) -> Detections:
     """Once the game is known, an odd tile beside its tiles is one of them, and Hive has no blank ones."""
     kinds = places.kinds.copy()
     # A dotted cloth looks like some other game's tile too, but only once it is cut out along the lattice.

@@ -14,7 +14,7 @@ from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.tiles import faces, lattice
-from hivesight_vision.tiles.sightings import OVERLAP, Sightings
+from hivesight_vision.tiles.detections import OVERLAP, Detections
 from hivesight_vision.tiles.taught import outlines
 
 # Lengths are in tile radii.
@@ -31,11 +31,11 @@ def _nearest(tiles: Sequence[Tile], at: Array, reach: float) -> Tile | None:
     return tiles[int(away.argmin())] if tiles and (away := _away(tiles, at)).min() < reach else None
 
 
-def _guess(centre: Array, shape: Array) -> Sightings:
-    return Sightings.unexamined(centre[None], shape[None], np.zeros((1, 2)), np.zeros((1, 3)), np.zeros(1))
+def _guess(centre: Array, shape: Array) -> Detections:
+    return Detections.unexamined(centre[None], shape[None], np.zeros((1, 2)), np.zeros((1, 3)), np.zeros(1))
 
 
-def _fitted(pyramid: Pyramid, laid: Sequence[Tile], at: Array) -> Sightings:
+def _fitted(pyramid: Pyramid, laid: Sequence[Tile], at: Array) -> Detections:
     """The empty cell at a tap if it lies beside a board, fitted to the photo if it can be."""
     (centres, shapes), away = outlines(laid), _away(laid, at)
     host = int(away.argmin())
@@ -46,7 +46,7 @@ def _fitted(pyramid: Pyramid, laid: Sequence[Tile], at: Array) -> Sightings:
     return fitted if fitted.presence[0] > 0.5 and not _nearest(laid, fitted.centres[0], _ON_TILE) else guess
 
 
-def meant(pyramid: Pyramid, table: Tabletop[Any], at: Array) -> tuple[Sightings, Tile | None]:
+def meant(pyramid: Pyramid, table: Tabletop[Any], at: Array) -> tuple[Detections, Tile | None]:
     """The outline that a tap means, and the loose tile that has it, if the reading knows one there."""
     laid = [tile for board in table.boards for tile in board]
     taken = BadRequestError("A tile is already there, or that pixel lies outside the photo.", reason="place-taken")

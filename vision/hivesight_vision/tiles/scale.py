@@ -9,7 +9,7 @@ from hivesight_vision.photo.decode import Photo
 from hivesight_vision.photo.once import once_per_photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import detect, faces, lattice
-from hivesight_vision.tiles.sightings import HIVE, HONEYCOMBS, OTHER, TILE, Sightings
+from hivesight_vision.tiles.detections import HIVE, HONEYCOMBS, OTHER, TILE, Detections
 
 NO_BOARD = (
     "No game found: it takes at least two touching tiles, face up and in clear view. "
@@ -26,7 +26,7 @@ FEW = 4  # so few tiles may be a mirage of too coarse a scan, and get one finer 
 _MOST_CANDIDATES = 1500
 
 
-def main_group(tiles: Sightings) -> Sightings:
+def main_group(tiles: Detections) -> Detections:
     """The touching tiles that cover most of the photo. A leaflet may picture more tiles, but smaller ones."""
     groups = lattice.find_groups(len(tiles), lattice.find_contacts(tiles.grounded(), tiles.shapes))
     weights = (tiles.radii * tiles.presence * tiles.peaks) ** 2
@@ -35,12 +35,12 @@ def main_group(tiles: Sightings) -> Sightings:
     ]
 
 
-def printed(places: Sightings) -> Sightings:
+def printed(places: Detections) -> Detections:
     """Bare hexagons are common, in floors for one, so only printed tiles show that there is a game."""
     return places[places.kinds[:, [HONEYCOMBS, HIVE]].sum(1) > TILE]
 
 
-def candidates(pyramid: Pyramid, steps: list[float]) -> Sightings:
+def candidates(pyramid: Pyramid, steps: list[float]) -> Detections:
     scans = detect.scans(pyramid, steps)
     merit = np.concatenate(
         [s.peaks - 0.3 * np.abs(np.log(s.radii / step / _BEST_RADIUS)) for s, step in zip(scans, steps, strict=True)]
@@ -59,9 +59,9 @@ def sharpened(photo: Photo, pyramid: Pyramid, scale: float) -> Pyramid:
 class Scan:
     pyramid: Pyramid
     step: float  # the photo's pixels to one of the detector's
-    places: Sightings  # all that the detector saw
-    scouts: Sightings  # the clearest of them, examined
-    group: Sightings  # the main group of printed tiles among those, which sets the scale
+    places: Detections  # all that the detector saw
+    scouts: Detections  # the clearest of them, examined
+    group: Detections  # the main group of printed tiles among those, which sets the scale
 
     @property
     def shows_tiles(self) -> bool:
@@ -100,7 +100,7 @@ def find_scale(photo: Photo, watch: Stopwatch) -> Scan:
     return scan
 
 
-def scout(pyramid: Pyramid, kind: int) -> Sightings:
+def scout(pyramid: Pyramid, kind: int) -> Detections:
     """The clear tiles of one kind in a video's frame, even a lone one, to set the scale by."""
     places = candidates(pyramid, [max(pyramid.size) / side for side in (*_COARSE_SCANS, 2 * _COARSE_SCANS[-1])])
     places = faces.examine(pyramid, places[places.peaks > _LONE_PEAK][:_MOST_SCOUTS])

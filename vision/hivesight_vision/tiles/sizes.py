@@ -3,14 +3,14 @@
 import numpy as np
 
 from hivesight_vision.arrays import Array
-from hivesight_vision.tiles.sightings import FACE_DOWN, Sightings
+from hivesight_vision.tiles.detections import FACE_DOWN, Detections
 
 # Shares of radius ** (2/3), which in perspective changes linearly across a photo.
 _SLOPE = 0.04  # for each tile radius of distance, under a steep slant
 _NOISE = 0.05  # between tiles side by side
 
 
-def _misfits(places: Sightings, anchors: Sightings) -> tuple[Array, Array]:
+def _misfits(places: Detections, anchors: Detections) -> tuple[Array, Array]:
     """How much larger each place is than the anchors predict, and how uncertain that prediction is."""
     unit, middle = np.median(anchors.radii), anchors.centres.mean(0)
     spread, sizes = (anchors.centres - middle) / unit, (anchors.radii / unit) ** (2 / 3)
@@ -23,14 +23,14 @@ def _misfits(places: Sightings, anchors: Sightings) -> tuple[Array, Array]:
     return (places.radii / unit) ** (2 / 3) - sizes.mean() - away @ slope, np.sqrt((away @ doubt * away).sum(1))
 
 
-def with_companions(anchors: Sightings, tiles: Sightings) -> Sightings:
+def with_companions(anchors: Detections, tiles: Detections) -> Detections:
     """The anchors and the tiles that plainly share their size, which together predict sizes better."""
     misfits, _ = _misfits(tiles, anchors)
     companions = anchors + tiles[(misfits > -_NOISE) & (misfits < 3 * _NOISE)]
     return companions.distinct(companions.peaks)
 
 
-def same_size(places: Sightings, anchors: Sightings) -> Array:
+def same_size(places: Detections, anchors: Detections) -> Array:
     misfits, uncertainty = _misfits(places, anchors)
     # A stack's top is nearer and so larger, but no tile is smaller than those on the table.
     fits = np.abs(misfits) < np.hypot(np.where(misfits < 0, 2.5, 5) * _NOISE, 2 * uncertainty)

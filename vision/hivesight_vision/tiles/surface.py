@@ -5,7 +5,7 @@ import numpy as np
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import Pyramid, Window
-from hivesight_vision.tiles.sightings import Sightings
+from hivesight_vision.tiles.detections import Detections
 
 _SPOTS = np.vstack([(0, 0), outline.CORNERS * 0.55])  # the table may show at just one, between the tiles' sides
 _SPOT = Window(4, 0.25)
@@ -14,7 +14,7 @@ _ELSEWHERE = 3.6  # tile radii: nearer cells may lie under the same thing
 _TINT, _BRIGHTER, _DARKER = 0.16, 0.3, 1.3
 
 
-def off_table(pyramid: Pyramid, cells: Sightings, asked: Array) -> Array:
+def off_table(pyramid: Pyramid, cells: Detections, asked: Array) -> Array:
     """Which of the `asked` cells have no spot that looks like any spot of the cells further off."""
     spots = outline.to_photo(cells.centres, cells.shapes, _SPOTS).reshape(-1, 2)
     owners = np.arange(len(cells)).repeat(len(_SPOTS))

@@ -10,8 +10,8 @@ from hivesight_rules.hexgrid import Cell
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
 from hivesight_vision.tiles import lattice
-from hivesight_vision.tiles.gaps import Survey
-from hivesight_vision.tiles.sightings import Sightings
+from hivesight_vision.tiles.detections import Detections
+from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.view import COVERED
 from hivesight_vision.video.look import Look
 
@@ -26,7 +26,7 @@ class Located:
     ground: dict[Cell, Array]  # where each cell and those beside it lie on the table, going by their neighbours
     radius: float
 
-    def hidden(self, cells: Iterable[Cell], look: Look, found: Survey) -> set[Cell]:
+    def hidden(self, cells: Iterable[Cell], look: Look, found: FoundTiles) -> set[Cell]:
         """The cells that are not in clear view."""
         cells = list(cells)
         at = np.reshape([self.ground[cell] for cell in cells], (-1, 2))
@@ -49,13 +49,13 @@ class Layout:
     def knocked(self, knock: Array) -> None:
         self._frames = {cell: knock[:2] @ np.vstack([frame, (0, 0, 1)]) for cell, frame in self._frames.items()}
 
-    def remember(self, located: Located, tiles: Sightings) -> None:
+    def remember(self, located: Located, tiles: Detections) -> None:
         self._frames = {
             cell: np.column_stack([tiles.shapes[row] @ outline.TURNS[located.turns[cell]], tiles.centres[row]])
             for cell, row in located.rows.items()
         }
 
-    def _unmoved(self, cells: list[Cell], tiles: Sightings) -> Array:
+    def _unmoved(self, cells: list[Cell], tiles: Detections) -> Array:
         """(cells, tiles, 6): near 1 where a tile, so turned, lies just as that cell's did."""
         frames = np.array([self._frames.get(cell, [[1, 0, -1e6], [0, 1, -1e6]]) for cell in cells], float)
         away = (outline.offsets(frames[..., 2], frames[..., :2], tiles.centres) ** 2).sum(2)
@@ -63,7 +63,7 @@ class Layout:
         return np.exp(-2 * away)[..., None] * (np.cos(twist[..., None] + np.arange(6) * np.pi / 3) > outline.APOTHEM)
 
     def _anchors(
-        self, cells: list[Cell], tiles: Sightings, likeness: Array
+        self, cells: list[Cell], tiles: Detections, likeness: Array
     ) -> tuple[dict[Cell, tuple[int, int]], float]:
         """Every pairing of a cell with a tile votes for one way to lay that tile's group over the cells."""
         contacts = lattice.find_contacts(tiles.grounded(), tiles.shapes)
@@ -81,7 +81,7 @@ class Layout:
         agreeing = np.argwhere((ways == best) & (votes > 0.5)).tolist()
         return {cells[cell]: (row, int(turns[row, turn])) for cell, row, turn in agreeing}, contacts.pitch
 
-    def locate(self, heights: dict[Cell, int], tiles: Sightings, likeness: Array, stacking: bool) -> Located | None:
+    def locate(self, heights: dict[Cell, int], tiles: Detections, likeness: Array, stacking: bool) -> Located | None:
         """`likeness` (cells, tiles, 6) runs from 0 to 1. None when too little of the board is recognised."""
         anchors, pitch = self._anchors(list(heights), tiles, likeness)
         if not anchors or len(anchors) < 0.3 * len(heights):
@@ -107,7 +107,7 @@ class Layout:
 
 
 def _predicted(
-    cells: list[Cell], anchors: dict[Cell, tuple[int, int]], heights: dict[Cell, int], tiles: Sightings, pitch: float
+    cells: list[Cell], anchors: dict[Cell, tuple[int, int]], heights: dict[Cell, int], tiles: Detections, pitch: float
 ) -> tuple[Array, Array]:
     """The centre and shape of each cell on the table, by the nearest tiles other than its own."""
     rows, turns = np.array(list(anchors.values())).T
@@ -122,7 +122,7 @@ def _predicted(
     return np.einsum("ca,cax->cx", weights, centres), np.einsum("ca,axy->cxy", weights, shapes)
 
 
-def as_first_seen(group: lattice.Group, tiles: Sightings) -> Located:
+def as_first_seen(group: lattice.Group, tiles: Detections) -> Located:
     """A group as a new board, with cells as a reading of this frame would give them."""
     group = lattice.tidied(group, tiles.centres, tiles.shapes)
     rows = {cell: row for row, cell in group.cells.items()}

@@ -8,10 +8,10 @@ import numpy as np
 
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo.crops import Pyramid
-from hivesight_vision.tiles.gaps import Survey
+from hivesight_vision.tiles.detections import HIVE, HONEYCOMBS, KINDS, Detections
+from hivesight_vision.tiles.finding import find_again
+from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.scale import main_group, scout
-from hivesight_vision.tiles.sightings import HIVE, HONEYCOMBS, KINDS, Sightings
-from hivesight_vision.tiles.survey import survey_again
 from hivesight_vision.video.look import Look
 from hivesight_vision.video.thumbnail import SQUARE, square
 
@@ -27,23 +27,23 @@ _OTHER_GAME = 3  # tiles that must say so
 
 @dataclass(frozen=True)
 class Surveyed:
-    found: Survey
+    found: FoundTiles
     origins: Array  # for each of the tiles, its row in the survey before, or -1 if it was read from this look
     thorough: bool
 
 
-def _moved(places: Sightings, affine: Array) -> Sightings:
+def _moved(places: Detections, affine: Array) -> Detections:
     turn, shift = affine[:2, :2], affine[:2, 2]
     return replace(
         places, centres=places.centres @ turn.T + shift, shapes=turn @ places.shapes, drops=places.drops @ turn.T
     )
 
 
-def _shifted(places: Sightings, by: Array) -> Sightings:
+def _shifted(places: Detections, by: Array) -> Detections:
     return replace(places, centres=places.centres + by)
 
 
-def _inside(places: Sightings, box: Array) -> Array:
+def _inside(places: Detections, box: Array) -> Array:
     return ((places.centres >= box[0]) & (places.centres <= box[1])).all(1)
 
 
@@ -51,7 +51,7 @@ def _grown(box: Array, by: float) -> Array:
     return box + np.array([[-by], [by]])
 
 
-def _parts(found: Survey) -> tuple[Sightings, Sightings, Sightings]:
+def _parts(found: FoundTiles) -> tuple[Detections, Detections, Detections]:
     return found.tiles, found.suspects, found.hidden
 
 
@@ -59,8 +59,8 @@ class Surveyor:
     def __init__(self, kind: int) -> None:
         self._kind = kind
         self.other_game: str | None = None  # the name of the game that the tiles seem to be from, if not this one
-        self._anchors: Sightings | None = None
-        self._last: tuple[Look, Survey] | None = None
+        self._anchors: Detections | None = None
+        self._last: tuple[Look, FoundTiles] | None = None
         self._quick_looks = 0
 
     def survey(self, look: Look, board: Array | None = None) -> Surveyed | None:
@@ -82,7 +82,7 @@ class Surveyor:
         """The camera may have come nearer, so find the size anew."""
         self._anchors = self._last = None
 
-    def _sizes(self, pyramid: Pyramid) -> Iterator[Sightings]:
+    def _sizes(self, pyramid: Pyramid) -> Iterator[Detections]:
         if self._anchors:
             yield self._anchors
         if anchors := scout(pyramid, self._kind):
@@ -91,7 +91,7 @@ class Surveyor:
     def _everywhere(self, pyramid: Pyramid) -> Surveyed | None:
         other = HIVE + HONEYCOMBS - self._kind
         for anchors in self._sizes(pyramid):
-            found = survey_again(pyramid, anchors, self._kind)
+            found = find_again(pyramid, anchors, self._kind)
             own, foreign = (np.count_nonzero(found.tiles.mostly(kind)) for kind in (self._kind, other))
             self.other_game = KINDS[other] if foreign >= max(_OTHER_GAME, 3 * own) else None
             if not self.other_game and (surveyed := self._whole(found)):
@@ -100,23 +100,23 @@ class Surveyor:
             self.other_game = KINDS[other] if len(scout(pyramid, other)) >= _OTHER_GAME else None
         return None
 
-    def _whole(self, found: Survey) -> Surveyed | None:
+    def _whole(self, found: FoundTiles) -> Surveyed | None:
         if not (printed := found.tiles[found.tiles.mostly(self._kind)]):
             return None
         self._anchors = main_group(printed) or printed
         return Surveyed(found, np.full(len(found.tiles), -1), thorough=True)
 
-    def _within(self, pyramid: Pyramid, box: Array, anchors: Sightings, radius: float) -> Survey:
+    def _within(self, pyramid: Pyramid, box: Array, anchors: Detections, radius: float) -> FoundTiles:
         (left, top), (right, bottom) = corners = _grown(box, _CONTEXT * radius).clip(0, pyramid.size).astype(int)
         if min(right - left, bottom - top) < radius:
-            return Survey(pyramid, *[anchors[:0]] * 3)
-        found = survey_again(
+            return FoundTiles(pyramid, *[anchors[:0]] * 3)
+        found = find_again(
             Pyramid(pyramid.level(0)[top:bottom, left:right]), _shifted(anchors, -corners[0]), self._kind
         )
         parts = (_shifted(part, corners[0]) for part in _parts(found))
-        return Survey(pyramid, *(part[_inside(part, box)] for part in parts))
+        return FoundTiles(pyramid, *(part[_inside(part, box)] for part in parts))
 
-    def _around(self, look: Look, pyramid: Pyramid, board: Array, anchors: Sightings) -> Surveyed | None:
+    def _around(self, look: Look, pyramid: Pyramid, board: Array, anchors: Detections) -> Surveyed | None:
         radius = float(np.median(anchors.radii))
         box = _grown(np.array([board.min(0), board.max(0)]), _REACH * radius)
         changes = _changes(look, self._last[0], board, radius) if self._last else []
@@ -133,7 +133,7 @@ class Surveyor:
             origins = np.concatenate([origins[kept[0]], np.full(len(news[0]), -1)])
         if not parts[0].mostly(self._kind).any():
             return None
-        return Surveyed(Survey(pyramid, *parts), origins, thorough=False)
+        return Surveyed(FoundTiles(pyramid, *parts), origins, thorough=False)
 
 
 def _changes(look: Look, before: Look, board: Array, radius: float) -> list[Array]:

@@ -11,7 +11,8 @@ from hivesight_vision.photo.decode import Photo
 from hivesight_vision.photo.once import once_per_photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import faces
-from hivesight_vision.tiles.gaps import Survey, as_game, fill_in
+from hivesight_vision.tiles.detections import FACE_DOWN, HIVE, KINDS, NOTHING, OVERLAP, SAME_TILE, TILE, Detections
+from hivesight_vision.tiles.gaps import FoundTiles, as_game, fill_in
 from hivesight_vision.tiles.scale import (
     FEW,
     FINEST_STEP,
@@ -23,7 +24,6 @@ from hivesight_vision.tiles.scale import (
     printed,
     sharpened,
 )
-from hivesight_vision.tiles.sightings import FACE_DOWN, HIVE, KINDS, NOTHING, OVERLAP, SAME_TILE, TILE, Sightings
 from hivesight_vision.tiles.sizes import same_size, with_companions
 
 _SHARP_RADIUS = 45  # below this many decoded pixels, a symbol gains from decoding more
@@ -35,7 +35,7 @@ _NOTICED = 0.45
 _MAYBE = 0.25  # the chance from which a place is worth a doubt
 
 
-def _without_overlaps(places: Sightings, stacking: bool) -> Sightings:
+def _without_overlaps(places: Detections, stacking: bool) -> Detections:
     """Two solid tiles cannot share a place on the table, so of two that would, the less likely goes."""
     places = places.distinct(places.presence + places.peaks)
     flat = (places.heights.argmax(1) == 0) | (not stacking)
@@ -48,19 +48,19 @@ def _without_overlaps(places: Sightings, stacking: bool) -> Sightings:
     return places[keep]
 
 
-def _like(pyramid: Pyramid, anchors: Sightings) -> Sightings:
+def _like(pyramid: Pyramid, anchors: Detections) -> Detections:
     """The detector's candidates that have the anchors' size."""
     radius = float(np.median(anchors.radii))
     places = candidates(pyramid, [max(radius / size, FINEST_STEP / 2) for size in _BEST_RADII])
     return places[same_size(places, anchors)]
 
 
-def _beyond_doubt(places: Sightings) -> Array:
+def _beyond_doubt(places: Detections) -> Array:
     """Where another look would change nothing."""
     return (places.presence > _PLAIN_TILE) & (places.peaks > _PLAIN_PEAK) & (places.covered < 1 - _PLAIN_TILE)
 
 
-def _examined(pyramid: Pyramid, scan: Scan, watch: Stopwatch) -> Sightings:
+def _examined(pyramid: Pyramid, scan: Scan, watch: Stopwatch) -> Detections:
     """Every candidate of the size that `scan` found. If it saw them at a good size, it stands for one of two scans."""
     radius = float(np.median(scan.group.radii))
     smaller, larger = _BEST_RADII
@@ -78,7 +78,7 @@ def _examined(pyramid: Pyramid, scan: Scan, watch: Stopwatch) -> Sightings:
     return known + faces.examine(pyramid, places[~places.any_near(known.centres, SAME_TILE)])
 
 
-def _decide(pyramid: Pyramid, places: Sightings, board: Sightings, kind: int) -> Survey:
+def _decide(pyramid: Pyramid, places: Detections, board: Detections, kind: int) -> FoundTiles:
     """Which of the examined places hold tiles like those of `board`."""
     settled = _beyond_doubt(places) & (kind != HIVE)  # heights need the finer outline of a second look
     places = places[settled] + faces.confirm(pyramid, places[~settled & (places.kinds[:, NOTHING] < 1 - _MAYBE)])
@@ -95,7 +95,7 @@ def _decide(pyramid: Pyramid, places: Sightings, board: Sightings, kind: int) ->
 
 
 @once_per_photo
-def _find_tiles(photo: Photo, watch: Stopwatch) -> tuple[str, Survey] | None:
+def _board_and_tiles(photo: Photo, watch: Stopwatch) -> tuple[str, FoundTiles] | None:
     scan = find_scale(photo, watch)
     if not scan.group:
         return None
@@ -113,18 +113,18 @@ def _find_tiles(photo: Photo, watch: Stopwatch) -> tuple[str, Survey] | None:
 
 def tile_game(photo: Photo, watch: Stopwatch) -> str | None:
     """The name of the game whose tiles make a board in the photo."""
-    return found[0] if (found := _find_tiles(photo, watch)) else None
+    return found[0] if (found := _board_and_tiles(photo, watch)) else None
 
 
-def survey(photo: Photo, game: str, watch: Stopwatch) -> Survey:
+def find_tiles(photo: Photo, game: str, watch: Stopwatch) -> FoundTiles:
     """Raises NoBoardError unless the tiles are those of `game`."""
-    found = _find_tiles(photo, watch)
+    found = _board_and_tiles(photo, watch)
     if found is None or found[0] != game:
         raise NoBoardError(NO_BOARD)
     return found[1]
 
 
-def survey_again(pyramid: Pyramid, anchors: Sightings, kind: int) -> Survey:
+def find_again(pyramid: Pyramid, anchors: Detections, kind: int) -> FoundTiles:
     """For a video, where the game is known and `anchors` from an earlier frame give the tiles' size."""
     places = faces.examine(pyramid, _like(pyramid, anchors))
     found = _decide(pyramid, places, anchors, kind)

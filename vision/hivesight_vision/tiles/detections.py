@@ -22,7 +22,7 @@ def point(pixel: Array) -> Point:
 
 
 @dataclass(frozen=True)
-class Sightings:
+class Detections:
     centres: Array  # (n, 2) pixels
     shapes: Array  # (n, 2, 2), see `outline`
     drops: Array  # (n, 2) pixels from the top face's centre down to the bottom face's
@@ -34,14 +34,14 @@ class Sightings:
     def __len__(self) -> int:
         return len(self.centres)
 
-    def __getitem__(self, rows: Any) -> "Sightings":
-        return Sightings(*(column[rows] for column in vars(self).values()))
+    def __getitem__(self, rows: Any) -> "Detections":
+        return Detections(*(column[rows] for column in vars(self).values()))
 
-    def __add__(self, other: "Sightings") -> "Sightings":
-        return Sightings(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+    def __add__(self, other: "Detections") -> "Detections":
+        return Detections(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
     @classmethod
-    def unexamined(cls, centres: Array, shapes: Array, drops: Array, heights: Array, peaks: Array) -> "Sightings":
+    def unexamined(cls, centres: Array, shapes: Array, drops: Array, heights: Array, peaks: Array) -> "Detections":
         return cls(centres, shapes, drops, heights, peaks, np.zeros((len(centres), len(KINDS))), np.zeros(len(centres)))
 
     @property
@@ -71,7 +71,7 @@ class Sightings:
         """For each tile, whether any of the pixels `points` lies within `reach` tile radii of its centre."""
         return np.bincount(outline.within(self.centres, self.shapes, points, reach)[0], minlength=len(self)) > 0
 
-    def distinct(self, merit: Array) -> "Sightings":
+    def distinct(self, merit: Array) -> "Detections":
         """Of outlines that show the same tile, only the one of most merit. Best first."""
         ranked = self[np.argsort(-merit, kind="stable")]
         keep, sizes = np.ones(len(ranked), bool), np.log(ranked.radii)
