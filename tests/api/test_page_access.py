@@ -47,8 +47,11 @@ def test_every_screen_is_accessible_and_fits_a_narrow_phone(visit):
     press(page, "Share as a picture")
     check("poster", "Save the picture")
     press(page, "Close")
-    follow(page, "Invite")
-    check("invite", "Go on here")
+    # This server listens on loopback, where there is nobody to invite, so its link is replaced. It is never followed.
+    page.route("**/v1/links", lambda route: route.fulfill(json={"home": "http://home.example/?token=key"}))
+    page.goto(page.url.partition("#")[0] + "?invite")
+    check("invite", "point each phone's camera")
+    page.get_by_role("img", name="QR code").evaluate("image => image.decode()")
     follow(page, "History")
     check("history", "Photos")
     follow(page, "More")

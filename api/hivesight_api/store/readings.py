@@ -23,6 +23,7 @@ from hivesight_vision.photo.outline import radii
 from hivesight_vision.tiles.taught import outlines
 
 _KEPT_SIDE = (1500, 4000)  # the least and the most, where the photo has that many pixels
+_HIDING = ("covered", "cut-off")  # codes of doubts
 _CLAIMS = TypeAdapter(frozenset[Claim])
 
 
@@ -127,14 +128,20 @@ def _claims(db: Connection, stored: Stored) -> frozenset[Claim]:
     return _CLAIMS.validate_json(db.execute(query, [stored.id, stored.version]).fetchone()[0])
 
 
+def _with_hidden_places(db: Connection, stored: Stored) -> Reading:
+    """A user may know what lies under a hand, but the photo shows the hand. Those doubts never go for a lesson."""
+    (first,) = db.execute("SELECT reading FROM versions WHERE reading_id = ? AND number = 0", [stored.id]).fetchone()
+    hidden = (doubt for doubt in judge_again(json.loads(first)).doubts if doubt.code in _HIDING)
+    return replace(reading := stored.reading, doubts=(*reading.doubts, *hidden))
+
+
 def _teach(db: Connection, stored: Stored) -> None:
     """Bring up to date what the reading has taught. Without its photo, it can only take a lesson back."""
     if not stored.confirmed:
         sets.forget_origin(db, stored.id)
     if stored.set and stored.has_photo and (claims := _claims(db, stored)):
-        sets.teach(
-            db, sets.find(db, stored.set), stored.id, vouched_lesson(pyramid(db, stored), stored.reading, claims)
-        )
+        lesson = vouched_lesson(pyramid(db, stored), _with_hidden_places(db, stored), claims)
+        sets.teach(db, sets.find(db, stored.set), stored.id, lesson)
 
 
 def _changed(db: Connection, before: Stored, relearn: bool) -> Stored:

@@ -108,7 +108,9 @@ export function showDialog(title, ...children) {
   if (!dialog.open) dialog.replaceChildren();
   dialogProblem.replaceChildren();
   redraw(dialog, h("div", { class: "stack" }, head, children), dialogProblem);
-  if (!dialog.open) dialog.showModal();
+  if (dialog.open) return;
+  lastTap.acted = true;
+  dialog.showModal();
 }
 
 export const closeDialog = () => dialog.close();
@@ -159,15 +161,15 @@ export function guarded(handler) {
   };
 }
 
-let lastTap = { time: 0, x: 0, y: 0, wrote: false };
+let lastTap = { time: 0, x: 0, y: 0, acted: false };
 
 /** Says that the last tap changed something on the server. */
 export function noteWrite() {
-  lastTap.wrote = true;
+  lastTap.acted = true;
 }
 
-// When the server answers between the two taps of a double tap, the second lands on a new button, or on whatever the
-// dialog hid. Safari does not count a finger's taps in `detail`.
+// When the server answers or a dialog opens between the two taps of a double tap, the second lands on a new button.
+// Safari does not count a finger's taps in `detail`.
 addEventListener(
   "click",
   (event) => {
@@ -175,10 +177,10 @@ addEventListener(
     const near = Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < DOUBLE_TAP.px;
     const quick =
       near && event.timeStamp - lastTap.time < DOUBLE_TAP.ms && /** @type {any} */ (event).pointerType !== "mouse";
-    if (lastTap.wrote && (event.detail > 1 || quick)) {
+    if (lastTap.acted && (event.detail > 1 || quick)) {
       event.preventDefault();
       event.stopPropagation();
-    } else lastTap = { time: event.timeStamp, x: event.clientX, y: event.clientY, wrote: false };
+    } else lastTap = { time: event.timeStamp, x: event.clientX, y: event.clientY, acted: false };
   },
   { capture: true },
 );

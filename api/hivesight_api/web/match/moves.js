@@ -18,7 +18,7 @@ export function pointsField(value) {
     inputmode: "numeric",
     required: true,
     autocomplete: "off",
-    autofocus: true,
+    autofocus: value === undefined,
     value,
   });
   const flip = () => {
