@@ -33,6 +33,7 @@ bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/hive.py
 	$(BIN)/python benchmarks/serve.py
 	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/desk.py
 
 # Installs a wheel apart from the source, and reads a photo with it from an empty folder and from the clone.
 wheel-check: $(VENV)/.run

@@ -49,7 +49,7 @@ def placements() -> Iterator[str]:
 def server() -> Iterator[tuple[psutil.Process, httpx.Client]]:
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "hivesight", "serve", "--port", "0", "--data", folder, "--table", "phone"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen([*command, "--no-log"], stdout=subprocess.PIPE, text=True) as process:
             try:
                 address = next(
                     found[0] for line in process.stdout or () if (found := re.search(r"http://[\d.:]+", line))

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 import typer
 
-from hivesight.cli.options import MODE, Data, EngineCommand, GameName
+from hivesight.cli.options import MODE, Data, EditionFile, EngineCommand, GameName, edition_in
 from hivesight.cli.report import fatal
 
 
@@ -79,6 +79,7 @@ def serve(
     mode: Annotated[str, MODE] = "worker-bee",
     players: Annotated[int | None, typer.Option(min=1, metavar="N", help="At each table.")] = None,
     https_port: Annotated[int | None, _HTTPS_PORT] = None,
+    edition: EditionFile = None,
     engine: EngineCommand = None,
     log: Annotated[bool | None, _LOG] = None,
     public_url: Annotated[str | None, _PUBLIC_URL] = None,
@@ -95,8 +96,9 @@ def serve(
     from hivesight_api.hall.config import engine_in, table_configs
     from hivesight_api.store.guests import GuestLimits
 
+    rules = {"game": game, "mode": mode, "players": players, "edition": edition and edition_in(edition).document}
     with fatal(status=2):
-        tables = table_configs(table or [], config, {"game": game, "mode": mode, "players": players})
+        tables = table_configs(table or [], config, rules)
         adviser = engine_in(config) if engine is None else Engine.parse(engine)
     if read_only and (tables or https_port is not None):
         raise typer.BadParameter("It follows no tables, and has no HTTPS port for them.", param_hint="--read-only-api")

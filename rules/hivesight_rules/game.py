@@ -35,6 +35,7 @@ class Game(Protocol):
     vision: str  # the package that reads and follows it: only a name, so that judging loads no vision code
     has_modes: bool = False
     scored: bool = True  # played for points
+    has_deck: bool = False  # of cards, which the players' phones can stand in for
     # Its tiles are the cells of the edition's board: none can be added or removed, and there is no artwork to learn.
     printed_board: bool = False
     own_doubts: tuple[str, ...] = ()  # the codes of those that `judge` raises, and so raises anew for a saved reading

@@ -13,6 +13,8 @@ from serving import jpeg, make_client, ok
 from hivesight_api.access import Access
 from hivesight_api.hall.config import table_configs
 from hivesight_api.store.database import MIGRATIONS, usual_folder
+from hivesight_datasets.scene import layouts
+from hivesight_rules.hexgrid import DIRECTIONS
 
 
 def with_cameras(*names, **rules):
@@ -151,6 +153,28 @@ def test_every_game_can_be_played_in_a_tournament(client, game):
         cup.finish()
     assert (len(cup.desk["schedule"]), cup.scores) == (7, {0: 2, 1: 2, 2: 2})
     assert len(client.get(f"{cup.path}/games.csv").text.splitlines()) == 8
+
+
+def test_a_hive_photo_gives_the_game_to_the_colour_that_the_pairing_gave(client):
+    cup = Cup(client, 2, game="hive", games=2)
+    cup.start()
+    ring = zip([(0, 0), *DIRECTIONS], ["bQ", "wQ", "wA", "bA", "wG", "bG", "wB"], strict=True)
+    photo = jpeg(tables.laid([layouts.Laid("hive", cell=cell, piece=piece) for cell, piece in ring]))
+    for number in (0, 1):
+        assert ok(client.post(f"{cup.at(0)}/photo?game={number}", content=photo))["winners"] == [number]
+
+
+def test_players_reach_their_score_sheet_only_where_the_phones_are_the_deck():
+    client = make_client(Access(token="key"))
+    client.headers["Authorization"] = "Bearer key"
+    for table, deck in ((1, False), (2, True)):
+        match = Cup(client, 2, game="beerush", deck=deck).start()[0]["games"][0]["match"]
+        phone = type(client)(client.app, "http://localhost:8000")
+        phone.get(ok(client.get(f"/v1/hall/tables/{table}/link"))["url"].partition(":0")[2])
+        sheet = phone.post(f"/v1/hall/tables/{table}/sheet")
+        assert sheet.is_success == deck
+    phone.get(sheet.json()["url"].partition(":0")[2])
+    assert ok(phone.get(f"/v1/matches/{match}"))["setup"]["deck"]
 
 
 def test_a_plan_that_the_game_or_the_rounds_do_not_allow_is_refused(client):

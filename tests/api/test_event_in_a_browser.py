@@ -144,6 +144,7 @@ def report_from_the_table(day, desk):
     expect(table(desk, 2)).to_contain_text("1 : 0")
     tap(desk.get_by_role("dialog"), "Draw")  # the desk's dialog has not seen that result
     expect(desk.get_by_role("dialog").get_by_role("alert")).to_contain_text("Someone else has just changed this")
+    expect(desk.get_by_role("dialog").get_by_role("button", pressed=True)).to_have_text(first)
     done(desk, "Close")
     phone.close()
 

@@ -6,6 +6,7 @@ import time
 import cv2
 import httpx
 import pytest
+from cups import Cup
 from filming import stills
 from serving import make_client, ok, refusal, running
 from starlette.websockets import WebSocketDisconnect
@@ -96,6 +97,25 @@ def test_a_tournament_moves_on_by_itself_when_a_finished_table_is_cleared():
         assert client.get(f"{path}/games.csv").content.decode("utf-8-sig").splitlines()[1].endswith(winner)
         assert client.delete(path).status_code == 204
         assert ok(client.get("/v1/live"))["tables"][0]["game"]["names"] == []
+
+
+def test_the_camera_presses_the_clock_and_a_correction_leaves_the_next_move_legal():
+    with make_client() as client:
+        ok(client.post("/v1/tables", json=PHONE))
+        cup = Cup(client, 2, clock_minutes=10, clock_increment=1000)
+        cup.start()
+        game = play(client, 3)
+        clock = ok(client.get("/v1/hall"))["clocks"][game["id"]]
+        assert (clock["turn"], [left // 1000 for left in clock["left"]]) == (1, [2, 1])
+        for change in ({"player": 0}, {"struck": True}):
+            ok(client.patch(f"/v1/matches/{game['id']}/entries/{game['moves'][1]['id']}", json=change))
+            (table,) = ok(client.get("/v1/hall"))["tables"].values()
+            assert table["game"]["moves"][-1]["violations"] == []
+        cup.finish()
+        show(client, stills()[0][0], lambda table: table["game"]["id"] != game["id"])
+        assert all(
+            client.get(f"/v1/matches/{game['id']}/moves/{move['id']}/frame").is_success for move in game["moves"]
+        )
 
 
 def test_no_request_can_name_a_stream_and_bad_frames_are_refused(client):

@@ -86,6 +86,8 @@ def test_every_language_has_every_text_that_the_pages_use():
         }
     scripts = "".join(each.read_text("utf-8") for each in Path(str(LIVE)).rglob("*.js"))
     assert set(re.findall(r'"((?:live|desk)\.[\w.-]+)"', scripts)) <= english.keys()
+    common = json.loads((API / "web/text/en.json").read_bytes())
+    assert set(re.findall(r'\bt\("([\w.-]+)"', scripts)) <= english.keys() | common.keys()
     sources = "".join(each.read_text("utf-8") for root in (API, RULES) for each in Path(str(root)).rglob("*.py"))
     reasons = set(re.findall(r'DeskError\("([\w-]+)"', sources)) - {"no-such-game"}  # which no page can ask for
     assert {f"error.{reason}" for reason in reasons} <= english.keys()

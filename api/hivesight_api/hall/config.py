@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hivesight_api.engine import Engine
-from hivesight_rules import tomlfile
+from hivesight_rules import edition_file, tomlfile
 from hivesight_rules.errors import BadRequestError, HivesightError, NotFoundError, TooLargeError
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.options import choice
@@ -15,7 +15,7 @@ from hivesight_vision.video.sources import Pushed, Source, open_source
 PHONE = "phone"
 MOST_TABLES, LONGEST_NAME = 64, 60
 _MOST_BYTES = 2**20
-_RULES = ("game", "mode", "players", "dealt", "house-rules", "tournament-rules", "set")
+_RULES = ("game", "mode", "players", "dealt", "house-rules", "tournament-rules", "edition", "deck", "set")
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ def _table(number: int, fields: dict[str, Any], folder: Path) -> TableConfig:
     try:
         if not (address := str(fields.pop("source", "")).strip()):
             raise BadRequestError("'source' is missing.")
+        if isinstance(edition := fields.get("edition"), str):
+            fields["edition"] = edition_file.load(folder / edition).document
         source = Pushed(PHONE) if address.lower() == PHONE else open_source(address, serving=True, folder=folder)
         return TableConfig(
             name, source, Setup.parse(fields).as_json() | {"set": fields.get("set") and str(fields["set"])}

@@ -88,7 +88,7 @@ def forfeit(db: Connection, stored: Stored, paired: Round, pairing: Pairing, abs
             if not match.state.moves and not match.state.finished:
                 _reseat(db, stored, game.match, match, _present_first(game))
             elif set(game.players[len(match.setup.sides) :]) - set(game.absent):
-                raise DeskError("under-way", "That game has begun without this player.")
+                raise DeskError("begun-without", "That game has begun without this player.")
     give_matches(db, stored, paired)
     for player in absent if withdraw else ():
         stored.tournament.player(player).status = Attendance.WITHDRAWN

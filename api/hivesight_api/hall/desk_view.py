@@ -81,6 +81,7 @@ def desk_view(stored: Stored) -> DeskView:
         "game_rounds": rules.get("rounds", 1),
         "colours": rules.get("colours", []),
         "scored": GAMES[rules["game"]].scored,
+        "deck": rules.get("deck", False),
         "plan": cast(PlanView, asdict(plan) | {"tie_breaks": list(plan.order)}),
         "put_away": stored.put_away,
         "rounds": state.rounds,

@@ -94,6 +94,7 @@ class DeskView(TypedDict):
     game_rounds: Annotated[int, Field(description="Within each game, as in Worker Bee.")]
     colours: Annotated[list[str], Field(description="By side, in a game where the pairing gives them.")]
     scored: Annotated[bool, Field(description="Whether the game is played for points.")]
+    deck: Annotated[bool, Field(description="Whether the players' phones are the deck, and so need the score sheet.")]
     plan: PlanView
     put_away: bool
     rounds: Annotated[int, Field(description="In all, as things stand, with the knock-out's.")]

@@ -18,7 +18,7 @@ from hivesight_api.store import tournaments
 from hivesight_api.store.database import Connection
 from hivesight_api.store.tournaments import Stored
 from hivesight_rules.errors import BadRequestError, StaleError
-from hivesight_rules.tournaments import roster, rounds
+from hivesight_rules.tournaments import planning, roster, rounds
 from hivesight_rules.tournaments.model import Attendance, Bye, Entrant
 from hivesight_rules.tournaments.scores import is_decided
 
@@ -81,7 +81,12 @@ def get_desk(id: str, service: Shared) -> DeskView:
 def add_players(id: str, new: NewPlayers, service: Shared) -> DeskView:
     """Enter players, at any time. A latecomer plays from the next round to be paired."""
     status = Attendance.EXPECTED if new.check_in else Attendance.PRESENT
-    return change(service, id, lambda _, stored: roster.enter(stored.tournament, entrants_of(new.players), status))
+
+    def act(_: Connection, stored: Stored) -> None:
+        roster.enter(stored.tournament, entrants_of(new.players), status)
+        planning.check(stored.tournament, stored.rules)
+
+    return change(service, id, act)
 
 
 @router.patch("/players/{player}")

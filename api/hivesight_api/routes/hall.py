@@ -6,11 +6,11 @@ import threading
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import cast
+from typing import Annotated, cast
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from hivesight_api.hall import views
 from hivesight_api.hall.feed import Feed
@@ -34,6 +34,8 @@ _WHOLE_EVERY_S = 0.05  # at the most, so that a burst of changes is sent as one
 class TournamentGame(BaseModel):
     game: str
     mode: str | None
+    printed: Annotated[bool, Field(description="Whether it takes an edition.")]
+    has_deck: Annotated[bool, Field(description="Whether the phones can be its deck.")]
 
 
 class CameraPlace(Form):
@@ -97,7 +99,10 @@ async def push_hall_for_desk(socket: WebSocket, service: Shared) -> None:
 @router.get("/hall/games")
 def list_tournament_games() -> list[TournamentGame]:
     """The games that a tournament can be of."""
-    return [TournamentGame(game=game, mode=mode) for game, mode in planning.playable()]
+    return [
+        TournamentGame(game=game.name, mode=mode, printed=game.printed_board, has_deck=game.has_deck)
+        for game, mode in planning.playable()
+    ]
 
 
 @router.put("/tables/{id}/number")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import BaseModel, Field
@@ -34,7 +34,7 @@ from hivesight_vision.pipeline import read_photo
 router = APIRouter(tags=["tournament results"])
 
 _AT_DESK, _AT_TABLE = "/tournaments/{id}/rounds/{round}/pairings/{pairing}", "/hall/tables/{number}"
-_STEPS = "result", "photo", "undo", "clock"
+_STEPS = "result", "photo", "undo", "clock", "sheet"
 NEEDS = Needs(
     pages={"/table": "live/index.html"},
     keys={"table": ["/table", "/live", "GET WS /v1/hall", *(f"POST /v1{_AT_TABLE}/{step}" for step in _STEPS)]},
@@ -80,6 +80,10 @@ class PhotoResult(BaseModel):
     totals: list[int]
     winners: Annotated[list[int], Field(description="Players' ids, if the game is over.")]
     doubts: list[str]
+    check: Annotated[
+        Literal["which-board", "whose-colour"] | None,
+        Field(description="What was taken for granted: the largest of several boards, or who has which colour."),
+    ]
 
 
 class Link(BaseModel):
@@ -168,7 +172,8 @@ def _read_result(
         setup = matches.load(db, desk.match_of(stored, place.find(stored, stamp)[1], number)[1]).setup
     photo = service.open_photo(data)
     reading = read_photo(photo, GAMES[setup.game], replace(setup.options, players=None), None, None)
-    jpeg = readings.bare_jpeg(photo, reading)
+    jpeg, unowned = readings.bare_jpeg(photo, reading), GAMES[setup.game].printed_board and not setup.colours
+    check = "which-board" if len(reading.boards) > 1 else "whose-colour" if unowned else None
 
     def act(db: Connection, game: Game, match: Match) -> list[Entry]:
         if player is not None and player not in game.players:
@@ -180,7 +185,8 @@ def _read_result(
     with service.database.writing() as db:
         game, match = _write(db, place, number, stamp, act)
         winners, doubts = [game.players[side] for side in match.state.winners], [d.message for d in reading.doubts]
-        return answered(PhotoResult(version=match.version, totals=match.state.totals, winners=winners, doubts=doubts))
+        read = {"version": match.version, "totals": match.state.totals, "winners": winners, "doubts": doubts}
+        return answered(PhotoResult.model_validate(read | {"check": check}))
 
 
 def _add_routes(path: str, where: str, find: Callable[..., Place]) -> None:
@@ -247,6 +253,16 @@ def get_table_link(number: AtTable, caller: Asking) -> Link:
     """The page of a table's players. Its key opens the scores, and that table's result and clock in any round."""
     key = caller.access.token and caller.key("table", number=number)
     return Link(url=caller.access.link("/table", key, number=number))
+
+
+@router.post(f"{_AT_TABLE}/sheet")
+def open_score_sheet(number: AtTable, caller: Asking, service: Shared) -> Link:
+    """Where the phones are the deck, the link of the table's game, on which its players see their cards."""
+    posted, pairing = service.hall.board.at_table(number)
+    match = next((game.match for game in posted.open_games(pairing)), None)
+    if not match or not (caller.owner or posted.view["deck"]):
+        raise NotFoundError("This table has no game whose score sheet is open to its players.")
+    return Link(url=caller.access.link("/", caller.key("match", id=match), match=match))
 
 
 @router.get(f"{_AT_TABLE}/code", response_class=Response, responses=SVG)

@@ -1,6 +1,6 @@
 """Live tables: adding and removing those that phones film, and taking up the next game."""
 
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 from fastapi import APIRouter
 from pydantic import Field, StringConstraints
@@ -22,6 +22,8 @@ class Rules(Strict):
     mode: Mode = Mode.BIG
     dealt: Annotated[int, Field(ge=1, le=1000)] | None = None
     house_rules: Annotated[list[HouseRule], Field(max_length=len(HouseRule), default_factory=list)]
+    edition: Annotated[dict[str, Any] | None, Field(description="Of a printed game: see /editions.")] = None
+    deck: Annotated[bool, Field(description="In BeeRush: the phones are the deck.")] = False
 
 
 class PhoneTable(Rules):

@@ -1,7 +1,7 @@
 """Tournaments: making one, its plan, starting a round, and its exports."""
 
 from dataclasses import fields, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Response
 from pydantic import Field
@@ -35,7 +35,6 @@ class NewTournament(Rules, PlanForm):
     check_in: Annotated[bool, Field(description="Players are not paired until they have been checked in.")] = False
     game_rounds: Annotated[int | None, Field(ge=1, le=20, description="Of Worker Bee: by default 3.")] = None
     tournament_rules: Annotated[bool | None, Field(description="Of Hive: by default true.")] = None
-    edition: Annotated[dict[str, Any] | None, Field(description="Of a printed game.")] = None
 
 
 class PlanChange(PlanForm):
@@ -51,7 +50,7 @@ def _shown(stored: Stored) -> TournamentView:
 @router.post("")
 def create_tournament(new: NewTournament, service: Shared) -> TournamentView:
     """Enter a tournament. Its first round starts when it is paired."""
-    setup = Setup.parse({name: getattr(new, name) for name in (*Rules.model_fields, "edition")} | {"players": 2})
+    setup = Setup.parse({name: getattr(new, name) for name in Rules.model_fields} | {"players": 2})
     usual = GAMES[setup.game].in_tournaments(setup.options)
     asked = {"rounds": new.game_rounds, "tournament_rules": new.tournament_rules}
     rules = setup.as_json() | usual | {name: asked[name] for name in usual if asked.get(name) is not None}

@@ -18,6 +18,7 @@ class BeeRush(Game):
     vision = "hivesight_vision.beerush"
     printed_board = True
     scored = False
+    has_deck = True
     own_doubts = ("one-sided",)
     parse_tile = staticmethod(judging.parse_tile)
     judge = staticmethod(judging.judge)

@@ -1,7 +1,7 @@
 """Tables of three or four. No matching gives these, so they are searched for: fewest repeats, then closest scores."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
 
 from hivesight_rules.pairing.history import History
@@ -19,6 +19,11 @@ def table_sizes(players: int, largest: int) -> list[int]:
     return [players // count + (table < players % count) for table in range(count)]
 
 
+def _widening(scores: list[float], leaves: float, comes: float) -> float:
+    """How the sum of a table's squared gaps grows when one of its scores is replaced."""
+    return (comes - leaves) * ((len(scores) - 1) * (comes + leaves) - 2 * (sum(scores) - leaves))
+
+
 class _Search:
     def __init__(self, field: Sequence[History], sizes: list[int]) -> None:
         self.met = [[one.met.get(other.player, 0) for other in field] for one in field]
@@ -29,9 +34,6 @@ class _Search:
 
     def repeats(self, table: Sequence[int]) -> int:
         return sum(self.met[one][other] for one, other in combinations(table, 2))
-
-    def spread(self, table: Sequence[int]) -> float:
-        return sum((self.scores[one] - self.scores[other]) ** 2 for one, other in combinations(table, 2))
 
     def _gain(self, one: list[int], seat: int, other: list[int], chair: int) -> int:
         """The repeats that swapping two seats saves."""
@@ -84,14 +86,15 @@ class _Search:
                 self.tables = tables
 
     def _closer(self, one: list[int], other: list[int]) -> bool:
-        before = self.spread(one) + self.spread(other)
-        for seat in range(len(one)):
-            for chair in range(len(other)):
-                if (gain := self._gain(one, seat, other, chair)) >= 0:
-                    one[seat], other[chair] = other[chair], one[seat]
-                    if gain or self.spread(one) + self.spread(other) < before - 1e-9:
-                        return True
-                    one[seat], other[chair] = other[chair], one[seat]
+        """Make one swap that adds no repeat, and lessens the squared gaps between tablemates' scores."""
+        ours, theirs = ([self.scores[place] for place in table] for table in (one, other))
+        for (seat, leaves), (chair, comes) in product(enumerate(ours), enumerate(theirs)):
+            if leaves == comes:
+                continue
+            widened = _widening(ours, leaves, comes) + _widening(theirs, comes, leaves)
+            if widened < -1e-9 and self._gain(one, seat, other, chair) >= 0:
+                one[seat], other[chair] = other[chair], one[seat]
+                return True
         return False
 
     def close_gaps(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hivesight_rules.errors import BadRequestError
+from hivesight_rules.game import Game
 from hivesight_rules.games import GAMES
 from hivesight_rules.honeycombs.comb import Mode
 from hivesight_rules.match.log import Entry
@@ -15,13 +16,13 @@ from hivesight_rules.tournaments.progress import main_round_count
 _MOST_GAMES = 5000
 
 
-def playable() -> Iterator[tuple[str, str | None]]:
+def playable() -> Iterator[tuple[Game, str | None]]:
     """Each game, or mode of one, that has a winner."""
     for game in GAMES.values():
         for mode in sorted(Mode) if game.has_modes else [Mode.BIG]:
             with suppress(BadRequestError):
                 game.in_tournaments(Options(mode))
-                yield game.name, mode if game.has_modes else None
+                yield game, mode if game.has_modes else None
 
 
 def check(tournament: Tournament, rules: Entry) -> None:

@@ -6,7 +6,7 @@ import { subscribe } from "../feed.js";
 import { address } from "../server.js";
 import { t } from "./words.js";
 
-/** An item that a patch has touched is a new object, so that a page can tell what to draw again. */
+/** What a patch touches is a new object: a page can tell what to draw again, and a dialog keeps what it showed. */
 export const hall = /** @type {Schemas["HallView"]} */ ({
   tables: {},
   tournaments: {},
@@ -19,15 +19,18 @@ let ahead = 0;
 /** The server's time in seconds, whatever this device's clock says. */
 export const now = () => Date.now() / 1000 + ahead;
 
+/** A copy of `node` with one change, which shares all that the change leaves alone. @param {string[]} steps */
+function changed(node, steps, { op, value }) {
+  const [copy, [step, ...rest]] = [Array.isArray(node) ? [...node] : { ...node }, steps];
+  if (rest.length) copy[step] = changed(node[step], rest, { op, value });
+  else if (op === "remove") delete copy[step];
+  else copy[step] = value;
+  return copy;
+}
+
 function apply({ op, path, value }) {
-  if (!path) return Object.assign(hall, value);
   if (path === "/now") ahead = value - Date.now() / 1000;
-  const steps = path.split("/").slice(1);
-  const [section, id] = steps;
-  if (steps.length > 2) hall[section][id] = { ...hall[section][id] };
-  const parent = steps.slice(0, -1).reduce((node, step) => node[step], hall);
-  if (op === "remove") delete parent[steps.at(-1)];
-  else parent[steps.at(-1)] = value;
+  Object.assign(hall, path ? changed(hall, path.split("/").slice(1), { op, value }) : value);
 }
 
 /** A socket does not say why it was refused. */

@@ -86,12 +86,13 @@ export async function printPage(main) {
   const desk = await ask("GET", `tournaments/${encodeURIComponent(asked.get("tournament") ?? "")}/desk`);
   const round = desk.schedule[Number(asked.get("round")) - 1] ?? desk.schedule.at(-1);
   const heading = (what) => h("h2", {}, joined([named(title(desk)), round && roundName(desk, round), t(what)], " · "));
+  const overall = (what) => h("h2", {}, named(title(desk)), " · ", t(what));
   const sheets = {
     pairings: () => round && [heading("desk.pairings"), pairingsTable(desk, round)],
     names: () => round && [heading("desk.pairings"), alphabetical(desk, round)],
     slips: () => round?.pairings.filter(({ table }) => table).map((pairing) => slip(desk, round, pairing)),
     standings: () => [heading("desk.standings"), winners(desk), standingsTable(desk)],
-    crosstable: () => [heading("desk.crosstable"), crosstable(desk)],
+    crosstable: () => [overall("desk.crosstable"), crosstable(desk)],
     codes: () => codes(desk, round ?? desk.draft),
   };
   const what = asked.get("what") ?? "";

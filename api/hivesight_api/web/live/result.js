@@ -1,5 +1,5 @@
 // Giving a game its result, at the desk or at its table: by one tap, by its points, or by a photo.
-import { button, closeDialog, field, form, h, showDialog } from "../dom.js";
+import { button, closeDialog, dialogCloser, field, form, h, showDialog } from "../dom.js";
 import { ask } from "../server.js";
 import { nameOf, runningTotals } from "./event.js";
 import { piece } from "./parts.js";
@@ -17,14 +17,21 @@ export class Report {
     this.present = this.game.players.filter((player) => !this.game.absent.includes(player));
   }
 
+  /** Shows the game as it is now, where nothing else does. */
+  onStale = () => {};
+
   /** @returns {Promise<any>} */
   send(route, body, query = "") {
-    return ask("POST", String(`${this.path}/${route}${query}`), body);
+    return ask("POST", String(`${this.path}/${route}${query}`), body).catch((failure) => {
+      if (failure.code === "stale") this.onStale();
+      throw failure;
+    });
   }
 
   async give(result) {
+    const close = dialogCloser();
     await this.send("result", { ...this.seen, ...result });
-    closeDialog();
+    close();
   }
 
   takeBack = () => this.give({ winners: [] });
@@ -80,7 +87,9 @@ export class Report {
   async photograph(file, player) {
     const query = new URLSearchParams({ game: String(this.seen.game), stamp: this.seen.stamp });
     if (player !== undefined) query.set("player", player);
-    const read = await this.send("photo", file, `?${query}`);
+    const waiting = h("progress", { "aria-label": t("reading") });
+    showDialog(t("desk.photo"), waiting);
+    const read = await this.send("photo", file, `?${query}`).finally(() => waiting.remove());
     const { desk, game } = this;
     const totals = game.players.map((each, side) => [nameOf(desk, each), ` ${read.totals[side]}`]);
     const verdict =
@@ -97,6 +106,7 @@ export class Report {
       verdict
         ? h("p", { class: "winner" }, verdict)
         : h("p", {}, t(desk.game_rounds > 1 ? "desk.moreCombs" : "desk.noResultInPhoto")),
+      read.check && h("p", { class: "bad", role: "alert" }, t(`desk.check.${read.check}`)),
       read.doubts.length > 0 &&
         h("p", { class: "bad", role: "alert" }, inEnglishOr(read.doubts.join(" "), "live.doubt")),
       h(

@@ -52,6 +52,7 @@ function gameCard(number, desk, pairing, game, at) {
   }
   if (game !== pairing.games.find((each) => !each.scores)) return null;
   const totals = runningTotals(game);
+  const openSheet = async () => location.assign((await ask("POST", `hall/tables/${number}/sheet`)).url);
   return h(
     "section",
     { class: "card" },
@@ -67,6 +68,7 @@ function gameCard(number, desk, pairing, game, at) {
           " · ",
         ),
       ),
+    desk.deck && button(t("desk.yourCards"), openSheet, { class: "main" }),
     h("h3", {}, t("desk.whoWon")),
     report.buttons(),
     report.otherWays(),

@@ -1,6 +1,6 @@
 // The referee's card for each camera: its picture, its game and its alerts.
 import { showSetup, troubleText } from "../../camera/setup.js";
-import { button, closeDialog, confirmFirst, field, form, h, redraw, select, showDialog, tick } from "../../dom.js";
+import { button, closeDialog, confirmFirst, field, form, h, redraw, showDialog, tick } from "../../dom.js";
 import { address, ask } from "../../server.js";
 import { editMove, frameOf, showGame } from "../corrections.js";
 import { cameras, hall, kept } from "../hall.js";
@@ -16,6 +16,7 @@ import {
   standing,
 } from "../parts.js";
 import { phrase, t } from "../words.js";
+import { gameFields } from "./game-fields.js";
 import { clockRow } from "./pairing.js";
 
 const PICTURE_MS = 1000;
@@ -39,29 +40,17 @@ setInterval(() => {
 }, PICTURE_MS);
 
 export async function addPhoneTable() {
-  const games = [...(await ask("GET", "hall/games")), { game: "honeycombs", mode: "puzzle" }];
+  const game = gameFields([...(await ask("GET", "hall/games")), { game: "honeycombs", mode: "puzzle" }]);
   const create = async (data) => {
-    const { game, mode } = games[data.get("game")];
-    const fields = { game, ...(mode && { mode }), name: data.get("name"), tournament_rules: data.has("strict") };
-    await showSetup(await ask("POST", "tables", /** @type {any} */ (fields)));
+    const players = Number(data.get("players")) || null;
+    const fields = { ...game.rules(data), name: data.get("name"), players, tournament_rules: data.has("strict") };
+    await showSetup(await ask("POST", "tables", fields));
   };
-  showDialog(
-    t("live.addPhone"),
-    form(
-      create,
-      field(t("live.name"), h("input", { name: "name", maxlength: 60, required: true, dir: "auto" })),
-      field(
-        t("game"),
-        select(
-          games.map((each, at) => [String(at), gameName(each)]),
-          "0",
-          { name: "game" },
-        ),
-      ),
-      tick(t("live.tournamentRules"), { name: "strict" }),
-      h("button", { class: "main" }, t("create")),
-    ),
-  );
+  showDialog(t("live.addPhone"), form(create,
+    field(t("live.name"), h("input", { name: "name", maxlength: 60, required: true, dir: "auto" })),
+    h("div", { class: "fields" }, game.choice, field(t("desk.table_size"), h("input", { name: "players", type: "number", min: 1, max: 6 }))),
+    game.own, tick(t("live.tournamentRules"), { name: "strict" }),
+    h("button", { class: "main" }, t("create"))));
 }
 
 function renumber(table) {

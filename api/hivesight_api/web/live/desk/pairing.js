@@ -4,6 +4,7 @@ import { ask, pageAddress } from "../../server.js";
 import { correctClock, face, startOrPause } from "../clocks.js";
 import { showGame } from "../corrections.js";
 import { isOpen, nameOf, roundName } from "../event.js";
+import { hall } from "../hall.js";
 import { Report } from "../result.js";
 import { phrase, t } from "../words.js";
 import { showTableLink } from "./links.js";
@@ -72,6 +73,10 @@ export function showPairing(desk, round, at) {
   const pairing = round.pairings[at];
   const part = (game, number) => {
     const report = reportOf(desk, round, at, number);
+    report.onStale = () => {
+      const now = hall.tournaments[desk.id];
+      if (now?.schedule[round.number - 1]?.pairings[at]) showPairing(now, now.schedule[round.number - 1], at);
+    };
     const names = game.players.map((player) => desk.players[player].name);
     return h(
       "section",

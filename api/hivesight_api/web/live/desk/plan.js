@@ -2,9 +2,9 @@
 import { button, closeDialog, confirmFirst, field, form, h, select, showDialog, tick } from "../../dom.js";
 import { ask } from "../../server.js";
 import { title } from "../event.js";
-import { gameName } from "../parts.js";
 import { phrase, score, t } from "../words.js";
 import { entryList } from "./entries.js";
+import { gameFields } from "./game-fields.js";
 
 const SYSTEMS = ["swiss", "round-robin", "double-round-robin"];
 const TIE_BREAKS = ["buchholz", "buchholz-cut-1", "direct", "sonneborn-berger", "wins", "points", "buchholz-played"];
@@ -105,15 +105,14 @@ const nameField = (plan) =>
 
 /** @param {(id: string, tab: string) => void} open */
 export async function newTournament(open) {
-  const games = await ask("GET", "hall/games");
+  const game = gameFields(await ask("GET", "hall/games"));
   const teams = tick(t("desk.teams"), { name: "teams", onchange: () => list.check() });
   const list = entryList(() => Boolean(teams.querySelector("input")?.checked));
   const create = async (data) => {
-    const [{ game, mode }, players, checkIn] = [games[data.get("game")], await list.players(), data.has("check_in")];
+    const [players, checkIn] = [await list.players(), data.has("check_in")];
     const fields = {
       ...planOf(data),
-      game,
-      ...(mode && { mode }),
+      ...game.rules(data),
       players,
       teams: data.has("teams"),
       check_in: checkIn,
@@ -132,15 +131,7 @@ export async function newTournament(open) {
         "div",
         { class: "fields" },
         nameField(USUAL),
-        field(
-          t("game"),
-          select(
-            games.map((each, at) => [String(at), gameName(each)]),
-            "0",
-            { name: "game" },
-          ),
-        ),
-      ),
+        game.choice), game.own,
       list.element,
       h("div", {}, teams, tick(t("desk.checkInFirst"), { name: "check_in" })),
       h("div", { class: "fields" }, formatFields(USUAL, false)),
