@@ -19,11 +19,12 @@ from hivesight_vision.tiles.detections import HIVE, Detections
 from hivesight_vision.tiles.taught import Taught
 from hivesight_vision.video.layout import Layout, Located, as_first_seen
 from hivesight_vision.video.look import Look
-from hivesight_vision.video.surveyor import Surveyor
+from hivesight_vision.video.surveyor import Surveyor, checked
 from hivesight_vision.video.timeline import Timeline
 from hivesight_vision.video.tracker import Finding
 
 _STIRRED, _FILLED = 0.06, 0.5  # shares of a cell's picture: that any move changes, and that only a new piece does
+_PLAIN = 0.8  # the detector's confidence in most real pieces, and in no hole or shadow
 _LEAD = 1.5  # nats by which a story must beat one with another outcome
 _UNDER_WAY = 4  # pieces, from which the hive is surely the game, and the rest of the table is left alone
 _RECOGNISED = 0.6  # likeness over the known pieces in view, below which a poor look is not believed
@@ -53,6 +54,7 @@ class HiveTracker:
         else:
             finding = self._nothing(look, state)
         self._lost = finding.trouble == "lost"
+        finding = checked(finding, surveyed)
         if finding.unsure or finding.trouble:
             self._surveyor.doubt()
         return replace(finding, elsewhere=not under_way or self._lost)
@@ -110,9 +112,14 @@ class HiveTracker:
         after = {cell: self._explained_at.get(cell, last) for cell in located.ground}
         shares = {cell: look.change(at, located.radius, after[cell]) for cell, at in located.ground.items()}
         stirred = [cell for cell, share in shares.items() if share >= _STIRRED]
-        arrivals = {cell: look.arrival(located.ground[cell], located.radius, after[cell]) for cell in stirred}
-        missed = self._timeline.missed_turn([move for move in state.standing if move.id > 0])
-        came = {cell: missed if missed and each.bearing is None else each.time for cell, each in arrivals.items()}
+        tiles, missed = faces.tiles, self._timeline.missed_turn([move for move in state.standing if move.id > 0])
+        # A piece may be as pale as the table, and still be plain to the models.
+        stirred += [c for c, row in located.rows.items() if c not in state.table and tiles.peaks[row] > _PLAIN]
+        came = {}
+        for cell in stirred:
+            place = located.ground[cell], located.radius
+            time, bearing = look.arrival(*place, after[cell], self._timeline.last_on(state.moves, cell))
+            came[cell] = missed if missed and bearing is None and not look.touched(*place, last) else time
         return Cells(
             unseen=located.hidden(located.ground, look, faces.found) | _behind_stacks(located, faces.tiles),
             settled={cell for cell in self._explained_at if self._insisting[cell] < _INSISTING} - set(stirred),

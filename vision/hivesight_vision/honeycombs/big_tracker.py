@@ -19,7 +19,7 @@ from hivesight_vision.tiles.taught import Taught
 from hivesight_vision.tiles.view import CERTAIN_TILE, COVERED
 from hivesight_vision.video.layout import Layout, Located, as_first_seen
 from hivesight_vision.video.look import Arrival, Look
-from hivesight_vision.video.surveyor import Surveyor
+from hivesight_vision.video.surveyor import Surveyor, checked
 from hivesight_vision.video.timeline import Timeline
 from hivesight_vision.video.tracker import Finding
 
@@ -81,6 +81,7 @@ class BigTracker:
         self._faces = surveyed and read_faces(surveyed, self._faces)
         finding = self._compare(look, self._faces, state, log) if self._faces else self._nothing(look, state)
         self._lost = finding.trouble in ("lost", "muddle")
+        finding = checked(finding, surveyed)
         if finding.unsure or finding.trouble:
             self._surveyor.doubt()
         return replace(finding, elsewhere=not under_way or self._lost)
@@ -248,7 +249,12 @@ class BigTracker:
     ) -> list[Entry]:
         """Entries for new tiles, in the order that they came, as far as each then touches the comb."""
         came = {
-            cell: look.arrival(located.ground[cell], located.radius, self._seen_at.get(cell, self._looked_at))
+            cell: look.arrival(
+                located.ground[cell],
+                located.radius,
+                self._seen_at.get(cell, self._looked_at),
+                self._timeline.last_on(state.moves, cell),
+            )
             for cell in cells
         }
         missed = self._timeline.missed_turn(state.standing)

@@ -37,8 +37,8 @@ class Difference:
 
     @cached_property
     def lying(self) -> Array:
-        """The changed edges of what is at rest."""
-        return self.edges & ~cv2.dilate(self.blocked, square(5))
+        """What has changed and is at rest. A pale piece on a pale table may show by little more than its shadow."""
+        return (self.edges | (self.things & cv2.dilate(self.edges, square(9)))) & ~cv2.dilate(self.blocked, square(5))
 
 
 class Changes:
@@ -127,8 +127,8 @@ class Changes:
                 mask[:] = _moved(mask, pose)
             self._knock = self._in_frame(pose) @ self._knock
             self.reaches = deque(_moved_reaches(self.reaches, self._in_frame(pose)), _MOST_REACHES)
-        changed = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, square(5))
-        lying = things & cv2.morphologyEx(edges, cv2.MORPH_CLOSE, square(self.radius))  # and no mere change of light
+        changed = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, square(5)) | things
+        lying = things & cv2.dilate(edges, square(self.radius))  # and no mere change of light
         self.memory.take_in(time, thumbnail, changed, lying, blocked, self.covers(things, ~blocked, _LARGE))
         self._steadier.settle(self.memory.table, anew=pose is not AT_REST or bool(things.any()))
         self.difference = Difference(edges & blocked, things & blocked, arms, blocked, stirs=found.stirs)

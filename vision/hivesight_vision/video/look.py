@@ -62,7 +62,7 @@ class Look:
         return times[top : bottom + 1, left : right + 1]
 
     def change(self, centre: Array, radius: float, after: float) -> float:
-        """The share of a place that has changed since the look at the time `after`. Light alone changes none."""
+        """The share of a place that has changed since the look at the time `after`."""
         times = self._at(self.changed_at, centre, radius)
         return np.count_nonzero(times > after) / max(times.size, 1)
 
@@ -71,10 +71,14 @@ class Look:
         place = complex(*centre)
         return any(each.time > after and abs(each.hand - place) < _WITHIN_REACH * radius for each in self.reaches)
 
-    def arrival(self, centre: Array, radius: float, after: float) -> Arrival:
-        """When what lies at a place came, and from whom. If the picture does not tell when, it was since `after`."""
+    def arrival(self, centre: Array, radius: float, after: float, earliest: float = 0) -> Arrival:
+        """When what lies at a place came, and from whom. If the picture does not tell when, it was since `after`.
+
+        A change from before `earliest` is already accounted for.
+        """
         times = self._at(self.covered_at, centre, radius)
-        since = float(np.quantile(times[times > 0], 0.7, method="lower")) if times.any() else None
+        times = times[times > earliest]
+        since = float(np.quantile(times, 0.7, method="lower")) if len(times) else None
         reach = visitor(self.reaches, complex(*centre), radius, since, after)
         if reach is None:
             return Arrival(since, None)

@@ -14,6 +14,7 @@ from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.scale import main_group, scout
 from hivesight_vision.video.look import Look
 from hivesight_vision.video.thumbnail import SQUARE, square
+from hivesight_vision.video.tracker import Finding
 
 # Lengths are in tile radii. A box is its top left and bottom right pixel.
 _REACH = 4.5  # from the board's tiles to the middle of a new one's new neighbour
@@ -30,6 +31,12 @@ class Surveyed:
     found: FoundTiles
     origins: Array  # for each of the tiles, its row in the survey before, or -1 if it was read from this look
     thorough: bool
+
+
+def checked(finding: Finding, surveyed: Surveyed | None) -> Finding:
+    """Something changed by the board. If a quick survey has found no move in that, a thorough one must agree."""
+    fruitless = not finding.trouble and all(entry["kind"] == "labels" for entry in finding.entries)
+    return replace(finding, unsure=True) if fruitless and surveyed and not surveyed.thorough else finding
 
 
 def _moved(places: Detections, affine: Array) -> Detections:

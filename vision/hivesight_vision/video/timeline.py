@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.state import Move
 
 _PROMPT = 2.5  # seconds between a hand and a look, within which the move is dated by the look
@@ -18,6 +19,11 @@ class Slot(NamedTuple):
 class Timeline:
     def __init__(self) -> None:
         self._played: dict[float, float] = {}  # when each move was played, by the `time` that it was given
+
+    def last_on(self, moves: list[Move], cell: Cell) -> float:
+        """When the last move that came to a cell, or left it, was played."""
+        own = (move for move in moves if cell in (move.details.get("cell"), move.details.get("start")))
+        return max((self._played.get(move.time, 0) for move in own), default=0)
 
     def missed_turn(self, moves: list[Move]) -> float | None:
         """When a turn was lately skipped, if one was. A move that shows up with no hand was likely played then."""
