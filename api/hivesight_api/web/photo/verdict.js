@@ -11,7 +11,6 @@ const AT_CENTRE = ["power", "signed", "colour"];
 const FIRST_DOUBTS = 3;
 
 function mend(view, doubt) {
-  if (doubt.code === "set" && view.reading.set) return linkButton(t("whatItKnows"), setLink(view.reading.set));
   const special = view.game.mends?.[doubt.code];
   if (special) return special(view);
   const tiles = allTiles(view.reading);
@@ -42,6 +41,7 @@ export function doubtsCard(view) {
             "div",
             { class: "row" },
             own ? mend(view, doubt) : view.game.mends?.[doubt.code]?.(view),
+            doubt.code === "set" && reading.set && linkButton(t("whatItKnows"), setLink(reading.set)),
             own && button(t("itIsRight"), () => view.edit({ op: "dismiss", doubt: index }), { "data-key": "dismiss" }),
           ),
       ),
