@@ -14,6 +14,7 @@ from hivesight_rules.hive.position import Status
 from hivesight_rules.hive.record import white_player
 from hivesight_rules.hive.retrace import SECONDS, Retraced, numbered_move, retrace
 from hivesight_rules.hive.transcript import Checked, Transcript, check, illegal, with_colours_exchanged, written
+from hivesight_rules.match.log import Entry
 from hivesight_rules.match.match import Match
 from hivesight_rules.match.state import Move, State
 
@@ -72,13 +73,13 @@ class _Exporter:
         self.moves, self.names, self.guesses = state.standing, _names(state), _guessed(state)
         insects = {*match.setup.expansions, *(name[1] for name in self.names.values())}
         expansions = "".join(each for each in EXPANSIONS if each in insects or match.setup.tournament_rules)
-        imported = next((entry for entry in match.log if entry["kind"] == "source"), {"tags": {}, "notes": []})
-        self.spelled = tuple(imported.get("moves", ()))
+        source: Entry = next((entry for entry in match.log if entry["kind"] == "source"), {"tags": {}, "notes": []})
+        self.spelled = tuple(source.get("moves", ()))
         self.white = white_player(match.setup, state.details["swapped"])
         sides = {("White", "Black")[at ^ self.white]: " & ".join(side) for at, side in enumerate(match.setup.sides)}
-        named = {"Event": match.setup.name} | tags | imported["tags"] | sides
+        named = {"Event": match.setup.name} | tags | source["tags"] | sides
         result = RESULTS.get(tuple(sorted(player ^ self.white for player in state.winners)), Status.IN_PROGRESS)
-        self.heading = Transcript(expansions, (), result, named, tuple(imported["notes"]))
+        self.heading = Transcript(expansions, (), result, named, tuple(source["notes"]))
         if state.details["joined"] and not self.moves:
             self.heading = replace(self.heading, notes=(*self.heading.notes, _WHOSE_TURN))
 
@@ -170,7 +171,7 @@ def exported(match: Match, tags: dict[str, str] | None = None, onward: bool = Tr
     whole = checked is not None and len(checked.game.history) == len(checked.transcript.moves)
     rest = exporter.onward() if onward and not whole else None
     own = forms(checked) if checked else exporter.from_position()
-    return Export(**vars(own), onward=rest and forms(rest))
+    return Export(**vars(own), onward=forms(rest) if rest else None)
 
 
 def game_after(match: Match, moves: int, seconds: float = SECONDS) -> Retraced:

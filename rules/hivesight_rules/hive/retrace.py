@@ -138,8 +138,10 @@ class _Try:
         }
 
     def _was_placed(self, stacks: Kinds, cell: Cell) -> bool:
-        (colour, insect), placed = stacks[cell][-1], _counts(stacks)
-        if len(stacks[cell]) > 1 or (insect == "Q" and placed[colour] == 1 and not self.variant.queen_may_open):
+        colour, placed = stacks[cell][-1][0], _counts(stacks)
+        if len(stacks[cell]) > 1 or (
+            stacks[cell][0][1] == "Q" and placed[colour] == 1 and not self.variant.queen_may_open
+        ):
             return False
         return placed.total() <= 2 or all(stacks[o][-1][0] == colour for o in neighbours(cell) if o in stacks)
 

@@ -1,7 +1,7 @@
 """A game of Hive as it is written down, legal or not, and the check of it."""
 
 import re
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
 from hivesight_rules.hive import notation
@@ -51,7 +51,7 @@ class Checked:
 
 def illegal(violation: Violation, number: int, text: str) -> IllegalMove:
     message = f"Move {number}, {text}, is illegal. {violation.message}"
-    return IllegalMove(**asdict(violation) | {"message": message}, move=number, text=text)
+    return IllegalMove(violation.rule, violation.cells, message, number, text)
 
 
 def written(game: HiveGame) -> Transcript:
