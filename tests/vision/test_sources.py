@@ -88,6 +88,20 @@ def test_a_slow_reader_gets_only_the_newest_frame():
     assert next(source.frames(threading.Event())).pixels is stills()[0][-1]
 
 
+@pytest.mark.parametrize(("stall", "loss"), [(2, None), (6, sources.Loss("behind", 11, 16))])
+def test_a_reader_that_has_missed_seconds_of_frames_is_told(monkeypatch, stall, loss):
+    clock = [0]
+    monkeypatch.setattr(sources.pushed, "monotonic", lambda: clock[-1])
+    source = sources.Pushed("phone")
+    frames = source.frames(threading.Event())
+    for times in ([0], [10], range(11, 11 + stall)):
+        for time in times:
+            clock.append(time)
+            source.push(stills()[0][0])
+        frame = next(frames)
+    assert frame.loss == loss
+
+
 @contextmanager
 def mjpeg_server(showing, port=0):
     stop = threading.Event()

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from hivesight_api.hall.condition import Status
 from hivesight_api.hall.table import LiveTable
+from hivesight_rules.games import GAMES
 from hivesight_vision.video.alerts import CAUSES, TROUBLES
 
 _SLOWEST = 4  # frames a second, below which a quick hand passes unseen
@@ -47,9 +48,10 @@ def camera_view(table: LiveTable) -> CameraView:
     )
     tiles = np.concatenate([np.zeros((0, 2)), *groups])
     size = None if picture is None else (picture.shape[1], picture.shape[0])
+    room = 0.5 if GAMES[table.follower.setup.game].printed_board else _ROOM  # a printed board does not grow
     found = {
         "no-tiles": not tile_size and "wrong-game" not in codes,
-        "edge": size and (np.minimum(tiles, size - tiles) < _ROOM * tile_size).any(),
+        "edge": size and (np.minimum(tiles, size - tiles) < room * tile_size).any(),
         "slow": rate and rate < _SLOWEST,
     }
     codes = [*codes, *(code for code, holds in found.items() if holds)] if size and not outage else []

@@ -33,7 +33,7 @@ class Loss:
         if self.code == "damaged":
             return f"The video is damaged at {start}, and {length} of it were skipped. Check the moves near there."
         if self.code == "behind":
-            return f"This computer fell behind at {start}, and skipped {length}. Lower the stream's resolution."
+            return f"This computer fell behind at {start}, and skipped {length}. Close other programs, or use 720p."
         whole = f" of {_clock(self.end)}" if int(self.end) > int(self.start) else ""
         return f"The video ends early, at {start}{whole}, so later moves are missing. Copy it again from its camera."
 
