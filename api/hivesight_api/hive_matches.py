@@ -29,12 +29,14 @@ def load(db: Connection, match_id: str) -> tuple[Stored, Match]:
     return stored, matches.load(db, stored)
 
 
-def tags_of(db: Connection, stored: Stored) -> dict[str, str]:
+def tags_of(db: Connection, stored: Stored, match: Match) -> dict[str, str]:
     """A round may be paired days ahead, so the date is that of the first entry, by the server's clock."""
     began = datetime.fromisoformat(next(filter(None, matches.times(db, stored.id)), stored.created))
     tags = {"Date": f"{began.replace(tzinfo=began.tzinfo or UTC).astimezone():%Y.%m.%d}"}
     if stored.tournament:
         tags |= {"Event": tournaments.name_of(db, stored.tournament), "Round": str(stored.round)}
+    if (ending := match.state.ending) and match.log[ending.id].get("forfeit"):
+        tags["Termination"] = "forfeit"
     return tags | ({"Board": stored.table} if stored.table else {})
 
 

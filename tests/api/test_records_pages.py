@@ -38,6 +38,12 @@ def test_every_text_that_is_named_and_every_warning_exists():
     assert named - {*texts("records"), *texts("camera"), *texts(".")} == set()
 
 
+@pytest.fixture
+def api(server):
+    with httpx.Client(base_url=server, headers={"Authorization": "Bearer key"}, trust_env=False, timeout=120) as client:
+        yield client
+
+
 def choose(page, button, name, content):
     with page.expect_file_chooser() as chooser:
         press(page, button)
@@ -70,15 +76,14 @@ def test_a_record_is_opened_stepped_through_and_downloaded(visit):
     assert download.value.path().read_text().endswith("9. wQ bQ\n")
 
 
-def test_a_photo_of_hive_gets_a_made_up_record_and_a_best_move(visit, server):
+def test_a_photo_of_hive_gets_a_made_up_record_and_a_best_move(visit, api):
     pieces = {(0, 0): "wQ", (1, 0): "bQ", (0, 1): "wS", (2, 0): "bG", (-1, 0): "wG", (3, 0): "wB"}
     photo = jpeg(
         tables.laid([Laid("hive", cell=cell, piece=piece) for cell, piece in pieces.items()], seed=1), fill=0.7
     )
-    with httpx.Client(base_url=server, headers={"Authorization": "Bearer key"}, trust_env=False, timeout=120) as api:
-        reading = ok(api.post("/v1/readings?game=hive", content=photo))
-        beetle = [tile["piece"] for tile in reading["boards"][0]["tiles"]].index("wB")
-        ok(api.patch(f"/v1/readings/{reading['id']}", json={"edits": [{"op": "change", "tile": beetle, "height": 2}]}))
+    reading = ok(api.post("/v1/readings?game=hive", content=photo))
+    beetle = [tile["piece"] for tile in reading["boards"][0]["tiles"]].index("wB")
+    ok(api.patch(f"/v1/readings/{reading['id']}", json={"edits": [{"op": "change", "tile": beetle, "height": 2}]}))
     page = visit(query=f"token=key#reading/{reading['id']}")
     press(page, "Black to move")
     expect(page.get_by_role("alert")).to_contain_text("what lies under")
@@ -87,7 +92,7 @@ def test_a_photo_of_hive_gets_a_made_up_record_and_a_best_move(visit, server):
     assert "bA1" in page.get_by_role("link", name="Analyse at hivegame.com").get_attribute("href")
     press(page, "Best move")
     expect(page.get_by_text("Best move by hivesight: b")).to_be_visible()
-    expect(page.locator(".drawn .best").first).to_be_visible()
+    expect(page.locator(".sketch .best").first).to_be_visible()
 
 
 def test_a_video_becomes_a_replay_with_its_frames(visit):
@@ -98,8 +103,24 @@ def test_a_video_becomes_a_replay_with_its_frames(visit):
     choose(page, "Choose a video", "kitchen.mp4", video_file(stills()[0][:4]))
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.get_by_role("link", name="See the moves").click(timeout=PATIENT)
-    expect(page.locator(".drawn .tile")).to_have_count(4)
+    expect(page.locator(".sketch .tile")).to_have_count(4)
     press(page, "One move back")
-    expect(page.locator(".drawn .tile")).to_have_count(3)
+    expect(page.locator(".sketch .tile")).to_have_count(3)
     expect(page.get_by_alt_text("What the camera saw")).not_to_have_js_property("naturalWidth", 0)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_printed_game_is_replayed_on_its_own_board(visit, api):
+    bees = ok(api.post("/v1/matches", json={"game": "radioactive-bees", "sides": [["Ann"], ["Bo"]]}))
+    rush = ok(api.post("/v1/matches", json={"game": "beerush", "deck": True, "sides": [["Ann"], ["Bo"]]}))
+    for _ in range(2):
+        bees = ok(api.post(f"/v1/matches/{bees['id']}/moves", json=bees["choices"]["moves"][0]))
+        rush = ok(
+            api.post(f"/v1/matches/{rush['id']}/moves", json={"action": "draw", "edge": rush["choices"]["edges"][9]})
+        )
+    page = visit()
+    for match, mark in ((bees, ".border"), (rush, ".stroke")):
+        page.goto(f"{api.base_url.join('/replay')}?match={match['id']}")
+        expect(page.locator(mark)).to_have_count(2)
+        press(page, "One move back")
+        expect(page.locator(mark)).to_have_count(1)

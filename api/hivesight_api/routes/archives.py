@@ -27,7 +27,7 @@ def download_archive(id: str, service: Shared) -> Response:
     """A PGN file for each game that has been paired, since the sites open one game at a time."""
     with service.database.reading() as db:
         games = [hive_matches.load(db, each.id) for each in matches.of_tournament(db, tournaments.get(db, id).id)]
-        tagged = [(match, hive_matches.tags_of(db, stored)) for stored, match in games if len(match.setup.sides) == 2]
+        tagged = [(match, hive_matches.tags_of(db, stored, match)) for stored, match in games]
     with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
         for number, (match, tags) in enumerate(tagged, 1):
             players = "_".join(_plain(" ".join(side)) for side in match.setup.sides)

@@ -83,7 +83,7 @@ async def import_records(request: Request, service: Shared) -> list[Imported]:
 def _export(service: Service, match_id: str, onward: bool) -> Export:
     with service.database.reading() as db:
         stored, match = hive_matches.load(db, match_id)
-        tags = hive_matches.tags_of(db, stored)
+        tags = hive_matches.tags_of(db, stored, match)
     if hive_matches.is_under_way(stored, match):  # the site's analysis board is a hint too
         return replace(exported(match, tags, onward=False), link=None)
     return exported(match, tags, onward)

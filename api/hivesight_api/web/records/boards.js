@@ -1,14 +1,11 @@
 // Tiles on a lattice, drawn from above.
 import { h, svg } from "../dom.js";
-import { paint } from "../photo/marks.js";
 import { pieceName, t } from "./words.js";
 
 document.head.append(h("link", { rel: "stylesheet", href: new URL("boards.css", import.meta.url).href }));
 
 const PITCH = 100; // browsers draw text badly at sizes below one pixel
-const CORNER = PITCH / Math.sqrt(3);
-const RADIUS = CORNER * 0.97;
-const PENS = ["red", "blue", "green", "purple", "orange", "brown", "pink", "cyan", "black"];
+const RADIUS = (PITCH / Math.sqrt(3)) * 0.97;
 const POWERS = { double: "2×", steal: "!", extra: "↻", wild: "✱" };
 // Plain outlines within 10 units of their middle. Not every device has emoji.
 const SYMBOLS = {
@@ -66,29 +63,22 @@ function arrow(from, to, name) {
   return svg("path", { d, class: `mark ${name}` });
 }
 
-/** @typedef {{ start?: Cell | null, end?: Cell | null, cells?: Cell[], edges?: Cell[][], wrong?: boolean }} Played */
+/** @typedef {{ start?: Cell | null, end: Cell, wrong?: boolean }} Played */
 
 /** @type {(move: Played, name: string) => any[]} */
-function moveMarks({ start, end, cells = [], edges = [] }, name) {
-  const halo = (/** @type {Cell[]} */ [a, b]) => {
-    const [cx, cy] = centre([(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]);
-    return svg("circle", { cx, cy, r: 0.4 * PITCH, class: `mark ${name}` });
-  };
-  return [
-    [...cells, ...(end ? [end] : [])].map((cell) => hexagon(centre(cell), `mark ${name}`)),
-    edges.map(halo),
-    start &&
-      end && [hexagon(centre(start), `mark left ${name}`, RADIUS * 0.9), arrow(centre(start), centre(end), name)],
-  ];
-}
+const moveMarks = ({ start, end }, name) => [
+  hexagon(centre(end), `mark ${name}`),
+  start && [hexagon(centre(start), `mark left ${name}`, RADIUS * 0.9), arrow(centre(start), centre(end), name)],
+];
 
-function hivePiece({ cell, piece, number = "", height = 1 }, angle) {
+function hivePiece({ cell, piece: known, number = "", height = 1 }, angle) {
+  const piece = known ?? "??";
   const at = centre(cell);
   const below = Array.from({ length: height - 1 }, (_, level) => hexagon(at, "below", RADIUS * (1 - 0.09 * level)));
   return svg(
     "g",
     { class: `piece ${piece[0] === "b" ? "black" : "white"} insect-${piece[1]}` },
-    svg("title", {}, pieceName(piece)),
+    known && svg("title", {}, pieceName(known)),
     below,
     hexagon(at, "face", RADIUS * (1 - 0.09 * (height - 1))),
     upright(at, "letter", piece[1] + number, angle),
@@ -120,53 +110,22 @@ function combTile({ cell, edges, power }, angle) {
   );
 }
 
-/** A cell of a printed board: a tile of some player's with its bee, or strokes and a signature. */
-function printedCell({ cell, height, player, bee, rings, strokes, colour }, angle, pen) {
-  const at = centre(cell);
-  const [cx, cy] = at;
-  const fill = strokes ? colour && paint(colour) : player !== null && pen(player);
-  const stroke = (by, side) =>
-    by !== null &&
-    svg("path", {
-      class: "stroke",
-      stroke: pen(by),
-      d: `M${out(at, side - 0.5, CORNER)}L${out(at, side + 0.5, CORNER)}`,
-    });
-  const ground = hexagon(at, strokes ? "cell paper" : "cell", CORNER);
-  ground.setAttribute("fill", fill || "#fbf5e3");
-  return [
-    ground,
-    svg(
-      "g",
-      { class: "over" },
-      strokes?.map(stroke),
-      strokes && player !== null && svg("circle", { cx, cy, r: 22, fill: pen(player) }),
-      bee && [svg("circle", { cx, cy, r: 22, class: "bee ringed" }), upright(at, "tag", String(rings), angle)],
-      height > 1 && upright(out(at, 1.5, 36), "tag", `↑${height}`, angle),
-    ),
-  ];
-}
-
 /**
  * @typedef {object} Marks
  * @property {Played | null} [last] the move that led here
  * @property {{ piece: string, start: Cell | null, end: Cell } | null} [hint]
  * @property {Cell[]} [asked] stacks that a question is about, which get their cell's name
  * @property {Cell[]} [room] cells to keep in view, so that the board holds still from move to move
- * @property {(string | null)[]} [colours] each player's tiles or pen
  * @property {boolean} [like] turns it as it lay in the photo
  */
 
-/** Each cell is drawn by what it holds, whatever the game. @type {(tiles: any[], marks?: Marks) => SVGElement} */
-export function drawBoard(tiles, { last, hint, asked = [], room = [], colours, like } = {}) {
+/** Tiles of Honeycombs or pieces of Hive. @type {(tiles: any[], marks?: Marks) => SVGElement} */
+export function drawBoard(tiles, { last, hint, asked = [], room = [], like } = {}) {
   const angle = like ? photoAngle(tiles) : 0;
-  const spare = PENS.filter((name) => !colours?.includes(name));
-  const pen = (/** @type {number} */ player) => paint(colours?.[player] ?? spare[player % spare.length]);
-  const draw = (tile) => (tile.edges ? combTile : tile.piece ? hivePiece : printedCell)(tile, angle, pen);
-  const drawn = tiles.map((tile) => [draw(tile)].flat());
+  const draw = (tile) => (tile.edges ? combTile : hivePiece)(tile, angle);
   const named = (cell) => upright(out(centre(cell), 1.5 - angle / 60, 42), "tag", String(cell), angle);
   const layers = [
-    [0, 1].map((layer) => drawn.map((parts) => parts[layer])), // so that no cell covers its neighbour's stroke
+    tiles.map(draw),
     last && moveMarks(last, last.wrong ? "wrong" : "last"),
     hint && !hint.start && svg("g", { class: "ghost" }, draw({ cell: hint.end, piece: hint.piece })),
     hint && moveMarks(hint, "best"),
@@ -176,7 +135,7 @@ export function drawBoard(tiles, { last, hint, asked = [], room = [], colours, l
   const label = t("replay.tiles", { n: tiles.length });
   return svg(
     "svg",
-    { class: "drawn", viewBox: viewBox(cells, angle), role: "img", "aria-label": label },
+    { class: "sketch", viewBox: viewBox(cells, angle), role: "img", "aria-label": label },
     svg("g", { transform: `rotate(${angle})` }, layers),
   );
 }

@@ -1,18 +1,36 @@
 // The board after a move, beside the frame or photo that the move was read from.
 /** @import { Match, Move } from "./moves.js" */
 import { h } from "../dom.js";
+import { beesBoard } from "../printed/bees-board.js";
+import { polygon } from "../printed/hexes.js";
+import { edgeKey, edgesOf, rushBoard } from "../printed/rush-board.js";
 import { drawBoard } from "../records/boards.js";
 import { t } from "../records/words.js";
 import { address, ask, orNull } from "../server.js";
 import { playerName } from "./moves.js";
 
+/** @type {(move: Move | undefined) => Record<string, any>} */
+const counted = (move) => (move && !move.taken_back ? move.details : {});
+
 /** @param {Move | undefined} move */
 function marksOf(move) {
-  if (!move || move.taken_back) return null;
-  /** @type {Record<string, any>} */
-  const { start, cell, cells, drawn = [], erased = [] } = move.details;
-  const edges = [...drawn.map(([edge]) => edge), ...erased];
-  return { start, end: cells ? null : cell, cells, edges, wrong: move.violations.length > 0 };
+  const { start, cell } = counted(move);
+  return cell ? { start, end: cell, wrong: Boolean(move?.violations.length) } : null;
+}
+
+/** The board of a printed game as its own page draws it, or else null. @param {any} then @param {Move | undefined} move */
+function printedBoard(then, move) {
+  const { cells = [], drawn = [], erased = [], round_end: roundEnd } = counted(move);
+  if (then.choices.laid) {
+    // The tile that ends a round also clears the board.
+    const { laid } = roundEnd ? then.choices.last_round : then.choices;
+    const marks = cells.map((cell) => polygon(cell, { class: "aimed" }));
+    return beesBoard(then, laid, t("replay.tiles", { n: laid.length }), marks);
+  }
+  if (!then.board[0]?.strokes) return null;
+  const edges = edgesOf(then);
+  const paths = [...drawn.map(([edge]) => edge), ...erased].map((edge) => edges.get(edgeKey(edge))?.path);
+  return rushBoard(then, [], { path: paths.join("") });
 }
 
 /** The move list tells pieces of a kind apart by number, so the board does too. @param {Match} then */
@@ -32,6 +50,8 @@ async function photographed(move) {
 
 /** @param {Match} match @param {Match} then the match as it stood after `move` @param {Move | undefined} move */
 export async function boards(match, then, move, hint) {
+  const printed = printedBoard(then, move);
+  if (printed) return printed;
   /** @type {any[]} */
   const tiles =
     then.board.length && !(move?.reading && "board" in move.details) ? numbered(then) : await photographed(move);
@@ -47,8 +67,7 @@ export async function boards(match, then, move, hint) {
   const room = match.board.some((tile) => tile.edges && tile.player !== null)
     ? []
     : match.board.map(({ cell }) => cell);
-  const colours = /** @type {string[] | undefined} */ (match.details.colours);
-  return drawBoard(tiles, { last: marksOf(move), hint, room, colours, like: true });
+  return drawBoard(tiles, { last: marksOf(move), hint, room, like: true });
 }
 
 /** @param {Match} match @param {Move | undefined} move */
