@@ -1,5 +1,7 @@
 """The `hivesight` command. Each command imports what is heavy only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -30,5 +32,8 @@ def main(
     # These are read when OpenCV is imported. It and FFmpeg would print a failing stream's address, password and all.
     os.environ.update(OPENCV_LOG_LEVEL="SILENT", OPENCV_FFMPEG_LOGLEVEL="-8")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only spin, on matrices this small
+    # Searching the libraries' objects for cycles, as they load and again at exit, takes as long as decoding a photo.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a file's name may not fit the terminal's encoding

@@ -35,9 +35,9 @@ def _parse_group(group: object) -> GroupPlace:
     match group:
         case GroupPlace():
             return group
-        case {"number": number, "cell": [q, r]}:
+        case {"number": number, "cell": [q, r], **rest}:
             number, q, r = (whole_number(part, "Each number in 'group'") for part in (number, q, r))
-            return GroupPlace(number, (q, r), group.get("comb") is True)
+            return GroupPlace(number, (q, r), rest.get("comb") is True)
     raise BadRequestError("'group' must have a 'number' and a 'cell', or be left out.")
 
 

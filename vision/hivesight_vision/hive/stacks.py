@@ -76,4 +76,4 @@ def weigh_heights(tiles: Detections, fits: Array, hive: Group, white: Array, fla
     shares = np.interp(np.linalg.norm(tiles.drops, axis=1) / tiles.radii, (0, _SIDE_SHOWS), _LOOKS_SHARE)
     looks = _by_looks(tiles) * shares[:, None]
     # The fit with the neighbours is the same evidence as the place, only coarser.
-    return log_softmax(looks + sized + np.where(placed.any(1)[:, None], placed, fits))
+    return log_softmax(looks + sized + np.where(placed.any(1, keepdims=True), placed, fits))

@@ -37,7 +37,9 @@ def _look(pyramid: Pyramid, tiles: Detections) -> tuple[Array, Array]:
     model = load("symbols")
     seen = pyramid.show(model, tiles.centres, tiles.shapes, SYMBOL)
     marked = tiles[rows := softmax(seen["power"])[:, model.labels["power"].index("")] < _PLAINLY_BARE]
-    again = pyramid.show(model, np.tile(marked.centres, (2, 1)), np.vstack(marked.shapes @ TURNS[[2, 4], None]), SYMBOL)
+    again = pyramid.show(
+        model, np.tile(marked.centres, (2, 1)), np.vstack([marked.shapes @ turn for turn in TURNS[[2, 4]]]), SYMBOL
+    )
     for part in ("power", "embedding"):
         seen[part][rows] = (seen[part][rows] + sum(np.split(again[part], 2))) / 3
     return seen["power"], unit(seen["embedding"])

@@ -59,7 +59,8 @@ def _fine_groups(embeddings: Array) -> Array:
         return np.zeros(len(embeddings), int)
     labels = (embeddings @ embeddings[seeds].T).argmax(1).astype(np.int32)[:, None]
     rounds = cv2.TERM_CRITERIA_MAX_ITER, 10, 0
-    return cv2.kmeans(np.float32(embeddings), len(seeds), labels, rounds, 1, cv2.KMEANS_USE_INITIAL_LABELS)[1][:, 0]
+    points = embeddings.astype(np.float32)
+    return cv2.kmeans(points, len(seeds), labels, rounds, 1, cv2.KMEANS_USE_INITIAL_LABELS)[1][:, 0]
 
 
 def _first_groups(embeddings: Array) -> Array:
