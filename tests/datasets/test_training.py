@@ -69,6 +69,15 @@ def test_the_weights_that_validate_best_are_exported_and_not_the_last(scenes, ru
     assert torch.dist(exported, head(run, "best")) < 0.01 < 1 < torch.dist(exported, head(run))
 
 
+def test_a_blend_lies_half_way_back_to_the_start(scenes, run, tmp_path):
+    loop.train(SMALL, replace(run, steps=2, rate=0.1, frozen=2, start_from=bundled("pieces")), scenes)
+    export.export(SMALL, run.checkpoint, tmp_path / "run.onnx", bundled("pieces"))
+    start, blended = (export.weights_of(path) for path in (bundled("pieces"), tmp_path / "run.onnx"))
+    moved = [float(torch.dist(start["head.weight"].float(), to)) for to in (blended["head.weight"].float(), head(run))]
+    assert moved[0] == pytest.approx(moved[1] / 2, rel=0.05)
+    assert all(torch.equal(start[name], blended[name]) for name in start if name.startswith(("body.0.", "body.1.")))
+
+
 @pytest.mark.parametrize("shape", [(16, 64), (64, 16)])
 def test_a_step_of_muon_is_about_as_long_in_every_direction(shape):
     lopsided = torch.randn(shape, generator=torch.Generator().manual_seed(0)) * torch.linspace(0.1, 3, shape[1])

@@ -50,9 +50,13 @@ def _quantised(path: Path, examples: Array) -> onnx.ModelProto:
     return onnx.load(path)
 
 
-def export(task: Task, checkpoint: Path, target: Path) -> None:
+def export(task: Task, checkpoint: Path, target: Path, blend: Path | None = None) -> None:
+    """`blend` is the model that a run started from. Half way back to it, a short run keeps more of what that knew."""
     saved, network = torch.load(checkpoint, map_location="cpu"), task.network().eval()
-    network.load_state_dict(saved["best"])
+    weights = saved["best"]
+    if blend:
+        weights |= {name: (weights[name] + start.float()) / 2 for name, start in weights_of(blend).items()}
+    network.load_state_dict(weights)
     examples = saved["examples"]
     axes = {0: "count", 1: "height", 2: "width"} if task.any_size else {0: "count"}
     with TemporaryDirectory() as folder:
@@ -69,9 +73,9 @@ def export(task: Task, checkpoint: Path, target: Path) -> None:
         model = _quantised(plain, examples.numpy())
     onnx.helper.set_model_props(model, {"labels": json.dumps(task.labels)})
     model.training_info.add().initialization.initializer.extend(
-        onnx.numpy_helper.from_array(weights.half().numpy(), name)
-        for name, weights in network.state_dict().items()
-        if weights.is_floating_point()
+        onnx.numpy_helper.from_array(each.half().numpy(), name)
+        for name, each in network.state_dict().items()
+        if each.is_floating_point()
     )
     exported = onnxruntime.InferenceSession(model.SerializeToString()).run(None, {"pixels": examples[:32].numpy()})
     with torch.no_grad():

@@ -17,6 +17,7 @@ NAMES = (*PLAIN, "bee")
 CENTRES = ("", *POWERS)
 _WIDTH = 64
 _TEMPERATURE = 0.1
+_BARE_SHARE = 0.1  # of scenes lose all print round their plain middles, as on tiles whose symbols are small
 _EDGES, _MIDDLES = 10, 4  # from each scene; a middle is cut twice, so that it has a twin
 
 
@@ -52,8 +53,12 @@ def sample(rng: Generator, scene: Scene) -> Samples | None:
     symbols = label_numbers(tiles["edges"][whole].ravel()[edges], NAMES)
     powers = label_numbers(tiles["power"][middles], CENTRES)
     named = "unrelated" not in scene.subject
+    pixels = scene.pyramid().cut(centres, shapes, SYMBOL)
+    if rng.random() < _BARE_SHARE:
+        for crop in len(edges) + np.flatnonzero(powers == 0):
+            pixels[crop] = (np.median(pixels[crop], (0, 1)) + rng.normal(0, 1, (SYMBOL.px, SYMBOL.px, 1))).clip(0, 255)
     return {
-        "pixels": relit(rng, scene.pyramid().cut(centres, shapes, SYMBOL), 1.1, 1.5, shadows=0.12),
+        "pixels": relit(rng, pixels, 1.1, 1.5, shadows=0.12),
         "group": np.r_[symbols, powers + len(NAMES)],
         "name": np.r_[symbols if named else np.full(len(edges), -1), np.full(len(middles), -1)],
         "power": np.r_[np.full(len(edges), -1), powers],

@@ -84,6 +84,10 @@ def _visibility(tones: Array, grounds: Array, showing: Showing) -> Array:
     return ((1 - inked / grounds**showing.opacity).max(1) / _DARKNESS).clip(_LEAST_VISIBILITY, 1)
 
 
+def _on_one_colour(ink: Ink) -> bool:
+    return bool(np.ptp(ink.grounds, axis=0).max() < _PLAIN)
+
+
 def _showing(ink: Ink) -> Showing:
     """The right allowance bunches each pen's hues, and keeps the pens apart."""
 
@@ -96,7 +100,7 @@ def _showing(ink: Ink) -> Showing:
         close = np.exp(-((cdist(hues, hues) / reach) ** 2)).sum()
         return float(close * (1 - _BLEED_COST * abs(showing.bleed) - _CORE_COST * showing.core))
 
-    if np.ptp(ink.grounds, axis=0).max() < _PLAIN:
+    if _on_one_colour(ink):
         return _MIDDLING
     gains = {core: min(vividness(_MIDDLING) / vividness(_MIDDLING._replace(core=core)), _MOST_GAIN) for core in _SHARES}
     options = (each for each in _SHOWINGS if not (each.core or each.bleed) or len(ink.amounts) > _ENOUGH)
@@ -130,6 +134,13 @@ def _groups(hues: Array) -> Array:
         kept, merged = divmod(int(slack.argmin()), len(sizes))
         groups = np.unique(np.where(groups == merged, kept, groups), return_inverse=True)[1]
     return groups
+
+
+def _nearest_by_any_allowance(ink: Ink, groups: Array) -> Array:
+    """How near two groups may be in hue. A few strokes on coloured cells do not show which allowance is right."""
+    showings = [_MIDDLING] if _on_one_colour(ink) else [each for each in _SHOWINGS if not each.bleed]
+    centres = (colours.medians(_hues(_tones(ink, showing)), groups) for showing in showings)
+    return np.min([cdist(each, each) for each in centres], axis=0)
 
 
 @dataclass(frozen=True)
@@ -193,6 +204,7 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
         & ~_two_crowds(hues, groups)
         & ((apart < _RIVALS_WITHIN) | ((apart < _REMNANTS_WITHIN) & (sizes[:, None] < _FEW * sizes)))
     )
+    doubtful |= rivals & (sizes[:, None] <= _CROWD) & (_nearest_by_any_allowance(ink[marks], groups) < _APART)
     rgb = 255 * (1 - _NAMING_DARKNESS * (1 - tones[real].clip(0)))
     names = colours.names(255 - rgb if dark_paper else rgb)
     wide = np.array([cdist(*[hues[groups == group]] * 2).max() for group in range(len(sizes))])
