@@ -54,7 +54,7 @@ def flicker(frame: Array, time: float) -> Array:
 def wobble(frame: Array, time: float) -> Array:
     """A camera on an arm that is clamped to the table."""
     turn = cv2.getRotationMatrix2D((frame.shape[1] / 2, frame.shape[0] / 2), 0.4 * math.sin(time * 8), 1)
-    turn[:, 2] += 8 * math.sin(time * 13), 5 * math.sin(time * 6.1)
+    turn[:, 2] = turn[:, 2] + np.array([8 * math.sin(time * 13), 5 * math.sin(time * 6.1)])
     return cv2.warpAffine(frame, turn, frame.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
 
 

@@ -1,5 +1,6 @@
 """What each tile of One Big Honeycomb has looked like in all looks, and so what is printed on it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from hivesight_rules.honeycombs.comb import joints
 from hivesight_rules.match.state import Entry, State, relabelling
 from hivesight_vision.arrays import Array
 from hivesight_vision.chances import softmax
-from hivesight_vision.honeycombs.powers import read_powers
+from hivesight_vision.honeycombs.powers import group_powers, look_at_centres
 from hivesight_vision.honeycombs.symbols import sort_symbols
 from hivesight_vision.photo.crops import SYMBOL, edge_frames
 from hivesight_vision.tiles.detections import HONEYCOMBS, Detections
@@ -24,7 +25,7 @@ from hivesight_vision.video.surveyor import Surveyed
 
 _ROLLS = (np.arange(6)[:, None] + np.arange(6)) % 6  # [turn, side of the cell] is the side of the outline
 _SAME_SYMBOL, _OTHER_SYMBOL = 0.9, 0.6  # cosines between two looks at one side of one tile
-_CLEAR_POWER = 0.85
+_MAYBE = 0.05  # the chance from which a reading is worth a doubt
 _PLAYED_AS = 2.5  # nats for a power that would make a turn legal. A clear look is worth more, so a wrong turn stays so
 _POOR_LOOK = 0.15  # what a poor look weighs beside a good one
 
@@ -62,7 +63,11 @@ class _Sums:
     embeddings: Array
     logits: Array
     powers: Array
+    centre: Array  # an embedding
     weight: float
+
+
+_UNSEEN = _Sums(np.zeros(1), np.zeros(1), np.zeros(1), np.zeros(1), 0)
 
 
 class Evidence:
@@ -101,13 +106,14 @@ class Evidence:
             or (faces.fresh[located.rows[cell]] and faces.tiles.covered[located.rows[cell]] < COVERED)
         ]
         rows, weight = [located.rows[cell] for cell in cells], _POOR_LOOK if poor else 1
-        chances = read_powers(faces.found.pyramid, faces.tiles[rows], None)
-        for cell, row, power in zip(cells, rows, np.log(np.column_stack(list(chances.values())) + 1e-4), strict=True):
-            sides, old = _ROLLS[located.turns[cell]], self._sums.get(table[cell], _Sums(*[np.zeros(1)] * 3, 0))
+        centres = zip(*look_at_centres(faces.found.pyramid, faces.tiles[rows]), strict=True) if rows else ()
+        for cell, row, (power, centre) in zip(cells, rows, centres, strict=True):
+            sides, old = _ROLLS[located.turns[cell]], self._sums.get(table[cell], _UNSEEN)
             self._sums[table[cell]] = _Sums(
                 old.embeddings + weight * faces.embeddings[row, sides],
                 old.logits + weight * faces.logits[row, sides],
                 old.powers + weight * power,
+                old.centre + weight * centre,
                 old.weight + weight,
             )
         self._joints |= {((table[j.cell], j.side), (table[j.other], hexgrid.opposite(j.side))) for j in joints(table)}
@@ -131,15 +137,23 @@ class Evidence:
         doubts = {
             doubt.center: doubt.message for doubt in symbols.doubts() if doubt.code in ("symbol", "bee", "covered")
         }
-        labels: list[Entry] = []
-        for (tile, each), edges in zip(self._sums.items(), symbols.names().reshape(-1, 6).tolist(), strict=True):
-            chances, names = (
-                softmax(each.powers / each.weight + self._played_as.get(tile, 0)),
-                load("symbols").labels["power"],
+        labels = [
+            {"tile": tile, "edges": edges, "power": power, "doubt": doubts.get((tile, 0), unclear)}
+            for tile, edges, (power, unclear) in zip(
+                self._sums, symbols.names().reshape(-1, 6).tolist(), self._powers(), strict=True
             )
-            power, double = names[chances.argmax()] or None, chances[names.index("double")]
-            # Any other power that is misread shows as a broken rule, or changes nothing.
-            clear = (double if power == "double" else 1 - double) >= _CLEAR_POWER
-            unclear = None if clear else "The power on this tile is hard to read."
-            labels.append({"tile": tile, "edges": edges, "power": power, "doubt": doubts.get((tile, 0), unclear)})
+        ]
         return relabelling(labels, known)
+
+    def _powers(self) -> Iterator[tuple[str | None, str | None]]:
+        """Each tile's power and doubt. Only 2X needs one: any other, if misread, breaks a rule or changes nothing."""
+        scores = np.array(
+            [each.powers / each.weight + self._played_as.get(tile, 0) for tile, each in self._sums.items()]
+        )
+        checks = group_powers(
+            np.zeros((len(scores), 2)), scores, unit(np.array([each.centre for each in self._sums.values()]))
+        )
+        doubles = softmax(scores)[:, load("symbols").labels["power"].index("double")]
+        for power, unclear, double in zip(checks.labels, checks.unclear(), doubles, strict=True):
+            in_doubt = unclear and (1 - double if power == "double" else double) > _MAYBE
+            yield power or None, "The power on this tile is hard to read." if in_doubt else None

@@ -13,7 +13,7 @@ from hivesight_vision.photo.outline import TURNS
 from hivesight_vision.tiles.box import fill_box
 from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.grouping import unit
-from hivesight_vision.tiles.taught import UNTAUGHT, Taught
+from hivesight_vision.tiles.taught import Taught
 
 _PLAINLY_BARE = 0.95
 _SAME_PRINT = 0.8  # a cosine between two centres
@@ -32,7 +32,7 @@ class Powers:
         return self.checks.unclear() | self.contested
 
 
-def _look(pyramid: Pyramid, tiles: Detections) -> tuple[Array, Array]:
+def look_at_centres(pyramid: Pyramid, tiles: Detections) -> tuple[Array, Array]:
     """Each centre's scores and embedding. Those that may bear something get two more looks."""
     model = load("symbols")
     seen = pyramid.show(model, tiles.centres, tiles.shapes, SYMBOL)
@@ -43,13 +43,6 @@ def _look(pyramid: Pyramid, tiles: Detections) -> tuple[Array, Array]:
     for part in ("power", "embedding"):
         seen[part][rows] = (seen[part][rows] + sum(np.split(again[part], 2))) / 3
     return seen["power"], unit(seen["embedding"])
-
-
-def read_powers(pyramid: Pyramid, tiles: Detections, taught: Taught | None) -> dict[str, Array]:
-    """Each tile's chance of each power by its own looks, by name. `taught` is a set known to show this artwork."""
-    (scores, embeddings), names = _look(pyramid, tiles), load("symbols").labels["power"]
-    scores = scores + (taught or UNTAUGHT).evidence("power", embeddings, names)
-    return dict(zip(names, softmax(scores).T, strict=True))
 
 
 def _groups(embeddings: Array) -> Array:
@@ -76,7 +69,7 @@ def group_powers(centres: Array, scores: Array, embeddings: Array) -> Checks:
 
 def name_powers(pyramid: Pyramid, tiles: Detections, taught: Taught) -> Powers:
     """`taught` is a set known to show this artwork."""
-    scores, embeddings = _look(pyramid, tiles)
+    scores, embeddings = look_at_centres(pyramid, tiles)
     own = group_powers(tiles.centres, scores, embeddings)
     if not taught.labels("power"):
         return Powers(own, np.zeros(len(tiles), bool))

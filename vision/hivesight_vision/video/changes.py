@@ -14,7 +14,16 @@ from hivesight_vision.video.look import middle_of
 from hivesight_vision.video.memory import FURNITURE, Memory
 from hivesight_vision.video.quality import Quality
 from hivesight_vision.video.steadier import AT_REST, Steadier
-from hivesight_vision.video.thumbnail import SIDE, SQUARE, Thumbnail, changed_edges, foreground, square
+from hivesight_vision.video.thumbnail import (
+    SIDE,
+    SQUARE,
+    Thumbnail,
+    changed_edges,
+    foreground,
+    is_blurred,
+    movement,
+    square,
+)
 
 _RESTING = 1.2  # seconds without motion after which an arm is at rest, and a look need not wait for it to leave
 _HALF_ARM = 2  # tile radii from its edges, where its motion shows, to its middle
@@ -38,7 +47,9 @@ class Difference:
     @cached_property
     def lying(self) -> Array:
         """What has changed and is at rest. A pale piece on a pale table may show by little more than its shadow."""
-        return (self.edges | (self.things & cv2.dilate(self.edges, square(9)))) & ~cv2.dilate(self.blocked, square(5))
+        near: Array = cv2.dilate(self.edges, square(9))
+        hidden: Array = cv2.dilate(self.blocked, square(5))
+        return (self.edges | (self.things & near)) & ~hidden
 
 
 class Changes:
@@ -53,20 +64,21 @@ class Changes:
         middle_of(self.middle)[:] = 255
         self.reaches: deque[Reach] = deque(maxlen=_MOST_REACHES)
         self.compared_at, self._cold_until, self._first_frames = time, time + _WARM_UP, list[Array]()
-        self._knock = np.eye(3)
+        self._knock, self._blurred = np.eye(3), False
 
     def covers(self, mask: Array, zone: Array, area: float) -> bool:
-        return cv2.countNonZero(mask & zone) > area * self.radius**2
+        return cv2.countNonZero(cv2.bitwise_and(mask, zone)) > area * self.radius**2
 
     def _compare(self, time: float, now: Thumbnail, edges: Array, motion: Array) -> Difference:
         nothing, table = np.zeros_like(edges), self.memory.table
         things = foreground(now, table, edges, self.radius) if self.covers(edges, edges, LEAST_MOTION) else nothing
-        self.memory.note(time, things, motion)
+        self._blurred = is_blurred(now, table)
+        self.memory.note(time, things, motion, self._blurred)
         arms, stirring, upset = nothing, cv2.morphologyEx(motion, cv2.MORPH_OPEN, SQUARE), False
         for blob in self._blobs(time, now, things, _RESTING) if things is not nothing else ():
             if blob.area >= LARGEST_ARM * edges.size:
                 upset = True
-            elif arm := as_arm(blob, edges, self.radius):
+            elif arm := as_arm(blob, edges | motion if self._blurred else edges, self.radius):
                 arms = arms | blob.mask
                 self.reaches.append(Reach(time, arm[0], arm[1] / self.scale))
             elif self.covers(motion, blob.mask, LEAST_MOTION):
@@ -89,17 +101,17 @@ class Changes:
     def follow(self, time: float, thumbnail: Thumbnail) -> tuple[Thumbnail, Array]:
         """Brings `difference` up to date. Returns the thumbnail held still, and a mask of what moves in it."""
         now, shift, table = self._steadier.held(thumbnail), 0.0, self.memory.table
-        motion = changed_edges(now, self._last)
+        motion = movement(now, self._last)
         moving = self.covers(motion, motion, LEAST_MOTION / 2)
         # A change too slow to show from frame to frame shows in the end.
         if moving or self.difference.stirs or time - self.compared_at > _DRIFT:
             self.compared_at = time
             if shift := self._steadier.refit(thumbnail, edges := changed_edges(now, table)):
                 now = self._steadier.held(thumbnail)
-                edges, motion = changed_edges(now, table), changed_edges(now, self._last)
+                edges, motion = changed_edges(now, table), movement(now, self._last)
             self.difference = self._compare(time, now, edges, motion)
         else:
-            self.memory.note(time, self.difference.things, motion)
+            self.memory.note(time, self.difference.things, motion, self._blurred)
         self.quality.note(time, now, shift, not self.covers(motion, motion, 1))
         self._last = now
         return now, motion
@@ -132,7 +144,7 @@ class Changes:
         self.memory.take_in(time, thumbnail, changed, lying, blocked, self.covers(things, ~blocked, _LARGE))
         self._steadier.settle(self.memory.table, anew=pose is not AT_REST or bool(things.any()))
         self.difference = Difference(edges & blocked, things & blocked, arms, blocked, stirs=found.stirs)
-        self._last = thumbnail
+        self._last, self._blurred = thumbnail, False
 
     def _in_frame(self, pose: Array) -> Array:
         return np.vstack([pose / (1, 1, self.scale), (0, 0, 1)])

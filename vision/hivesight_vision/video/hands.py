@@ -67,7 +67,7 @@ def as_arm(blob: Blob, edges: Array, radius: float) -> tuple[complex, complex] |
     points, away = x + 1j * y, np.array([x, y, width - 1 - x, height - 1 - y])
     if not reaches_in(blob, radius):
         return None
-    if cv2.countNonZero(blob.mask & edges) < _OUTLINED * np.count_nonzero(away.min(0)):
+    if np.count_nonzero(blob.mask & edges) < _OUTLINED * np.count_nonzero(away.min(0)):
         return None
     # An arm that lies along one edge comes in by another: the one that it reaches furthest from.
     at_edge = away[(away.max(1) * (away.min(1) == 0)).argmax()] == 0

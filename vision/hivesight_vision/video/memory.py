@@ -14,12 +14,15 @@ class Memory:
     def __init__(self, table: Thumbnail, time: float) -> None:
         self.table = table
         self.under: Thumbnail | None = None  # as it was before something large was taken in, which may leave again
+        self._unseen: Array = np.zeros_like(table.grey)
         self.covered_at = np.zeros(table.grey.shape)
         self.changed_at, self._seen_at = (np.full(table.grey.shape, float(time)) for _ in range(2))
         self._moved_at = np.full(table.grey.shape, -np.inf)
 
-    def note(self, time: float, differs: Array, motion: Array) -> None:
-        np.putmask(self._seen_at, differs == 0, time)
+    def note(self, time: float, differs: Array, motion: Array, blurred: bool) -> None:
+        """In a blur, a pale tile looks like the table, so what a hand has covered then is not seen until it is over."""
+        self._unseen = differs | self._unseen if blurred else differs
+        np.putmask(self._seen_at, self._unseen == 0, time)
         np.putmask(self._moved_at, motion, time)
 
     def alive(self, time: float, rest: float, radius: float) -> Array:
@@ -30,7 +33,7 @@ class Memory:
         lately, now = (
             cv2.dilate((self._moved_at > time - t).view(np.uint8), square(2 * radius)) for t in (rest, _MOMENT)
         )
-        return (now | (lately & (self._seen_at > time - FURNITURE))) * np.uint8(255)
+        return np.where((now > 0) | ((lately > 0) & (self._seen_at > time - FURNITURE)), np.uint8(255), np.uint8(0))
 
     def mark_covered(self, times: Array, things: Array) -> None:
         """Under the `things`, write when the table last showed there."""
@@ -40,7 +43,7 @@ class Memory:
         """Remember the table as it is now, except where it is blocked."""
         if large or (differs & ~blocked).any():
             self.under = self.table if large else None
-        hidden = cv2.dilate(blocked, square(5))
+        hidden: Array = cv2.dilate(blocked, square(5))
         np.putmask(self.changed_at, changed & ~hidden, time)
         self.mark_covered(self.covered_at, differs & ~hidden)
         np.putmask(self._seen_at, hidden == 0, time)

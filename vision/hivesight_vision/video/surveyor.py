@@ -99,7 +99,7 @@ class Surveyor:
         other = HIVE + HONEYCOMBS - self._kind
         for anchors in self._sizes(pyramid):
             found = find_again(pyramid, anchors, self._kind)
-            own, foreign = (np.count_nonzero(found.tiles.mostly(kind)) for kind in (self._kind, other))
+            own, foreign = (int(found.tiles.mostly(kind).sum()) for kind in (self._kind, other))
             self.other_game = KINDS[other] if foreign >= max(_OTHER_GAME, 3 * own) else None
             if not self.other_game and (surveyed := self._whole(found)):
                 return surveyed

@@ -14,6 +14,7 @@ _DIFFERENT, _TINTED = 8, 7  # in any colour, and between colours
 _FAINT = _LEAST_DETAIL = 4
 _ABOVE_NOISE = 6  # times the median difference in detail, which only noise makes
 _SLIP = 0.35  # share of an edge's contrast by which it changes when it is a little out of place or of focus
+_STRONG, _BLURRED = 12, 0.75  # the contrast of an outline, and the share of that which a blur leaves
 _DEEPEST_BAND = 20
 _EVEN = 128  # what a difference of 0 is stored as, since 8 bits are the fastest
 _LIGHT_GRID = (16, 9)
@@ -64,6 +65,15 @@ class Thumbnail:
         return cv2.morphologyEx(self.grey, cv2.MORPH_GRADIENT, SQUARE)
 
     @cached_property
+    def warmth(self) -> Array:
+        """Red against blue, about `_EVEN`, which no shadow or flicker changes."""
+        return cv2.blur(_minus(cv2.extractChannel(self.pixels, 2), cv2.extractChannel(self.pixels, 0)), (5, 5))
+
+    @cached_property
+    def outlines(self) -> Array:
+        return _above(self.contrast, _STRONG)
+
+    @cached_property
     def bounds(self) -> tuple[Array, Array]:
         """The darkest and brightest that each pixel can become by blur, or by a shift of one pixel."""
         return cv2.erode(self.pixels, SQUARE), cv2.dilate(self.pixels, SQUARE)
@@ -82,6 +92,18 @@ def changed_edges(now: Thumbnail, before: Thumbnail) -> Array:
     return cv2.compare(
         apart, cv2.convertScaleAbs(cv2.min(now.contrast, before.contrast), None, _SLIP, least), cv2.CMP_GT
     )
+
+
+def movement(now: Thumbnail, last: Thumbnail) -> Array:
+    """A mask of what has moved from one frame to the next. Out of focus, an arm has its colour but no edges."""
+    apart = _minus(now.warmth, last.warmth)
+    usual = int(np.bincount(apart[::5, ::5].ravel()).argmax())  # the white balance
+    warmer, cooler = _above(apart, usual + _TINTED), cv2.bitwise_not(_above(apart, usual - _TINTED - 1))
+    return cv2.bitwise_or(changed_edges(now, last), cv2.bitwise_or(warmer, cooler))
+
+
+def is_blurred(now: Thumbnail, before: Thumbnail) -> bool:
+    return cv2.mean(now.contrast, before.outlines)[0] < _BLURRED * cv2.mean(before.contrast, before.outlines)[0]
 
 
 @cache
@@ -121,7 +143,7 @@ def relit(now: Thumbnail, before: Thumbnail) -> Array:
 
 
 def _above(channels: Array, level: int) -> Array:
-    return cv2.compare(channels, level, cv2.CMP_GT)
+    return cv2.threshold(channels, level, 255, cv2.THRESH_BINARY)[1]
 
 
 def foreground(now: Thumbnail, before: Thumbnail, edges: Array, radius: float) -> Array:

@@ -42,8 +42,8 @@ class Timeline:
             latest = (later.time - _TICK if later else now) - _TICK * (len(played) - number)
             prompt = not later and number == len(played) and now - (time or now) < _PROMPT
             # A camera that was restarted counts its time anew.
-            past = [each.time for each in (*moves[:at], *slots) if each.time <= now]
+            past = [move.time for move in moves[:at] if move.time <= now] + [slot.time for slot in slots]
             given = round(min(max(latest if prompt else time or latest, max(past, default=0) + _TICK), latest), 2)
             self._played[given] = time or given
-            slots.append(Slot(given, later and later.id))
+            slots.append(Slot(given, later.id if later else None))
         return slots
