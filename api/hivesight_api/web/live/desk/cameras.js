@@ -46,11 +46,22 @@ export async function addPhoneTable() {
     const fields = { ...game.rules(data), name: data.get("name"), players, tournament_rules: data.has("strict") };
     await showSetup(await ask("POST", "tables", fields));
   };
-  showDialog(t("live.addPhone"), form(create,
-    field(t("live.name"), h("input", { name: "name", maxlength: 60, required: true, dir: "auto" })),
-    h("div", { class: "fields" }, game.choice, field(t("desk.table_size"), h("input", { name: "players", type: "number", min: 1, max: 6 }))),
-    game.own, tick(t("live.tournamentRules"), { name: "strict" }),
-    h("button", { class: "main" }, t("create"))));
+  showDialog(
+    t("live.addPhone"),
+    form(
+      create,
+      field(t("live.name"), h("input", { name: "name", maxlength: 60, required: true, dir: "auto" })),
+      h(
+        "div",
+        { class: "fields" },
+        game.choice,
+        field(t("desk.table_size"), h("input", { name: "players", type: "number", min: 1, max: 6 })),
+      ),
+      game.own,
+      tick(t("live.tournamentRules"), { name: "strict" }),
+      h("button", { class: "main" }, t("create")),
+    ),
+  );
 }
 
 function renumber(table) {

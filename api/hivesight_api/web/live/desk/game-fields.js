@@ -12,7 +12,14 @@ export function gameFields(games) {
     own.replaceChildren();
     redraw(own, has_deck && tick(t("live.deck"), { name: "deck" }), printed && editionFields(game));
   };
-  const choice = field(t("game"), select(games.map((each, at) => [String(at), gameName(each)]), "0", { name: "game", onchange }));
+  const choice = field(
+    t("game"),
+    select(
+      games.map((each, at) => [String(at), gameName(each)]),
+      "0",
+      { name: "game", onchange },
+    ),
+  );
   /** @returns {any} */
   const rules = (data) => {
     const { game, mode, printed } = games[data.get("game")];

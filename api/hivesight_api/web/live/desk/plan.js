@@ -127,11 +127,8 @@ export async function newTournament(open) {
     t("live.newTournament"),
     form(
       create,
-      h(
-        "div",
-        { class: "fields" },
-        nameField(USUAL),
-        game.choice), game.own,
+      h("div", { class: "fields" }, nameField(USUAL), game.choice),
+      game.own,
       list.element,
       h("div", {}, teams, tick(t("desk.checkInFirst"), { name: "check_in" })),
       h("div", { class: "fields" }, formatFields(USUAL, false)),

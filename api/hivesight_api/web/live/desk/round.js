@@ -63,7 +63,8 @@ function seatLate(desk, round, free) {
 
 function undoRound(desk, round) {
   const decided = round.pairings.flatMap(({ games }) => games).filter(({ scores }) => scores).length;
-  const undo = () => ask("DELETE", `tournaments/${desk.id}/rounds/${round.number}?version=${desk.version}&results=${decided}`);
+  const undo = () =>
+    ask("DELETE", `tournaments/${desk.id}/rounds/${round.number}?version=${desk.version}&results=${decided}`);
   confirmFirst(
     t("desk.reallyUndo", { n: round.number }),
     t("desk.undoRound"),
