@@ -16,6 +16,7 @@ LIST = [Entrant("Zoë Ash", 1500), Entrant("Bo Birch"), Entrant("Cy Cole", 1850)
         "1. Zoë Ash 1500\n2. Bo Birch\n3. Cy Cole (1850)",
         "1;Zoë Ash;North club;1500\n2;Bo Birch;;\n3;Cy Cole;South;1850",
         "Zoë;Ash;1500\nBo;Birch;-\nCy;Cole;1850",
+        "```\nname,rating\nZoë Ash,1.500E+03\nBo Birch\nCy Cole,1850\nTotal,3350\n```",
         "1500,Zoë Ash\n,Bo Birch\n1850,Cy Cole",
         "\ufeffsep=;\r\nSpring cup, 2026;;\r\n;;\r\nELO;Club; NAME \r\n"
         "1 500;x;Zoë Ash\r\nn/a;;Bo Birch\r\n1.850,0;;Cy Cole\r\n;;",
@@ -45,7 +46,13 @@ def test_a_team_has_its_members_and_their_mean_rating(text):
 
 @pytest.mark.parametrize(
     ("text", "said"),
-    [("name,rating\nAnn,15oo", "Line 2.*15oo"), ("\n,,\n", "no list"), ("PK\3\4\0\0", "no list"), ("x" * 61, "longer")],
+    [
+        ("name,rating\nAnn,15oo", "Line 2.*15oo"),
+        ("\n,,\n", "no list"),
+        ("PK\3\4\0\0", "no list"),
+        ("x" * 61, "longer"),
+        ("Who;Rating\nAnn;1500", "headed Name"),
+    ],
 )
 def test_a_list_that_cannot_be_read_says_why(text, said):
     with pytest.raises(DeskError, match=said):

@@ -25,6 +25,7 @@ _HEADINGS = {
     "rating": "rating, ratings, elo, rtg, classement, punteggio, classificação, pontuação, wertung, рейтинг, эло",
 }
 _UNRATED = {"", "na", "nr", "none", "null", "nan", "unrated", "unr", "nc", "new", "нет"}
+_FOOTERS = {"total", "totals", "sum", "average", "totale", "moyenne", "media", "итого", "всего"}
 _NUMBERED = re.compile(r"^(?:\d{1,3}[.)]|[-*•])\s+")
 _GUARDED = re.compile(r"^'(?=[-=+@])")  # how a spreadsheet is told that a cell is no formula
 
@@ -54,7 +55,7 @@ def _rows(text: str, separator: str) -> list[_Row]:
         rows = [_Row(reader.line_num, [_GUARDED.sub("", tidy(cell)) for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise DeskError("not-a-list", "That is no list of players. Save it as CSV, or paste the names.") from error
-    return [row for row in rows if "".join(row.cells).strip(_SEPARATORS) and not re.match(r"sep=.?$|# \S", row[0])]
+    return [row for row in rows if "".join(row.cells).strip(_SEPARATORS) and not re.match(r"sep=.?$|# \S|```", row[0])]
 
 
 def _kind(heading: str) -> str | None:
@@ -82,8 +83,10 @@ def _counts_up(headings: list[str]) -> bool:
 
 def _number(cell: str) -> float | None:
     """1500, 1 500, 1,500 and 1.500 are one rating: none is given to three decimals."""
-    digits = re.sub(r"(?<=\d)[ ,.'\u2019](?=\d{3}(?!\d))", "", unicodedata.normalize("NFKC", cell)).replace(",", ".")
-    return float(digits) if re.fullmatch(r"[-+]?\d{1,6}(\.\d*)?", digits) else None
+    digits = re.sub(r"(?<=\d)[ ,.'\u2019](?=\d{3}(?![\deE]))", "", unicodedata.normalize("NFKC", cell)).replace(
+        ",", "."
+    )
+    return float(digits) if re.fullmatch(r"[-+]?\d{1,6}(\.\d*)?([eE]\+?0?[0-5])?", digits) else None
 
 
 def _rating(row: _Row, columns: Columns) -> float | None:
@@ -165,12 +168,16 @@ def _read(text: str, teams: bool) -> list[Entrant]:
             separator = "\t"
         return _under_header(tables[separator][1 - at :], columns, teams)
     separator = next((each for each, rows in tables.items() if any(len(row.cells) > 1 for row in rows)), "\t")
+    if any(_KINDS.get(_plain(cell)) == "rating" for row in tables[separator][:1] for cell in row.cells if row[1]):
+        raise DeskError("no-name-column", "No column of that list is headed Name. Give the names that heading.")
     return _bare(tables[separator], ", " if separator == "," and ", " in text else " ")
 
 
 def read_entry_list(text: str, teams: bool = False) -> list[Entrant]:
     """With `teams`, rows that name one team are its members, and so are the two halves of "Ann & Bo"."""
     entrants = _read(text, teams)
+    if entrants and _plain(entrants[-1].name) in _FOOTERS:
+        entrants.pop()
     if "\0" in text or not entrants:
         raise DeskError("not-a-list", "That is no list of players. Save it as CSV, or paste the names.")
     if len(entrants) > MOST_PLAYERS:

@@ -83,7 +83,9 @@ def _levels(tournament: Tournament, results: Results) -> list[list[Standing]]:
         Standing(
             player.id,
             round(measure.scores[player.id], _DECIMALS),
-            *(sum(getattr(line, name) for line in cards[player.id]) for name in ("wins", "draws", "losses")),
+            wins=sum(line.wins for line in cards[player.id]),
+            draws=sum(line.draws for line in cards[player.id]),
+            losses=sum(line.losses for line in cards[player.id]),
             byes=sum(line.bye not in (None, Bye.ZERO) for line in cards[player.id]),
             points=sum(line.points for line in cards[player.id]),
         )
