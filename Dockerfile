@@ -9,6 +9,6 @@ ENV PATH=/opt/hivesight/bin:$PATH HIVESIGHT_DATA=/data
 USER 10001
 VOLUME /data
 EXPOSE 8000
-HEALTHCHECK --start-period=30s CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]
+HEALTHCHECK --start-period=30s CMD ["python", "-c", "import urllib.request as u; u.build_opener(u.ProxyHandler({})).open('http://127.0.0.1:8000/healthz', timeout=5)"]
 ENTRYPOINT ["hivesight"]
 CMD ["serve", "--host", "0.0.0.0"]

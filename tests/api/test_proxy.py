@@ -12,6 +12,7 @@ import cv2
 import httpx
 import pytest
 import resvg_py
+from playwright.sync_api import expect, sync_playwright
 from serving import ok, refusal, running
 from websockets.sync.client import connect
 
@@ -98,3 +99,30 @@ def test_a_proxy_may_take_the_sub_path_off_and_a_token_is_made_if_none_is_given(
         assert refusal(client.get("/")) == (401, "unauthorized")
         assert str(client.get("/", params={"token": Database(tmp_path / "data").token()}).url) == f"{public}/"
         ok(client.post("/v1/sets/", json={"name": "x"}, headers={"origin": public.removesuffix("/hivesight")}))
+
+
+def test_every_page_works_under_the_sub_path_and_docs_need_no_internet(club, chromium):
+    (public, _), faults = club, []
+    with client_of(*club, headers=OWNER) as client:
+        paths = ok(client.get("/openapi.json"))["paths"]
+    pages = [path for path, methods in paths.items() if "pages" in methods.get("get", {}).get("tags", ())]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        page = browser.new_context(ignore_https_errors=True).new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on(
+            "request", lambda asked: asked.url.startswith((f"{public}/", "data:", "blob:")) or faults.append(asked.url)
+        )
+        page.on("response", lambda answer: answer.status not in (401, 403, 404) or faults.append(answer.url))
+        page.on("websocket", lambda feed: feed.url.startswith(f"wss{public[5:]}/") or faults.append(feed))
+        with page.expect_websocket() as feed:
+            page.goto(f"{public}/live?token=s3cret")
+        for path in pages:
+            page.goto(public + path)  # whose scripts have all been fetched and started by its `load`
+        page.goto("about:blank")
+        page.goto(f"{public}/docs#/server/get_server")
+        page.get_by_role("button", name="Try it out").click()
+        page.get_by_role("button", name="Execute").click()
+        expect(page.locator(".live-responses-table")).to_contain_text('"role": "owner"', timeout=60_000)
+    assert (faults, feed.value.url.startswith("wss:")) == ([], True)
