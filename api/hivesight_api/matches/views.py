@@ -101,8 +101,8 @@ class HistoryLine(BaseModel):
     kind: Annotated[str, Field(description="`move`, or the entry's own kind.")]
     by: str
     entry: Annotated[int | None, Field(description="The earlier entry that it is about.")]
-    changes: dict[str, Any]
-    was: dict[str, Any]
+    changes: Annotated[dict[str, Any], Field(description="The fields that it set, by name, with their new values.")]
+    was: Annotated[dict[str, Any], Field(description="The same fields, as they stood before.")]
     undone: bool
 
 

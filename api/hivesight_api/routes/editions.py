@@ -28,8 +28,8 @@ class EditionKeys(BaseModel):
     """The manual's page on editions lists each game's keys."""
 
     version: int
-    bees: Annotated[dict[str, Any], Field(alias="radioactive-bees")]
-    beerush: dict[str, Any]
+    bees: Annotated[dict[str, Any], Field(alias="radioactive-bees", description="That section of an edition file.")]
+    beerush: Annotated[dict[str, Any], Field(description="That section of an edition file.")]
 
 
 @router.get("/editions/usual")
