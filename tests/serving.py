@@ -38,11 +38,11 @@ def running(*options, port=0, within=(), **how):
 
 
 @contextmanager
-def in_a_thread(token, stores=True):
+def in_a_thread(token):
     """The address of a real server within this process, which spares each test the loading of the models."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
-        app = create_app(Service(Database(None) if stores else None, 100), Access(token=token, port=port))
+        app = make_app(Access(token=token, port=port))
         config = uvicorn.Config(app, log_config=None, ws="websockets-sansio", timeout_graceful_shutdown=1)
         (thread := threading.Thread(target=(server := uvicorn.Server(config)).run, args=[[listener]])).start()
         try:

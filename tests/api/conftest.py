@@ -39,9 +39,9 @@ def browser(chromium):
 
 
 @pytest.fixture
-def server(request):
-    """The address of a real server whose token is "key". An indirect parameter says whether it stores."""
-    with in_a_thread("key", getattr(request, "param", True)) as address:
+def server():
+    """The address of a real server whose token is "key"."""
+    with in_a_thread("key") as address:
         yield address
 
 

@@ -220,14 +220,6 @@ def test_the_history_opens_shares_and_deletes_and_a_set_can_be_weeded_renamed_an
     expect_total(page, TOTAL)
 
 
-@pytest.mark.parametrize("server", [False], indirect=True)
-def test_a_server_that_stores_nothing_still_shows_the_score(visit, photo):
-    page = visit()
-    upload(page, photo)
-    expect_total(page, TOTAL)
-    expect(page.get_by_role("button", name="Keep score")).to_have_count(0)
-
-
 def test_the_page_can_be_added_to_the_home_screen(visit):
     page = visit()
     expect(page.get_by_role("button", name="Take a photo")).to_be_visible()

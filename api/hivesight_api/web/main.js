@@ -11,7 +11,7 @@ import { may } from "./page/rights.js";
 import { setsView, setView } from "./page/sets.js";
 import { choices } from "./page/state.js";
 import { takePhotos } from "./page/upload.js";
-import { photoView, unstoredView } from "./photo/view.js";
+import { photoView } from "./photo/view.js";
 import { t } from "./words.js";
 
 /**
@@ -82,6 +82,5 @@ if (["", "#home", "#photo", "#sheet", "#bees"].includes(location.hash)) {
 }
 addEventListener("hashchange", show);
 addEventListener("refresh", show);
-addEventListener("unstored", (event) => redraw(main, unstoredView(/** @type {CustomEvent} */ (event).detail)));
 await show();
 guarded(takePhotos)();

@@ -7,11 +7,9 @@ const role = server?.role ?? "owner";
 export const guestLimits = role === "guest" ? server?.guest_limits : null;
 
 export const may = {
-  /** The server keeps photos. Otherwise it only reads them. */
-  store: !server?.read_only,
   /** It reaches every match, photo and set. A link to one match does not. */
-  browse: !server?.read_only && ["owner", "guest"].includes(role),
+  browse: ["owner", "guest"].includes(role),
   write: role !== "watch",
   /** It holds the server's own key, and so can pass it on. */
-  host: !server?.read_only && role === "owner",
+  host: role === "owner",
 };

@@ -95,12 +95,6 @@ function showFailure(upload, failure, signal) {
   );
 }
 
-/** @param {Blob} image */
-function showUnstored(reading, image) {
-  dismiss();
-  dispatchEvent(new CustomEvent("unstored", { detail: { ...reading, photo: URL.createObjectURL(image) } }));
-}
-
 /** @param {Upload} upload */
 async function send(upload) {
   sending.abort();
@@ -119,9 +113,8 @@ async function send(upload) {
     const set = await setInUse(signal);
     const query = `${upload.query}&${new URLSearchParams({ ...(set && { set: set.name }), ...(upload.match && { match: upload.match }) })}`;
     const options = { signal, key: upload.key, onRetry: () => say("sendingAgain") };
-    const reading = await ask("POST", `readings?${query}`, upload.image, progress, options);
-    const { id } = reading;
-    if (!id) return showUnstored(reading, upload.image);
+    const { id } = await ask("POST", `readings?${query}`, upload.image, progress, options);
+
     const open = () => {
       dismiss();
       go(upload.match ? `#match/${upload.match}/${id}?new&${upload.wish}` : `#reading/${id}`);

@@ -9,7 +9,7 @@ const CROP_PX = 320;
 const ADDING_MARGIN = 2.5; // tile radii, so that the empty cells round the board are in view
 
 /** @returns {string | null} null once the server has dropped the photo */
-const photoAddress = (reading) => reading.photo ?? (reading.has_photo ? address(`readings/${reading.id}/photo`) : null);
+const photoAddress = (reading) => (reading.has_photo ? address(`readings/${reading.id}/photo`) : null);
 
 let loaded = {
   src: /** @type {string | null} */ (null),

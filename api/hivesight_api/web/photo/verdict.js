@@ -1,5 +1,6 @@
 // A reading in words: its doubts, and each board's total with the sum behind it.
 import { button, h, linkButton } from "../dom.js";
+import { may } from "../page/rights.js";
 import { setLink } from "../page/sets.js";
 import { t, translated } from "../words.js";
 import { CENTRE, editTile } from "./editor.js";
@@ -36,7 +37,7 @@ export function doubtsCard(view) {
         "div",
         { class: "stack" },
         h("p", {}, translated("doubt", doubt.code, doubt.message)),
-        view.correctable &&
+        may.write &&
           h(
             "div",
             { class: "row" },

@@ -20,7 +20,7 @@ import { picture } from "./picture.js";
 import { boardCard, doubtsCard } from "./verdict.js";
 import { Lens } from "./zoom.js";
 
-/** @typedef {Required<Schemas["StoredReading"]> & { size: [number, number], photo?: string }} Reading */
+/** @typedef {Required<Schemas["StoredReading"]> & { size: [number, number] }} Reading */
 /** @typedef {Exclude<Body<"PATCH", "readings/{id}">, Blob>["edits"][number]} Edit */
 
 export class PhotoView {
@@ -38,7 +38,6 @@ export class PhotoView {
   /** @type {Element | null} */
   waysIn = null;
   taught = 0;
-  correctable = may.store && may.write;
 
   /** @param {Reading} reading @param {Session | null} session of the match that it is shown in */
   constructor(reading, session) {
@@ -116,7 +115,7 @@ export class PhotoView {
 function stage(view) {
   const { game, reading, asking, mover } = view;
   const onTile = async (index) => {
-    if (!view.correctable) return;
+    if (!may.write) return;
     if (!asking?.pick) return (game.tap ?? editTile)(view, index);
     const tile = allTiles(reading)[index];
     view.set({ chosen: tile.center });
@@ -178,8 +177,7 @@ function moreCard({ reading, session }) {
 function cards(view) {
   const { game, reading, session } = view;
   const verdict = reading.boards.map((board, index) => boardCard(view, board, index));
-  if (!view.correctable)
-    return [doubtsCard(view), verdict, may.write && [note(t("nothingStored")), buttonRow(photoButtons())]];
+  if (!may.write) return [doubtsCard(view), verdict];
   return [
     doubtsCard(view),
     view.offer?.card(),
@@ -190,13 +188,6 @@ function cards(view) {
     buttonRow(photoButtons()),
     moreCard(view),
   ];
-}
-
-/** A reading that the server did not keep. Its `photo` is the address of this browser's copy. @param {Reading} reading */
-export function unstoredView(reading) {
-  const view = new PhotoView(reading, null);
-  view.show(reading);
-  return view.root;
 }
 
 /** @param {import("../main.js").Visit} visit @param {string} id @param {string} [matchId] */
