@@ -1,5 +1,9 @@
 """Frames in, log entries out: the one engine behind `watch` and `serve`."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from hivesight_rules.games import GAMES
 from hivesight_rules.match.replay import replay
 from hivesight_rules.match.setup import Setup
@@ -62,6 +66,8 @@ class Follower:
             self._gate = Gate(time, frame)
         if look := self._gate.feed(time, frame, last, smeared):
             self.finding, self.looks = self._tracker.see(look, self.state, self.log), self.looks + 1
+            if last and self.finding.unsure and not self.finding.entries:  # no other frame will come for a second look
+                self.finding = self._tracker.see(replace(look, knock=np.eye(3)), self.state, self.log)
             self._steer(self._gate, look)
             self._note_trouble(look)
         if self._trouble and self._trouble != self.alert and (last or time >= self._tell_at):

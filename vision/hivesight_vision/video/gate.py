@@ -12,7 +12,7 @@ from hivesight_vision.video.look import Look
 from hivesight_vision.video.memory import FURNITURE
 from hivesight_vision.video.thumbnail import Thumbnail
 
-_SETTLED = 0.15  # seconds without motion before a look
+_SETTLED = 0.14  # seconds without motion before a look
 # Seconds after which a table that never settles is looked at all the same: with no arm near, and with one.
 _STIRRING, _RESTLESS = 0.7, 5
 _POOR = 2.5  # seconds to wait for a good frame before a poor one is tried. A lens hunts for less

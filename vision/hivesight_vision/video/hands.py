@@ -18,6 +18,7 @@ _WIDEST_GAP = 2  # tile radii: between the outlines of an arm that has the colou
 _THINNEST = 0.6  # tile radii: the edge of a hard shadow is thinner than any arm
 _WIDEST_WRIST = 8  # tile radii, with its shadow
 _HAND = 3.5  # tile radii from the fingertips back to the palm
+_BODY = 2  # tile radii by which a player's body may show at the edge
 _DWELL = 10  # frames
 _SAME_ARM = math.radians(35)
 _OUTLINED = 0.35  # changed edges for each pixel of its outline, below which it is a patch of light
@@ -76,7 +77,13 @@ def as_arm(blob: Blob, edges: Array, radius: float) -> tuple[complex, complex] |
         deepest = points[np.abs(points - points[at_edge, None][::4]).min(0).argmax()]
         entry = points[at_edge][np.abs(points[at_edge] - deepest).argmax()]
     depth = np.abs(points - entry)
-    hand = points[depth > depth.max() - _HAND * radius].mean()
+    inland = away.min(0)
+    # A far end that is too thin for a hand is its owner's body, which runs along the edge.
+    if inland[depth > depth.max() - _HAND * radius].max() < _BODY * radius < inland.max() / 2:
+        contacts = points[inland == 0]
+        entry = contacts[np.abs(contacts - points[inland.argmax()]).argmin()]
+        depth = np.abs(points - entry) * (inland > _BODY * radius)
+    hand = points[depth > max(depth.max() - _HAND * radius, 0)].mean()
     # A short arm shows its direction badly, and then the side that it enters by says more.
     way = (entry - hand) / radius + 4 * complex(2 * entry.real / width - 1, 2 * entry.imag / height - 1)
     return way / max(abs(way), 1e-6), hand
