@@ -16,12 +16,13 @@ from hivesight_rules.errors import NotAnImageError, TooLargeError
 from hivesight_vision.video.sources import VideoFile
 
 WIDTH, HEIGHT = 144, 64
-H264 = "libx264", {"g": "30", "preset": "veryfast", "crf": "30", "threads": "1"}
+H264 = "libx264", {"g": "30", "preset": "veryfast", "qp": "30", "threads": "1"}
 
 
 def picture(time):
-    """Noise, so that a file has some length, under a bar that grows by ten pixels a second."""
+    """Noise, so that a file has as many bytes in each second, under a bar that grows by ten pixels a second."""
     pixels = np.random.default_rng(round(time * 1000)).integers(0, 60, (HEIGHT, WIDTH, 3), np.uint8)
+    pixels[:24] = 0
     pixels[:24, : round(time * 10) + 8] = 255
     return pixels
 

@@ -23,6 +23,8 @@ _NO_INDEX = "The video lacks its index: the recording or the copy stopped before
 _TEXT_FORMATS = ("tty", "bin", "xbin", "adf", "idf")  # FFmpeg would play a text file as ANSI art
 _MOST_FAILURES = 100  # reads in a row, after which the rest of the file is given up
 _HOLE_BYTES, _HOLE_SECONDS = 512, 0.3  # more than a container puts between two packets
+_UNINDEXED = ("mpegts", "mpeg", "hls")  # a seek in these lands anywhere, and the picture starts at the next key frame
+_RUN_UP = 30  # seconds: more than encoders leave between key frames
 _ONE_CORE = 1280 * 720  # pixels up to which more threads would add more work than they save time
 
 
@@ -115,8 +117,9 @@ class VideoFile:
             hurried = not self._paced and video.width * video.height > _ONE_CORE
             decoder = Decoder(video, origin=origin, threads=0 if hurried else 1)
             if self.start and self.duration:  # a file with no time stamps is read from its beginning
+                run_up = _RUN_UP if container.format.name in _UNINDEXED else 0
                 with suppress(FFmpegError):
-                    container.seek(round((origin + self.start) * 1e6))
+                    container.seek(round((origin + self.start - run_up) * 1e6))
             for packet in (packets := _Packets(container, video, origin)):
                 if stop.is_set():
                     return
