@@ -35,8 +35,8 @@ def rush_sheet():
     return Sheet(usual_edition().rush.board, strokes, {(0, 0): "red", (1, 0): "red"})
 
 
-def rush(sheet=None, erased=None, seed=1):
+def rush(sheet=None, erased=None, seed=1, **looks):
     style = replace(beerush.Style.any(Random(0)), pens=PENS, pen_width=0.07, print_width=0.02, ghost=0.25)
     style = replace(style, tints={"yellow": (250, 235, 170), "green": (180, 235, 185)}, tint_size=1)
-    rgb, truth = beerush.photograph(Random(seed), PROPS, style, sheet or rush_sheet(), erased or {})
+    rgb, truth = beerush.photograph(Random(seed), PROPS, replace(style, **looks), sheet or rush_sheet(), erased or {})
     return jpeg(rgb), truth

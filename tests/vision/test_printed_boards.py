@@ -60,6 +60,17 @@ def test_printed_colours_decide_the_winner(third, winner):
     assert (figures["colours"], reading.boards[0].winner) == (1, winner)
 
 
+def test_a_few_black_strokes_on_cells_of_several_colours_are_one_pen():
+    strokes = dict.fromkeys(sides((0, 0))[:4], "red") | dict.fromkeys(
+        [*sides((3, -1))[:3], *sides((-3, 2))[:3]], "black"
+    )
+    sheet = replace(printed.rush_sheet(), strokes=strokes, signed={})
+    sheet.printed = {(q, r): "blue" if q > 0 else "yellow" for q, r in sheet.cells}
+    deep = {"yellow": (250, 230, 130), "blue": (130, 170, 240)}
+    reading, figures = graded(*printed.rush(sheet, pens=printed.PENS | {"black": (25, 25, 28)}, tints=deep))
+    assert (figures["exact"], reading.boards[0].strokes) == (1, {"black": 6, "red": 4})
+
+
 def test_a_signed_open_cell_is_reported_as_seen():
     sheet = printed.rush_sheet()
     sheet.signed[2, 0] = "red"

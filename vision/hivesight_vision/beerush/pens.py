@@ -24,6 +24,8 @@ _SAMPLE = 70  # strokes, which are enough to choose the allowance by
 
 _DARKNESS = 0.85  # the share of light that a pen takes from its darkest channel
 _LEAST_DARKNESS = 0.5  # a fainter tone is not deepened further, or its noise would be
+# Ink that takes so much light from every channel is black, whatever hue the cells beside it lend it.
+_SURELY_BLACK = 0.66, 0.78
 _DEEPEST_HUE = 0.8  # on the wheel; beyond it, depth hardly counts
 _LEAST_VISIBILITY = 0.6  # of paint on a cell of its own colour
 _NAMING_DARKNESS = 0.88
@@ -57,6 +59,7 @@ class Showing(NamedTuple):
     bleed: float  # how much of it a blurred photo mixes in
     core: float  # how far to go by a stroke's darkest part, and not by its sum
     gain: float = 1  # that makes up for the colour which that part loses in a JPEG
+    blacks: bool = False  # whether to take the darkest strokes as black: for too few to choose the rest by
 
 
 _SHARES, _BLEEDS = (0, 0.5, 1), (0, -0.3, 0.3, -0.6, 0.6)
@@ -69,7 +72,8 @@ def _tones(ink: Ink, showing: Showing) -> Array:
     amounts, cores = (each / np.maximum(each.max(1, keepdims=True), 1e-6) for each in (ink.amounts, ink.cores))
     seen = 1 - _DARKNESS * (amounts + showing.core * (cores - amounts))
     tones = seen.clip(max=2) * ink.grounds**showing.opacity + showing.bleed * (ink.grounds - 1)
-    return showing.gain * (1 - (1 - tones) / np.maximum((1 - tones).max(1, keepdims=True), _LEAST_DARKNESS))
+    hued = np.interp(ink.cores.min(1, keepdims=True), _SURELY_BLACK, (1, 0)) if showing.blacks else 1
+    return hued * showing.gain * (1 - (1 - tones) / np.maximum((1 - tones).max(1, keepdims=True), _LEAST_DARKNESS))
 
 
 def _hues(tones: Array) -> Array:
@@ -103,8 +107,9 @@ def _showing(ink: Ink) -> Showing:
     if _on_one_colour(ink):
         return _MIDDLING
     gains = {core: min(vividness(_MIDDLING) / vividness(_MIDDLING._replace(core=core)), _MOST_GAIN) for core in _SHARES}
-    options = (each for each in _SHOWINGS if not (each.core or each.bleed) or len(ink.amounts) > _ENOUGH)
-    return max((each._replace(gain=gains[each.core]) for each in options), key=bunching)
+    few = len(ink.amounts) <= _ENOUGH
+    options = (each for each in _SHOWINGS if not (few and (each.core or each.bleed)))
+    return max((each._replace(gain=gains[each.core], blacks=few) for each in options), key=bunching)
 
 
 def _two_crowds(hues: Array, groups: Array) -> Array:
