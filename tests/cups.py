@@ -40,4 +40,4 @@ class Cup:
 
 def reason(response):
     error = response.json()["error"]
-    return error.get("reason", error["code"])
+    return error["code"] if response.status_code == 409 else error.get("reason", error["code"])

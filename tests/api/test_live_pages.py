@@ -48,7 +48,7 @@ def test_a_phone_films_over_https_and_the_referee_the_spectators_and_obs_follow(
         links = ok(httpx.get(f"{address}/v1/links?token=key", timeout=60, trust_env=False))
         referee, spectators, overlay = (opened(links[page]) for page in ("referee", "live", "overlay"))
         referee.get_by_role("button", name="Add a phone").click()
-        referee.get_by_label("Name").fill("By the door")
+        referee.get_by_label("Name", exact=True).fill("By the door")
         referee.get_by_role("button", name="Create").click()
         expect(referee.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
         referee.get_by_role("button", name="Close").click()
@@ -58,7 +58,10 @@ def test_a_phone_films_over_https_and_the_referee_the_spectators_and_obs_follow(
         referee.get_by_role("button", name="Start round 1").click()
         expect(referee.get_by_text("No picture")).to_be_visible()
 
-        phone, sockets = opened(ok(httpx.get(f"{address}/v1/links?token=key", trust_env=False))["camera"]), []
+        phone, sockets = (
+            opened(ok(httpx.get(f"{address}/v1/links?token=key", timeout=60, trust_env=False))["camera"]),
+            [],
+        )
         phone.on("websocket", lambda socket: sockets.append(socket.url))
         phone.get_by_role("button", name="Start filming").click()
         first, second = stills()[1][3]

@@ -59,7 +59,7 @@ class NewPairing(Form):
 def refuse_stale(stored: Stored, version: int | None) -> None:
     if version not in (None, stored.version):
         message = "This tournament has changed since it was fetched. Look again, then retry."
-        raise StaleError(message, tournament=desk_view(stored))
+        raise StaleError(message, reason="desk-changed", tournament=desk_view(stored))
 
 
 def change(service: Service, id: str, act: Act, version: int | None = None) -> DeskView:
@@ -165,7 +165,11 @@ def undo_round(
     def act(db: Connection, stored: Stored) -> None:
         decided = sum(is_decided(game, stored.results) for game in stored.tournament.round(round).games)
         if results is not None and decided > results:
-            raise StaleError("More results have come in. Look again, then retry.", tournament=desk_view(stored))
+            raise StaleError(
+                "More results have come in. Look again, then retry.",
+                reason="desk-changed",
+                tournament=desk_view(stored),
+            )
         desk.undo_round(db, stored, round)
 
     return change(service, id, act, version)

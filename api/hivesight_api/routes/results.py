@@ -106,7 +106,11 @@ class Place:
             raise NotFoundError("There is no such pairing.")
         if stamp not in (None, stamp_of(pairing := paired.pairings[self.pairing], stored.results)):
             now = pairing_view(pairing, stored.results)
-            raise StaleError("This table has changed since it was fetched. Look again, then retry.", pairing=now)
+            raise StaleError(
+                "This table has changed since it was fetched. Look again, then retry.",
+                reason="desk-changed",
+                pairing=now,
+            )
         return paired, pairing
 
 
