@@ -75,4 +75,4 @@ async def save_upload(request: Request, path: Path) -> str | None:
             await run_in_threadpool(os.fsync, file.fileno())
     if form and not form.whole:
         raise BadRequestError("The form holds no whole file.")
-    return form and form.name
+    return form.name if form else None

@@ -41,6 +41,7 @@ def test_every_text_that_is_named_and_every_warning_exists():
 @pytest.fixture
 def api(server):
     with httpx.Client(base_url=server, headers={"Authorization": "Bearer key"}, trust_env=False, timeout=120) as client:
+        ok(client.get("/healthz"))  # a page would give up sooner on a server that starts slowly
         yield client
 
 
@@ -50,7 +51,7 @@ def choose(page, button, name, content):
     chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
 
 
-def test_a_record_is_opened_stepped_through_and_downloaded(visit):
+def test_a_record_is_opened_stepped_through_and_downloaded(visit, api):
     page = visit(DESKTOP, query="token=key#more")
     page.get_by_label("Or paste the record here").fill("Dear Ann")
     press(page, "Open the pasted record")
@@ -95,7 +96,7 @@ def test_a_photo_of_hive_gets_a_made_up_record_and_a_best_move(visit, api):
     expect(page.locator(".sketch .best").first).to_be_visible()
 
 
-def test_a_video_becomes_a_replay_with_its_frames(visit):
+def test_a_video_becomes_a_replay_with_its_frames(visit, api):
     page = visit(query="token=key#more")
     page.get_by_label("Game in the video").select_option(label="One Big Honeycomb")
     choose(page, "Choose a video", "notes.mp4", b"no video")
