@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from random import Random
 from typing import Annotated, Literal
 
 import typer
@@ -13,7 +14,19 @@ from hivesight_datasets.scene.stage import Props
 from hivesight_datasets.scene.table import backgrounds_in
 from hivesight_datasets.video.demo import write_demo
 from hivesight_datasets.video.faults import FAULTS
-from hivesight_datasets.video.suite import evaluate_videos, film_all, film_of, follow_under, frames_of, grade, setup_of
+from hivesight_datasets.video.printed import PrintedFilm
+from hivesight_datasets.video.suite import (
+    evaluate_videos,
+    film_all,
+    film_of,
+    follow_under,
+    frames_of,
+    grade,
+    revised,
+    setup_of,
+)
+from hivesight_rules import edition_file
+from hivesight_rules.match.setup import Setup
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, help="Film generated games, and follow them.")
 _ART = Path("work/art")
@@ -85,6 +98,31 @@ def measure(
         for name, events in follow_under(frames_of(game), setup_of(game.truth), faults).items():
             rows[name].append(_row(f"{kind}{seed}-{number:02} {name}", grade(game.truth, events)))
     print(json.dumps({name: pooled(shares) for name, shares in rows.items()}))
+
+
+@app.command()
+def printed(
+    game: Literal["radioactive-bees", "beerush"],
+    count: int = 10,
+    seed: int = 0,
+    fault: Annotated[str, typer.Option(help=f"One of {', '.join(FAULTS)}.")] = "clean",
+    backgrounds: Backgrounds = None,
+    edition: Annotated[Path | None, typer.Option(exists=True, help="An edition file, as for shorter games.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Save each as MP4 in this folder, and follow none.")] = None,
+) -> None:
+    """Film whole games on a printed board, each in a style of its own, and follow them."""
+    if fault not in FAULTS:
+        raise typer.BadParameter(f"There is no fault {fault}.", param_hint="--fault")
+    props, rows = _props(False, backgrounds), []
+    for name in (f"{game}{seed}-{number:02}" for number in range(count)):
+        filmed = PrintedFilm(Random(name), game, props, edition_file.load(edition))
+        if out:
+            out.mkdir(parents=True, exist_ok=True)
+            filmed.save(out / f"{name}.mp4")
+            continue
+        (events,) = follow_under(frames_of(filmed), Setup.parse(filmed.truth), {fault: FAULTS[fault]}).values()
+        rows.append(_row(name, filmed.grade([move for move in revised(events) if not move["taken_back"]], events)))
+    print(json.dumps(pooled(rows)))
 
 
 @app.command()

@@ -16,6 +16,7 @@ from hivesight_datasets.video import scripts, spares
 from hivesight_datasets.video.faults import Fault
 from hivesight_datasets.video.film import Film
 from hivesight_datasets.video.footage import RATE, Truth
+from hivesight_datasets.video.printed import PrintedFilm
 from hivesight_datasets.video.scripts import Script
 from hivesight_rules import hexgrid
 from hivesight_rules.hive.game import BOXED
@@ -66,7 +67,7 @@ def follow_under(frames: Iterable[Frame], setup: Setup, faults: dict[str, Fault]
     return {name: [*events[name], *commentary.end()] for name, commentary in told.items()}
 
 
-def frames_of(film: Film) -> Iterator[Frame]:
+def frames_of(film: Film | PrintedFilm) -> Iterator[Frame]:
     """Every other one, as a source would pick them."""
     return (Frame(2 * number / RATE, pixels) for number, pixels in enumerate(film.frames(every=2)))
 

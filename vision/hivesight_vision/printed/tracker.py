@@ -81,7 +81,9 @@ class PrintedTracker:
             return replace(found, unsure=True, trouble="differs")
         self._agreed_at, self._doubts = look.time, doubts
         unclear = frozenset(cell for cell, at in places if _near(at, self._doubts, radius * _ABOUT))
-        missed = _played(match.after(entries), replace(reading, doubts=()), unclear)
+        missed = _played(
+            match.after([{"time": look.time} | each for each in entries]), replace(reading, doubts=()), unclear
+        )
         self._differences = 0 if missed == [] else self._differences + 1
         if missed and self._differences >= _LASTING:
             entries, self._differences = entries + [entry | {"doubt": _LATE} for entry in missed], 0

@@ -36,5 +36,5 @@ export function beesBoard(match, laid, title, over, spots) {
   ];
   const picture = svg("g", { class: "marks", "aria-hidden": true }, marks);
   const attributes = { viewBox: box(cells), role: spots ? "group" : "img", "aria-label": title };
-  return h("div", { class: "table drawn" }, svg("svg", attributes, picture, spots));
+  return h("div", { class: "table plan" }, svg("svg", attributes, picture, spots));
 }

@@ -35,7 +35,7 @@ function cellPicker(title, cells, change, fixed = undefined) {
     marks,
     spots(all.map(hexagon), describe, toggle, title),
   );
-  return h("div", { class: "table drawn" }, picture);
+  return h("div", { class: "table plan" }, picture);
 }
 
 /** Controls for one game's `keys`. `changed` is told of each change; the server checks the whole when it is saved. */

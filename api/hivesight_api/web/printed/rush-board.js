@@ -39,5 +39,5 @@ export function rushBoard(match, offered, chosen, spots) {
   ];
   const attributes = { viewBox: box(match.board.map(({ cell }) => cell)), role: "group", "aria-label": t("theBoard") };
   const picture = svg("g", { class: "marks", "aria-hidden": true }, marks);
-  return h("div", { class: "table drawn" }, svg("svg", attributes, picture, spots));
+  return h("div", { class: "table plan" }, svg("svg", attributes, picture, spots));
 }
