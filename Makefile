@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: serve demo demo-live test lint bench wheel-check train-setup
+.PHONY: serve demo demo-live test lint bench wheel-check train-setup lock
 
 demo: $(VENV)/.run
 	$(BIN)/hivesight read docs/sample.jpg --draw build/demo
@@ -17,23 +18,16 @@ serve: $(VENV)/.run
 	$(BIN)/hivesight serve $(ARGS)
 
 test: $(VENV)/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-lint: $(VENV)/.train
+lint: $(VENV)/.train lint-web
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
 bench: $(VENV)/.dev
-	$(BIN)/python benchmarks/read.py
-	$(BIN)/python benchmarks/live.py
-	$(BIN)/python benchmarks/games.py
-	$(BIN)/python benchmarks/removal.py
-	$(BIN)/python benchmarks/hive.py
-	$(BIN)/python benchmarks/serve.py
-	$(BIN)/python benchmarks/scale.py
-	$(BIN)/python benchmarks/desk.py
+	set -e; for benchmark in benchmarks/*.py; do $(BIN)/python $$benchmark; done
 
 # Installs a wheel apart from the source, and reads a photo with it from an empty folder and from the clone.
 wheel-check: $(VENV)/.run
@@ -46,23 +40,30 @@ wheel-check: $(VENV)/.run
 
 train-setup: $(VENV)/.train
 
+# Pins the newest versions that pyproject.toml allows. torch is pinned there, since its build differs by machine.
+lock:
+	rm -rf build/lock && $(PYTHON) -m venv build/lock
+	build/lock/bin/pip install --quiet '.[dev,train]'
+	echo '# Made by `make lock`.' > constraints.txt
+	build/lock/bin/pip freeze --exclude hivesight --exclude torch >> constraints.txt
+
 -include make/*.mk
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.run: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable .
+$(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) .
 	touch $@
 
-$(VENV)/.synth: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[synth]'
+$(VENV)/.synth: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[synth]'
 	touch $@ $(VENV)/.run
 
-$(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[dev]'
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[dev]'
 	touch $@ $(VENV)/.synth $(VENV)/.run
 
-$(VENV)/.train: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[dev,train]'
+$(VENV)/.train: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[dev,train]'
 	touch $@ $(VENV)/.dev $(VENV)/.synth $(VENV)/.run
