@@ -27,7 +27,7 @@ lint: $(VENV)/.train lint-web
 	$(BIN)/lint-imports --no-cache
 
 bench: $(VENV)/.dev
-	set -e; for benchmark in benchmarks/*.py; do $(BIN)/python $$benchmark; done
+	set -e; for name in read live games removal hive retrace desk serve scale; do $(BIN)/python benchmarks/$$name.py; done
 
 # Installs a wheel apart from the source, and reads a photo with it from an empty folder and from the clone.
 wheel-check: $(VENV)/.run

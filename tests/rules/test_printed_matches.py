@@ -184,3 +184,14 @@ def test_a_new_games_first_photo_is_not_held_against_the_last_game():
     (match := Keeper("beerush")).photo(last)
     with pytest.raises(WhichTileError, match="another sheet"):
         match.photo(first)
+
+
+@pytest.mark.parametrize("seen_as", [("red", "red"), ("blue", "green")])
+def test_a_pen_that_looks_like_another_or_like_two_is_a_doubt_and_rewrites_nothing(seen_as):
+    red, blue = sides((0, 0)), sides((3, 0))
+    match = Keeper("beerush", players=2, colours=["red", "blue"])
+    match.photo(rush_photo(Sheet(RUSH.board, dict.fromkeys(red[:3], "red") | {blue[0]: "blue"})))
+    later = dict.fromkeys(red[:3], "red") | dict(zip(blue, seen_as, strict=False))
+    move = match.photo(rush_photo(Sheet(RUSH.board, later))).moves[-1]
+    assert (move.player, len(move.details["drawn"]), move.details["erased"], move.violations) == (1, 1, [], ())
+    assert move.doubts

@@ -47,6 +47,9 @@ def _renamed(before: Sheet, after: Sheet) -> Sheet:
     old, new = Counter(before.strokes.values()), set(after.strokes.values())
     shared = Counter((pen, before.strokes[edge]) for edge, pen in after.strokes.items() if edge in before.strokes)
     names = {pen: was for (pen, was), count in shared.items() if count > max(old[was] / 2, was in new or pen in old)}
+    # Over coloured cells one pen may read as two. A new name that mostly lies on old strokes is no new pen.
+    sizes = Counter(after.strokes.values())
+    names = {pen: was for (pen, was), count in shared.items() if pen not in old and 2 * count >= sizes[pen]} | names
     return _moved(after, 0, (0, 0), names)
 
 
@@ -80,6 +83,24 @@ def between(before: Sheet, after: Sheet) -> Change:
     erased = {edge: pen for edge, pen in before.strokes.items() if after.strokes.get(edge) != pen}
     signed = {cell: pen for cell, pen in after.signed.items() if before.signed.get(cell) != pen}
     return Change(drawn, erased, signed, tuple(_violations(before, after, erased)), after.printed)
+
+
+def untangled(before: Sheet, change: Change) -> tuple[Change, bool]:
+    """Where half of a pen's strokes seem redrawn in another, the two merely look alike in this light.
+
+    The old strokes then keep their pens, and a new one that touches only the other pen is taken for that. The flag says
+    whether a new stroke is in either pen.
+    """
+    sizes = Counter(before.strokes.values())
+    redrawn = Counter((pen, change.erased[edge]) for edge, pen in change.drawn.items() if edge in change.erased)
+    alike = {pen: was for (pen, was), count in redrawn.items() if 2 * count >= sizes[was]}
+    kept = {edge for edge, pen in change.drawn.items() if pen in alike and change.erased.get(edge) == alike[pen]}
+    drawn = {edge: pen for edge, pen in change.drawn.items() if edge not in kept}
+    for edge in detached(before, replace(change, drawn=drawn)):
+        if drawn[edge] in alike:
+            drawn[edge] = alike[drawn[edge]]
+    erased = {edge: pen for edge, pen in change.erased.items() if edge not in kept}
+    return replace(change, drawn=drawn, erased=erased), any(pen in {*alike, *alike.values()} for pen in drawn.values())
 
 
 def another_sheet(before: Sheet, change: Change) -> bool:

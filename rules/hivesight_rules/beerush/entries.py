@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from hivesight_rules.beerush import record
-from hivesight_rules.beerush.change import Change, another_sheet, changes
+from hivesight_rules.beerush.change import Change, another_sheet, changes, untangled
 from hivesight_rules.beerush.game import MOST_PLAYERS, Draw, Erase, Step
 from hivesight_rules.beerush.judging import sheet_of
-from hivesight_rules.beerush.sheet import Sheet, edges_of, sides
+from hivesight_rules.beerush.sheet import Sheet, edges_of, sides, touching
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.match.log import Entry
 from hivesight_rules.match.match import Match
@@ -17,6 +17,7 @@ from hivesight_rules.match.setup import Setup
 from hivesight_rules.reading import BeeRushTile, Reading
 from hivesight_rules.violation import Violation
 
+_WHOSE = "The pen is unclear, so this went to the player whose stroke it touches."
 _TURNED = "The sheet may have been turned, and that would change the verdict."
 
 
@@ -56,27 +57,35 @@ def _named(sheet: Sheet, names: dict[str, str]) -> Sheet:
     return replace(sheet, strokes=strokes, signed={cell: names[pen] for cell, pen in sheet.signed.items()})
 
 
-def _pens(played: record.Replay, change: Change, names: dict[str, str], first: int | None) -> dict[str, int]:
-    """Whose each pen is. New ones go to the players who have none, in the order of play."""
+def _pens(
+    played: record.Replay, change: Change, names: dict[str, str], first: int | None
+) -> tuple[dict[str, int], bool]:
+    """Whose each pen is, and whether that is a guess. New ones go to the players with none, in the order of play."""
     pens = {name: int(player) for player, name in names.items()}
     step = 1 if played.setup.clockwise else -1
     order = [((first or 0) + step * turn) % played.players for turn in range(played.players)]
     order += range(played.players, 0 if played.setup.players else MOST_PLAYERS)
     free = [player for player in order if str(player) not in played.drawn().strokes.values()]
     free.sort(key=lambda player: player in played.colours)
+    strokes, guessed = played.drawn().strokes, False
     for pen in dict.fromkeys((*change.drawn.values(), *change.signed.values())):
-        if pen not in pens:
-            if not (
-                unused := [
-                    player for player in free if player not in pens.values() or names.get(str(player), "#")[0] == "#"
-                ]
-            ):
-                raise WhichTileError(
-                    f"A {pen} pen is new, but every player has one. Correct the reading.", reason="new-pen"
-                )
-            pens[pen] = unused[0]
-            free.remove(unused[0])
-    return pens
+        if pen in pens:
+            continue
+        own = [edge for edge, drawn_by in change.drawn.items() if drawn_by == pen]
+        near = [
+            *(other for edge in own for other in touching(edge)),
+            *(edge for at in change.signed for edge in sides(at)),
+        ]
+        beside = Counter(strokes[edge] for edge in near if edge in strokes)
+        if free and (not beside or free[0] < played.players):
+            pens[pen] = free.pop(0)
+        elif beside:  # a stroke must touch its own colour
+            pens[pen], guessed = int(beside.most_common(1)[0][0]), True
+        else:
+            raise WhichTileError(
+                f"A {pen} pen is new, but every player has one. Correct the reading.", reason="new-pen"
+            )
+    return pens, guessed
 
 
 class RushRecord(Record):
@@ -112,13 +121,13 @@ class RushRecord(Record):
         after = sheet_of([tile for tile in reading.boards[0].tiles if isinstance(tile, BeeRushTile)])
         if not (found := changes(before, replace(after, untouched=set(shot.untouched)))):
             raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
-        change = replace(found[0], signed={}) if match.setup.deck else found[0]
+        change, tangled = untangled(before, replace(found[0], signed={}) if match.setup.deck else found[0])
         if another_sheet(before, change):
             raise WhichTileError("This looks like another sheet. Start a new match for it.", reason="other-sheet")
         unsigned = [] if match.setup.deck else [v.cells[0] for v in change.violations if v.rule == "signature"]
         if not (change.drawn or change.erased or change.signed or unsigned):
             raise NothingMovedError("Nothing has been drawn or erased since the last photo.")
-        pens = _pens(played, change, names, played.due if shot.player is None else shot.player)
+        pens, guessed = _pens(played, change, names, played.due if shot.player is None else shot.player)
         used = Counter(pens[pen] for pen in (*change.drawn.values(), *change.signed.values()))
         last = match.state.standing[-1].player if match.state.standing else 0
         guess = played.due if played.due is not None else (last + 1) % played.players  # an eraser leaves no colour
@@ -132,7 +141,9 @@ class RushRecord(Record):
             "unsigned": unsigned,
             "colours": [[player, pen] for pen, player in pens.items() if pen not in names.values()],
             "printed": [] if before.printed else sorted(change.printed.items()),
-            "doubt": next((each.message for each in reading.doubts), _TURNED if turned else None),
+            "doubt": next(
+                (each.message for each in reading.doubts), _TURNED if turned else _WHOSE if guessed or tangled else None
+            ),
         }
         return [entry]
 

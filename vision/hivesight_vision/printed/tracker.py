@@ -73,8 +73,8 @@ class PrintedTracker:
             and _near(doubt.center, stirred, radius)
             and not _near(doubt.center, self._doubts, radius / 4)
         )
-        # A thin stroke may come or go unseen in the thumbnails, so a clear reading counts wherever a hand has been.
-        open_to_change = stirred + [at for at in reached if not _near(at, doubts, radius * _ABOUT)]
+        # A thin stroke may come or go unseen in the thumbnails, so after a hand a clear reading counts anywhere.
+        open_to_change = stirred + [at for _, at in places if stirred and not _near(at, doubts, radius * _ABOUT)]
         untouched = frozenset(cell for cell, at in places if not _near(at, open_to_change, radius / 4))
         entries = _played(match, replace(reading, doubts=fresh), untouched)
         if entries is None or (look.poor and fresh):
