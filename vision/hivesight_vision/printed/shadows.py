@@ -63,12 +63,13 @@ def _slopes(grid: Grid) -> tuple[Array, Array]:
 def _lift(grid: Grid, normal: Array, ends: Array) -> Array:
     """Across the edge between two points: by how much, in logs, the light falls short of that on its bright side."""
     middles, offsets = (
-        np.linspace(*ends, round(np.linalg.norm(ends[1] - ends[0]) / _STEP) + 1),
+        np.linspace(ends[0], ends[1], round(np.linalg.norm(ends[1] - ends[0]) / _STEP) + 1),
         np.outer(_ACROSS, normal),
     )
     inside = _inside(grid, middles[:, None] + offsets)
     rises = np.diff(np.log(grid.sample(middles, offsets[None]).mean(2) + _BLACK))
-    usual = np.ma.median(np.ma.array(rises, mask=~(inside[:, 1:] & inside[:, :-1])), axis=0).filled(0)
+    counted = inside[:, 1:] & inside[:, :-1]
+    usual = np.array([np.median(rise[ok]) if ok.any() else 0 for rise, ok in zip(rises.T, counted.T, strict=True)])
     return np.append(usual[::-1].cumsum()[::-1], 0)
 
 
