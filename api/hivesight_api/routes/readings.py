@@ -179,7 +179,7 @@ async def score_board(
     return await service.run(lambda: Json(judge_again(one_document(body), edition=keys, **options).to_dict()))
 
 
-@router.get("/readings", response_model=list[StoredReading])
+@router.get("/readings", response_model=list[StoredReading])  # type: ignore[valid-type]
 def list_readings(service: Shared, limit: Limit = 20, offset: Offset = 0) -> Response:
     """Stored readings, newest first."""
     with service.database.reading() as db:
