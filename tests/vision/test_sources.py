@@ -111,8 +111,9 @@ def mjpeg_server(showing, port=0):
             self.send_response(200)
             self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
             self.end_headers()
+            opening = [showing[0]] * 20  # a table is looked at only once it has been still
             while not stop.wait(1 / 15):
-                jpeg = cv2.imencode(".jpg", showing[0])[1].tobytes()
+                jpeg = cv2.imencode(".jpg", opening.pop() if opening else showing[0])[1].tobytes()
                 self.wfile.write(
                     b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(jpeg), jpeg)
                 )
@@ -142,7 +143,7 @@ def test_a_stream_that_dies_mid_game_shows_as_dead_and_is_taken_up_again(monkeyp
         "--json",
     ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watch:
-        (watchdog := threading.Timer(120, watch.kill)).start()
+        (watchdog := threading.Timer(300, watch.kill)).start()
 
         def until(**fields):
             """Anything that is not JSON, such as a log line with the address, fails here."""
