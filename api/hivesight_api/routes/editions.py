@@ -41,7 +41,7 @@ def get_usual_edition() -> EditionKeys:
 @router.post("/editions", openapi_extra={"requestBody": {"content": {"application/octet-stream": _BINARY}}})
 async def check_edition(request: Request) -> EditionKeys:
     """An edition file's keys as JSON, with the usual values for those that it leaves out. Nothing is stored."""
-    return EditionKeys(**edition_file.parse(await request.body()).document | {"version": VERSION})
+    return EditionKeys.model_validate(edition_file.parse(await request.body()).document | {"version": VERSION})
 
 
 @router.get("/blank-sheet.pdf", response_class=Response, responses={200: {"content": {"application/pdf": _BINARY}}})

@@ -1,6 +1,6 @@
 """Films random games on the two printed boards, each in a style of its own."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -131,9 +131,12 @@ class _Rush:
         return {"totals": totals, "winners": [] if game.winner is None else [game.winner]}
 
 
+_TABLES: dict[str, Callable[[Random, Props, Edition], _Table]] = {"beerush": _Rush, "radioactive-bees": _Bees}
+
+
 class PrintedFilm:
     def __init__(self, rng: Random, game: str, props: Props, edition: Edition) -> None:
-        self._table: _Table = {"beerush": _Rush, "radioactive-bees": _Bees}[game](rng, props, edition)
+        self._table = _TABLES[game](rng, props, edition)
         view, self._known = (
             self._table.view,
             {"game": game, "players": self._table.players, "edition": edition.document},

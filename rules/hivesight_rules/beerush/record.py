@@ -58,19 +58,19 @@ class Replay:
         entries = [(number, entry) for number, entry in in_order(log) if entry["kind"] in ("strokes", "cards")]
         standing = [entry for number, entry in entries if not edits[number].get("struck")]
         self.colours = colours_in(setup, standing)
-        named = (edits[number].get("player", entry["player"]) + 1 for number, entry in entries)
-        self.players = setup.players or max([2, *named, *(player + 1 for player in self.colours)])
+        movers = {number: (entry | edits[number])["player"] for number, entry in entries}
+        self.players = setup.players or max([2, *(player + 1 for player in (*movers.values(), *self.colours))])
         printed = next((entry["printed"] for entry in standing if entry.get("printed")), ())
         self.sheet = Sheet(self.edition.board, printed={cell_of(cell): colour for cell, colour in printed})
         self.moves: dict[int, Move] = {}
         self.extra = [0] * self.players  # what a referee has added to moves' points
-        self.begin(next((edits[n].get("player", e["player"]) for n, e in entries if e in standing), setup.first))
+        self.begin(next((movers[number] for number in movers if not edits[number].get("struck")), setup.first))
         for number, entry in entries:
             self._move(number, entry, edits[number])
 
     def _move(self, number: int, entry: Entry, edit: Entry) -> None:
         details = {name: entry[name] for name in _SHOWN if name in entry}
-        move = Move(number, entry.get("time", 0), edit.get("player", entry["player"]), details=details)
+        move = Move(number, entry.get("time", 0), (entry | edit)["player"], details=details)
         if edit.get("struck"):
             self.moves[number] = replace(move, taken_back=True)
             return

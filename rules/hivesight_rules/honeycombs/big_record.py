@@ -95,7 +95,7 @@ class _Replay:
         """The kind of turn is None where it is left to the order of turns."""
         edit = self.edits[number]
         given, kind = (credit.player, credit.turn) if credit else (entry["player"], entry.get("turn"))
-        player = edit.get("player", given)
+        player: int = edit.get("player", given)
         if player != given and (credit or "reading" in entry):  # a typed turn has no power to go by
             kind = None
         return player, Turn(kind) if (kind := edit.get("turn", kind)) else None
@@ -120,9 +120,9 @@ class _Replay:
             cells = (move.details["cell"],) if credit else ()
             late = (Violation("out-of-turn", cells, OUT_OF_TURN),) * (turn is None)
             guessed = (_WHOSE,) * bool(credit and credit.guessed and "player" not in self.edits[number])
-            marks = {"violations": move.violations + late, "doubts": move.doubts + guessed}
+            move = replace(move, violations=move.violations + late, doubts=move.doubts + guessed)
             details = {name: value for name, value in move.details.items() if not (late and name == "mended")}
-            moves.append(replace(move, player=player, details=details | {"turn": turn}, **marks))
+            moves.append(replace(move, player=player, details=details | {"turn": turn}))
         return moves, order
 
 

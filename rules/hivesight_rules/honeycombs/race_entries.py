@@ -80,7 +80,9 @@ class PuzzleRecord(Record):
         return [score | self._place(match, move.player, move.round)]
 
     def from_photo(self, match: Match, reading: Reading, shot: Shot) -> list[Entry]:
-        owners = [(index, owner) for index, owner in enumerate(shot.owners) if owner is not None]
+        owners: list[tuple[int, int | None]] = [
+            (index, owner) for index, owner in enumerate(shot.owners) if owner is not None
+        ]
         if len({owner for _, owner in owners}) < len(owners):
             raise BadRequestError("A side has one comb, but two were given to the same.", reason="two-combs")
         entries = []

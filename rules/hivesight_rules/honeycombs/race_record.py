@@ -53,7 +53,7 @@ class _Race:
                 break
             self.filmed += 1
         played, gone = self.rounds[self.filmed], edit.get("struck", False)
-        before, player = played.combs.get(seat, _NO_COMB), edit.get("player", seat)
+        before, player = played.combs.get(seat, _NO_COMB), (entry | edit)["player"]
         points = entry["total"] - before["total"] if edit.get("points") is None else edit["points"]
         if not gone:
             if entry["complete"] and (not before["complete"] or (entry["legal"] and not before["legal"])):
@@ -104,7 +104,7 @@ class _Race:
 
     def state(self) -> State:
         tiles = [self.latest.get(player, _NO_COMB)["tiles"] for player in self.players]
-        details = {"tiles": tiles, "calls": self.calls}
+        details: Entry = {"tiles": tiles, "calls": self.calls}
         if not self.racing:
             best = _best([move for move in self.moves if "worth" in move.details and not move.taken_back])
             totals = [best[0]["points"]] if best else self.totals(1)

@@ -77,7 +77,7 @@ def players_of(
     strangers = sorted(order, key=lambda player: player in known)
     players: dict[str, int] = {}
     for name, player in (*lying, *named, *((name, player) for name in sizes for player in strangers)):
-        if name in sizes and player is not None and name not in players and player not in players.values():
+        if name and name in sizes and player is not None and name not in players and player not in players.values():
             players[name] = player
     return players
 
