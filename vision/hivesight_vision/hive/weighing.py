@@ -97,8 +97,8 @@ class Scales:
         piece, start, end = steps[-1]
         arrived = {}
         if start is None and end in self._located.rows:
-            colour, insect = self._faces.names[self._located.rows[end]]
-            arrived[piece] = (rival(colour) if self._state.details["swapped"] else colour) + insect
+            kind = self._faces.names[self._located.rows[end]]
+            arrived[piece] = (rival(kind[0]) if self._state.details["swapped"] else kind[0]) + kind[1]
         before = self._plays[steps[:-1]]
         if len(steps) == 1 and amends(steps[0], self._state):
             before = played(self._log, until=standing[-1].id)[0]

@@ -78,7 +78,7 @@ class BigTracker:
         self._layout.knocked(look.knock)
         under_way = len(state.standing) >= _UNDER_WAY and not state.finished and not self._lost
         surveyed = self._surveyor.survey(look, self._layout.centres if under_way else None)
-        self._faces = surveyed and read_faces(surveyed, self._faces)
+        self._faces = read_faces(surveyed, self._faces) if surveyed else None
         finding = self._compare(look, self._faces, state, log) if self._faces else self._nothing(look, state)
         self._lost = finding.trouble in ("lost", "muddle")
         finding = checked(finding, surveyed)
