@@ -132,7 +132,7 @@ def create_app(service: Service, access: Access) -> FastAPI:
         exception_handlers={Exception: _apologise, **dict.fromkeys(_EXPLAINED, _explain)},
     )
     app.openapi = cache(lambda: describe(app, access))  # type: ignore[method-assign]
-    modules, guests = routes.modules(), access.guests and Guests(service, access.guests)
+    modules, guests = routes.modules(), Guests(service, access.guests) if access.guests else None
     app.state.service, app.state.access, app.state.guests = service, access, guests
     errors: dict[int | str, dict[str, Any]] = {"4XX": {"model": Error}, 503: {"model": Error}}
     for module in modules:

@@ -64,7 +64,7 @@ class Guests:
 
     def service(self, guest: str) -> Service:
         if (service := self._services.get(guest)) is None:
-            database = self.folders and GuestDatabase(self.folders, guest)
+            database = GuestDatabase(self.folders, guest) if self.folders else None
             photo_cap_mb = self._limits.storage_mb * _PHOTO_SHARE
             service = self._services[guest] = self._main.for_guest(database, photo_cap_mb, self._limits.pixels)
         return service
