@@ -59,5 +59,5 @@ def show_in(database: Database, board: Noticeboard, table: LiveTable, numbers: d
                 seating.seat(db, matches.get(db, match), table.config.name)
         if table.game is left:
             table.load()
-    for tournament in {left.tournament, posted and posted.stored.id} - {None}:
+    for tournament in {left.tournament, posted.stored.id if posted else None} - {None}:
         board.refresh(tournament)
