@@ -136,7 +136,7 @@ def _picture(reading: Reading) -> bytes | None:
     return file.getvalue()
 
 
-Reading._drawn = _picture
+Reading._drawn = _picture  # type: ignore[method-assign]
 
 
 def watch(

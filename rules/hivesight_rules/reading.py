@@ -4,9 +4,8 @@ Pixels are those of the upright photo at full size. `docs/reading.md` describes 
 """
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar
+from typing import Any
 
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.radioactive_bees.surface import Award
@@ -194,10 +193,13 @@ class Reading:
     timings_ms: dict[str, float] = field(default_factory=dict, compare=False)
     edition: dict[str, Any] | None = None  # the keys of the edition file that it was judged by, if any
 
-    _drawn: ClassVar[Callable[[Any], bytes | None]]  # the package that can draw puts this here
-
     def __post_init__(self) -> None:
         object.__setattr__(self, "sure", not self.doubts)
+
+    @staticmethod
+    def _drawn(reading: "Reading") -> bytes | None:
+        """The rules cannot draw. The public package puts its own function here."""
+        return None
 
     def _repr_jpeg_(self) -> bytes | None:
         """How a notebook shows it."""
