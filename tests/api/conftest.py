@@ -54,7 +54,7 @@ def visit(browser, server):
         page = browser.new_context(**device, **more).new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda sent: sent.url.removeprefix("blob:").startswith(at) or faults.append(sent.url))
-        page.goto(f"{at}/?{query}")
+        page.goto(f"{at}/?{query}", timeout=120_000)  # the first one waits for the models to load
         return page
 
     yield opened
