@@ -95,7 +95,7 @@ class _Replay:
         """The kind of turn is None where it is left to the order of turns."""
         edit = self.edits[number]
         given, kind = (credit.player, credit.turn) if credit else (entry["player"], entry.get("turn"))
-        player: int = edit.get("player", given)
+        player: int = ({"player": given} | edit)["player"]
         if player != given and (credit or "reading" in entry):  # a typed turn has no power to go by
             kind = None
         return player, Turn(kind) if (kind := edit.get("turn", kind)) else None
