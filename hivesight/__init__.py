@@ -69,4 +69,4 @@ __all__ = [
     "watch",
 ]
 
-__version__ = "0.1.0"  # the package takes it from here
+__version__ = "0.2.0"  # the package takes it from here

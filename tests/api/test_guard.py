@@ -33,11 +33,11 @@ def test_the_qr_codes_link_signs_a_browser_in():
 
 
 def test_only_a_server_off_loopback_prints_a_qr_code_and_it_carries_the_token(capsys, monkeypatch):
-    server.announce(Access(port=8000), tables=False)
+    server.announce(Access(port=8000), tables=[])
     assert "Scan" not in capsys.readouterr().out
     encoded, make = [], server.segno.make
     monkeypatch.setattr(server.segno, "make", lambda link: encoded.append(link) or make(link))
-    server.announce(Access("0.0.0.0", "a&b", port=8000), tables=False)
+    server.announce(Access("0.0.0.0", "a&b", port=8000), tables=[])
     assert encoded == [f"http://{server.addresses('0.0.0.0')[0]}:8000/?token=a%26b"]
     assert len(capsys.readouterr().out.splitlines()) > 15
 

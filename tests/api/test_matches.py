@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 import tables
-from serving import jpeg, ok, refusal
+from serving import jpeg, make_client, ok, refusal
 
 from hivesight_datasets.scene.photos import true_score
 from hivesight_rules.honeycombs.comb import Mode
@@ -160,3 +160,22 @@ def test_a_face_down_card_is_sent_only_to_the_phone_in_that_seat(client):
     assert refusal(phone.post("seats/0")) == (409, "conflict")
     phone.do("seats/0", "take_over=true")
     assert refusal(secrets(0, keys[0])) == (403, "forbidden")
+
+
+def test_added_points_and_an_overruled_result_outlast_a_restart_on_a_table_with_no_move(client):
+    game = ok(client.post("/v1/tables", json={"name": "Door", "players": 2}))["game"]["id"]
+    ok(client.post(f"/v1/games/{game}/adjustments", json={"player": 0, "points": 12}))
+    assert ok(make_client().get("/v1/tables"))["tables"][0]["game"]["totals"] == [12, 0]
+    ok(client.post(f"/v1/matches/{game}/end", json={"winners": [1]}))
+    assert ok(make_client().get(f"/v1/games/{game}"))["winners"] == [1]
+
+
+def test_striking_a_move_of_a_finished_game_does_not_stall_its_tournament(client):
+    plan = {"players": ["North", "South"], "mode": "big", "rounds": 2}
+    path = "/v1/tournaments/" + ok(client.post("/v1/tournaments", json=plan))["id"]
+    game = "/v1/matches/" + ok(client.post(f"{path}/rounds"))["games"][0]["id"]
+    for _ in range(51):
+        shown = ok(client.post(f"{game}/moves", json={"points": 1}))
+    assert shown["winners"] == [0]
+    assert ok(client.patch(f"{game}/entries/1", json={"struck": True}))["winners"] == [0]
+    assert ok(client.get(path))["round_is_over"]
