@@ -68,6 +68,7 @@ def _pens(
     free = [player for player in order if str(player) not in played.drawn().strokes.values()]
     free.sort(key=lambda player: player in played.colours)
     strokes, guessed = played.drawn().strokes, False
+    opening = len(strokes) == len(set(strokes.values()))  # only starting strokes so far, and those may lie anywhere
     for pen in dict.fromkeys((*change.drawn.values(), *change.signed.values())):
         if pen in pens:
             continue
@@ -77,7 +78,7 @@ def _pens(
             *(edge for at in change.signed for edge in sides(at)),
         ]
         beside = Counter(strokes[edge] for edge in near if edge in strokes)
-        if free and (not beside or free[0] < played.players):
+        if free and (free[0] < played.players or opening or not beside):
             pens[pen] = free.pop(0)
         elif beside:  # a stroke must touch its own colour
             pens[pen], guessed = int(beside.most_common(1)[0][0]), True
