@@ -125,4 +125,4 @@ def test_every_page_works_under_the_sub_path_and_docs_need_no_internet(club, chr
         page.get_by_role("button", name="Try it out").click()
         page.get_by_role("button", name="Execute").click()
         expect(page.locator(".live-responses-table")).to_contain_text('"role": "owner"', timeout=60_000)
-    assert (faults, feed.value.url.startswith("wss:")) == ([], True)
+        assert (faults, feed.value.url.startswith("wss:")) == ([], True)
