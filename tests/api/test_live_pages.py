@@ -22,7 +22,7 @@ def browser(chromium, tmp_path):
     # Chromium plays the file at 30 frames a second, over and over, so the last picture is held long.
     jpegs = [cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes() for picture in stills()[0]]
     (film := tmp_path / "game.mjpeg").write_bytes(
-        jpegs[0] * 120 + b"".join(j * 60 for j in jpegs[1:4]) + jpegs[3] * 1500
+        jpegs[0] * 180 + b"".join(j * 90 for j in jpegs[1:4]) + jpegs[3] * 1500
     )
     fakes = [
         "--use-fake-ui-for-media-stream",
@@ -71,7 +71,7 @@ def test_a_phone_films_over_https_and_the_referee_the_spectators_and_obs_follow(
         expect(overlay.locator(".scores span")).to_have_text([NAME, "South"])
         expect(overlay.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
-        referee.get_by_role("button", name="Moves").click()
+        referee.get_by_role("button", name="Moves", exact=True).click()
         referee.get_by_role("button", name="2. South").click()
         referee.get_by_label("Points").fill("40")
         referee.get_by_role("button", name="Save").click()
