@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import cv2
 import numpy as np
 
 from hivesight_rules.errors import HivesightError, NoBoardError
@@ -15,6 +16,7 @@ from hivesight_rules.match.record import NothingMovedError, Shot
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.match.state import Entry, State
 from hivesight_rules.reading import Reading
+from hivesight_vision.arrays import Array
 from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.readers import reader_of
 from hivesight_vision.recognition import recognise
@@ -25,6 +27,7 @@ from hivesight_vision.video.tracker import Finding
 
 _WITH_SIDES = 2  # radii that a cell's place is given, so that a change to a stroke on its side counts as its own
 _ABOUT = 1.05  # radii within which a doubt is about a cell
+_COARSE, _ALTERED = 12, 0.15  # a close-up's side in pixels, and the change in one of them that is more than noise
 _LASTING = 3  # looks for which a clear difference must stay, where nothing was seen to happen, to be believed
 _LATE = "This was found on the board later, so when it came is a guess."
 
@@ -35,6 +38,7 @@ class PrintedTracker:
         self._setup, self._game, self._is_marked = setup, GAMES[setup.game], is_marked
         self._agreed_at = -math.inf  # when the table was last accounted for
         self._doubts: list[tuple[float, float]] = []  # where it was unclear then
+        self._patches: list[tuple[Array, Array]] = []  # each cell's centre and close-up then
         self._differences = 0
 
     def see(self, look: Look, state: State, log: list[Entry]) -> Finding:
@@ -59,12 +63,22 @@ class PrintedTracker:
             return replace(found, unsure=True)
         return self._account(found, look, reading, Match(self._setup, log))
 
+    def _altered(self, at: Array, patch: Array) -> bool:
+        """The thumbnails can miss a thin stroke."""
+        before = min(self._patches, key=lambda each: math.dist(each[0], at))[1]
+        return bool(np.abs(patch - before).max() > _ALTERED)
+
     def _account(self, found: Finding, look: Look, reading: Reading, match: Match) -> Finding:
         """Strokes and tiles neither come nor go by themselves, so the record is believed where nothing has stirred."""
         places = [(tile.cell, np.array(tile.center)) for tile in reading.tiles if tile.cell]
         since, radius = self._agreed_at, found.radius
         reached = [at for _, at in places if look.touched(at, radius, since)]
-        stirred = [at for _, at in places if since < 0 or look.change(at, _WITH_SIDES * radius, since)] or reached
+        patches = [(at, _close_up(look.frame, at, radius)) for _, at in places]
+        stirred = [
+            at
+            for at, patch in patches
+            if since < 0 or look.change(at, _WITH_SIDES * radius, since) or self._altered(at, patch)
+        ] or reached
         doubts = [doubt.center for doubt in reading.doubts if doubt.center]
         fresh = tuple(
             doubt
@@ -73,13 +87,13 @@ class PrintedTracker:
             and _near(doubt.center, stirred, radius)
             and not _near(doubt.center, self._doubts, radius / 4)
         )
-        # A thin stroke may come or go unseen in the thumbnails, so after a hand a clear reading counts anywhere.
+        # Once anything has happened, a clear reading counts anywhere.
         open_to_change = stirred + [at for _, at in places if stirred and not _near(at, doubts, radius * _ABOUT)]
         untouched = frozenset(cell for cell, at in places if not _near(at, open_to_change, radius / 4))
         entries = _played(match, replace(reading, doubts=fresh), untouched)
         if entries is None or (look.poor and fresh):
             return replace(found, unsure=True, trouble="differs")
-        self._agreed_at, self._doubts = look.time, doubts
+        self._agreed_at, self._doubts, self._patches = look.time, doubts, patches
         unclear = frozenset(cell for cell, at in places if _near(at, self._doubts, radius * _ABOUT))
         missed = _played(
             match.after([{"time": look.time} | each for each in entries]), replace(reading, doubts=()), unclear
@@ -90,6 +104,13 @@ class PrintedTracker:
         # A hand that left nothing but a doubt may have made a move too faint to read.
         differs = self._differences >= _LASTING or bool(fresh and not entries and match.state.moves)
         return replace(found, entries=entries, unsure=self._differences > 0, trouble="differs" if differs else None)
+
+
+def _close_up(frame: Array, at: Array, radius: float) -> Array:
+    """A cell with its sides, coarsely, as shares of its own usual colour, so that the light does not count."""
+    side = round(2.2 * radius)
+    patch = cv2.resize(cv2.getRectSubPix(frame, (side, side), at.tolist()), (_COARSE,) * 2, None, 0, 0, cv2.INTER_AREA)
+    return patch / (np.median(patch, axis=(0, 1)) + 1)
 
 
 def _near(point: Any, others: list[Any], reach: float) -> bool:
