@@ -10,7 +10,7 @@ from hivesight_rules.honeycombs.comb import TILES_IN_BOX, Power, Symbol, Tile
 from hivesight_rules.honeycombs.seats import Credit, Play, credits
 from hivesight_rules.match.log import Entry, edits_in, unmarked_edits
 from hivesight_rules.match.setup import Setup
-from hivesight_rules.match.state import Move, State, cell_of, labels_in, since_start
+from hivesight_rules.match.state import Move, State, cell_of, doubts_of, labels_in, since_start
 from hivesight_rules.violation import Violation
 
 _ENOUGH_TILES = 13  # with fewer, a symbol that is unclear will most likely become clear
@@ -71,7 +71,7 @@ class _Replay:
         faults = (
             () if edit.get("points") else tuple(Violation(rule, (), text) for rule, text in entry.get("faults", ()))
         )
-        doubts = (entry["doubt"],) if entry.get("doubt") and not edit else ()
+        doubts = () if edit else doubts_of(entry)
         details = {"power": entry.get("power"), "tiles": entry.get("tiles"), "legal": entry["legal"], "worth": points}
         self.moves[number] = Move(
             number, entry.get("time", 0), entry["player"], points, faults, doubts, False, gone, details

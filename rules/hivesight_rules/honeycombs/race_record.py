@@ -10,7 +10,7 @@ from hivesight_rules.honeycombs.comb import Mode
 from hivesight_rules.honeycombs.scoring import best_total
 from hivesight_rules.match.log import Entry, edits_in, in_order
 from hivesight_rules.match.setup import Setup
-from hivesight_rules.match.state import Move, State
+from hivesight_rules.match.state import Move, State, doubts_of
 from hivesight_rules.violation import Violation
 
 _NO_COMB: Entry = {"total": 0, "tiles": 0, "faults": [], "complete": False, "legal": False}
@@ -85,7 +85,7 @@ class _Race:
         now = entry | {name: value for name, value in self.edits[number].items() if value is not None}
         details = {name: now.get(name) for name in ("tiles", "legal", "round", "board")} | {"worth": now["points"]}
         faults = tuple(Violation(rule, (), text) for rule, text in now.get("faults", ()))
-        doubts = (now["doubt"],) if now.get("doubt") else ()
+        doubts = doubts_of(now)
         player = now["player"] if self.racing else 0
         move = Move(number, entry.get("time", 0), player, now["points"], faults, doubts, details=details)
         self.moves.append(replace(move, points=0, taken_back=True) if now.get("struck") else move)
