@@ -12,10 +12,12 @@ import tables
 import uvicorn
 from fastapi.testclient import TestClient
 
-from hivesight_api.app import create_app
+from hivesight_api.app import SUBJECTS, create_app
 from hivesight_api.http.access import Access
 from hivesight_api.service import Service
 from hivesight_api.store.database import Database
+
+ROUTES = [route for subject in SUBJECTS for route in subject.router.routes]
 
 
 def make_app(access=None, photo_cap_mb=100, tables=(), **options):

@@ -6,14 +6,12 @@ import mimetypes
 from collections.abc import AsyncIterator, Sequence
 from contextlib import ExitStack, asynccontextmanager
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
@@ -21,8 +19,7 @@ from hivesight_api.cameras.config import TableConfig
 from hivesight_api.hall import cameras, links
 from hivesight_api.hall import routes as hall_routes
 from hivesight_api.hall.hall import Hall
-from hivesight_api.http import about as server
-from hivesight_api.http import pages, rights
+from hivesight_api.http import about, pages
 from hivesight_api.http.access import Access
 from hivesight_api.http.forms import invalid
 from hivesight_api.http.guard import Guard
@@ -33,7 +30,6 @@ from hivesight_api.http.monitoring import Metrics, Monitoring
 from hivesight_api.http.openapi import describe
 from hivesight_api.http.proxy import SubPath
 from hivesight_api.http.responses import Error, InternalError, Json, error_response
-from hivesight_api.http.rights import open_to
 from hivesight_api.matches import records
 from hivesight_api.matches import routes as matches
 from hivesight_api.readings import editions
@@ -50,20 +46,15 @@ from hivesight_rules.games import GAMES
 from hivesight_vision.readers import reader_of
 
 # In the order in which /docs shows them.
-_SUBJECTS = (
+SUBJECTS = (
     *(readings, sets, editions),
     *(matches, records, videos),
     *(entry_lists, tournaments, results),
-    *(hall_routes, cameras, links, server),
+    *(hall_routes, cameras, links, about, pages),
 )
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _EXPLAINED = (HivesightError, RequestValidationError, HTTPException, ClientDisconnect, MemoryError, OSError)
 mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and browsers then refuse modules
-
-
-class Health(BaseModel):
-    status: Literal["ok"]
-    version: str
 
 
 @asynccontextmanager
@@ -113,31 +104,10 @@ async def _apologise(request: Request, _: Exception) -> Response:
     return response
 
 
-def _own_routes(metrics: Metrics) -> APIRouter:
-    router = APIRouter(tags=["server"])
-
-    @router.get("/healthz")
-    async def health() -> Health:
-        """Answers once the models are loaded, and needs no token."""
-        return Health(status="ok", version=server.VERSION)
-
-    @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-    def get_metrics() -> Response:
-        """Counts and timings, in Prometheus's text format."""
-        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
-
-    @router.get("/openapi.json", include_in_schema=False)
-    @open_to(rights.guests)
-    def get_description(request: Request) -> Response:
-        return Json(request.app.openapi())
-
-    return router
-
-
 def create_app(service: Service, access: Access, tables: Sequence[TableConfig] = ()) -> FastAPI:
     app = FastAPI(
         title="hivesight",
-        version=server.VERSION,
+        version=about.VERSION,
         description="Reads photos of hexagonal tile games, and keeps their matches.",
         openapi_url=None,  # and so no pages of FastAPI's own, which load their scripts from the internet
         lifespan=_lifespan,
@@ -149,20 +119,17 @@ def create_app(service: Service, access: Access, tables: Sequence[TableConfig] =
     guests = Guests(service, access.guests) if access.guests else None
     app.state.service, app.state.access, app.state.guests = service, access, guests
     app.state.hall = Hall(service, tables) if service.stores else None
-    metrics = Metrics(service, guests, server.VERSION, lambda: len(app.state.hall.tables))
+    app.state.metrics = Metrics(service, guests, about.VERSION, lambda: len(app.state.hall.tables))
     errors: dict[int | str, dict[str, Any]] = {"4XX": {"model": Error}, 503: {"model": Error}}
-    for subject in _SUBJECTS:
-        app.include_router(subject.router, responses=errors)
-    app.include_router(own := _own_routes(metrics))
-    app.include_router(pages.router)
-    routers = [*(subject.router for subject in _SUBJECTS), own, pages.router]
-    app.state.routes = [route for router in routers for route in router.routes]
+    for subject in SUBJECTS:
+        app.include_router(subject.router, responses={} if subject is pages else errors)
     app.mount("/web/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     app.mount("/web", StaticFiles(directory=pages.WEB))
 
     # From the innermost outwards.
-    app.add_middleware(Idempotency)
-    app.add_middleware(Guard, routes=app.state.routes, access=access, service=service, guests=guests)
+    if service.stores:
+        app.add_middleware(Idempotency)
+    app.add_middleware(Guard, access=access)
     if access.origins:  # outside the guard, since a browser's preflight carries no token
         shown = ["Retry-After", "X-Request-ID", "Idempotent-Replayed", "Location", GUEST_HEADER]
         app.add_middleware(
@@ -170,5 +137,5 @@ def create_app(service: Service, access: Access, tables: Sequence[TableConfig] =
         )
     if access.public_url:
         app.add_middleware(SubPath, prefix=access.prefix)
-    app.add_middleware(Monitoring, metrics=metrics)
+    app.add_middleware(Monitoring, metrics=app.state.metrics)
     return app

@@ -25,7 +25,7 @@ from hivesight_api.cameras.table import LiveTable
 from hivesight_api.http.access import Access
 from hivesight_api.http.certificate import certificate_for
 from hivesight_api.http.event_loop import new_event_loop
-from hivesight_api.http.keys import Caller
+from hivesight_api.http.keys import Caller, Role
 from hivesight_api.http.monitoring import logging_requests
 from hivesight_api.http.network import Choice, addresses, is_loopback
 from hivesight_api.service import Service
@@ -72,7 +72,7 @@ def announce(access: Access, tables: list[LiveTable]) -> None:
     names = {"referee": "Referee", "live": "Spectators", "overlay": "OBS overlay", "setup": "Camera set-up"}
     for page, name in names.items() if tables else ():
         print(f"{name:>15} {access.links()[page]}")
-    for table, link in phone_links(tables, Caller(access)).items():
+    for table, link in phone_links(tables, Caller(access, Role.OWNER)).items():
         print(f"{'Phone as camera':>15} {link}  ({printable(table.config.name)})")
     if access.guests:
         print(f"{'Guests':>15} {access.link('/')}")

@@ -5,10 +5,11 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from fastapi.testclient import TestClient
-from serving import make_app, ok, refusal
+from serving import ROUTES, make_app, ok, refusal
 from starlette.websockets import WebSocketDisconnect
 
 from hivesight_api.http.access import Access
+from hivesight_api.http.rights import Admission
 from hivesight_api.store.guests import GuestLimits
 
 pytestmark = pytest.mark.slow
@@ -36,6 +37,11 @@ OPEN = {
     "camera": {"GET /camera"},
     "spectator": SCORES | {"GET /overlay"},
 }
+
+
+def test_every_route_but_health_says_once_who_may_use_it():
+    admissions = {route: sum(isinstance(each.dependency, Admission) for each in route.dependencies) for route in ROUTES}
+    assert [route.path for route, count in admissions.items() if count != 1] == ["/healthz"]
 
 
 def open_server(uploads_a_minute=1000, **options):
@@ -117,7 +123,7 @@ def test_no_key_opens_any_route_to_anothers_things(club, kind):
     client, opened = stranger(club.owner, kind), set()
     kept = [club.match, club.reading, "/v1/sets/ours", f"/v1/tournaments/{club.ids['tournaments']}/desk"]
     before = [ok(club.owner.get(path)) for path in kept]
-    for route in club.owner.app.state.routes:
+    for route in ROUTES:
         thing = club.ids.get(f"{route.path}/".split("/")[2])
         names = {"id": thing, "name": "ours", "number": 1, "round": 1, "pairing": 0, "player": 0, "page": "live"}
         for method in getattr(route, "methods", ["WS"]):

@@ -4,7 +4,7 @@ import io
 
 import pytest
 from PIL import Image
-from serving import ok, refusal
+from serving import ROUTES, ok, refusal
 
 from hivesight_rules.codec import judge_again
 
@@ -27,7 +27,7 @@ def test_an_unknown_option_is_refused_in_the_query_and_in_a_form(client, photo, 
 
 
 def test_every_route_refuses_an_unknown_parameter(client):
-    routes = [route for route in client.app.state.routes if route.path.startswith("/v1") and hasattr(route, "methods")]
+    routes = [route for route in ROUTES if route.path.startswith("/v1") and hasattr(route, "methods")]
     assert len(routes) > 80
     for route in routes:
         path = route.path_format.format_map(dict.fromkeys(route.param_convertors, "1"))

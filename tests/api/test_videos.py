@@ -129,7 +129,7 @@ def test_what_cannot_be_followed_is_refused_and_not_kept(client, monkeypatch):
     )
     assert refusal(client.post("/v1/videos?game=chess", content=video())) == (400, "bad-request")
     assert refusal(client.post(f"{BIG}&set=lost", content=video())) == (404, "not-found")
-    too_long = videos.MOST_BYTES + upload._BESIDE + 1  # a form's other fields have a little room of their own
+    too_long = videos.MOST_BYTES + upload.BESIDE + 1  # a form's other fields have a little room of their own
     assert refusal(client.post(BIG, headers={"content-length": str(too_long)})) == (413, "too-large")
     monkeypatch.setattr(videos, "LONGEST_H", 0)
     assert client.post(BIG, content=video()).json()["error"]["reason"] == "video-too-long"

@@ -12,10 +12,10 @@ from hivesight_api.cameras.config import LONGEST_NAME, MOST_TABLES
 from hivesight_api.cameras.phones import Phones, Sender
 from hivesight_api.cameras.views import Advice, CameraView, TableView, camera_view
 from hivesight_api.hall.hall import Hall, InHall
-from hivesight_api.http.forms import CHANGING_PICTURE, Form
+from hivesight_api.http.forms import CHANGING, Form
 from hivesight_api.http.keys import Asking
-from hivesight_api.http.responses import Link, body, media, qr_code, refuse_stale
-from hivesight_api.http.rights import its_camera, open_to
+from hivesight_api.http.responses import Link, body, qr_code, refuse_stale, sends
+from hivesight_api.http.rights import OWNER, its_camera, open_to
 from hivesight_api.matches import store as matches
 from hivesight_api.matches.forms import Rules
 from hivesight_api.matches.frames import jpeg_of
@@ -64,7 +64,7 @@ def _shown(hall: Hall, name: str) -> TableView:
     return next(TableView(**each) for each in hall.private.content["tables"].values() if each["name"] == name)
 
 
-@router.post("/tables")
+@router.post("/tables", dependencies=OWNER)
 def add_table(table: PhoneTable, service: Shared, hall: InHall) -> TableView:
     """Add a table that a phone films. Cameras and streams come from the command line alone."""
     with service.writing() as db:
@@ -80,14 +80,14 @@ def add_table(table: PhoneTable, service: Shared, hall: InHall) -> TableView:
     return _shown(hall, table.name)
 
 
-@router.delete("/tables/{id}", status_code=204)
+@router.delete("/tables/{id}", dependencies=OWNER, status_code=204)
 @writes
 def remove_table(db: Connection, id: str, hall: InHall) -> None:
     """Remove a table that was added for a phone. A tournament's game there goes on without a camera."""
     store.remove_phone_table(db, hall.table(id).config.name)
 
 
-@router.put("/tables/{id}/number")
+@router.put("/tables/{id}/number", dependencies=OWNER)
 def renumber_table(id: str, place: CameraPlace, service: Shared, hall: InHall) -> TableView:
     """Say which numbered table a camera films. Another camera that had the number gets this one's."""
     with service.writing() as db:
@@ -95,7 +95,7 @@ def renumber_table(id: str, place: CameraPlace, service: Shared, hall: InHall) -
     return _shown(hall, name)
 
 
-@router.post("/tables/{id}/next")
+@router.post("/tables/{id}/next", dependencies=OWNER)
 def next_game(id: str, service: Shared, hall: InHall, game: str | None = None) -> TableView:
     """End the table's game as it stands, and take up the next. Given `game`, only if that is still the one.
 
@@ -118,28 +118,26 @@ def next_game(id: str, service: Shared, hall: InHall, game: str | None = None) -
     return _shown(hall, name)
 
 
-@router.get("/cameras")
+@router.get("/cameras", dependencies=OWNER)
 def list_cameras(hall: InHall) -> list[CameraView]:
     """For each table: the picture's size, the tiles' size in it, and what to change."""
     return [camera_view(table) for table in hall.tables]
 
 
-@router.get("/tables/{id}/link")
+@router.get("/tables/{id}/link", dependencies=OWNER)
 def get_camera_link(id: str, caller: Asking, hall: InHall) -> Link:
     """The page with which a phone films this table. Its key can send the table's frames, and do nothing else."""
     phones.phone_source(table := hall.table(id))
     return Link(url=phones.phone_links([table], caller)[table])
 
 
-@router.get(
-    "/tables/{id}/code", dependencies=CHANGING_PICTURE, response_class=Response, responses=media("image/svg+xml")
-)
+@router.get("/tables/{id}/code", dependencies=[*OWNER, CHANGING], **sends("image/svg+xml"))
 def get_camera_code(id: str, caller: Asking, hall: InHall) -> Response:
     """That link as a QR code."""
     return qr_code(get_camera_link(id, caller, hall).url)
 
 
-@router.get("/tables/{id}/frame", dependencies=CHANGING_PICTURE, response_class=Response, responses=media("image/jpeg"))
+@router.get("/tables/{id}/frame", dependencies=[*OWNER, CHANGING], **sends("image/jpeg"))
 def get_frame(id: str, hall: InHall) -> Response:
     """What the table's camera sees now."""
     if (picture := hall.table(id).condition.picture) is None:
@@ -149,12 +147,12 @@ def get_frame(id: str, hall: InHall) -> Response:
 
 @router.post(
     "/tables/{id}/frame",
+    dependencies=open_to(its_camera),
     response_model=Aim,
     response_model_exclude_unset=True,
     responses={204: {"description": "The frame was taken, from a sender that gave no `phone`."}},
     openapi_extra=body("image/jpeg"),
 )
-@open_to(its_camera)
 async def post_frame(
     id: str, request: Request, service: Shared, hall: InHall, phone: PhoneName = None, take_over: TakeOver = False
 ) -> Aim | Response:
@@ -167,8 +165,7 @@ async def post_frame(
     return aim if phone else Response(status_code=204)
 
 
-@router.websocket("/tables/{id}/frame")
-@open_to(its_camera)
+@router.websocket("/tables/{id}/frame", dependencies=open_to(its_camera))
 async def take_frames(
     id: str, socket: WebSocket, service: Shared, hall: InHall, phone: PhoneName = None, take_over: TakeOver = False
 ) -> None:

@@ -7,14 +7,15 @@ from pydantic import BaseModel, Field
 
 from hivesight_api.cameras.phones import next_phone_link
 from hivesight_api.hall.hall import InHall
-from hivesight_api.http.forms import CHANGING_PICTURE, Form
+from hivesight_api.http.forms import CHANGING, Form
 from hivesight_api.http.keys import Asking
 from hivesight_api.http.network import Address, addresses, own_addresses
-from hivesight_api.http.responses import media, qr_code
+from hivesight_api.http.responses import qr_code, sends
+from hivesight_api.http.rights import OWNER
 from hivesight_api.service import Shared
 from hivesight_rules.errors import BadRequestError, NotFoundError
 
-router = APIRouter(prefix="/v1", tags=["links"])
+router = APIRouter(prefix="/v1", tags=["links"], dependencies=OWNER)
 
 
 class Addresses(BaseModel):
@@ -33,7 +34,7 @@ def get_links(caller: Asking, hall: InHall) -> dict[str, str]:
     return caller.access.links() | {"camera": next_phone_link(hall.tables, caller)}
 
 
-@router.get("/links/{page}", dependencies=CHANGING_PICTURE, response_class=Response, responses=media("image/svg+xml"))
+@router.get("/links/{page}", dependencies=[CHANGING], **sends("image/svg+xml"))
 def get_link_code(page: str, caller: Asking, hall: InHall) -> Response:
     """One of those addresses as a QR code."""
     if not (link := get_links(caller, hall).get(page)):

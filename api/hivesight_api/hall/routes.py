@@ -12,7 +12,7 @@ from hivesight_api.hall.hall import SHOWN, Hall, InHall, clock_view
 from hivesight_api.http.feed import encoded
 from hivesight_api.http.forms import Form
 from hivesight_api.http.responses import Json
-from hivesight_api.http.rights import its_table, open_to, spectators
+from hivesight_api.http.rights import OWNER, its_table, open_to, spectators
 from hivesight_api.matches.forms import Player
 from hivesight_api.service import Service, Shared, writes
 from hivesight_api.store.database import Connection
@@ -75,31 +75,29 @@ async def _push_patches(socket: WebSocket, service: Service, hall: Hall, for_des
     await service.bell.push(socket, SHOWN, news)
 
 
-@router.get("/hall", response_model=HallView)
-@open_to(spectators)
+@router.get("/hall", dependencies=open_to(spectators), response_model=HallView)
 def get_hall(hall: InHall) -> Response:
     """What spectators see. A WebSocket to the same path gets it, and then each change, as JSON Patches."""
     return Json(hall.public.content | {"now": time.time()})
 
 
-@router.websocket("/hall")
-@open_to(spectators)
+@router.websocket("/hall", dependencies=open_to(spectators))
 async def push_hall(socket: WebSocket, service: Shared, hall: InHall) -> None:
     await _push_patches(socket, service, hall, for_desk=False)
 
 
-@router.get("/hall/desk", response_model=HallView)
+@router.get("/hall/desk", dependencies=OWNER, response_model=HallView)
 def get_hall_for_desk(hall: InHall) -> Response:
     """The same for the referee, with drafts and the cameras' troubles. It has a WebSocket too."""
     return Json(hall.private.content | {"now": time.time()})
 
 
-@router.websocket("/hall/desk")
+@router.websocket("/hall/desk", dependencies=OWNER)
 async def push_hall_for_desk(socket: WebSocket, service: Shared, hall: InHall) -> None:
     await _push_patches(socket, service, hall, for_desk=True)
 
 
-@router.get("/hall/games")
+@router.get("/hall/games", dependencies=OWNER)
 def list_tournament_games() -> list[TournamentGame]:
     """The games that a tournament can be of."""
     return [
@@ -114,7 +112,7 @@ def _shown(clock: Clock | None) -> ClockView:
     return ClockView(**clock_view(clock))
 
 
-@router.patch("/clocks/{id}")
+@router.patch("/clocks/{id}", dependencies=OWNER)
 @writes
 def change_clock(db: Connection, id: str, change: ClockChange, hall: InHall) -> ClockView:
     """Start, pause or correct a clock, or with `left`, put one on a friendly game under a camera.
@@ -132,8 +130,7 @@ def change_clock(db: Connection, id: str, change: ClockChange, hall: InHall) -> 
     return _shown(clocks.change(db, id, act, new if change.left else None))
 
 
-@router.post("/hall/tables/{number}/clock")
-@open_to(its_table)
+@router.post("/hall/tables/{number}/clock", dependencies=open_to(its_table))
 @writes
 def press_clock(db: Connection, number: AtTable, press: Press) -> ClockView:
     """A player has moved. Any press starts a clock that has not yet run, and a press out of turn does nothing."""

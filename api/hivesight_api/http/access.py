@@ -2,7 +2,6 @@
 
 import hmac
 import ipaddress
-import secrets
 import socket
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlencode, urlsplit
@@ -57,16 +56,10 @@ class Access:
         names = self.host.lower(), own, own.partition(".")[0] + ".local"
         return self.token is not None and (_address(name) is not None or name in names)
 
-    def takes(self, token: str | None) -> bool:
-        return self.token is None or secrets.compare_digest((token or "").encode(), self.token.encode())
-
     @property
     def spectator_key(self) -> str | None:
         """Opens the scores and nothing else."""
         return self.token and hmac.new(self.token.encode(), b"spectator", "sha256").hexdigest()[:24]
-
-    def lets_watch(self, key: str | None) -> bool:
-        return secrets.compare_digest((key or "").encode(), (self.spectator_key or "-").encode())
 
     def link(self, path: str, key: str | None = None, *, secure: bool = False, **query: str | int) -> str:
         """The address of a page, for another device. `secure` is for a page that films, which needs HTTPS."""

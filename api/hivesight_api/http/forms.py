@@ -1,16 +1,19 @@
 """What a request says. A name that is not known is refused with the nearest that is, and never passed over."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from typing import Annotated, Any, Self, get_args, get_origin
 
 from fastapi import Depends, Path, Query
+from fastapi.dependencies.models import Dependant
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from starlette.requests import HTTPConnection
 
 from hivesight_api.store.paging import Page
 from hivesight_rules.errors import BadRequestError
 
 _LONGEST_NAME = 40  # as it is quoted
+_NOTHING = (b"", b"{}", b"null")  # what clients send where they have no body
 
 
 def invalid(problems: Sequence[Any]) -> str:
@@ -68,6 +71,25 @@ class Form(BaseModel):
         return self.model_dump(mode="json", exclude_unset=True)
 
 
+def _parameters(dependant: Dependant) -> Iterator[tuple[str, Any]]:
+    for parameter in dependant.query_params:
+        kind = parameter.field_info.annotation
+        is_form = isinstance(kind, type) and issubclass(kind, Form)
+        yield from kind.kinds().items() if is_form else [(parameter.alias, kind)]  # type: ignore[union-attr]
+    for inner in dependant.dependencies:
+        yield from _parameters(inner)
+
+
+def refuse_slips(connection: HTTPConnection, body: bytes) -> None:
+    """What its route would pass over: a parameter that it does not know, or a body where it takes none."""
+    route, pairs = connection.scope["route"], connection.query_params.multi_items()
+    refuse_unknown(dict(pairs), kinds := dict(_parameters(route.dependant)), "parameter")
+    gathered(pairs, kinds)
+    if body.strip() not in _NOTHING and not (route.body_field or route.openapi_extra):
+        known = ", ".join(kinds) or "none"
+        raise BadRequestError(f"This route takes no body. Its parameters go in the query, and are: {known}.")
+
+
 async def _page(
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
     before: Annotated[int | None, Query(ge=0, le=2**53, description="The `cursor` of the last item seen.")] = None,
@@ -87,4 +109,4 @@ async def _anew(
     """A browser keeps a picture by its address for as long as the page is open."""
 
 
-CHANGING_PICTURE = [Depends(_anew)]  # a route's `dependencies`
+CHANGING = Depends(_anew)  # of a route that answers with a picture

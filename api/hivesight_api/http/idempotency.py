@@ -55,12 +55,14 @@ class _Digest:
 class _Write:
     """One request with a key. It takes its turn once its body is whole, so one that hangs holds up no retry."""
 
-    def __init__(self, request: HTTPConnection, key: str, turns: dict[str, object]) -> None:
-        self._database: Database = request.state.service.database
-        self._request, self._turns, self._digest = request, turns, _Digest(request)
-        self._receipt = Receipt(key)
+    def __init__(self, request: HTTPConnection, turns: dict[str, object]) -> None:
+        self._request, self._turns, self._digest, self._receipt = request, turns, _Digest(request), Receipt()
         self._start: Message | None = None
         self._body = bytearray()
+
+    @property
+    def _database(self) -> Database:
+        return self._request.state.service.database
 
     def _earlier(self) -> Response | None:
         try:
@@ -77,11 +79,14 @@ class _Write:
             return error_response(AlreadyDoneError("This was done before, and its answer is not kept. Fetch it anew."))
         return Response(answer.body, answer.status, dict(answer.headers) | {"idempotent-replayed": "true"})
 
-    async def _take_in(self, piece: bytes, more: bool) -> None:
-        self._digest.add(piece)
-        if more:
+    async def take_turn(self) -> None:
+        """It must be both whole and admitted. An upload is admitted first, and JSON is read first."""
+        if not self._receipt.digest or not (caller := self._request.scope["state"].get("caller")):
             return
-        self._receipt.digest = self._digest.finish()
+        # Holders of different keys neither block each other's writes nor get each other's answers.
+        whose = [caller.guest] if caller.owner else [caller.guest, caller.role, caller.claims]
+        given = self._request.headers["idempotency-key"]
+        self._receipt.key = hashlib.sha256(json.dumps([given, *whose]).encode()).hexdigest()[:32]
         while self._turns.setdefault(self._receipt.key, self) is not self:
             await asyncio.sleep(_POLL_S)
         if earlier := await run_in_threadpool(self._earlier):
@@ -110,18 +115,24 @@ class _Write:
     async def run(self, app: ASGIApp, receive: Receive, send: Send) -> None:
         async def received() -> Message:
             if (message := await receive())["type"] == "http.request" and not self._receipt.digest:
-                await self._take_in(message.get("body", b""), message.get("more_body", False))
+                self._digest.add(message.get("body", b""))
+                if not message.get("more_body"):
+                    self._receipt.digest = self._digest.finish()
+                    await self.take_turn()
             return message
 
-        token = receipts.current.set(self._receipt)
+        token, self._request.state.write = receipts.current.set(self._receipt), self
         try:
-            if self._request.state.body is not None:  # all but an upload's has been read
-                await self._take_in(self._request.state.body, more=False)
             await app(self._request.scope, received, lambda message: self._sent(message, send))
         finally:
             receipts.current.reset(token)
             if self._turns.get(self._receipt.key) is self:
                 del self._turns[self._receipt.key]
+
+
+async def admitted(connection: HTTPConnection) -> None:
+    if write := connection.scope["state"].get("write"):
+        await write.take_turn()
 
 
 class Idempotency:
@@ -130,11 +141,6 @@ class Idempotency:
         self._turns: dict[str, object] = {}  # by key, the write that is running
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = HTTPConnection(scope) if scope.get("method") in WRITES else None
-        if request is None or not (given := request.headers.get("idempotency-key")) or not request.state.service.stores:
-            return await self._app(scope, receive, send)
-        caller = request.state.caller
-        # Holders of different keys neither block each other's writes nor get each other's answers.
-        whose = [caller.guest] if caller.owner else [caller.guest, caller.role, caller.claims]
-        key = hashlib.sha256(json.dumps([given, *whose]).encode()).hexdigest()[:32]
-        await _Write(request, key, self._turns).run(self._app, receive, send)
+        if scope.get("method") in WRITES and (request := HTTPConnection(scope)).headers.get("idempotency-key"):
+            return await _Write(request, self._turns).run(self._app, receive, send)
+        await self._app(scope, receive, send)

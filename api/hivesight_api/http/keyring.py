@@ -1,6 +1,6 @@
 """The keys that come with a request, and the cookies in which a browser keeps them."""
 
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlsplit
 
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
@@ -17,20 +17,23 @@ _ENDINGS = {Role.OWNER: "", Role.SPECTATOR: "-spectator", Role.GUEST: "-guest"} 
 
 
 class Keyring:
-    def __init__(self, access: Access, request: HTTPConnection) -> None:
-        self._access, self._request = access, request
-        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        self._named = [key for key in (request.query_params.get("token"), scheme.lower() == "bearer" and bearer) if key]
-        self._links = self._kept(_LINKS).split("~")[:_LINKS_KEPT]
-        keys = [*self._named, *map(self._kept, _ENDINGS.values()), *self._links]
-        self._holders = [found for key in keys if key and (found := holder(access, key))]
-        if access.token is None:
-            self._holders.append(Caller(access, Role.OWNER))
+    """A visitor with no data of their own is made a guest, and `greeting` has the headers that hand them their key."""
 
-    @property
-    def callers(self) -> list[Caller]:
-        """Whom the keys make of their holder, from the one that may do most."""
-        return sorted(self._holders, key=lambda caller: list(Role).index(caller.role))
+    def __init__(self, access: Access, request: HTTPConnection, on_page: bool) -> None:
+        self._access, self._request, self._linked = access, request, request.query_params.get("token", "")
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        named = [key for key in (self._linked, scheme.lower() == "bearer" and bearer) if key]
+        self._links = self._kept(_LINKS).split("~")[:_LINKS_KEPT]
+        keys = [*named, *map(self._kept, _ENDINGS.values()), *self._links]
+        holders, self.greeting = [found for key in keys if key and (found := holder(access, key))], []
+        if access.token is None:
+            holders.append(Caller(access, Role.OWNER))
+        # A script's wrong token makes no guest, or its holder would not notice.
+        if access.guests and (on_page or not named) and not any(each.owner for each in holders):
+            holders.append(guest := Caller(access, Role.GUEST, guest=new_id()))
+            response = Response(status_code=204, headers={GUEST_HEADER: (key := guest.key(Role.GUEST))})
+            self.greeting = self._keep(response, _ENDINGS[Role.GUEST], key).raw_headers
+        self.callers = sorted(holders, key=lambda caller: list(Role).index(caller.role))  # from who may do most
 
     def _cookie(self, ending: str) -> str:
         """A browser shares cookies among a host's ports."""
@@ -47,24 +50,12 @@ class Keyring:
         response.set_cookie(self._cookie(ending), value, _YEAR_S, path=path, secure=secure, httponly=True)
         return response
 
-    def welcome_guest(self, on_page: bool) -> list[tuple[bytes, bytes]]:
-        """Give a visitor with no data of their own a guest's key. Returns the headers that hand it over.
-
-        A script's wrong token makes no guest, or its holder would not notice.
-        """
-        if not self._access.guests or (self._named and not on_page) or any(each.owner for each in self._holders):
-            return []
-        self._holders.append(guest := Caller(self._access, Role.GUEST, guest=new_id()))
-        response = Response(status_code=204, headers={GUEST_HEADER: (key := guest.key(Role.GUEST))})
-        return self._keep(response, _ENDINGS[Role.GUEST], key).raw_headers
-
     def sign_in(self) -> Response | None:
         """A page's link with a key signs the browser in, and takes the key out of its address bar."""
-        query = self._request.query_params
-        caller = holder(self._access, key := query.get("token", ""))
+        caller = holder(self._access, key := self._linked)
         if caller is None or caller.role is Role.GUEST:  # or a link could make its reader another guest
             return None
-        rest = urlencode([(name, value) for name, value in query.multi_items() if name != "token"])
+        rest = self._request.scope["query_string"].decode()  # which the guard has taken the key out of
         response = RedirectResponse(f"{self._request.scope['path']}?{rest}".rstrip("?"), 303)
         if caller.role in _ENDINGS:
             return self._keep(response, _ENDINGS[caller.role], key)

@@ -28,13 +28,12 @@ class Role(StrEnum):
     TABLE = "table"
     CAMERA = "camera"
     SPECTATOR = "spectator"
-    NOBODY = "nobody"
 
 
 @dataclass(frozen=True)
 class Caller:
     access: Access = field(repr=False)
-    role: Role = Role.NOBODY
+    role: Role
     claims: dict[str, Any] = field(default_factory=dict)  # what a narrow key was made for
     guest: str | None = None  # whose data is in reach, if not the server's own
 
@@ -61,10 +60,9 @@ def _signature(access: Access, payload: str) -> str:
 
 def holder(access: Access, key: str) -> Caller | None:
     """Whom a key makes of its holder, if it is one of this server's."""
-    if access.token and access.takes(key):
-        return Caller(access, Role.OWNER)
-    if access.token and access.lets_watch(key):
-        return Caller(access, Role.SPECTATOR)
+    for role, known in ((Role.OWNER, access.token), (Role.SPECTATOR, access.spectator_key)):
+        if known and hmac.compare_digest(key.encode(), known.encode()):
+            return Caller(access, role)
     payload, _, signature = key.partition(".")
     if not key.isascii() or not hmac.compare_digest(signature, _signature(access, payload)):
         return None

@@ -104,7 +104,7 @@ class Monitoring:
         self._app, self._metrics = app, metrics
 
     def _report(self, scope: Scope, status: int, seconds: float) -> None:
-        method, route, caller = scope.get("method", "WS"), _route(scope), scope["state"].get("caller")
+        method, route = scope.get("method", "WS"), _route(scope)
         label = method if method in _METHODS else "other"
         self._metrics.requests.labels(label, route, status).inc()
         if method != "WS":
@@ -115,7 +115,7 @@ class Monitoring:
             "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
             "id": scope["state"]["request_id"],
             "client": (scope.get("client") or [None])[0],
-            "role": caller and caller.role,
+            "role": scope["state"].get("role", "nobody"),
             "method": method,
             "path": path,
             "status": status,

@@ -10,14 +10,7 @@ from hivesight_api.http.idempotency import WRITES
 
 Document = dict[str, Any]
 
-_SCHEMES = {
-    "token": {
-        "type": "http",
-        "scheme": "bearer",
-        "description": "The server's token, a guest's key, or the key of a link. A server on loopback may need none.",
-    },
-    "link": {"type": "apiKey", "in": "query", "name": "token", "description": "The same, for links and WebSockets."},
-}
+_LINK = {"type": "apiKey", "in": "query", "name": "token", "description": "The same key, for links and WebSockets."}
 _KEY = {
     "name": "Idempotency-Key",
     "in": "header",
@@ -26,28 +19,16 @@ _KEY = {
 }
 
 
-def _type_files(operation: Document) -> None:
-    for response in operation["responses"].values():
-        for kind, content in response.get("content", {}).items():
-            if kind != "application/json":
-                content.setdefault(
-                    "schema", {"type": "string"} | ({} if kind.startswith("text/") else {"format": "binary"})
-                )
-
-
 def describe(app: FastAPI, access: Access) -> Document:
     servers = [{"url": access.public_url}] if access.public_url else None
     document = get_openapi(
         title=app.title, version=app.version, description=app.description, routes=app.routes, servers=servers
     )
-    document["components"]["securitySchemes"] = _SCHEMES
-    needed: list[Document] = [{name: []} for name in _SCHEMES]
-    for path, operations in document["paths"].items():
+    document["components"]["securitySchemes"]["link"] = _LINK
+    others: list[Document] = [{"link": []}, *[{}] * (not access.token or bool(access.guests))]
+    for operations in document["paths"].values():
         for method, operation in operations.items():
-            operation["security"] = (
-                [] if path == "/healthz" else needed + [{}] * (not access.token or bool(access.guests))
-            )
-            _type_files(operation)
+            operation["security"] = operation["security"] + others if "security" in operation else []
             if method.upper() in WRITES:
                 operation.setdefault("parameters", []).append(_KEY)
     return document

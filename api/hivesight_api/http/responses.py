@@ -1,7 +1,9 @@
 """JSON answers, and the one shape of every error."""
 
+import csv
+import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import segno
@@ -11,7 +13,9 @@ from starlette.responses import JSONResponse, Response
 
 from hivesight_api.store.receipts import Answer
 from hivesight_rules.errors import ConflictError, HivesightError, StaleError
+from hivesight_rules.spreadsheet import safe_row
 
+BINARY = {"type": "string", "format": "binary"}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}
 
 
@@ -29,6 +33,9 @@ class ReadOnlyError(HivesightError):
 
 class UnauthorizedError(HivesightError):
     code, status = "unauthorized", 401
+
+    def __init__(self) -> None:
+        super().__init__("This needs the server's token. Open the link or the QR code that it shows.")
 
 
 class ForbiddenError(HivesightError):
@@ -83,13 +90,19 @@ def refuse_stale(
 
 
 def media(*kinds: str) -> dict[int | str, dict[str, Any]]:
-    """A route's `responses`, where it answers with files."""
-    return {200: {"content": {kind: {} for kind in kinds}}}
+    """A route's `responses`, where it may answer with files."""
+    schemas = {kind: {"type": "string"} if kind.startswith("text/") else BINARY for kind in kinds}
+    return {200: {"content": {kind: {"schema": schema} for kind, schema in schemas.items()}}}
 
 
-def body(kind: str, schema: dict[str, str] | None = None) -> dict[str, Any]:
+def sends(kind: str) -> dict[str, Any]:
+    """The arguments of a route that answers with nothing else."""
+    return {"response_class": Response, "responses": media(kind)}
+
+
+def body(kind: str, schema: dict[str, str] = BINARY) -> dict[str, Any]:
     """A route's `openapi_extra`, where it reads its body itself."""
-    return {"requestBody": {"content": {kind: {"schema": schema or {"type": "string", "format": "binary"}}}}}
+    return {"requestBody": {"content": {kind: {"schema": schema}}}}
 
 
 def qr_code(link: str) -> Response:
@@ -107,3 +120,9 @@ def error_response(error: HivesightError, status: int | None = None) -> Json:
 def attachment(name: str) -> dict[str, str]:
     """Headers for a download. The name is ours, never a user's."""
     return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
+def spreadsheet(name: str, rows: Iterable[Iterable[object]]) -> Response:
+    csv.writer(text := io.StringIO()).writerows(map(safe_row, rows))
+    # The byte order mark makes Excel read the names as UTF-8.
+    return Response(text.getvalue().encode("utf-8-sig", "replace"), media_type="text/csv", headers=attachment(name))

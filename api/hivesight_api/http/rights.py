@@ -1,16 +1,26 @@
-"""Who may touch what. The server's token opens every route, and `open_to` names the rules by which other keys may."""
+"""Who may touch what. The server's token opens every route, and a route's `Security` says which other keys do."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
+from fastapi import Request, Security, WebSocketException
+from fastapi.concurrency import run_in_threadpool
+from fastapi.openapi.models import HTTPBearer
+from fastapi.params import Depends
+from fastapi.security.base import SecurityBase
+from starlette.requests import HTTPConnection
+
+from hivesight_api.http import idempotency
+from hivesight_api.http.forms import refuse_slips
 from hivesight_api.http.keys import Caller, Role
 from hivesight_api.http.responses import ForbiddenError, UnauthorizedError
+from hivesight_api.http.upload import BESIDE
 from hivesight_api.matches import store as matches
 from hivesight_api.service import Service
 from hivesight_api.store.database import Connection
 from hivesight_api.tournaments import store as tournaments
-from hivesight_rules.errors import NotFoundError
+from hivesight_rules.errors import HivesightError, NotFoundError
 
 
 @dataclass(frozen=True)
@@ -23,19 +33,6 @@ class Asked:
 
 
 Rule = Callable[[Asked], bool]
-Endpoint = TypeVar("Endpoint", bound=Callable[..., object])
-
-
-def open_to(*rules: Rule) -> Callable[[Endpoint], Endpoint]:
-    def opened(endpoint: Endpoint) -> Endpoint:
-        vars(endpoint)["rules"] = rules
-        return endpoint
-
-    return opened
-
-
-def rules_of(endpoint: object) -> Sequence[Rule]:
-    return getattr(endpoint, "rules", ())
 
 
 def holders(*roles: Role) -> Rule:
@@ -67,8 +64,7 @@ def players(asked: Asked) -> bool:
 
 
 def _matches_of(asked: Asked, reading: str) -> set[str]:
-    with asked.service.database.reading() as db:
-        return matches.with_photo(db, reading)
+    return asked.service.read(lambda db: matches.with_photo(db, reading))
 
 
 def photo_watchers(asked: Asked) -> bool:
@@ -87,8 +83,7 @@ def uploading_players(asked: Asked) -> bool:
     """The link's match is still there to take the photo."""
     if asked.caller.role is not Role.PLAYER or asked.names.get("match", asked.caller.match) != asked.caller.match:
         return False
-    with asked.service.database.reading() as db:
-        return bool(matches.where(db, "id = ?", asked.caller.match))
+    return bool(asked.service.read(lambda db: matches.where(db, "id = ?", asked.caller.match)))
 
 
 def check_photo(db: Connection, caller: Caller, reading: str) -> None:
@@ -103,7 +98,7 @@ def check_names(caller: Caller, set_name: str | None, match: str | None = None) 
         raise ForbiddenError("A match's link opens that match and its photos, and no learned set or other match.")
 
 
-def admitted(keys: Sequence[Asked], rules: Sequence[Rule]) -> Asked:
+def _chosen(keys: Sequence[Asked], rules: Sequence[Rule]) -> Asked:
     """The key that the request is made with. A browser may hold several, to the data of several people."""
 
     def opens(key: Asked) -> bool:
@@ -116,4 +111,52 @@ def admitted(keys: Sequence[Asked], rules: Sequence[Rule]) -> Asked:
     links = (key for key in keys if not key.caller.owner and not (own and own.caller.guest == key.caller.guest))
     if found := next(filter(opens, links), own):
         return found
-    raise UnauthorizedError("This needs the server's token. Open the link or the QR code that it shows.")
+    raise UnauthorizedError
+
+
+class Admission(SecurityBase):
+    """Notes who asks and whose data they reach, or refuses. A route that lacks it has neither, and so can only fail."""
+
+    scheme_name = "token"
+    model = HTTPBearer(
+        description="The server's token, a guest's key, or a link's. A server on loopback may need none."
+    )
+
+    def __init__(self, rules: Sequence[Rule], upload: int) -> None:
+        self._rules, self._upload = rules, upload
+
+    async def _admit(self, connection: HTTPConnection) -> None:
+        state, guests, main = connection.state, connection.app.state.guests, connection.app.state.service
+        names = {**connection.query_params, **connection.path_params}
+        keys = [
+            Asked(each, guests.service(each.guest) if each.guest else main, names) for each in state.keyring.callers
+        ]
+        in_database = any(key.caller.match for key in keys)  # what such a key opens is looked up there
+        asked = await run_in_threadpool(_chosen, keys, self._rules) if in_database else _chosen(keys, self._rules)
+        state.caller, state.role, state.service = asked.caller, asked.caller.role, asked.service
+        state.greeting = state.keyring.greeting  # never with a page's files: a browser may fetch those without cookies
+        if not connection.scope["path"].startswith("/v1/"):
+            return
+        if guests:
+            guests.count(asked.caller, connection.client.host if connection.client else "", upload=bool(self._upload))
+        if self._upload:
+            state.body_limit = self._upload + BESIDE
+        refuse_slips(
+            connection, await connection.body() if isinstance(connection, Request) and not self._upload else b""
+        )
+        await idempotency.admitted(connection)
+
+    async def __call__(self, connection: HTTPConnection) -> None:
+        try:
+            await self._admit(connection)
+        except HivesightError as error:
+            raise (error if isinstance(connection, Request) else WebSocketException(1008)) from None
+
+
+def open_to(*rules: Rule, upload: int = 0) -> list[Depends]:
+    """A route's `dependencies`. With `upload`, it takes a file of up to so many bytes, and reads its body itself."""
+    return [Security(Admission(rules, upload))]
+
+
+OWNER, GUESTS = open_to(), open_to(guests)
+WATCHERS, PLAYERS = open_to(guests, watchers), open_to(guests, players)  # of a match

@@ -1,8 +1,8 @@
 """A file that is uploaded as the body or in a form, written to disk as it comes."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from fastapi import Request
 from python_multipart.exceptions import FormParserError
@@ -10,36 +10,20 @@ from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.concurrency import run_in_threadpool
 
 from hivesight_api.http.forms import refuse_unknown
+from hivesight_api.http.responses import BINARY
 from hivesight_rules.errors import BadRequestError, TooLargeError
-
-Endpoint = TypeVar("Endpoint", bound=Callable[..., object])
 
 MB = 2**20
 _BATCH = MB  # bytes to a write: a hop to another thread for each small piece would halve the speed
-_BESIDE = 128 * 1024  # bytes of a form beside its file: an edition is the largest option
+BESIDE = 128 * 1024  # bytes of a form beside its file: an edition is the largest option
 _MOST_FIELDS = 32
 _LONGEST_NAME = 255
-_BINARY = {"type": "string", "format": "binary"}
-
-
-def uploads(most: int) -> Callable[[Endpoint], Endpoint]:
-    """Marks a route that takes a file of up to so many bytes, and reads its body itself."""
-
-    def marked(endpoint: Endpoint) -> Endpoint:
-        vars(endpoint)["upload_limit"] = most + _BESIDE
-        return endpoint
-
-    return marked
-
-
-def upload_limit(endpoint: object) -> int | None:
-    return getattr(endpoint, "upload_limit", None)
 
 
 def described(name: str) -> dict[str, Any]:
     """A route's `openapi_extra`."""
-    form = {"type": "object", "properties": {name: _BINARY}, "required": [name]}
-    kinds = {"multipart/form-data": form, "application/octet-stream": _BINARY}
+    form = {"type": "object", "properties": {name: BINARY}, "required": [name]}
+    kinds = {"multipart/form-data": form, "application/octet-stream": BINARY}
     return {"requestBody": {"content": {kind: {"schema": schema} for kind, schema in kinds.items()}}}
 
 
@@ -85,8 +69,8 @@ class _Form:
             self._file.write(data[start:end])
             return
         self._beside += end - start
-        if self._beside > _BESIDE:
-            raise TooLargeError(f"A form's options take at most {_BESIDE // 1024} KB.")
+        if self._beside > BESIDE:
+            raise TooLargeError(f"A form's options take at most {BESIDE // 1024} KB.")
         self._text += data[start:end]
 
     def _end_part(self) -> None:

@@ -11,8 +11,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from hivesight_api.http.responses import BusyError, attachment, body, media
-from hivesight_api.http.rights import guests, open_to, watchers
+from hivesight_api.http.responses import BusyError, attachment, body, sends
+from hivesight_api.http.rights import GUESTS, OWNER, WATCHERS
 from hivesight_api.matches import store
 from hivesight_api.service import Service, Shared, reads
 from hivesight_api.store.database import Connection
@@ -53,8 +53,7 @@ async def _file(request: Request) -> bytes:
         return part.encode() if isinstance(part, str) else await part.read()
 
 
-@router.post("/records", openapi_extra=_TEXT)
-@open_to(guests)
+@router.post("/records", dependencies=GUESTS, openapi_extra=_TEXT)
 async def check_records(request: Request, service: Shared) -> list[Forms]:
     """Check and convert each game in PGN or UHP, as `hivesight record` does. Nothing is stored."""
     data = await _file(request)
@@ -67,8 +66,7 @@ def _keep(db: Connection, match: Match) -> str:
     return stored.id
 
 
-@router.post("/record-imports", openapi_extra=_TEXT)
-@open_to(guests)
+@router.post("/record-imports", dependencies=GUESTS, openapi_extra=_TEXT)
 async def import_records(request: Request, service: Shared) -> list[Imported]:
     """Make a match of each game in PGN or UHP. An illegal move stands, and is flagged."""
 
@@ -101,22 +99,20 @@ def _export(service: Service, match_id: str, onward: bool) -> Export:
     return written.export(match, tags, onward)
 
 
-@router.get("/matches/{id}/record")
-@open_to(guests, watchers)
+@router.get("/matches/{id}/record", dependencies=WATCHERS)
 async def get_record(id: str, service: Shared) -> Export:
     """A match of Hive as PGN, as a UHP game string and as a link to an analysis, with what is not known of it."""
     return await service.run(lambda: _export(service, id, onward=True))
 
 
-@router.get("/matches/{id}/record.pgn", response_class=Response, responses=media(_PGN))
-@open_to(guests, watchers)
+@router.get("/matches/{id}/record.pgn", dependencies=WATCHERS, **sends(_PGN))
 async def download_record(id: str, service: Shared) -> Response:
     """A match of Hive as a file."""
     pgn = (await service.run(lambda: _export(service, id, onward=False))).pgn
     return Response(pgn, media_type=f"{_PGN}; charset=utf-8", headers=attachment(f"{written.GAME}-{id[:8]}.pgn"))
 
 
-@router.get("/tournaments/{id}/records.zip", response_class=Response, responses=media("application/zip"))
+@router.get("/tournaments/{id}/records.zip", dependencies=OWNER, **sends("application/zip"))
 @reads
 def download_archive(db: Connection, id: str) -> Response:
     """A PGN file for each game that has been paired, since the sites open one game at a time."""
@@ -128,8 +124,7 @@ def download_archive(db: Connection, id: str) -> Response:
     return Response(file.getvalue(), media_type="application/zip", headers=attachment(f"{written.GAME}-games.zip"))
 
 
-@router.post("/made-up-records", openapi_extra=_READING)
-@open_to(guests)
+@router.post("/made-up-records", dependencies=GUESTS, openapi_extra=_READING)
 async def make_up_record(
     request: Request, service: Shared, to_move: Side, all_expansions: AllExpansions = False
 ) -> Forms:
@@ -156,8 +151,7 @@ def _hint(service: Service, found: Retraced) -> Hint:
         _ENGINES.release()
 
 
-@router.post("/best-moves", openapi_extra=_READING)
-@open_to(guests)
+@router.post("/best-moves", dependencies=GUESTS, openapi_extra=_READING)
 async def advise_on_position(
     request: Request, service: Shared, to_move: Side, all_expansions: AllExpansions = False
 ) -> Hint:
@@ -167,8 +161,7 @@ async def advise_on_position(
     return await run_in_threadpool(_hint, service, found)
 
 
-@router.get("/matches/{id}/best-move")
-@open_to(guests, watchers)
+@router.get("/matches/{id}/best-move", dependencies=WATCHERS)
 async def advise_in_match(
     id: str,
     service: Shared,

@@ -12,10 +12,9 @@ from pydantic import BaseModel, Field, SkipValidation
 from hivesight_api.http import rights
 from hivesight_api.http.forms import Number, Paged, Version
 from hivesight_api.http.keys import Asking, Role
-from hivesight_api.http.responses import ForbiddenError, Link, media, qr_code, refuse_stale
-from hivesight_api.http.rights import guests, open_to, players, watchers
-from hivesight_api.http.spreadsheet import CSV, download
-from hivesight_api.http.words import Language, csv_words
+from hivesight_api.http.pages import Language, csv_words
+from hivesight_api.http.responses import ForbiddenError, Link, qr_code, refuse_stale, sends, spreadsheet
+from hivesight_api.http.rights import GUESTS, PLAYERS, WATCHERS
 from hivesight_api.matches import forms, frames, seats, store, views
 from hivesight_api.matches.views import HistoryLine, MatchSummary, MatchView
 from hivesight_api.readings import store as readings
@@ -66,8 +65,7 @@ def _act(db: Connection, id: str, version: int | None, act: Callable[[Match], li
     return views.view(db, stored, store.write(db, stored, match, act(match)))
 
 
-@router.post("")
-@open_to(guests)
+@router.post("", dependencies=GUESTS)
 @writes
 def create_match(db: Connection, new: forms.NewMatch) -> MatchView:
     """Start a match."""
@@ -77,8 +75,7 @@ def create_match(db: Connection, new: forms.NewMatch) -> MatchView:
     return views.view(db, stored, store.load(db, stored))
 
 
-@router.get("")
-@open_to(guests)
+@router.get("", dependencies=GUESTS)
 @reads
 def list_matches(
     db: Connection,
@@ -90,8 +87,7 @@ def list_matches(
     return list(map(views.summary, store.newest(db, page, live, under_way)))
 
 
-@router.get("/{id}")
-@open_to(guests, watchers)
+@router.get("/{id}", dependencies=WATCHERS)
 @reads
 def get_match(
     db: Connection,
@@ -103,8 +99,7 @@ def get_match(
     return views.view(db, stored, match if before is None else match.until(before))
 
 
-@router.websocket("/{id}/feed")
-@open_to(guests, watchers)
+@router.websocket("/{id}/feed", dependencies=WATCHERS)
 async def follow_match(id: str, socket: WebSocket, service: Shared) -> None:
     def news(db: Connection) -> list[str]:
         return [views.view(db, *store.opened(db, id)).model_dump_json()]
@@ -112,8 +107,7 @@ async def follow_match(id: str, socket: WebSocket, service: Shared) -> None:
     await service.bell.push(socket, id, lambda: run_in_threadpool(service.read, news))
 
 
-@router.patch("/{id}")
-@open_to(guests, players)
+@router.patch("/{id}", dependencies=PLAYERS)
 @writes
 def change_match(db: Connection, id: str, change: forms.SetupChange, version: Version = None) -> MatchView:
     """Change names, the target, the deal or house rules. Photos are judged anew."""
@@ -121,8 +115,7 @@ def change_match(db: Connection, id: str, change: forms.SetupChange, version: Ve
     return _act(db, id, version, lambda match: store.change(db, store.get(db, id), match, changes))
 
 
-@router.delete("/{id}", status_code=204)
-@open_to(guests)
+@router.delete("/{id}", dependencies=GUESTS, status_code=204)
 @writes
 def delete_match(db: Connection, id: str, version: Version = None) -> None:
     """Delete a match with its frames. Its photos stay."""
@@ -131,8 +124,7 @@ def delete_match(db: Connection, id: str, version: Version = None) -> None:
     store.delete(db, stored)
 
 
-@router.post("/{id}/moves")
-@open_to(guests, players)
+@router.post("/{id}/moves", dependencies=PLAYERS)
 @writes
 def add_move(
     db: Connection, id: str, move: Annotated[AnyMove, Body()], version: Version = None, before: Before = None
@@ -141,8 +133,7 @@ def add_move(
     return _act(db, id, version, lambda match: match.enter(forms.move_of(match, move), before))
 
 
-@router.post("/{id}/photos")
-@open_to(guests, players)
+@router.post("/{id}/photos", dependencies=PLAYERS)
 @writes
 def add_photo(
     db: Connection, id: str, photo: forms.NewPhoto, caller: Asking, version: Version = None, before: Before = None
@@ -153,8 +144,7 @@ def add_photo(
     return _act(db, id, version, lambda match: match.photograph(readings.get(db, name).reading, name, shot, before))
 
 
-@router.patch("/{id}/entries/{number}")
-@open_to(guests, players)
+@router.patch("/{id}/entries/{number}", dependencies=PLAYERS)
 @writes
 def correct_entry(
     db: Connection, id: str, number: Number, correction: forms.Correction, version: Version = None
@@ -164,67 +154,61 @@ def correct_entry(
     return _act(db, id, version, lambda match: match.edit(number, changes, correction.reset))
 
 
-@router.post("/{id}/adjustments")
-@open_to(guests, players)
+@router.post("/{id}/adjustments", dependencies=PLAYERS)
 @writes
 def add_points(db: Connection, id: str, new: forms.NewAdjustment, version: Version = None) -> MatchView:
     """Add points to a total: those made before a camera joined, or a penalty."""
     return _act(db, id, version, lambda match: match.adjust(new.player, new.points, new.reason))
 
 
-@router.post("/{id}/end")
-@open_to(guests, players)
+@router.post("/{id}/end", dependencies=PLAYERS)
 @writes
 def end_match(db: Connection, id: str, ending: forms.NewEnding, version: Version = None) -> MatchView:
     """End a match, or overrule its result."""
     return _act(db, id, version, lambda match: match.end(ending.winners))
 
 
-@router.post("/{id}/undo")
-@open_to(guests, players)
+@router.post("/{id}/undo", dependencies=PLAYERS)
 @writes
 def undo_in_match(db: Connection, id: str, version: Version = None) -> MatchView:
     """Take back the last thing that a person did, which the match shows as `undo`."""
     return _act(db, id, version, Match.undo)
 
 
-@router.post("/{id}/redo")
-@open_to(guests, players)
+@router.post("/{id}/redo", dependencies=PLAYERS)
 @writes
 def redo_in_match(db: Connection, id: str, version: Version = None) -> MatchView:
     """Do again what was last undone."""
     return _act(db, id, version, Match.redo)
 
 
-@router.get("/{id}/history")
-@open_to(guests, watchers)
+@router.get("/{id}/history", dependencies=WATCHERS)
 @reads
 def get_history(db: Connection, id: str) -> list[HistoryLine]:
     """What was entered and changed, and when."""
     return [views.timed(db, id, line) for line in history.lines(store.opened(db, id)[1])]
 
 
-@router.get("/{id}/log")
-@open_to(guests)
+@router.get("/{id}/log", dependencies=GUESTS)
 @reads
 def get_log(db: Connection, id: str) -> Log:
     """Everything that was seen and entered, in order."""
     return Log(setup=store.opened(db, id)[1].agreed.stored, log=store.log(db, id))
 
 
-@router.get("/{id}/csv", response_class=Response, responses=CSV)
-@open_to(guests, watchers)
+@router.get("/{id}/csv", dependencies=WATCHERS, **sends("text/csv"))
 @reads
 def export_match(db: Connection, id: str, language: Language = "en") -> Response:
     """One row for each move that counts and for any other points, with the side's running total."""
     word, rows = csv_words(language), history.rows(store.opened(db, id)[1])
     legal = {True: word["yes"], False: word["no"], None: ""}
     header = [word[name] for name in history.Row._fields]
-    return download("scores.csv", [header, *((row._asdict() | {"legal": legal[row.legal]}).values() for row in rows)])
+    return spreadsheet(
+        "scores.csv", [header, *((row._asdict() | {"legal": legal[row.legal]}).values() for row in rows)]
+    )
 
 
-@router.get("/{id}/moves/{number}/frame", response_class=Response, responses=media("image/jpeg"))
-@open_to(guests, watchers)
+@router.get("/{id}/moves/{number}/frame", dependencies=WATCHERS, **sends("image/jpeg"))
 @reads
 def get_match_frame(db: Connection, id: str, number: Number) -> Response:
     """The frame or the photo that a move was read from."""
@@ -233,16 +217,14 @@ def get_match_frame(db: Connection, id: str, number: Number) -> Response:
     return Response(jpeg, media_type="image/jpeg")
 
 
-@router.delete("/{id}/frames", status_code=204)
-@open_to(guests)
+@router.delete("/{id}/frames", dependencies=GUESTS, status_code=204)
 @writes
 def delete_frames(db: Connection, id: str) -> None:
     """Delete the camera's frames of a match, and keep its moves."""
     frames.delete(db, store.get(db, id).id)
 
 
-@router.post("/{id}/seats/{player}")
-@open_to(guests, players)
+@router.post("/{id}/seats/{player}", dependencies=PLAYERS)
 @writes
 def take_seat(
     db: Connection,
@@ -260,8 +242,7 @@ def take_seat(
     return Seat(key=seats.take(db, id, player))
 
 
-@router.get("/{id}/seats/{player}")
-@open_to(guests, watchers)
+@router.get("/{id}/seats/{player}", dependencies=WATCHERS)
 @reads
 def get_secrets(db: Connection, id: str, player: Number, seat_key: Annotated[str, Header()]) -> Secrets:
     """What only this player may see."""
@@ -271,8 +252,7 @@ def get_secrets(db: Connection, id: str, player: Number, seat_key: Annotated[str
     return Secrets(version=match.version, secrets=match.record.secrets(match, player))
 
 
-@router.get("/{id}/link")
-@open_to(guests, watchers)
+@router.get("/{id}/link", dependencies=WATCHERS)
 @reads
 def get_match_link(db: Connection, id: str, caller: Asking, watch: OnlyWatch = False) -> Link:
     """A link with which anyone can follow this match and keep its score. It opens nothing else."""
@@ -280,8 +260,7 @@ def get_match_link(db: Connection, id: str, caller: Asking, watch: OnlyWatch = F
     return Link(url=caller.access.link("/", caller.key(role, id=store.get(db, id).id), match=id))
 
 
-@router.get("/{id}/link.svg", response_class=Response, responses=media("image/svg+xml"))
-@open_to(guests, watchers)
+@router.get("/{id}/link.svg", dependencies=WATCHERS, **sends("image/svg+xml"))
 def get_match_link_code(id: str, caller: Asking, service: Shared, watch: OnlyWatch = False) -> Response:
     """The same link as a QR code."""
     return qr_code(get_match_link(data=service, id=id, caller=caller, watch=watch).url)

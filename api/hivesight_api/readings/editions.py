@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field, create_model
 
-from hivesight_api.http.responses import attachment, body, media
-from hivesight_api.http.rights import guests, open_to
+from hivesight_api.http.responses import attachment, body, sends
+from hivesight_api.http.rights import GUESTS
 from hivesight_api.readings.options import EditionText, edition_in
 from hivesight_api.service import Shared
 from hivesight_rules import edition_file
@@ -15,7 +15,7 @@ from hivesight_rules.edition import VERSION, usual_edition
 from hivesight_rules.games import GAMES
 from hivesight_vision import sheets
 
-router = APIRouter(prefix="/v1", tags=["editions"])
+router = APIRouter(prefix="/v1", tags=["editions"], dependencies=GUESTS)
 _SECTIONS: dict[str, Any] = {
     game.name.replace("-", "_"): (
         dict[str, Any],
@@ -30,22 +30,19 @@ EditionKeys = create_model(
 
 
 @router.get("/editions/usual", response_model=EditionKeys)
-@open_to(guests)
 def get_usual_edition() -> dict[str, Any]:
     """The values that are assumed."""
     return usual_edition().document
 
 
 @router.post("/editions", response_model=EditionKeys, openapi_extra=body("application/octet-stream"))
-@open_to(guests)
 async def check_edition(request: Request) -> dict[str, Any]:
     """An edition file's keys as JSON, with the usual values for those that it leaves out. Nothing is stored."""
     edition = await run_in_threadpool(edition_file.parse, await request.body())
     return edition.document | {"version": VERSION}
 
 
-@router.get("/blank-sheet.pdf", response_class=Response, responses=media("application/pdf"))
-@open_to(guests)
+@router.get("/blank-sheet.pdf", **sends("application/pdf"))
 async def get_blank_sheet(service: Shared, edition: EditionText = None) -> Response:
     """A blank BeeRush board, to print."""
     pdf = await service.run(lambda: sheets.blank_pdf(edition_in(edition) or usual_edition()))

@@ -14,9 +14,9 @@ from pydantic import BaseModel, Field, create_model
 from hivesight_api.http import rights
 from hivesight_api.http.forms import Form, Paged
 from hivesight_api.http.keys import Asking, Caller
-from hivesight_api.http.responses import Json, body, media, refuse_stale
-from hivesight_api.http.rights import guests, open_to, photo_players, photo_watchers, uploading_players
-from hivesight_api.http.upload import described, receive_file, uploads
+from hivesight_api.http.responses import Json, body, media, refuse_stale, sends
+from hivesight_api.http.rights import GUESTS, OWNER, guests, open_to, photo_players, photo_watchers, uploading_players
+from hivesight_api.http.upload import described, receive_file
 from hivesight_api.readings import store as readings
 from hivesight_api.readings.edits import Edit, corrected
 from hivesight_api.readings.options import Rulings, SetName, ToMove, edition_in
@@ -36,6 +36,7 @@ from hivesight_vision.pipeline import read_photo
 
 router = APIRouter(prefix="/v1", tags=["readings"])
 
+_WATCHERS, _PLAYERS = open_to(guests, photo_watchers), open_to(guests, photo_players)
 _IN_MEMORY = 2**20  # larger uploads wait on disk
 
 
@@ -124,9 +125,13 @@ def _read(service: Service, caller: Caller, file: IO[bytes], source: str | None,
     return service.write(keep)
 
 
-@router.post("/readings", response_model=StoredReading, responses=media(*_FORMATS), openapi_extra=described("image"))
-@open_to(guests, uploading_players)
-@uploads(MAX_BYTES)
+@router.post(
+    "/readings",
+    dependencies=open_to(guests, uploading_players, upload=MAX_BYTES),
+    response_model=StoredReading,
+    responses=media(*_FORMATS),
+    openapi_extra=described("image"),
+)
 async def read_image(
     request: Request, service: Shared, caller: Asking, _: Annotated[PhotoOptions, Query()]
 ) -> Response:
@@ -139,8 +144,12 @@ async def read_image(
         return await service.run(lambda: _read(service, caller, file, upload.name, asked))
 
 
-@router.post("/score", response_model=JudgedReading, openapi_extra=body("application/json", {"type": "object"}))
-@open_to(guests)
+@router.post(
+    "/score",
+    dependencies=GUESTS,
+    response_model=JudgedReading,
+    openapi_extra=body("application/json", {"type": "object"}),
+)
 async def score_board(request: Request, service: Shared, asked: Annotated[Judging, Query()]) -> Response:
     """Judge a board given as JSON, in the form that `hivesight score` takes. Nothing is stored."""
     data, options = await request.body(), asked.model_dump(exclude={"house_rule", "edition"})
@@ -153,24 +162,21 @@ async def score_board(request: Request, service: Shared, asked: Annotated[Judgin
     return await service.run(work)
 
 
-@router.get("/readings", response_model=list[StoredReading])  # type: ignore[valid-type]
-@open_to(guests)
+@router.get("/readings", dependencies=GUESTS, response_model=list[StoredReading])  # type: ignore[valid-type]
 @reads
 def list_readings(db: Connection, page: Paged) -> Response:
     """Stored readings, newest first."""
     return Json([_shown(stored) for stored in readings.newest(db, page)])
 
 
-@router.get("/readings/{id}", response_model=StoredReading)
-@open_to(guests, photo_watchers)
+@router.get("/readings/{id}", dependencies=_WATCHERS, response_model=StoredReading)
 @reads
 def get_reading(db: Connection, id: str) -> Response:
     """A stored reading, as last corrected."""
     return Json(_shown(readings.get(db, id)))
 
 
-@router.get("/readings/{id}/photo", response_class=Response, responses=media("image/jpeg"))
-@open_to(guests, photo_watchers)
+@router.get("/readings/{id}/photo", dependencies=_WATCHERS, **sends("image/jpeg"))
 @reads
 def get_photo(db: Connection, id: str, side: Side = None) -> Response:
     """The photo, upright and without metadata. It may be smaller than the reading's `size`."""
@@ -178,16 +184,14 @@ def get_photo(db: Connection, id: str, side: Side = None) -> Response:
     return Response(readings.shrunk(jpeg, side) if side else jpeg, media_type="image/jpeg")
 
 
-@router.get("/readings/{id}/lesson")
-@open_to(guests)
+@router.get("/readings/{id}/lesson", dependencies=GUESTS)
 @reads
 def get_lesson(db: Connection, id: str) -> Lesson:
     """What the reading has taught."""
     return Lesson(examples=sets.taught_by(db, readings.get(db, id).id))
 
 
-@router.get("/readings/{id}/picture", response_class=Response, responses=media("image/jpeg"))
-@open_to(guests, photo_watchers)
+@router.get("/readings/{id}/picture", dependencies=_WATCHERS, **sends("image/jpeg"))
 async def get_picture(id: str, service: Shared) -> Response:
     """The photo with the reading drawn on it."""
 
@@ -200,8 +204,7 @@ async def get_picture(id: str, service: Shared) -> Response:
     return await service.run(work)
 
 
-@router.get("/readings/{id}/move")
-@open_to(guests, photo_watchers)
+@router.get("/readings/{id}/move", dependencies=_WATCHERS)
 @reads
 def get_move(db: Connection, id: str, before: str, to_move: ToMove = None) -> Difference:
     """The Hive move or BeeRush strokes that led from the reading `before` to this one, and their legality."""
@@ -220,8 +223,7 @@ async def _write(
     return await service.run(lambda: service.write(act))
 
 
-@router.patch("/readings/{id}", response_model=StoredReading)
-@open_to(guests, photo_players)
+@router.patch("/readings/{id}", dependencies=_PLAYERS, response_model=StoredReading)
 async def correct_reading(id: str, corrections: Corrections, service: Shared, caller: Asking) -> Response:
     """Correct tiles and get the new verdict. The reading's set learns the labels that were given; matches follow."""
 
@@ -232,15 +234,13 @@ async def correct_reading(id: str, corrections: Corrections, service: Shared, ca
     return await _write(service, id, corrections.revision, change)
 
 
-@router.post("/readings/{id}/undo", response_model=StoredReading)
-@open_to(guests, photo_players)
+@router.post("/readings/{id}/undo", dependencies=_PLAYERS, response_model=StoredReading)
 async def undo_correction(id: str, service: Shared, caller: Asking, revision: Revision = None) -> Response:
     """Take back the last correction or confirmation, and what it taught."""
     return await _write(service, id, revision, lambda db, stored: readings.undo(db, stored, caller.owner))
 
 
-@router.post("/readings/{id}/confirm", response_model=StoredReading)
-@open_to(guests, photo_players)
+@router.post("/readings/{id}/confirm", dependencies=_PLAYERS, response_model=StoredReading)
 async def confirm_reading(
     id: str, service: Shared, caller: Asking, revision: Revision = None, set: SetName = None
 ) -> Response:
@@ -253,8 +253,7 @@ async def confirm_reading(
     return await _write(service, id, revision, change)
 
 
-@router.delete("/readings/{id}", status_code=204)
-@open_to(guests)
+@router.delete("/readings/{id}", dependencies=GUESTS, status_code=204)
 @writes
 def delete_reading(db: Connection, id: str, forget: bool = False) -> None:
     """Delete a reading and its photo. Its points stay. So does what it taught if it was confirmed, unless `forget`."""

@@ -13,9 +13,9 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, ValidationError
 
 from hivesight_api.http.forms import Form, invalid
-from hivesight_api.http.responses import Json, attachment, body, media
-from hivesight_api.http.rights import guests, open_to
-from hivesight_api.http.upload import MB, uploads
+from hivesight_api.http.responses import Json, attachment, body, sends
+from hivesight_api.http.rights import GUESTS, guests, open_to
+from hivesight_api.http.upload import MB
 from hivesight_api.service import Shared, reads, writes
 from hivesight_api.sets import labelled
 from hivesight_api.sets import store as sets
@@ -56,32 +56,28 @@ class Unwanted(Form):
     examples: Annotated[list[Annotated[int, Field(ge=0, le=_LAST_ID)]], Field(max_length=_MOST_EXAMPLES)]
 
 
-@router.post("/sets")
-@open_to(guests)
+@router.post("/sets", dependencies=GUESTS)
 @writes
 def create_set(db: Connection, new: NewSet) -> SetSummary:
     """Create an empty set. One that exists is left as it is."""
     return sets.summary(db, sets.ensure(db, new.name))
 
 
-@router.get("/sets")
-@open_to(guests)
+@router.get("/sets", dependencies=GUESTS)
 @reads
 def list_sets(db: Connection) -> list[SetSummary]:
     """Every set, with how many examples it has."""
     return sets.summaries(db)
 
 
-@router.get("/set-in-use")
-@open_to(guests)
+@router.get("/set-in-use", dependencies=GUESTS)
 @reads
 def get_set_in_use(db: Connection) -> SetSummary | None:
     """The set that the page reads with, on every phone. Null while there is no set."""
     return sets.summary(db, set_id) if (set_id := sets.in_use(db)) else None
 
 
-@router.put("/set-in-use")
-@open_to(guests)
+@router.put("/set-in-use", dependencies=GUESTS)
 @writes
 def use_set(db: Connection, chosen: NewSet) -> SetSummary:
     """Choose the set that the page reads with. It is created if need be."""
@@ -89,8 +85,7 @@ def use_set(db: Connection, chosen: NewSet) -> SetSummary:
     return sets.summary(db, set_id)
 
 
-@router.patch("/sets/{name}")
-@open_to(guests)
+@router.patch("/sets/{name}", dependencies=GUESTS)
 @writes
 def rename_set(db: Connection, name: str, new: NewSet) -> SetSummary:
     """Give a set another name."""
@@ -98,24 +93,21 @@ def rename_set(db: Connection, name: str, new: NewSet) -> SetSummary:
     return sets.summary(db, set_id)
 
 
-@router.get("/sets/{name}/examples")
-@open_to(guests)
+@router.get("/sets/{name}/examples", dependencies=GUESTS)
 @reads
 def list_examples(db: Connection, name: str) -> list[KnownExample]:
     """What a set knows, newest first."""
     return sets.known(db, sets.find(db, name))
 
 
-@router.get("/sets/{name}/examples/{id}", response_class=Response, responses=media("image/png"))
-@open_to(guests)
+@router.get("/sets/{name}/examples/{id}", dependencies=GUESTS, **sends("image/png"))
 @reads
 def get_example(db: Connection, name: str, id: Annotated[int, Path(ge=0, le=_LAST_ID)]) -> Response:
     """One example's crop."""
     return Response(sets.png_of(db, sets.find(db, name), id), media_type="image/png")
 
 
-@router.post("/sets/{name}/forget")
-@open_to(guests)
+@router.post("/sets/{name}/forget", dependencies=GUESTS)
 @writes
 def forget_examples(db: Connection, name: str, unwanted: Unwanted) -> SetSummary:
     """Take examples out of a set, by their ids. Their photo will not teach them again."""
@@ -131,8 +123,7 @@ def _file_of(name: str) -> dict[str, str]:
     return {header: f"{value}; filename*=UTF-8''{quote(name, safe='')}.json" for header, value in plain.items()}
 
 
-@router.get("/sets/{name}", response_model=SetFile)
-@open_to(guests)
+@router.get("/sets/{name}", dependencies=GUESTS, response_model=SetFile)
 @reads
 def export_set(db: Connection, name: str) -> Response:
     """A set as one file, to keep or to import elsewhere."""
@@ -161,9 +152,11 @@ def _checked(number: int, crop: Crop) -> sets.Png:
     return crop.kind, crop.label, png
 
 
-@router.post("/set-imports", openapi_extra=body("application/json", {"$ref": "#/components/schemas/SetFile"}))
-@open_to(guests)
-@uploads(20 * MB)
+@router.post(
+    "/set-imports",
+    dependencies=open_to(guests, upload=20 * MB),
+    openapi_extra=body("application/json", {"$ref": "#/components/schemas/SetFile"}),
+)
 async def import_set(request: Request, service: Shared, set_name: SetName = None) -> SetSummary:
     """Import an exported set, under its own name or as `set`. It never overwrites a set that has examples."""
     data = await request.body()
@@ -186,8 +179,7 @@ async def import_set(request: Request, service: Shared, set_name: SetName = None
     return await service.run(work)
 
 
-@router.delete("/sets/{name}", status_code=204)
-@open_to(guests)
+@router.delete("/sets/{name}", dependencies=GUESTS, status_code=204)
 @writes
 def delete_set(db: Connection, name: str) -> None:
     """Forget a set. Its readings stay."""
@@ -200,8 +192,7 @@ def _drained(file: IO[bytes]) -> Iterator[bytes]:
         yield from iter(lambda: file.read(2**20), b"")
 
 
-@router.get("/labelled.zip", response_class=Response, responses=media("application/zip"))
-@open_to(guests)
+@router.get("/labelled.zip", dependencies=GUESTS, **sends("application/zip"))
 async def export_labelled_photos(service: Shared, set_name: SetName = None) -> Response:
     """Every confirmed photo, or those of one set, each beside its labels."""
 

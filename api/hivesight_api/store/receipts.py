@@ -24,7 +24,7 @@ class Answer:
 
 @dataclass
 class Receipt:
-    key: str
+    key: str = ""  # once it is known whose it is
     digest: str = ""  # of the request, once all of it has come
     written: bool = False  # whether a transaction has recorded it
     answer: Answer | None = None

@@ -7,7 +7,8 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from hivesight_api.http.responses import body
-from hivesight_api.http.upload import MB, uploads
+from hivesight_api.http.rights import open_to
+from hivesight_api.http.upload import MB
 from hivesight_rules.tournaments.entry_list import read_entry_list
 from hivesight_rules.tournaments.model import Entrant
 from hivesight_rules.tournaments.roster import duplicates
@@ -34,8 +35,7 @@ def _read(data: bytes, teams: bool) -> EntryList:
     return EntryList(players=players, duplicates=duplicates(player.name for player in players))
 
 
-@router.post("/entry-lists", openapi_extra=body("text/csv"))
-@uploads(MB)
+@router.post("/entry-lists", dependencies=open_to(upload=MB), openapi_extra=body("text/csv"))
 async def read_players(
     request: Request, teams: Annotated[bool, Query(description="Rows that name one team are its members.")] = False
 ) -> EntryList:

@@ -7,11 +7,10 @@ from typing import Annotated, Literal, NamedTuple
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from hivesight_api.http.forms import CHANGING_PICTURE, Form, Number, Version
+from hivesight_api.http.forms import CHANGING, Form, Number, Version
 from hivesight_api.http.keys import Asking, Role
-from hivesight_api.http.responses import Link, body, media, qr_code, refuse_stale
-from hivesight_api.http.rights import Rule, its_table, open_to
-from hivesight_api.http.upload import uploads
+from hivesight_api.http.responses import Link, body, qr_code, refuse_stale, sends
+from hivesight_api.http.rights import OWNER, Rule, its_table, open_to
 from hivesight_api.matches import store as matches
 from hivesight_api.matches import views as match_views
 from hivesight_api.matches.forms import Points
@@ -141,8 +140,7 @@ def _add_routes(path: str, where: str, find: Callable[..., Place], *rules: Rule)
     """The desk and a table's players enter results in the same three ways."""
     found = Depends(find)
 
-    @router.post(f"{path}/result", name=f"give_result_{where}")
-    @open_to(*rules)
+    @router.post(f"{path}/result", dependencies=open_to(*rules), name=f"give_result_{where}")
     @writes
     def give_result(db: Connection, result: NewResult, place: Place = found) -> PairingView:
         """Give a game its result, or take it back. Players can do so only in the round being played."""
@@ -154,9 +152,12 @@ def _add_routes(path: str, where: str, find: Callable[..., Place], *rules: Rule)
         matches.write(db, stored, match, entries)
         return place.shown(db)
 
-    @router.post(f"{path}/photo", name=f"photograph_result_{where}", openapi_extra=body("image/jpeg"))
-    @open_to(*rules)
-    @uploads(MAX_BYTES)
+    @router.post(
+        f"{path}/photo",
+        dependencies=open_to(*rules, upload=MAX_BYTES),
+        name=f"photograph_result_{where}",
+        openapi_extra=body("image/jpeg"),
+    )
     async def photograph_result(
         request: Request,
         service: Shared,
@@ -170,8 +171,7 @@ def _add_routes(path: str, where: str, find: Callable[..., Place], *rules: Rule)
         data = await request.body()
         return await service.run(lambda: _read_result(place, data, game, player, stamp, service))
 
-    @router.post(f"{path}/undo", name=f"undo_photo_{where}")
-    @open_to(*rules)
+    @router.post(f"{path}/undo", dependencies=open_to(*rules), name=f"undo_photo_{where}")
     @writes
     def undo_photo(db: Connection, undo: PhotoUndo, place: Place = found) -> PairingView:
         """Take back the photo that was just entered."""
@@ -186,7 +186,7 @@ _add_routes(_AT_TABLE, "at_table", _at_table, its_table)
 AtDesk = Annotated[Place, Depends(_at_desk)]
 
 
-@router.patch(_AT_DESK)
+@router.patch(_AT_DESK, dependencies=OWNER)
 @writes
 def change_pairing(db: Connection, place: AtDesk, change: PairingChange, version: Version = None) -> DeskView:
     """Enter a forfeit or take it back, send on one of a level pair, or move a pairing, even a drafted one."""
@@ -204,7 +204,7 @@ def change_pairing(db: Connection, place: AtDesk, change: PairingChange, version
     return desk(db, place.tournament)
 
 
-@router.post(f"{_AT_DESK}/games")
+@router.post(f"{_AT_DESK}/games", dependencies=OWNER)
 @writes
 def add_deciding_game(db: Connection, place: AtDesk, seen: Stamped, version: Version = None) -> DeskView:
     """Give a pair of the knock-out one more game."""
@@ -213,23 +213,20 @@ def add_deciding_game(db: Connection, place: AtDesk, seen: Stamped, version: Ver
     return desk(db, place.tournament)
 
 
-@router.get(f"{_AT_TABLE}/link")
+@router.get(f"{_AT_TABLE}/link", dependencies=OWNER)
 def get_table_link(number: AtTable, caller: Asking) -> Link:
     """The page of a table's players. Its key opens the scores, and that table's result and clock in any round."""
     key = caller.access.token and caller.key(Role.TABLE, number=number)
     return Link(url=caller.access.link("/table", key, number=number))
 
 
-@router.get(
-    f"{_AT_TABLE}/code", dependencies=CHANGING_PICTURE, response_class=Response, responses=media("image/svg+xml")
-)
+@router.get(f"{_AT_TABLE}/code", dependencies=[*OWNER, CHANGING], **sends("image/svg+xml"))
 def get_table_code(number: AtTable, caller: Asking) -> Response:
     """That link as a QR code."""
     return qr_code(get_table_link(number, caller).url)
 
 
-@router.post(f"{_AT_TABLE}/sheet")
-@open_to(its_table)
+@router.post(f"{_AT_TABLE}/sheet", dependencies=open_to(its_table))
 @reads
 def open_score_sheet(db: Connection, number: AtTable, caller: Asking) -> Link:
     """Where the phones are the deck, the link of the table's game, on which its players see their cards."""

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from hivesight_api.http.forms import Number, Paged, Version
-from hivesight_api.http.responses import refuse_stale
-from hivesight_api.http.spreadsheet import CSV, download
+from hivesight_api.http.responses import refuse_stale, sends, spreadsheet
+from hivesight_api.http.rights import OWNER
 from hivesight_api.matches.forms import Rules
 from hivesight_api.service import Shared, reads, writes
 from hivesight_api.store.database import Connection
@@ -20,7 +20,7 @@ from hivesight_rules.tournaments import exports, planning, roster, rounds
 from hivesight_rules.tournaments.model import Attendance, Bye, Entrant, Tournament
 from hivesight_rules.tournaments.scores import is_decided
 
-router = APIRouter(prefix="/v1/tournaments", tags=["tournaments"])
+router = APIRouter(prefix="/v1/tournaments", tags=["tournaments"], dependencies=OWNER)
 Through = Annotated[
     list[forms.Id] | None, Query(max_length=64, description="Who goes on from a tie at the cut. Repeat it for more.")
 ]
@@ -200,18 +200,18 @@ def add_pairing(db: Connection, id: str, round: Number, new: forms.NewPairing, v
     return desk(db, id)
 
 
-@router.get("/{id}/standings.csv", response_class=Response, responses=CSV)
+@router.get("/{id}/standings.csv", **sends("text/csv"))
 @reads
 def export_standings(db: Connection, id: str) -> Response:
     """One row for each player, best first, with whether they withdrew and how far they got in a knock-out."""
     stored = store.get(db, id)
-    return download("standings.csv", exports.standing_rows(stored.tournament, stored.results))
+    return spreadsheet("standings.csv", exports.standing_rows(stored.tournament, stored.results))
 
 
-@router.get("/{id}/games.csv", response_class=Response, responses=CSV)
+@router.get("/{id}/games.csv", **sends("text/csv"))
 @reads
 def export_games(db: Connection, id: str) -> Response:
     """One row for each game, forfeit and bye."""
     stored = store.get(db, id)
     cameras = {key: each.table for key, each in stored.matches.items()}
-    return download("games.csv", exports.game_rows(stored.tournament, stored.results, cameras))
+    return spreadsheet("games.csv", exports.game_rows(stored.tournament, stored.results, cameras))

@@ -12,7 +12,8 @@ from starlette.concurrency import run_in_threadpool
 
 from hivesight_api.http.forms import Paged
 from hivesight_api.http.responses import BusyError, ErrorDetail
-from hivesight_api.http.upload import Upload, described, receive_file, uploads
+from hivesight_api.http.rights import OWNER, open_to
+from hivesight_api.http.upload import Upload, described, receive_file
 from hivesight_api.readings.options import Rulings, SetName
 from hivesight_api.service import Service, Shared
 from hivesight_api.sets import store as sets
@@ -125,8 +126,7 @@ async def _save(request: Request, path: Path) -> Upload:
     return upload
 
 
-@router.post("/videos", openapi_extra=described("video"))
-@uploads(MOST_BYTES)
+@router.post("/videos", dependencies=open_to(upload=MOST_BYTES), openapi_extra=described("video"))
 async def upload_video(request: Request, service: Shared, in_query: Annotated[VideoOptions, Query()]) -> Video:
     """Take a video, as the body or as the multipart field `video`, and follow it in the background."""
     await run_in_threadpool(_check, service, in_query)  # before the first byte is read, as far as can be
@@ -149,7 +149,7 @@ async def upload_video(request: Request, service: Shared, in_query: Annotated[Vi
     return video
 
 
-@router.get("/videos")
+@router.get("/videos", dependencies=OWNER)
 def list_videos(service: Shared, page: Paged) -> Videos:
     """The videos, newest first, and what may be sent."""
     games = [
@@ -162,14 +162,14 @@ def list_videos(service: Shared, page: Paged) -> Videos:
     return Videos(videos=found, games=games, most_bytes=MOST_BYTES)
 
 
-@router.get("/videos/{id}")
+@router.get("/videos/{id}", dependencies=OWNER)
 def get_video(id: str, service: Shared) -> Video:
     """How far a video has been followed, and its match once it is done."""
     with service.database.reading() as db:
         return _shown(service, videos.get(db, id))
 
 
-@router.delete("/videos/{id}", status_code=204)
+@router.delete("/videos/{id}", dependencies=OWNER, status_code=204)
 def delete_video(id: str, service: Shared) -> None:
     """Cancel a video, or take one that has ended off the list. Its match stays."""
     service.write(lambda db: videos.delete(db, id))
