@@ -3,15 +3,12 @@
 from graphlib import CycleError, TopologicalSorter
 
 from importlinter import Contract, ContractCheck, fields, output
-from importlinter.application.contract_utils import AlertLevel, remove_ignored_imports
 
 
 class NoCircles(Contract):
     packages = fields.ListField(subfield=fields.StringField())
-    ignore_imports = fields.SetField(subfield=fields.ImportExpressionField(), required=False)
 
     def check(self, graph, verbose):
-        remove_ignored_imports(graph, self.ignore_imports, AlertLevel.ERROR)
         modules = (module for package in self.packages for module in graph.find_descendants(package))
         try:
             TopologicalSorter({module: graph.find_modules_directly_imported_by(module) for module in modules}).prepare()

@@ -69,7 +69,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
             running.enter_context(service.database.serving())
             app.state.hall.start()
             running.callback(app.state.hall.stop)
-            running.enter_context(service.part(Following).running())
+            running.enter_context(app.state.following.running())
         if guests:
             running.callback(asyncio.create_task(guests.keep_sweeping()).cancel)
         yield
@@ -118,7 +118,8 @@ def create_app(service: Service, access: Access, tables: Sequence[TableConfig] =
     app.openapi = cache(lambda: describe(app, access))  # type: ignore[method-assign]
     guests = Guests(service, access.guests) if access.guests else None
     app.state.service, app.state.access, app.state.guests = service, access, guests
-    app.state.hall = Hall(service, tables) if service.stores else None
+    if service.stores:
+        app.state.hall, app.state.following = Hall(service, tables), Following(service)
     app.state.metrics = Metrics(service, guests, about.VERSION, lambda: len(app.state.hall.tables))
     errors: dict[int | str, dict[str, Any]] = {"4XX": {"model": Error}, 503: {"model": Error}}
     for subject in SUBJECTS:

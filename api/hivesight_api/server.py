@@ -20,7 +20,6 @@ from fastapi import FastAPI
 
 from hivesight_api.app import create_app
 from hivesight_api.cameras.config import TableConfig
-from hivesight_api.cameras.phones import phone_links
 from hivesight_api.cameras.table import LiveTable
 from hivesight_api.http.access import Access
 from hivesight_api.http.certificate import certificate_for
@@ -72,8 +71,8 @@ def announce(access: Access, tables: list[LiveTable]) -> None:
     names = {"referee": "Referee", "live": "Spectators", "overlay": "OBS overlay", "setup": "Camera set-up"}
     for page, name in names.items() if tables else ():
         print(f"{name:>15} {access.links()[page]}")
-    for table, link in phone_links(tables, Caller(access, Role.OWNER)).items():
-        print(f"{'Phone as camera':>15} {link}  ({printable(table.config.name)})")
+    for table in (each for each in tables if each.phone):
+        print(f"{'Phone as camera':>15} {table.link(Caller(access, Role.OWNER))}  ({printable(table.config.name)})")
     if access.guests:
         print(f"{'Guests':>15} {access.link('/')}")
     print("Ctrl+C stops it.", flush=True)

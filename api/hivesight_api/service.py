@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -41,8 +40,6 @@ class Service:
         self._database, self.photo_cap_mb, self.max_pixels = database, photo_cap_mb, MAX_PIXELS
         self.workers, self._queue, self.bell = Workers(), queue, Bell()
         self.engine = Engine()  # a guest's stays our own, which costs little
-        self._parts: dict[object, Any] = {}
-        self._parts_lock = threading.RLock()
         if database:
             database.listeners.append(self.bell.ring)
 
@@ -80,15 +77,7 @@ class Service:
         return value
 
     def read(self, act: Callable[[Connection], T]) -> T:
-        with self.database.reading() as db:
-            return act(db)
-
-    def part(self, make: Callable[["Service"], T]) -> T:
-        """What a module keeps in memory about this service's data, such as its listeners. It is made on first use."""
-        with self._parts_lock:
-            if make not in self._parts:
-                self._parts[make] = make(self)
-            return self._parts[make]
+        return self.database.read(act)
 
     def open_photo(self, data: bytes) -> Photo:
         """An uploaded photo, within the limit that holds for whoever sent it."""
@@ -114,6 +103,15 @@ async def _service(connection: HTTPConnection) -> Service:
 
 
 Shared = Annotated[Service, Depends(_service)]
+
+
+def part(name: str) -> Any:
+    """A dependency on what only a server that stores has. Any other says so."""
+
+    async def found(connection: HTTPConnection, service: Shared) -> Any:
+        return service.database and getattr(connection.app.state, name)
+
+    return Depends(found)
 
 
 def _within(run: Callable[..., Any], endpoint: Callable[Concatenate[Connection, ...], T]) -> Callable[..., T]:

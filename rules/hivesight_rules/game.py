@@ -1,6 +1,6 @@
 """What hivesight needs to know about a game."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 from types import MappingProxyType
@@ -11,6 +11,7 @@ from hivesight_rules.edition import usual_edition
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Board, Doubt, Reading, Tile
+from hivesight_rules.summary import summarise
 
 RENDERS_ONLY = "This game's reader has met renders only, never the real parts."
 
@@ -47,6 +48,17 @@ class Game(Protocol):
 
     def summary_lines(self, reading: Reading) -> Iterator[str]: ...
 
+    def summary(self, reading: Reading) -> str:
+        return summarise(reading, self.title, self.summary_lines(reading))
+
+    def renamed(self, tile: Tile, names: Mapping[str, str]) -> Tile:
+        """The tile with other names for some of its symbols, in a game whose tiles have any."""
+        return tile
+
+    def stroke(self, tile: Tile, side: int, pen: str | None, start: bool) -> Callable[[Tile], Tile]:
+        """What setting the pen on one side of that tile makes of each tile, in a game that is drawn."""
+        raise BadRequestError("Only a BeeRush sheet has strokes.")
+
     def seats(self, options: Options, named: bool) -> range:
         """How many may play a match, whose sides may be `named`."""
 
@@ -79,4 +91,5 @@ class Game(Protocol):
             dormant_doubts=tuple(replace(doubt, tile=None) for doubt in judged.dormant),
             notes=judged.notes,
             edition=options.edition.document if self.printed_board and options.edition != usual_edition() else None,
+            worded=self.summary,
         )

@@ -4,7 +4,8 @@ Pixels are those of the upright photo at full size. `docs/reading.md` describes 
 """
 
 import json
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable
+from dataclasses import InitVar, dataclass, field, fields
 from typing import Any
 
 from hivesight_rules.hexgrid import Cell
@@ -196,15 +197,15 @@ class Reading:
     notes: tuple[str, ...]
     timings_ms: dict[str, float] = field(default_factory=dict, compare=False)
     edition: dict[str, Any] | None = None  # the keys of the edition file that it was judged by, if any
+    # Its game's way to word it. This is no field, so it is neither saved nor compared, but `replace` carries it over.
+    worded: InitVar[Callable[["Reading"], str]] = repr
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "sure", not self.doubts)
+    def __post_init__(self, worded: Callable[["Reading"], str]) -> None:
+        vars(self).update(sure=not self.doubts, worded=worded)
 
     def __str__(self) -> str:
         """The short summary that `hivesight read` prints."""
-        from hivesight_rules.summary import summarise  # it asks the games, which import this module
-
-        return summarise(self)
+        return vars(self)["worded"](self)
 
     @staticmethod
     def _drawn(reading: "Reading") -> bytes | None:

@@ -1,9 +1,8 @@
 """A reading as a short score sheet."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from hivesight_rules.games import GAMES
 from hivesight_rules.reading import Reading
 from hivesight_rules.wording import part_of_photo
 
@@ -22,14 +21,8 @@ def _doubts(reading: Reading) -> Iterator[str]:
         yield f"  {message} ({', '.join(marks)})"
 
 
-def summarise(reading: Reading) -> str:
-    title = ", ".join(
-        name for name in (GAMES[reading.game].title, (reading.mode or "").replace("-", " ").title()) if name
-    )
-    lines = [
-        f"{reading.source}: {title}" if reading.source else title,
-        *GAMES[reading.game].summary_lines(reading),
-        *reading.notes,
-    ]
+def summarise(reading: Reading, game: str, its_lines: Iterable[str]) -> str:
+    title = ", ".join(name for name in (game, (reading.mode or "").replace("-", " ").title()) if name)
+    lines = [f"{reading.source}: {title}" if reading.source else title, *its_lines, *reading.notes]
     lines += ["Sure: nothing needs checking."] if reading.sure else ["Not sure. Please check:", *_doubts(reading)]
     return "\n".join(map(printable, lines))

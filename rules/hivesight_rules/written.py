@@ -1,6 +1,10 @@
 """Written games, and the engines that read them. Only Hive has a notation, and its callers need not know that."""
 
+import io
+import re
+from collections.abc import Iterable
 from dataclasses import replace
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from hivesight_rules.codec import judge_again, one_document
 from hivesight_rules.errors import BadRequestError, NotFoundError, TooLargeError
@@ -23,6 +27,7 @@ __all__ = ["Engine", "Export", "Forms", "Hint", "Retraced", "forms", "imported"]
 GAME = HIVE.name
 MOST_GAMES = 200  # in one request: a weekend's tournament
 _MOST_MOVES = 100 * MOST_GAMES
+_SEARCH_S = 2  # in an archive, for the opening of each game that was joined under way
 _TELLING = 5  # pieces: with fewer, many games share a position
 
 
@@ -39,9 +44,28 @@ def _check_written(match: Match) -> None:
         raise BadRequestError("Only a match of Hive has a record in PGN or UHP. This one's scores download as CSV.")
 
 
+def is_under_way(match: Match, tags: dict[str, str]) -> bool:
+    """A tournament's game that is still being played gets no hints."""
+    return "Round" in tags and not match.state.finished
+
+
 def export(match: Match, tags: dict[str, str], onward: bool = False, seconds: float = SECONDS) -> Export:
     _check_written(match)
-    return exported(match, tags | ({"Termination": "forfeit"} if match.setup.walkover else {}), onward, seconds)
+    tags = tags | ({"Termination": "forfeit"} if match.setup.walkover else {})
+    if is_under_way(match, tags):  # the site's analysis board is a hint too
+        return replace(exported(match, tags, False, seconds), link=None)
+    return exported(match, tags, onward, seconds)
+
+
+def archive(games: Iterable[tuple[Match, dict[str, str]]]) -> bytes:
+    """A ZIP file of a tournament's games, from each one's match and tags."""
+    with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as zipped:
+        for number, (match, tags) in enumerate(games, 1):
+            players = "_".join("-".join(re.findall(r"\w+", " ".join(side)))[:30] for side in match.setup.sides)
+            zipped.writestr(
+                f"{number:03}_round-{tags['Round']}_{players}.pgn", export(match, tags, False, _SEARCH_S).pgn
+            )
+    return file.getvalue()
 
 
 def position_of(reading: bytes, to_move: str, all_expansions: bool) -> tuple[Retraced, Checked]:

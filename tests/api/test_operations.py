@@ -59,7 +59,8 @@ def test_metrics_count_by_route_and_not_by_id():
     client = make_client(Access("0.0.0.0", "s3cret"))
     for path in ("/v1/readings/a", "/v1/readings/b", "/nowhere"):
         client.get(path, headers=OWNER)
-    assert refusal(client.get("/metrics")) == (401, "unauthorized")
+    for key in ("", client.app.state.access.spectator_key):  # with no key at all, no route is looked for
+        assert refusal(client.get("/metrics", params={"token": key})) == (401, "unauthorized")
     families = text_string_to_metric_families(client.get("/metrics", headers=OWNER).text)
     samples = [sample for family in families for sample in family.samples]
     counts = {
@@ -67,7 +68,7 @@ def test_metrics_count_by_route_and_not_by_id():
         for each in samples
         if "status" in each.labels and each.name.endswith("_total")
     }
-    assert counts == {("/v1/readings/{id}", "404"): 2, ("other", "404"): 1, ("/metrics", "401"): 1}
+    assert counts == {("/v1/readings/{id}", "404"): 2, ("other", "404"): 1, ("other", "401"): 1, ("/metrics", "401"): 1}
     assert next(each.value for each in samples if each.name == "hivesight_database_bytes") > 0
 
 

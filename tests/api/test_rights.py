@@ -40,8 +40,8 @@ OPEN = {
 
 
 def test_every_route_but_health_says_once_who_may_use_it():
-    admissions = {route: sum(isinstance(each.dependency, Admission) for each in route.dependencies) for route in ROUTES}
-    assert [route.path for route, count in admissions.items() if count != 1] == ["/healthz"]
+    admissions = [(r.path, sum(isinstance(each.dependency, Admission) for each in r.dependencies)) for r in ROUTES]
+    assert [path for path, count in admissions if count != 1] == ["/healthz"]
 
 
 def open_server(uploads_a_minute=1000, **options):

@@ -1,14 +1,13 @@
 """The cameras: those that were added for phones, which numbered table each films, and which match it follows."""
 
 import json
-import re
-from itertools import chain, count
 
 from hivesight_api.matches import store as matches
 from hivesight_api.matches.store import Stored
 from hivesight_api.store.database import HALL, Connection
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.match.entries import Json
+from hivesight_rules.tournaments import filming
 from hivesight_vision.video.sources import VideoFile
 
 
@@ -84,25 +83,9 @@ def _mark(video: VideoFile) -> str:
 
 
 def number_all(db: Connection, cameras: dict[str, Json]) -> None:
-    """Give each camera its table, from their names and the rules of their friendly games.
-
-    A new name that comes as another goes is that camera renamed, and keeps its table and its game. Any other takes the
-    number in its name, or else the lowest that is free.
-    """
-    known = numbers(db)
-    given, gone = (
-        {name: known[name] for name in cameras if name in known},
-        [name for name in known if name not in cameras],
-    )
-    for name, rules in cameras.items():
-        if name in given:
-            continue
-        if gone:
-            given[name] = known[old := gone.pop(0)]
-            game = open_on(db, old)
-            if game and (game.tournament or all(game.setup[key] == rules[key] for key in ("game", "mode"))):
-                seat(db, game, name) if open_on(db, name) is None else leave(db, game)
-        else:
-            wishes = [int(digits) for digits in re.findall(r"\b[1-9][0-9]{0,2}\b", name)]
-            given[name] = next(number for number in chain(wishes, count(1)) if number not in given.values())
-        renumber(db, name, given[name])
+    """Give each camera its table, from their names and the rules of their friendly games. A game follows a new name."""
+    for name, number, old in filming.new_cameras(cameras, numbers(db)):
+        game = open_on(db, old) if old else None
+        if game and (game.tournament or all(game.setup[key] == cameras[name][key] for key in ("game", "mode"))):
+            seat(db, game, name) if open_on(db, name) is None else leave(db, game)
+        renumber(db, name, number)

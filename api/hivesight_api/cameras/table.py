@@ -11,16 +11,18 @@ from time import monotonic
 from hivesight_api.cameras import batches, store
 from hivesight_api.cameras.batches import Batch
 from hivesight_api.cameras.config import TableConfig
+from hivesight_api.cameras.phones import Filming
+from hivesight_api.http.keys import Caller, Role
 from hivesight_api.matches import store as matches
 from hivesight_api.matches.frames import jpeg_of
 from hivesight_api.service import Service
 from hivesight_rules.errors import HivesightError, StorageError
-from hivesight_rules.match.entries import Labels
+from hivesight_rules.match.entries import Json, Labels
 from hivesight_rules.match.match import Match
 from hivesight_vision.tiles.taught import Taught
 from hivesight_vision.video.condition import Condition, Trouble
 from hivesight_vision.video.follower import Follower
-from hivesight_vision.video.sources import Frame, Outage, VideoFile
+from hivesight_vision.video.sources import Frame, Outage, Pushed, VideoFile
 
 _RETRY = 1  # seconds between attempts to write to a disk that has refused
 _MOST_PICTURES = 200  # held with their entries: about 20 MB
@@ -36,6 +38,7 @@ class Assignment:
     stored: matches.Stored
     match: Match
     taught: Taught | None
+    shown: Json
 
 
 class LiveTable:
@@ -48,6 +51,7 @@ class LiveTable:
         self.held: list[Batch] = []  # in the follower's match, but not yet on disk
         self._stop, self._thread = threading.Event(), threading.Thread(target=self._run, daemon=True)
         self._retry_at = 0.0
+        self.phone = Filming(config.source) if isinstance(config.source, Pushed) else None
         self._video = config.source if isinstance(config.source, VideoFile) else None
         self._reached: float | None = None  # how far the video has come, where that is yet to be stored
         self._begin(game)
@@ -65,6 +69,11 @@ class LiveTable:
     @property
     def _last_time(self) -> float:
         return max((entry.time or 0 for entry in self._follower.match.log.entries), default=0)
+
+    def link(self, caller: Caller) -> str:
+        """For the phone that films it. Its key can send this table's frames, and do nothing else."""
+        key = caller.key(Role.CAMERA, id=self.id)
+        return caller.access.link("/camera", key, secure=True, table=self.id, name=self.config.name)
 
     def start(self) -> None:
         self._thread.start()

@@ -3,11 +3,14 @@
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
+from pydantic_core import to_jsonable_python
 
-from hivesight_api.cameras.table import Assignment, LiveTable
+from hivesight_api.cameras.table import LiveTable
+from hivesight_api.matches.store import Stored
+from hivesight_api.matches.views import BoardCell, CommonMove
 from hivesight_api.tournaments.views import GameSummary
-from hivesight_rules.match.history import numbers
-from hivesight_rules.violation import Violation
+from hivesight_rules.match.history import told_moves
+from hivesight_rules.match.match import Match
 from hivesight_vision.video import events
 from hivesight_vision.video.condition import ADVICE, Status
 
@@ -30,19 +33,8 @@ class CameraView(BaseModel):
     advice: Annotated[list[Advice], Field(description="What to change. With none, the table is ready.")]
 
 
-class FollowedMove(BaseModel, extra="allow"):
+class FollowedMove(CommonMove, extra="allow"):
     """It also has its game's own fields, as the manual's page on matches lists them."""
-
-    id: int
-    number: int | None
-    time: float
-    player: int
-    points: int
-    violations: list[Violation]
-    doubts: list[str]
-    provisional: bool
-    taken_back: bool
-    struck: bool
 
 
 class FollowedGame(GameSummary, extra="allow"):
@@ -51,9 +43,7 @@ class FollowedGame(GameSummary, extra="allow"):
     finished: bool
     moves: list[FollowedMove]
     alerts: list[int]
-    board: Annotated[
-        list[dict[str, Any]], Field(description="Each `cell` with its `height`, and a `piece` or `power`.")
-    ]
+    board: Annotated[list[BoardCell], Field(description="As in its match, where the camera follows single tiles.")]
 
 
 class Alert(BaseModel):
@@ -90,12 +80,17 @@ def camera_view(table: LiveTable) -> CameraView:
     )
 
 
-def game_view(game: Assignment) -> dict[str, Any]:
-    """A `FollowedGame`."""
-    stored, match, state, numbered = game.stored, game.match, game.match.state, numbers(game.match.state)
-    tops = {cell: state.labels.get(stack[-1]) for cell, stack in state.table.items()}
-    faces = {cell: {"piece": top.piece} if top.piece else {"power": top.power} for cell, top in tops.items() if top}
-    return {name: getattr(stored, name) for name in ("id", "created", "table", "tournament", "round")} | {
+def game_view(stored: Stored, match: Match) -> dict[str, Any]:
+    """A `FollowedGame`, as JSON."""
+    state, where = (
+        match.state,
+        {name: getattr(stored, name) for name in ("id", "created", "table", "tournament", "round")},
+    )
+    moves = [
+        {name: told[name] for name in ("id", "number", "time", "struck")} | events.shown(move)
+        for move, told in zip(state.moves, told_moves(match), strict=True)
+    ]
+    shown = {
         "game": match.setup.game,
         "mode": match.outcome.mode,
         "names": list(map(" & ".join, match.setup.sides)),
@@ -103,14 +98,11 @@ def game_view(game: Assignment) -> dict[str, Any]:
         "finished": state.finished,
         **events.outcome(state),
         **state.details,
-        "moves": [
-            {"id": move.id, "number": numbered.get(move.id), "time": move.time, **events.shown(move)}
-            | {"struck": bool(match.log.edit(move.id).struck)}
-            for move in state.moves
-        ],
+        "moves": moves,
         "alerts": match.alerts,
-        "board": [{"cell": cell, "height": len(stack)} | faces.get(cell, {}) for cell, stack in state.table.items()],
+        "board": match.record.board(match) if state.table else [],
     }
+    return to_jsonable_python(where | shown)
 
 
 def troubles(table: LiveTable) -> dict[str, Any]:

@@ -7,19 +7,20 @@ from fastapi import APIRouter, Query, Request, Response, WebSocket, WebSocketDis
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, StringConstraints
 
-from hivesight_api.cameras import phones, store
+from hivesight_api.cameras import store
 from hivesight_api.cameras.config import LONGEST_NAME, MOST_TABLES
-from hivesight_api.cameras.phones import Phones, Sender
+from hivesight_api.cameras.phones import Filming, Sender
+from hivesight_api.cameras.table import LiveTable
 from hivesight_api.cameras.views import Advice, CameraView, TableView, camera_view
 from hivesight_api.hall.hall import Hall, InHall
 from hivesight_api.http.forms import CHANGING, Form
 from hivesight_api.http.keys import Asking
-from hivesight_api.http.responses import Link, body, qr_code, refuse_stale, sends
+from hivesight_api.http.responses import Link, add_qr_code, body, refuse_stale, sends
 from hivesight_api.http.rights import OWNER, its_camera, open_to
 from hivesight_api.matches import store as matches
 from hivesight_api.matches.forms import Rules
 from hivesight_api.matches.frames import jpeg_of
-from hivesight_api.service import Service, Shared, writes
+from hivesight_api.service import Shared, writes
 from hivesight_api.store.database import Connection
 from hivesight_api.tournaments.forms import TableNumber
 from hivesight_rules.errors import BadRequestError, HivesightError, NotFoundError, StorageError, TooLargeError
@@ -52,8 +53,14 @@ class Aim(BaseModel):
     advice: list[Advice] | None = None
 
 
-def _take(service: Service, hall: Hall, id: str, sender: Sender, data: bytes, take_over: bool) -> Aim:
-    service.part(Phones).take(table := hall.table(id), sender, data, take_over)
+def _phone_of(table: LiveTable) -> Filming:
+    if not table.phone:
+        raise BadRequestError("This table has a camera of its own.")
+    return table.phone
+
+
+def _take(table: LiveTable, sender: Sender, data: bytes, take_over: bool) -> Aim:
+    _phone_of(table).take(sender, data, take_over)
     # The view does not know of this frame yet, and so may still miss the phone.
     if not sender.name or ((view := camera_view(table)).outage and view.outage.code != FROZEN.code):
         return Aim()
@@ -127,14 +134,11 @@ def list_cameras(hall: InHall) -> list[CameraView]:
 @router.get("/tables/{id}/link", dependencies=OWNER)
 def get_camera_link(id: str, caller: Asking, hall: InHall) -> Link:
     """The page with which a phone films this table. Its key can send the table's frames, and do nothing else."""
-    phones.phone_source(table := hall.table(id))
-    return Link(url=phones.phone_links([table], caller)[table])
+    _phone_of(table := hall.table(id))
+    return Link(url=table.link(caller))
 
 
-@router.get("/tables/{id}/code", dependencies=[*OWNER, CHANGING], **sends("image/svg+xml"))
-def get_camera_code(id: str, caller: Asking, hall: InHall) -> Response:
-    """That link as a QR code."""
-    return qr_code(get_camera_link(id, caller, hall).url)
+add_qr_code(router, "/tables/{id}/code", "get_camera_code", OWNER, get_camera_link)
 
 
 @router.get("/tables/{id}/frame", dependencies=[*OWNER, CHANGING], **sends("image/jpeg"))
@@ -154,34 +158,33 @@ def get_frame(id: str, hall: InHall) -> Response:
     openapi_extra=body("image/jpeg"),
 )
 async def post_frame(
-    id: str, request: Request, service: Shared, hall: InHall, phone: PhoneName = None, take_over: TakeOver = False
+    id: str, request: Request, hall: InHall, phone: PhoneName = None, take_over: TakeOver = False
 ) -> Aim | Response:
     """Give a phone's table its next frame. A WebSocket to the same path takes one a message, and answers the same.
 
     While another phone films the table, the answer is 409 with the reason `filmed`.
     """
     sender = Sender(phone, request.client.host if request.client else "")
-    aim = await run_in_threadpool(_take, service, hall, id, sender, await request.body(), take_over)
+    aim = await run_in_threadpool(_take, hall.table(id), sender, await request.body(), take_over)
     return aim if phone else Response(status_code=204)
 
 
 @router.websocket("/tables/{id}/frame", dependencies=open_to(its_camera))
 async def take_frames(
-    id: str, socket: WebSocket, service: Shared, hall: InHall, phone: PhoneName = None, take_over: TakeOver = False
+    id: str, socket: WebSocket, hall: InHall, phone: PhoneName = None, take_over: TakeOver = False
 ) -> None:
     """`take_over` holds for the first frame alone, so that two phones do not take a table back and forth."""
-    filming, sender = service.part(Phones), Sender(phone, socket.client.host if socket.client else "", object())
+    sender = Sender(phone, socket.client.host if socket.client else "", object())
     await socket.accept()
     try:
         with suppress(WebSocketDisconnect):
             while (message := await socket.receive())["type"] == "websocket.receive":
                 try:
-                    aim = await run_in_threadpool(
-                        _take, service, hall, id, sender, message.get("bytes") or b"", take_over
-                    )
+                    aim = await run_in_threadpool(_take, hall.table(id), sender, message.get("bytes") or b"", take_over)
                     answer, take_over = aim.model_dump(exclude_unset=True), False
                 except HivesightError as error:
                     answer = {"error": error.to_dict()}
                 await socket.send_json(answer)
     finally:
-        filming.leave(id, sender)
+        with suppress(HivesightError):  # the table may have gone
+            _phone_of(hall.table(id)).leave(sender)

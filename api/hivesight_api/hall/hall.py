@@ -11,9 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
 
-from fastapi import Depends
 from pydantic_core import to_jsonable_python
-from starlette.requests import HTTPConnection
 
 from hivesight_api.cameras import store as cameras
 from hivesight_api.cameras import views
@@ -22,16 +20,15 @@ from hivesight_api.cameras.table import Assignment, LiveTable
 from hivesight_api.hall import assignment
 from hivesight_api.http.feed import Document
 from hivesight_api.matches import store as matches
-from hivesight_api.service import Service, Shared
+from hivesight_api.service import Service, part
 from hivesight_api.sets import store as sets
 from hivesight_api.store.database import HALL, Connection
 from hivesight_api.tournaments import changes, clocks
 from hivesight_api.tournaments import store as tournaments
 from hivesight_api.tournaments.views import desk_view
 from hivesight_rules.errors import NotFoundError, StorageError
-from hivesight_rules.tournaments.clock import Clock
+from hivesight_rules.tournaments import filming
 from hivesight_rules.tournaments.model import DeskError
-from hivesight_vision.tiles.taught import Taught
 from hivesight_vision.video.sources import Pushed
 
 SHOWN = "shown"  # the topic that is rung when a document has changed
@@ -40,11 +37,7 @@ SHOWN = "shown"  # the topic that is rung when a document has changed
 class Event(NamedTuple):
     stored: tournaments.Stored
     view: dict[str, Any]
-
-
-def clock_view(clock: Clock) -> dict[str, Any]:
-    shown = {name: getattr(clock, name) for name in ("increment", "turn", "since", "paused")}
-    return {"left": [round(seconds, 2) for seconds in clock.left]} | shown
+    open_games: list[filming.OpenGame]
 
 
 class Hall:
@@ -55,7 +48,6 @@ class Hall:
         self._queue, self._own_thread = ThreadPoolExecutor(1, "hall"), threading.local()
         self._changed = set[str]()  # the ids of what is yet to be read anew
         self._events: dict[str, Event] = {}  # the tournaments on show, newest first
-        self._games: dict[str, tuple[Assignment, Any]] = {}  # by camera, its game as it was last shown
         self._numbers: dict[str, int] = {}
         self._serving, self._stopped = False, threading.Event()
         self.tables: list[LiveTable] = []
@@ -64,7 +56,7 @@ class Hall:
             matches.note_unknown_outcomes(db)
             clocks.resume(db)
             for config in configs:  # a set that is missing now is a slip of the pen, and later one that was deleted
-                self._taught(db, config)
+                sets.named(db, config.rules.get("set") or None)
             cameras.number_all(db, {name: each.rules for name, each in self._wanted(db).items()})
             for game in cameras.followed(db).values():  # the rules of its table may have changed
                 if not game.tournament and matches.load(db, game).untouched:
@@ -93,15 +85,13 @@ class Hall:
         phones = {name: TableConfig(name, Pushed(PHONE), rules) for name, rules in cameras.phone_tables(db).items()}
         return self._configs | phones | self._configs
 
-    def _taught(self, db: Connection, config: TableConfig) -> Taught | None:
-        return sets.taught(db, sets.find(db, config.rules["set"])) if config.rules.get("set") else None
-
     def _read(self, db: Connection) -> list[TableConfig]:
         """Take in what has changed. Returns the cameras that have no game."""
         events, wanted, followed = dict[str, Event](), self._wanted(db), cameras.followed(db)
         for key in tournaments.on_show(db):
             if key in self._changed or not (event := self._events.get(key)):
-                event = Event(stored := tournaments.get(db, key), to_jsonable_python(desk_view(stored)))
+                games = filming.open_games((stored := tournaments.get(db, key)).tournament, stored.results)
+                event = Event(stored, to_jsonable_python(desk_view(stored)), games)
             events[key] = event
         tables = {table.config.name: table for table in self.tables}
         for name, config in wanted.items():
@@ -117,8 +107,8 @@ class Hall:
     def _give(self, db: Connection, table: LiveTable | None, config: TableConfig, stored: matches.Stored) -> LiveTable:
         taught = table.game.taught if table and table.game.stored.id == stored.id else None
         with suppress(NotFoundError):
-            taught = taught or self._taught(db, config)
-        game = Assignment(stored, matches.load(db, stored), taught)
+            taught = taught or sets.named(db, config.rules.get("set") or None)
+        game = Assignment(stored, match := matches.load(db, stored), taught, views.game_view(stored, match))
         if table:
             table.game = game
             return table
@@ -140,17 +130,18 @@ class Hall:
         self._fill()
         for key in {left.tournament for table, left in before.items() if left.id != table.game.stored.id}:
             self._pair_automatically(key or "")
-        filmed = {self._numbers[table.config.name] for table in self.tables}
-        games, moved = assignment.open_games(each.stored for each in reversed(self._events.values())), True
+        filmed, moved = {self._numbers[table.config.name] for table in self.tables}, True
         while moved:  # a game that one camera lets go may be due at another
             moved = False
             for table in self.tables:
-                due = assignment.due(games, table, number := self._numbers[table.config.name], filmed)
-                if not assignment.stays(table, was := table.game.stored, table.game.match, due):
+                games = [game for each in reversed(self._events.values()) for game in each.open_games]
+                due = filming.due(
+                    games, (was := table.game.stored).id, number := self._numbers[table.config.name], filmed
+                )
+                if not assignment.stays(table, was, table.game.match, due):
                     with self._database.writing() as db:
                         assignment.assign(db, table, number, due)
                     self._fill()
-                    games = assignment.open_games(each.stored for each in reversed(self._events.values()))
                     moved |= table.game.stored.id != was.id
 
     def _pair_automatically(self, key: str) -> None:
@@ -165,15 +156,13 @@ class Hall:
     def _show(self, db: Connection) -> None:
         public, private = {}, {}
         for place, table in enumerate(self.tables, 1):
-            if self._games.get(name := table.config.name, [None])[0] is not table.game:
-                self._games[name] = table.game, to_jsonable_python(views.game_view(table.game))
-            where = {"id": table.id, "name": name, "number": self._numbers[name], "place": place}
-            public[table.id] = where | {"status": table.condition.status, "game": self._games[name][1]}
+            where = {"id": table.id, "name": (name := table.config.name), "number": self._numbers[name], "place": place}
+            public[table.id] = where | {"status": table.condition.status, "game": table.game.shown}
             private[table.id] = public[table.id] | views.troubles(table)
         timed = [key for each in self._events.values() for key in clocks.ids_of(each.stored)]
         running = clocks.stored(db, [*timed, *(table.game.stored.id for table in self.tables)])
         both = {
-            "clocks": {key: clock_view(each) for key, each in running.items()},
+            "clocks": {key: vars(each.face) for key, each in running.items()},
             "totals": tournaments.running_totals(db),
         }
         desks = {key: each.view for key, each in self._events.items()}
@@ -212,9 +201,4 @@ class Hall:
         return found
 
 
-async def _hall(connection: HTTPConnection, service: Shared) -> Hall:
-    _ = service.database  # a server that stores nothing has no hall, and says so
-    return connection.app.state.hall
-
-
-InHall = Annotated[Hall, Depends(_hall)]
+InHall = Annotated[Hall, part("hall")]

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from hivesight_api.cameras.phones import next_phone_link
 from hivesight_api.hall.hall import InHall
 from hivesight_api.http.forms import CHANGING, Form
 from hivesight_api.http.keys import Asking
@@ -31,7 +30,11 @@ class ChosenAddress(Form):
 @router.get("/links")
 def get_links(caller: Asking, hall: InHall) -> dict[str, str]:
     """The addresses of the pages for spectators, for OBS and for a phone's camera, each with the key that it needs."""
-    return caller.access.links() | {"camera": next_phone_link(hall.tables, caller)}
+    waiting_first = sorted(
+        (each for each in hall.tables if each.phone), key=lambda each: each.condition.status == "live"
+    )
+    camera = waiting_first[0].link(caller) if waiting_first else caller.access.link("/camera", secure=True)
+    return caller.access.links() | {"camera": camera}
 
 
 @router.get("/links/{page}", dependencies=[CHANGING], **sends("image/svg+xml"))

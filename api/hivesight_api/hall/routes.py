@@ -1,38 +1,31 @@
 """The hall as it changes, and the clocks of its games and rounds."""
 
 import time
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Response, WebSocket
+from fastapi.params import Depends
 from pydantic import BaseModel, Field
 
 from hivesight_api.cameras.views import TableView
-from hivesight_api.hall.hall import SHOWN, Hall, InHall, clock_view
-from hivesight_api.http.feed import encoded
+from hivesight_api.hall.hall import SHOWN, Hall, InHall
+from hivesight_api.http.feed import Document, encoded
 from hivesight_api.http.forms import Form
 from hivesight_api.http.responses import Json
 from hivesight_api.http.rights import OWNER, its_table, open_to, spectators
 from hivesight_api.matches.forms import Player
-from hivesight_api.service import Service, Shared, writes
+from hivesight_api.service import Shared, writes
 from hivesight_api.store.database import Connection
 from hivesight_api.tournaments import clocks, store
 from hivesight_api.tournaments.results import AtTable
 from hivesight_api.tournaments.views import DeskView
 from hivesight_rules.errors import NotFoundError
 from hivesight_rules.tournaments import planning
-from hivesight_rules.tournaments.clock import Clock
+from hivesight_rules.tournaments.clock import Clock, ClockView
 
 router = APIRouter(prefix="/v1", tags=["the hall"])
 Seconds = Annotated[float, Field(ge=0, le=24 * 3600)]
-
-
-class ClockView(BaseModel):
-    left: Annotated[list[float], Field(description="Seconds for each side, as they stood at `since`.")]
-    increment: float
-    turn: int
-    since: Annotated[float | None, Field(description="The server's Unix time, or null while it stands still.")]
-    paused: bool
 
 
 class HallView(BaseModel):
@@ -63,38 +56,28 @@ class Press(Form):
     side: Player
 
 
-async def _push_patches(socket: WebSocket, service: Service, hall: Hall, for_desk: bool) -> None:
-    seen: int | None = None
+def _add_document(path: str, name: str, who: list[Depends], document: Callable[[Hall], Document], told: str) -> None:
+    @router.get(path, name=name, dependencies=who, response_model=HallView, description=told)
+    def get_whole(hall: InHall) -> Response:
+        return Json(document(hall).content | {"now": time.time()})
 
-    async def news() -> list[str]:
-        nonlocal seen
-        document, first = hall.private if for_desk else hall.public, seen is None
-        texts, seen = document.since(seen), document.version
-        return [*texts, encoded({"op": "add", "path": "/now", "value": time.time()})] if first else texts
+    @router.websocket(path, dependencies=who)
+    async def push_patches(socket: WebSocket, service: Shared, hall: InHall) -> None:
+        seen: int | None = None
 
-    await service.bell.push(socket, SHOWN, news)
+        async def news() -> list[str]:
+            nonlocal seen
+            latest, first = document(hall), seen is None
+            texts, seen = latest.since(seen), latest.version
+            return [*texts, encoded({"op": "add", "path": "/now", "value": time.time()})] if first else texts
 
-
-@router.get("/hall", dependencies=open_to(spectators), response_model=HallView)
-def get_hall(hall: InHall) -> Response:
-    """What spectators see. A WebSocket to the same path gets it, and then each change, as JSON Patches."""
-    return Json(hall.public.content | {"now": time.time()})
-
-
-@router.websocket("/hall", dependencies=open_to(spectators))
-async def push_hall(socket: WebSocket, service: Shared, hall: InHall) -> None:
-    await _push_patches(socket, service, hall, for_desk=False)
+        await service.bell.push(socket, SHOWN, news)
 
 
-@router.get("/hall/desk", dependencies=OWNER, response_model=HallView)
-def get_hall_for_desk(hall: InHall) -> Response:
-    """The same for the referee, with drafts and the cameras' troubles. It has a WebSocket too."""
-    return Json(hall.private.content | {"now": time.time()})
-
-
-@router.websocket("/hall/desk", dependencies=OWNER)
-async def push_hall_for_desk(socket: WebSocket, service: Shared, hall: InHall) -> None:
-    await _push_patches(socket, service, hall, for_desk=True)
+_PUBLIC = "What spectators see. A WebSocket to the same path gets it, and then each change, as JSON Patches."
+_PRIVATE = "The same for the referee, with drafts and the cameras' troubles. It has a WebSocket too."
+_add_document("/hall", "get_hall", open_to(spectators), lambda hall: hall.public, _PUBLIC)
+_add_document("/hall/desk", "get_hall_for_desk", OWNER, lambda hall: hall.private, _PRIVATE)
 
 
 @router.get("/hall/games", dependencies=OWNER)
@@ -109,7 +92,7 @@ def list_tournament_games() -> list[TournamentGame]:
 def _shown(clock: Clock | None) -> ClockView:
     if clock is None:
         raise NotFoundError("There is no such clock. Only a game or a round that is being played has one.")
-    return ClockView(**clock_view(clock))
+    return clock.face
 
 
 @router.patch("/clocks/{id}", dependencies=OWNER)
@@ -119,15 +102,9 @@ def change_clock(db: Connection, id: str, change: ClockChange, hall: InHall) -> 
 
     A game's clock has the id of its match. A round's has the tournament's, a hyphen and the round's number.
     """
-
-    def act(clock: Clock, now: float) -> Clock:
-        clock = clock.set(now, change.left, change.turn)
-        clock = clock if change.increment is None else replace(clock, increment=change.increment)
-        return clock if change.running is None else clock.start(now) if change.running else clock.pause(now)
-
-    state = next((table.game.match.state for table in hall.tables if table.game.stored.id == id), None)
-    new = Clock((0,) * len(state.totals), turn=state.due or 0, moves=len(state.standing)) if state else None
-    return _shown(clocks.change(db, id, act, new if change.left else None))
+    game = next((table.game for table in hall.tables if table.game.stored.id == id), None)
+    new = Clock.joining(game.match.state) if game and change.left else None
+    return _shown(clocks.change(db, id, lambda clock, now: clock.set(now, **dict(change)), new))
 
 
 @router.post("/hall/tables/{number}/clock", dependencies=open_to(its_table))

@@ -67,7 +67,12 @@ class Form(BaseModel):
         except ValidationError as error:
             raise BadRequestError(invalid(error.errors())) from None
 
+    def values(self) -> dict[str, Any]:
+        """The fields that were given."""
+        return {name: getattr(self, name) for name in self.model_fields_set}
+
     def given(self) -> dict[str, Any]:
+        """The same as JSON."""
         return self.model_dump(mode="json", exclude_unset=True)
 
 

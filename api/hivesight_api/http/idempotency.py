@@ -66,8 +66,7 @@ class _Write:
 
     def _earlier(self) -> Response | None:
         try:
-            with self._database.reading() as db:
-                found = receipts.find(db, self._receipt.key)
+            found = self._database.read(lambda db: receipts.find(db, self._receipt.key))
         except StorageError as error:
             return error_response(error)
         if found is None:

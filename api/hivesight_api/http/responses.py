@@ -4,13 +4,15 @@ import csv
 import io
 import json
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Annotated, Any
 
 import segno
+from fastapi import APIRouter, Depends, params
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 from starlette.responses import JSONResponse, Response
 
+from hivesight_api.http.forms import CHANGING
 from hivesight_api.store.receipts import Answer
 from hivesight_rules.errors import ConflictError, HivesightError, StaleError
 from hivesight_rules.spreadsheet import safe_row
@@ -126,3 +128,12 @@ def spreadsheet(name: str, rows: Iterable[Iterable[object]]) -> Response:
     csv.writer(text := io.StringIO()).writerows(map(safe_row, rows))
     # The byte order mark makes Excel read the names as UTF-8.
     return Response(text.getvalue().encode("utf-8-sig", "replace"), media_type="text/csv", headers=attachment(name))
+
+
+def add_qr_code(router: APIRouter, path: str, name: str, who: list[params.Depends], link: Callable[..., Link]) -> None:
+    """A route that takes what the route `link` does, and draws its answer."""
+
+    @router.get(path, name=name, dependencies=[*who, CHANGING], **sends("image/svg+xml"))
+    def code(found: Annotated[Link, Depends(link)]) -> Response:
+        """That link as a QR code."""
+        return qr_code(found.url)

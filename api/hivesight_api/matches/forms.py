@@ -30,14 +30,26 @@ def _bounded(edition: dict[str, Any]) -> dict[str, Any]:
 EditionKeys = Annotated[dict[str, Any], AfterValidator(_bounded)]
 
 
-class SetupChange(Form):
+class _Agreed(Form):
+    dealt: Annotated[int | None, Field(ge=1, le=1000, description="By default the rulebook's deal.")] = None
+    house_rules: Annotated[list[HouseRule], Field(max_length=len(HouseRule), default_factory=list)]
+    edition: Annotated[EditionKeys | None, Field(description="Of a printed game: see /editions.")] = None
+    deck: Annotated[bool, Field(description="In BeeRush: the phones are the deck.")] = False
+
+
+class Rules(_Agreed):
+    """Of the games at a table, or in a tournament."""
+
+    game: Annotated[str, Field(max_length=40)] = USUAL
+    mode: Mode = Mode.BIG
+
+
+class SetupChange(_Agreed):
     """Only the fields that are given change."""
 
     name: Annotated[str, Field(max_length=100)] = ""
     sides: Annotated[list[Side], Field(max_length=_MOST_SIDES, default_factory=list)]
     mode: Mode = Mode.WORKER_BEE
-    dealt: Annotated[int | None, Field(ge=1, le=1000, description="By default the rulebook's deal.")] = None
-    house_rules: Annotated[list[HouseRule], Field(max_length=len(HouseRule), default_factory=list)]
     rounds: Annotated[int, Field(ge=1, le=500, description="Of Worker Bee.")] = 3
     target: Annotated[int | None, Field(ge=1, le=MOST_POINTS, description="Play Worker Bee to this score.")] = None
     first: Annotated[Player, Field(description="The player whom the camera saw first.")] = 0
@@ -45,8 +57,6 @@ class SetupChange(Form):
     expansions: Annotated[str, Field(pattern="^M?L?P?$", description="Of Hive, beside those that come into play.")] = ""
     colours: Annotated[list[Name], Field(max_length=_MOST_SIDES, default_factory=list, description="By side.")]
     clockwise: Annotated[bool, Field(description="The direction of play in BeeRush.")] = True
-    deck: Annotated[bool, Field(description="In BeeRush: the phones are the deck.")] = False
-    edition: EditionKeys | None = None
 
 
 class NewMatch(SetupChange):
@@ -118,14 +128,3 @@ def move_of(match: Match, fields: object) -> object:
         return TypeAdapter[object](kind).validate_python(fields)
     except ValidationError as error:
         raise BadRequestError(invalid(error.errors())) from None
-
-
-class Rules(Form):
-    """Of the games at a table, or in a tournament."""
-
-    game: Annotated[str, Field(max_length=40)] = USUAL
-    mode: Mode = Mode.BIG
-    dealt: Annotated[int, Field(ge=1, le=1000)] | None = None
-    house_rules: Annotated[list[HouseRule], Field(max_length=len(HouseRule), default_factory=list)]
-    edition: Annotated[EditionKeys | None, Field(description="Of a printed game: see /editions.")] = None
-    deck: Annotated[bool, Field(description="In BeeRush: the phones are the deck.")] = False

@@ -1,12 +1,9 @@
 """Written games: check one, import it, export a match or a tournament, and ask the engine for the best move."""
 
-import io
-import re
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -25,7 +22,6 @@ from hivesight_rules.written import Export, Forms, Hint, Retraced
 router = APIRouter(prefix="/v1", tags=["records"])
 _PGN = "application/x-chess-pgn"
 _TEXT, _READING = body("text/plain", {"type": "string"}), body("application/json", {"type": "object"})
-_SEARCH_S = 2  # in an archive, for the opening of each game that was joined under way
 _ENGINES = threading.Semaphore(2)  # at once on this computer, since each may take all of its cores
 Side = Annotated[str, Query(description="Whose turn it is: w or b.")]
 AllExpansions = Annotated[bool, Query(description="The game has all three expansions, and not only those in view.")]
@@ -88,27 +84,20 @@ def _tagged(db: Connection, match_id: str) -> tuple[Match, dict[str, str]]:
     return match, tags | ({"Board": stored.table} if stored.table else {})
 
 
-def _is_under_way(match: Match, tags: dict[str, str]) -> bool:
-    return "Round" in tags and not match.state.finished
-
-
-def _export(service: Service, match_id: str, onward: bool) -> Export:
-    match, tags = service.read(lambda db: _tagged(db, match_id))
-    if _is_under_way(match, tags):  # the site's analysis board is a hint too
-        return replace(written.export(match, tags), link=None)
-    return written.export(match, tags, onward)
+async def _export(service: Service, match_id: str, onward: bool) -> Export:
+    return await service.run(lambda: written.export(*service.read(lambda db: _tagged(db, match_id)), onward))
 
 
 @router.get("/matches/{id}/record", dependencies=WATCHERS)
 async def get_record(id: str, service: Shared) -> Export:
     """A match of Hive as PGN, as a UHP game string and as a link to an analysis, with what is not known of it."""
-    return await service.run(lambda: _export(service, id, onward=True))
+    return await _export(service, id, onward=True)
 
 
 @router.get("/matches/{id}/record.pgn", dependencies=WATCHERS, **sends(_PGN))
 async def download_record(id: str, service: Shared) -> Response:
     """A match of Hive as a file."""
-    pgn = (await service.run(lambda: _export(service, id, onward=False))).pgn
+    pgn = (await _export(service, id, onward=False)).pgn
     return Response(pgn, media_type=f"{_PGN}; charset=utf-8", headers=attachment(f"{written.GAME}-{id[:8]}.pgn"))
 
 
@@ -116,12 +105,8 @@ async def download_record(id: str, service: Shared) -> Response:
 @reads
 def download_archive(db: Connection, id: str) -> Response:
     """A PGN file for each game that has been paired, since the sites open one game at a time."""
-    with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
-        for number, (match, tags) in enumerate((_tagged(db, each) for each in tournaments.get(db, id).matches), 1):
-            players = "_".join("-".join(re.findall(r"\w+", " ".join(side)))[:30] for side in match.setup.sides)
-            pgn = written.export(match, tags, seconds=_SEARCH_S).pgn
-            archive.writestr(f"{number:03}_round-{tags['Round']}_{players}.pgn", pgn)
-    return Response(file.getvalue(), media_type="application/zip", headers=attachment(f"{written.GAME}-games.zip"))
+    archive = written.archive(_tagged(db, each) for each in tournaments.get(db, id).matches)
+    return Response(archive, media_type="application/zip", headers=attachment(f"{written.GAME}-games.zip"))
 
 
 @router.post("/made-up-records", dependencies=GUESTS, openapi_extra=_READING)
@@ -171,7 +156,7 @@ async def advise_in_match(
 
     def position() -> Retraced:
         match, tags = service.read(lambda db: _tagged(db, id))
-        if _is_under_way(match, tags):
+        if written.is_under_way(match, tags):
             raise UnderWayError
         return written.position_in(match, after)
 

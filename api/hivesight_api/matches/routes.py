@@ -1,11 +1,12 @@
 """Matches of every game, however their moves come in."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING, Annotated, Any
 
-from fastapi import APIRouter, Body, Header, Query, Response, WebSocket
+from fastapi import APIRouter, Body, Depends, Header, Query, Response, WebSocket
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, SkipValidation
 
@@ -13,7 +14,7 @@ from hivesight_api.http import rights
 from hivesight_api.http.forms import Number, Paged, Version
 from hivesight_api.http.keys import Asking, Role
 from hivesight_api.http.pages import Language, csv_words
-from hivesight_api.http.responses import ForbiddenError, Link, qr_code, refuse_stale, sends, spreadsheet
+from hivesight_api.http.responses import ForbiddenError, Link, add_qr_code, refuse_stale, sends, spreadsheet
 from hivesight_api.http.rights import GUESTS, PLAYERS, WATCHERS
 from hivesight_api.matches import forms, frames, seats, store, views
 from hivesight_api.matches.views import HistoryLine, MatchSummary, MatchView
@@ -53,16 +54,29 @@ class Log(BaseModel):
     log: Annotated[list[dict[str, Any]], Field(description="The manual's page on matches lists the kinds of entry.")]
 
 
-def _as_seen(db: Connection, id: str, version: int | None) -> tuple[store.Stored, Match]:
-    stored, match = store.opened(db, id)
-    now = match.version if version is None or match.moved_on_from(version) else version
-    refuse_stale(version, now, "match", lambda: views.view(db, stored, match))
-    return stored, match
+@dataclass(frozen=True)
+class _Seen:
+    """The match that a request names, at the version that its sender saw."""
+
+    service: Shared
+    id: str
+    version: Version = None
+
+    def opened(self, db: Connection) -> tuple[store.Stored, Match]:
+        stored, match = store.opened(db, self.id)
+        now = match.version if self.version is None or match.moved_on_from(self.version) else self.version
+        refuse_stale(self.version, now, "match", lambda: views.view(db, stored, match))
+        return stored, match
+
+    def act(self, entries: Callable[[Connection, Match], list[Entry]]) -> MatchView:
+        def written(db: Connection) -> MatchView:
+            stored, match = self.opened(db)
+            return views.view(db, stored, store.write(db, stored, match, entries(db, match)))
+
+        return self.service.write(written)
 
 
-def _act(db: Connection, id: str, version: int | None, act: Callable[[Match], list[Entry]]) -> MatchView:
-    stored, match = _as_seen(db, id, version)
-    return views.view(db, stored, store.write(db, stored, match, act(match)))
+Seen = Annotated[_Seen, Depends()]
 
 
 @router.post("", dependencies=GUESTS)
@@ -108,78 +122,64 @@ async def follow_match(id: str, socket: WebSocket, service: Shared) -> None:
 
 
 @router.patch("/{id}", dependencies=PLAYERS)
-@writes
-def change_match(db: Connection, id: str, change: forms.SetupChange, version: Version = None) -> MatchView:
+def change_match(seen: Seen, change: forms.SetupChange) -> MatchView:
     """Change names, the target, the deal or house rules. Photos are judged anew."""
     changes = change.given() | ({"players": len(change.sides) or None} if "sides" in change.model_fields_set else {})
-    return _act(db, id, version, lambda match: store.change(db, store.get(db, id), match, changes))
+    return seen.act(lambda db, match: store.change(db, store.get(db, seen.id), match, changes))
 
 
 @router.delete("/{id}", dependencies=GUESTS, status_code=204)
 @writes
-def delete_match(db: Connection, id: str, version: Version = None) -> None:
+def delete_match(db: Connection, seen: Seen) -> None:
     """Delete a match with its frames. Its photos stay."""
-    if (stored := _as_seen(db, id, version)[0]).tournament:
+    if (stored := seen.opened(db)[0]).tournament:
         raise BadRequestError("A tournament's game goes only with its round.", reason="in-tournament")
     store.delete(db, stored)
 
 
 @router.post("/{id}/moves", dependencies=PLAYERS)
-@writes
-def add_move(
-    db: Connection, id: str, move: Annotated[AnyMove, Body()], version: Version = None, before: Before = None
-) -> MatchView:
+def add_move(seen: Seen, move: Annotated[AnyMove, Body()], before: Before = None) -> MatchView:
     """Enter a move by hand, in the form of the match's game. An illegal one gets 409, with its `rule` and `cells`."""
-    return _act(db, id, version, lambda match: match.enter(forms.move_of(match, move), before))
+    return seen.act(lambda _, match: match.enter(forms.move_of(match, move), before))
 
 
 @router.post("/{id}/photos", dependencies=PLAYERS)
-@writes
-def add_photo(
-    db: Connection, id: str, photo: forms.NewPhoto, caller: Asking, version: Version = None, before: Before = None
-) -> MatchView:
+def add_photo(seen: Seen, photo: forms.NewPhoto, caller: Asking, before: Before = None) -> MatchView:
     """Enter what a photo shows. The match follows later corrections to its reading."""
-    rights.check_photo(db, caller, name := photo.reading)
-    shot = Shot(**photo.model_dump(exclude={"reading"}))
-    return _act(db, id, version, lambda match: match.photograph(readings.get(db, name).reading, name, shot, before))
+    name, shot = photo.reading, Shot(**photo.model_dump(exclude={"reading"}))
+    seen.service.read(lambda db: rights.check_photo(db, caller, name))
+    return seen.act(lambda db, match: match.photograph(readings.get(db, name).reading, name, shot, before))
 
 
 @router.patch("/{id}/entries/{number}", dependencies=PLAYERS)
-@writes
-def correct_entry(
-    db: Connection, id: str, number: Number, correction: forms.Correction, version: Version = None
-) -> MatchView:
+def correct_entry(seen: Seen, number: Number, correction: forms.Correction) -> MatchView:
     """Change, strike out or restore a move, added points or an ending, in its place."""
     changes = {name: value for name, value in correction.given().items() if name != "reset"}
-    return _act(db, id, version, lambda match: match.edit(number, changes, correction.reset))
+    return seen.act(lambda _, match: match.edit(number, changes, correction.reset))
 
 
 @router.post("/{id}/adjustments", dependencies=PLAYERS)
-@writes
-def add_points(db: Connection, id: str, new: forms.NewAdjustment, version: Version = None) -> MatchView:
+def add_points(seen: Seen, new: forms.NewAdjustment) -> MatchView:
     """Add points to a total: those made before a camera joined, or a penalty."""
-    return _act(db, id, version, lambda match: match.adjust(new.player, new.points, new.reason))
+    return seen.act(lambda _, match: match.adjust(new.player, new.points, new.reason))
 
 
 @router.post("/{id}/end", dependencies=PLAYERS)
-@writes
-def end_match(db: Connection, id: str, ending: forms.NewEnding, version: Version = None) -> MatchView:
+def end_match(seen: Seen, ending: forms.NewEnding) -> MatchView:
     """End a match, or overrule its result."""
-    return _act(db, id, version, lambda match: match.end(ending.winners))
+    return seen.act(lambda _, match: match.end(ending.winners))
 
 
 @router.post("/{id}/undo", dependencies=PLAYERS)
-@writes
-def undo_in_match(db: Connection, id: str, version: Version = None) -> MatchView:
+def undo_in_match(seen: Seen) -> MatchView:
     """Take back the last thing that a person did, which the match shows as `undo`."""
-    return _act(db, id, version, Match.undo)
+    return seen.act(lambda _, match: match.undo())
 
 
 @router.post("/{id}/redo", dependencies=PLAYERS)
-@writes
-def redo_in_match(db: Connection, id: str, version: Version = None) -> MatchView:
+def redo_in_match(seen: Seen) -> MatchView:
     """Do again what was last undone."""
-    return _act(db, id, version, Match.redo)
+    return seen.act(lambda _, match: match.redo())
 
 
 @router.get("/{id}/history", dependencies=WATCHERS)
@@ -260,7 +260,4 @@ def get_match_link(db: Connection, id: str, caller: Asking, watch: OnlyWatch = F
     return Link(url=caller.access.link("/", caller.key(role, id=store.get(db, id).id), match=id))
 
 
-@router.get("/{id}/link.svg", dependencies=WATCHERS, **sends("image/svg+xml"))
-def get_match_link_code(id: str, caller: Asking, service: Shared, watch: OnlyWatch = False) -> Response:
-    """The same link as a QR code."""
-    return qr_code(get_match_link(data=service, id=id, caller=caller, watch=watch).url)
+add_qr_code(router, "/{id}/link.svg", "get_match_link_code", WATCHERS, get_match_link)

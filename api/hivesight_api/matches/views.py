@@ -1,5 +1,6 @@
 """A match as the API shows it."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
@@ -49,7 +50,7 @@ class MatchSetup(BaseModel):
     edition: Annotated[dict[str, Any] | None, Field(description="Of a game on a printed board.")] = None
 
 
-class MatchMove(BaseModel):
+class CommonMove(BaseModel):
     id: Annotated[int, Field(description="The number of its entry. A pass has none, and is negative.")]
     number: Annotated[int | None, Field(description="What people call it: the moves that count, from 1.")]
     time: Annotated[float, Field(description="Seconds on the camera's clock.")]
@@ -60,6 +61,9 @@ class MatchMove(BaseModel):
     provisional: bool
     taken_back: Annotated[bool, Field(description="Struck out, replaced or taken off again: it does not count.")]
     struck: Annotated[bool, Field(description="A person has struck it out.")]
+
+
+class MatchMove(CommonMove):
     by: Annotated[str, Field(description="`camera`, `photo`, `hand`, or `rules` for a pass.")]
     reading: str | None
     edited: bool
@@ -79,15 +83,9 @@ class BoardCell(BaseModel):
     colour: Annotated[str | None, Field(description="Printed in it.")] = None
 
 
-class HistoryLine(BaseModel):
-    number: int
+@dataclass(frozen=True)
+class HistoryLine(history.Line):
     at: Annotated[str | None, Field(description="In UTC. Null for what an earlier version stored.")]
-    kind: Annotated[str, Field(description="`move`, or the entry's own kind.")]
-    by: str
-    entry: Annotated[int | None, Field(description="The earlier entry that it is about.")]
-    changes: Annotated[dict[str, Any], Field(description="The fields that it set, by name, with their new values.")]
-    was: Annotated[dict[str, Any], Field(description="The same fields, as they stood before.")]
-    undone: bool
 
 
 class MatchView(MatchSummary):
@@ -117,24 +115,8 @@ def summary(stored: Stored) -> MatchSummary:
     return MatchSummary(**_summary(stored, stored.outcome))
 
 
-def _moves(match: Match, photos: set[str]) -> list[dict[str, Any]]:
-    log, numbers = match.log, history.numbers(match.state)
-    return [
-        vars(move)
-        | {
-            "number": numbers.get(move.id),
-            "struck": bool(log.edit(move.id).struck),
-            "by": (entry.by or "camera") if move.id >= 0 else "rules",
-            "reading": entry.reading if entry.reading in photos else None,
-            "edited": move.id in log.changed_at,
-        }
-        for move in match.state.moves
-        for entry in [log.entries[abs(move.id)]]
-    ]
-
-
-def timed(db: Connection, match_id: str, line: dict[str, Any]) -> HistoryLine:
-    return HistoryLine(**line, at=matches.time_of(db, match_id, line["number"]))
+def timed(db: Connection, match_id: str, line: history.Line) -> HistoryLine:
+    return HistoryLine(**vars(line), at=matches.time_of(db, match_id, line.number))
 
 
 def view(db: Connection, stored: Stored, match: Match) -> MatchView:
@@ -142,7 +124,7 @@ def view(db: Connection, stored: Stored, match: Match) -> MatchView:
     undo, redo = (None if act is None else history.line_of(match, act) for act in (match.undoable, match.redoable))
     shown = {
         "setup": vars(setup) | setup.as_json(),
-        "moves": _moves(match, set(matches.photos(db, stored.id))),
+        "moves": history.told_moves(match, set(matches.photos(db, stored.id))),
         "alerts": match.alerts,
         "can_undo": undo is not None,
         "can_redo": redo is not None,

@@ -15,7 +15,7 @@ from hivesight_api.http import rights
 from hivesight_api.http.forms import Form, Paged
 from hivesight_api.http.keys import Asking, Caller
 from hivesight_api.http.responses import Json, body, media, refuse_stale, sends
-from hivesight_api.http.rights import GUESTS, OWNER, guests, open_to, photo_players, photo_watchers, uploading_players
+from hivesight_api.http.rights import GUESTS, guests, open_to, photo_players, photo_watchers, uploading_players
 from hivesight_api.http.upload import described, receive_file
 from hivesight_api.readings import store as readings
 from hivesight_api.readings.edits import Edit, corrected
@@ -41,7 +41,9 @@ _IN_MEMORY = 2**20  # larger uploads wait on disk
 
 
 # The answers' models are made from the rules' own type, so that there is one list of a reading's fields.
-_FIELDS: dict[str, Any] = {name: (kind, ...) for name, kind in get_type_hints(Reading).items() if name != "schema"} | {
+_FIELDS: dict[str, Any] = {
+    name: (kind, ...) for name, kind in get_type_hints(Reading).items() if name not in ("schema", "worded")
+} | {
     "version_of_schema": (int, Field(alias="schema")),
     "rulings": (int, 1),
     "loose": (list[AnyTile], ...),
@@ -103,10 +105,8 @@ def _picture(photo: Photo, reading: Reading) -> Response:
 
 def _read(service: Service, caller: Caller, file: IO[bytes], source: str | None, asked: PhotoOptions) -> Response:
     rights.check_names(caller, asked.set, asked.match)
-    game, options, taught = game_or_auto(asked.game), asked.options(asked.to_move), None
-    if asked.set is not None:
-        with service.database.reading() as db:
-            taught = sets.taught(db, sets.find(db, asked.set))
+    game, options = game_or_auto(asked.game), asked.options(asked.to_move)
+    taught = None if asked.set is None else service.read(lambda db: sets.named(db, asked.set))
     file.seek(0)
     photo = service.open_photo(file.read())
     reading, answer = read_photo(photo, game, options, source, taught), None

@@ -2,24 +2,23 @@
 
 import json
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from pydantic import TypeAdapter
 
 from hivesight_api.matches import store as matches
-from hivesight_api.readings.claims import Claim, all_claims, vouched_lesson
-from hivesight_api.readings.edits import Correction
 from hivesight_api.sets import store as sets
 from hivesight_api.store.database import Connection, new_id
 from hivesight_api.store.paging import Page
-from hivesight_rules.codec import judge_again, options_of, tabletop_of
-from hivesight_rules.doubts import single
+from hivesight_rules.claims import UNSAID, Claim, all_claims, vouched_for
+from hivesight_rules.codec import judge_again
+from hivesight_rules.corrections import Correction, confirmed, with_hidden_places
 from hivesight_rules.errors import BadRequestError, NotFoundError
-from hivesight_rules.games import GAMES
 from hivesight_rules.reading import Reading
 from hivesight_vision.arrays import Array
+from hivesight_vision.lessons import lesson
 from hivesight_vision.photo.crops import SYMBOL, Pyramid
 from hivesight_vision.photo.decode import Photo, open_photo
 from hivesight_vision.photo.outline import radii
@@ -27,7 +26,6 @@ from hivesight_vision.tiles.taught import outlines
 
 _KEPT_SIDE = (1500, 4000)  # the least and the most, where the photo has that many pixels
 _LINKS_SHARE = 0.05  # of the cap, past which the photos that a link sends make room among their own
-_HIDING = ("covered", "cut-off")  # codes of doubts
 _CLAIMS = TypeAdapter(frozenset[Claim])
 
 
@@ -151,19 +149,12 @@ def pyramid(db: Connection, stored: Stored) -> Pyramid:
 def _claims(db: Connection, stored: Stored) -> frozenset[Claim]:
     if stored.confirmed:
         return all_claims(stored.reading.tiles)
-    query = "SELECT claims FROM versions WHERE reading_id = ? AND number = ?"
-    return _CLAIMS.validate_json(db.execute(query, [stored.id, stored.number]).fetchone()[0])
+    return _CLAIMS.validate_json(_version(db, stored, "claims", stored.number))
 
 
-def _with_hidden_places(db: Connection, stored: Stored) -> Reading:
-    """A user may know what lies under a hand, but the photo shows the hand. Those doubts never go for a lesson."""
-    (first,) = db.execute("SELECT reading FROM versions WHERE reading_id = ? AND number = 0", [stored.id]).fetchone()
-    hidden = (
-        doubt
-        for doubt in single(judge_again(json.loads(first)).doubts)
-        if doubt.code in _HIDING or doubt.cause == "glare"
-    )
-    return replace(reading := stored.reading, doubts=(*reading.doubts, *hidden))
+def _version(db: Connection, stored: Stored, column: str, number: int) -> str:
+    query = f"SELECT {column} FROM versions WHERE reading_id = ? AND number = ?"
+    return db.execute(query, [stored.id, number]).fetchone()[0]
 
 
 def _teach(db: Connection, stored: Stored) -> None:
@@ -171,8 +162,10 @@ def _teach(db: Connection, stored: Stored) -> None:
     if not stored.confirmed:
         sets.forget_origin(db, stored.id)
     if stored.set and stored.has_photo and (claims := _claims(db, stored)):
-        lesson = vouched_lesson(pyramid(db, stored), _with_hidden_places(db, stored), claims)
-        sets.teach(db, sets.find(db, stored.set), stored.id, lesson)
+        first = judge_again(json.loads(_version(db, stored, "reading", 0)))
+        vouched = vouched_for(with_hidden_places(stored.reading, first), claims)
+        examples = lesson(pyramid(db, stored), vouched) if vouched.tiles else []
+        sets.teach(db, sets.find(db, stored.set), stored.id, (each for each in examples if each.label != UNSAID))
 
 
 def _changed(db: Connection, before: Stored, relearn: bool) -> Stored:
@@ -195,12 +188,9 @@ def correct(db: Connection, stored: Stored, correction: Correction, teaches: boo
 
 
 def confirm(db: Connection, stored: Stored, set_id: str | None, teaches: bool = True) -> Stored:
-    """The user vouches for every tile, so the photo's doubts go."""
     db.execute("UPDATE readings SET set_id = coalesce(?, set_id) WHERE id = ?", [set_id, stored.id])
     if not stored.confirmed:
-        old = stored.reading
-        sure = GAMES[old.game].reading(replace(tabletop_of(old), doubts=()), options_of(old), old.source, old.size)
-        _add_version(db, stored.id, stored.number + 1, sure, confirms=True)
+        _add_version(db, stored.id, stored.number + 1, confirmed(stored.reading), confirms=True)
     return _changed(db, stored, relearn=teaches)
 
 

@@ -185,3 +185,7 @@ def taught(db: Connection, set_id: str) -> Taught:
         if len(_ready) > _KEPT_READY:
             del _ready[next(iter(_ready))]
         return _ready[revision]
+
+
+def named(db: Connection, name: str | None) -> Taught | None:
+    return None if name is None else taught(db, find(db, name))

@@ -7,7 +7,7 @@ from collections import ChainMap
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import platformdirs
 
@@ -15,6 +15,8 @@ from hivesight_api.store import receipts
 from hivesight_api.store.migrations import migrations, version_of
 from hivesight_api.store.reserve import Reserve
 from hivesight_rules.errors import HivesightError, StorageError
+
+T = TypeVar("T")
 
 FILE_NAME = "hivesight.sqlite3"
 MIGRATIONS = migrations()
@@ -173,6 +175,10 @@ class Database:
             db.execute("BEGIN")
             yield db
             self._keep(db)
+
+    def read(self, act: Callable[[Connection], T]) -> T:
+        with self.reading() as db:
+            return act(db)
 
     def _keep(self, db: Connection) -> None:
         """The dictionary is replaced and never changed, so no thread needs a lock, and a lost race only costs work."""

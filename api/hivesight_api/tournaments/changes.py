@@ -1,25 +1,24 @@
 """A change at the desk, with all that follows from it for the tournament's matches and clocks."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated
 
+from fastapi import Depends
+
+from hivesight_api.http.forms import Version
 from hivesight_api.http.responses import refuse_stale
 from hivesight_api.matches import store as matches
+from hivesight_api.service import Shared
 from hivesight_api.store.database import HALL, Connection
 from hivesight_api.tournaments import clocks, store
 from hivesight_api.tournaments.matcher import heaviest_matching
 from hivesight_api.tournaments.store import Stored
-from hivesight_api.tournaments.views import desk_view
+from hivesight_api.tournaments.views import DeskView, desk_view
 from hivesight_rules.tournaments import knockout, rounds
 from hivesight_rules.tournaments.clock import Clock
-
-
-def _seating(stored: Stored) -> dict[str, object]:
-    """By match, all that its pairing tells it."""
-    sides = {player.id: player.side for player in stored.tournament.players}
-    games = (game for _, _, game in stored.tournament.games())
-    return {game.match: ([sides[each] for each in game.sides], [*game.absent]) for game in games if game.match}
 
 
 @contextmanager
@@ -27,13 +26,13 @@ def changing(db: Connection, tournament_id: str, version: int | None = None) -> 
     """Whatever the block does to the tournament is checked and stored, and its matches come and go with its games."""
     stored = store.get(db, tournament_id)
     refuse_stale(version, stored.version, "tournament", lambda: desk_view(stored), reason="desk-changed")
-    tournament, before, timed = stored.tournament, _seating(stored), clocks.ids_of(stored)
+    tournament, before, timed = stored.tournament, stored.tournament.seating, clocks.ids_of(stored)
     unearned = knockout.unearned(tournament, stored.results)
     yield stored
     knockout.refuse_unearned(tournament, stored.results, unearned)
     for game in (game for paired in tournament.rounds for game in rounds.needing_matches(paired)):
         game.match = matches.create(db, stored.rules, live=True).id
-    after = _seating(stored)
+    after = tournament.seating
     undone = [matches.opened(db, key) for key in before if key not in after]
     store.save(db, stored)
     for key in (key for key, seating in after.items() if seating != before.get(key)):
@@ -48,6 +47,26 @@ def changing(db: Connection, tournament_id: str, version: int | None = None) -> 
     db.executemany("DELETE FROM clocks WHERE id = ?", [[key] for key in set(timed) - set(clocks.ids_of(stored))])
     for key in clocks.stored(db, timed if stored.put_away else ()):
         clocks.change(db, key, Clock.stopped)
+
+
+@dataclass(frozen=True)
+class _Desk:
+    """The tournament that a request names, at the version that its sender saw."""
+
+    service: Shared
+    id: str
+    version: Version = None
+
+    def change(self, act: Callable[[Connection, Stored], object]) -> DeskView:
+        def changed(db: Connection) -> DeskView:
+            with changing(db, self.id, self.version) as stored:
+                act(db, stored)
+            return desk_view(store.get(db, self.id))
+
+        return self.service.write(changed)
+
+
+Desk = Annotated[_Desk, Depends()]
 
 
 def draft(db: Connection, stored: Stored, through: Collection[int] = ()) -> None:

@@ -34,9 +34,7 @@ def _full(db: Connection, clock_id: str) -> Clock | None:
     query = "SELECT tournament_id, round, json_array_length(seats) - benched FROM pairings WHERE match_id = ?"
     key, number, sides = db.execute(query, [clock_id]).fetchone() or (*clock_id.partition("-")[::2], 0)
     plan, current = store.plan_of(db, key)
-    if str(current) != str(number) or not (minutes := plan.clock_minutes if sides else plan.round_minutes):
-        return None
-    return Clock((minutes * 60,) * sides, plan.clock_increment) if sides else Clock((minutes * 60,))
+    return Clock.full(plan, sides) if str(current) == str(number) else None
 
 
 def change(

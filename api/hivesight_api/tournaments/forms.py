@@ -1,13 +1,12 @@
 """What a request may say about a tournament."""
 
-from dataclasses import fields, replace
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
 from hivesight_api.http.forms import Form
 from hivesight_api.matches.forms import Rules
-from hivesight_rules.tournaments.model import Attendance, Bye, Entrant, Plan, System, TieBreak
+from hivesight_rules.tournaments.model import Attendance, Bye, Entrant, System, TieBreak
 from hivesight_rules.tournaments.roster import LONGEST_NAME, MOST_PLAYERS
 
 MOST_ROUNDS = 256
@@ -53,15 +52,6 @@ class PlanForm(Form):
     automatic: Annotated[
         bool, Field(description="Free cameras take waiting games, and clearing the last pairs the next round.")
     ] = False
-
-    def plan(self, before: Plan | None = None) -> Plan:
-        """As a change to `before`, only the fields that are given count."""
-        names = [each.name for each in fields(Plan) if not before or each.name in self.model_fields_set]
-        given = {name: getattr(self, name) for name in names}
-        system = given.get("system") or (before or self).system
-        if given.get("bye_score") is None and ("bye_score" in given or system != (before or self).system):
-            given["bye_score"] = int(system is System.SWISS)  # a round robin gives everyone a free round
-        return replace(before, **given) if before else Plan(**given)
 
 
 class NewTournament(Rules, PlanForm):

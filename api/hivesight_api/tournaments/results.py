@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
-from fastapi import APIRouter, Depends, Path, Query, Request, Response
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Depends, Path, Query, Request
+from pydantic import Field
 
-from hivesight_api.http.forms import CHANGING, Form, Number, Version
+from hivesight_api.http.forms import Form, Number
 from hivesight_api.http.keys import Asking, Role
-from hivesight_api.http.responses import Link, body, qr_code, refuse_stale, sends
+from hivesight_api.http.responses import Link, add_qr_code, body, refuse_stale
 from hivesight_api.http.rights import OWNER, Rule, its_table, open_to
 from hivesight_api.matches import store as matches
 from hivesight_api.matches import views as match_views
@@ -18,16 +18,17 @@ from hivesight_api.readings import store as readings
 from hivesight_api.service import Service, Shared, reads, writes
 from hivesight_api.store.database import Connection
 from hivesight_api.tournaments import store
-from hivesight_api.tournaments.changes import changing
+from hivesight_api.tournaments.changes import Desk
 from hivesight_api.tournaments.forms import Id, TableNumber
-from hivesight_api.tournaments.routes import desk
-from hivesight_api.tournaments.views import DeskView, PairingView, pairing_view
+from hivesight_api.tournaments.views import DeskView
 from hivesight_rules.errors import NotFoundError
 from hivesight_rules.games import GAMES
 from hivesight_rules.match.match import Match
 from hivesight_rules.tournaments import knockout, reporting, roster, rounds
 from hivesight_rules.tournaments.model import Attendance, Game, Pairing, Round
+from hivesight_rules.tournaments.overview import PairingView, pairing_view
 from hivesight_rules.tournaments.progress import refuse_players
+from hivesight_rules.tournaments.reporting import PhotoResult
 from hivesight_vision.photo.decode import MAX_BYTES
 from hivesight_vision.pipeline import read_photo
 
@@ -67,17 +68,6 @@ class PairingChange(Stamped):
     through: Annotated[Id | None, Field(description="Who goes on from a level pair. null takes that back.")] = None
 
 
-class PhotoResult(BaseModel):
-    version: int
-    totals: list[int]
-    winners: Annotated[list[int], Field(description="Players' ids, if the game is over.")]
-    doubts: list[str]
-    check: Annotated[
-        Literal["which-board", "whose-colour"] | None,
-        Field(description="What was taken for granted: the largest of several boards, or who has which colour."),
-    ]
-
-
 class Place(NamedTuple):
     """Which pairing a request is about, and whether its players are asking."""
 
@@ -87,11 +77,8 @@ class Place(NamedTuple):
     at_table: bool = False
 
     def find(self, stored: store.Stored, stamp: str | None = None, draft: bool = False) -> tuple[Round, Pairing]:
-        waiting = stored.tournament.draft
-        paired = waiting if draft and waiting and waiting.number == self.round else stored.tournament.round(self.round)
-        if self.pairing >= len(paired.pairings):
-            raise NotFoundError("There is no such pairing.")
-        shown = pairing_view(pairing := paired.pairings[self.pairing], stored.results)
+        paired = stored.tournament.round(self.round, or_draft=draft)
+        shown = pairing_view(pairing := paired.pairing(self.pairing), stored.results)
         refuse_stale(stamp, shown.stamp, "pairing", lambda: shown, reason="desk-changed")
         return paired, pairing
 
@@ -119,19 +106,13 @@ def _read_result(
 ) -> PhotoResult:
     setup, photo = service.read(lambda db: place.game(db, number, stamp))[2].setup, service.open_photo(data)
     reading = read_photo(photo, GAMES[setup.game], replace(setup.options, players=None), None, None)
-    jpeg, unowned = readings.bare_jpeg(photo, reading), GAMES[setup.game].printed_board and not setup.colours
+    jpeg = readings.bare_jpeg(photo, reading)
 
     def act(db: Connection) -> PhotoResult:
         game, stored, match = place.game(db, number, stamp)
         name = readings.add(db, reading, jpeg, None, service.photo_cap_mb, game.match, by_owner=not place.at_table).id
         match = matches.write(db, stored, match, reporting.photo(game, match, reading, name, player, place.at_table))
-        return PhotoResult(
-            version=match.version,
-            totals=match.state.totals,
-            winners=[game.players[side] for side in match.state.winners],
-            doubts=[doubt.message for doubt in reading.doubts],
-            check="which-board" if len(reading.boards) > 1 else "whose-colour" if unowned else None,
-        )
+        return reporting.after_photo(game, match, reading)
 
     return service.write(act)
 
@@ -145,11 +126,7 @@ def _add_routes(path: str, where: str, find: Callable[..., Place], *rules: Rule)
     def give_result(db: Connection, result: NewResult, place: Place = found) -> PairingView:
         """Give a game its result, or take it back. Players can do so only in the round being played."""
         game, stored, match = place.game(db, result.game, result.stamp)
-        if result.winners == []:
-            entries = reporting.without_result(match, place.at_table)
-        else:
-            entries = reporting.result(game, match, result.winners, result.totals, place.at_table)
-        matches.write(db, stored, match, entries)
+        matches.write(db, stored, match, reporting.result(game, match, result.winners, result.totals, place.at_table))
         return place.shown(db)
 
     @router.post(
@@ -187,10 +164,10 @@ AtDesk = Annotated[Place, Depends(_at_desk)]
 
 
 @router.patch(_AT_DESK, dependencies=OWNER)
-@writes
-def change_pairing(db: Connection, place: AtDesk, change: PairingChange, version: Version = None) -> DeskView:
+def change_pairing(desk: Desk, place: AtDesk, change: PairingChange) -> DeskView:
     """Enter a forfeit or take it back, send on one of a level pair, or move a pairing, even a drafted one."""
-    with changing(db, place.tournament, version) as stored:
+
+    def act(db: Connection, stored: store.Stored) -> None:
         paired, pairing = place.find(stored, change.stamp, draft=change.absent is None and change.through is None)
         if change.table:
             rounds.move_to(paired, pairing, change.table, store.tables_taken(db, stored.id))
@@ -201,16 +178,14 @@ def change_pairing(db: Connection, place: AtDesk, change: PairingChange, version
                 roster.set_status(stored.tournament, stored.tournament.player(player), Attendance.WITHDRAWN)
         if "through" in change.model_fields_set:
             knockout.send_on(paired, pairing, change.through, stored.results)
-    return desk(db, place.tournament)
+
+    return desk.change(act)
 
 
 @router.post(f"{_AT_DESK}/games", dependencies=OWNER)
-@writes
-def add_deciding_game(db: Connection, place: AtDesk, seen: Stamped, version: Version = None) -> DeskView:
+def add_deciding_game(desk: Desk, place: AtDesk, seen: Stamped) -> DeskView:
     """Give a pair of the knock-out one more game."""
-    with changing(db, place.tournament, version) as stored:
-        rounds.add_decider(stored.tournament, *place.find(stored, seen.stamp))
-    return desk(db, place.tournament)
+    return desk.change(lambda _, stored: rounds.add_decider(stored.tournament, *place.find(stored, seen.stamp)))
 
 
 @router.get(f"{_AT_TABLE}/link", dependencies=OWNER)
@@ -220,10 +195,7 @@ def get_table_link(number: AtTable, caller: Asking) -> Link:
     return Link(url=caller.access.link("/table", key, number=number))
 
 
-@router.get(f"{_AT_TABLE}/code", dependencies=[*OWNER, CHANGING], **sends("image/svg+xml"))
-def get_table_code(number: AtTable, caller: Asking) -> Response:
-    """That link as a QR code."""
-    return qr_code(get_table_link(number, caller).url)
+add_qr_code(router, f"{_AT_TABLE}/code", "get_table_code", OWNER, get_table_link)
 
 
 @router.post(f"{_AT_TABLE}/sheet", dependencies=open_to(its_table))

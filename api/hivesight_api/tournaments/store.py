@@ -37,10 +37,6 @@ class Played(NamedTuple):
     outcome: Outcome
 
 
-def _result(outcome: Outcome) -> Result | None:
-    return Result(tuple(outcome.winners), tuple(outcome.totals)) if outcome.winners else None
-
-
 @dataclass
 class Stored:
     id: str
@@ -55,7 +51,7 @@ class Stored:
     @cached_property
     def results(self) -> dict[str, Result]:
         """As they were when it was read."""
-        return {key: result for key, each in self.matches.items() if (result := _result(each.outcome))}
+        return {key: result for key, each in self.matches.items() if (result := Result.of(each.outcome))}
 
 
 def create(db: Connection, rules: Json, tournament: Tournament) -> Stored:
@@ -122,7 +118,7 @@ def save(db: Connection, stored: Stored) -> None:
 
 def follow(db: Connection, tournament_id: str, match_id: str, before: Outcome, after: Outcome) -> None:
     """One of its matches has changed, however that came about. Raises if the knock-out has gone on from the result."""
-    if (old := _result(before)) == (new := _result(after)):
+    if (old := Result.of(before)) == (new := Result.of(after)):
         return
     stored = get(db, tournament_id)
     earlier = {key: result for key, result in (stored.results | {match_id: old}).items() if result}
@@ -146,8 +142,9 @@ def sides_of(db: Connection, match_id: str) -> tuple[Json, tuple[int, ...] | Non
     game = Game(json.loads(seats), match_id, json.loads(absent), benched)
     query = "SELECT player FROM players WHERE tournament_id = ? AND id = ?"
     sides = [Player(**json.loads(db.execute(query, [key, each]).fetchone()[0])).side for each in game.sides]
-    came = tuple(side for side, player in enumerate(game.sides) if player not in game.absent)
-    return {"players": len(sides), "sides": sides}, came if is_forfeited(game) else None
+    return {"players": len(sides), "sides": sides}, tuple(
+        each for each in game.came if each < len(sides)
+    ) if is_forfeited(game) else None
 
 
 def plan_of(db: Connection, tournament_id: str) -> tuple[Plan, int | None]:

@@ -71,7 +71,7 @@ class Following:
                 log, time, lasting = log + step.entries, step.time, lasting | {*step.misgivings}
             taught = None
             with suppress(NotFoundError):  # a set that has been deleted since is no reason to lose the video
-                taught = sets.taught(db, sets.find(db, video.setup["set"])) if video.setup.get("set") else None
+                taught = sets.named(db, video.setup.get("set") or None)
         source, setup = VideoFile(self.file_of(video.id)), Setup.parse(video.setup)
         follower = Follower(setup, Match(setup).parse(log), taught)
         source.start, progress.seconds, met = time, time, set[str]()
@@ -132,9 +132,7 @@ class Following:
         while not self._closing.is_set():
             self._news.clear()
             try:
-                with self._database.reading() as db:
-                    waiting = videos.pending(db)
-                if waiting:
+                if waiting := self._database.read(videos.pending):
                     self._take(waiting[0])
                 elif not self._closing.is_set():
                     self._news.wait()
@@ -145,8 +143,7 @@ class Following:
     @contextmanager
     def running(self) -> Iterator[None]:
         """What is stopped here, or by a crash, goes on from its last move at the next start."""
-        with self._database.reading() as db:
-            wanted = {video.id for video in videos.pending(db)}
+        wanted = {video.id for video in self._database.read(videos.pending)}
         for name in {path.name for path in self.folder.glob("[0-9a-f]" * 20)} - wanted:
             self._remove(name)  # an upload that a crash broke off
         thread = threading.Thread(target=self._run, name="videos", daemon=True)

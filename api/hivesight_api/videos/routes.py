@@ -15,9 +15,9 @@ from hivesight_api.http.responses import BusyError, ErrorDetail
 from hivesight_api.http.rights import OWNER, open_to
 from hivesight_api.http.upload import Upload, described, receive_file
 from hivesight_api.readings.options import Rulings, SetName
-from hivesight_api.service import Service, Shared
+from hivesight_api.service import Service, Shared, part, reads
 from hivesight_api.sets import store as sets
-from hivesight_api.store.database import new_id
+from hivesight_api.store.database import Connection, new_id
 from hivesight_api.videos import store as videos
 from hivesight_api.videos.following import Following
 from hivesight_rules.errors import NotAnImageError, StorageError, TooLargeError
@@ -33,6 +33,7 @@ MOST_WAITING = 20
 _SPARE_BYTES = 200 * 10**6  # of the disk, so that scores can still be saved
 
 router = APIRouter(prefix="/v1", tags=["videos"])
+Followed = Annotated[Following, part("following")]
 
 
 class VideoOptions(Rulings):
@@ -71,8 +72,8 @@ class Videos(BaseModel):
     most_bytes: int
 
 
-def _shown(service: Service, video: videos.Video) -> Video:
-    setup, outcome, current = Setup.parse(video.setup), video.outcome, service.part(Following).current
+def _shown(following: Following, video: videos.Video) -> Video:
+    setup, outcome, current = Setup.parse(video.setup), video.outcome, following.current
     fields = {"state": "waiting", "seconds": 0, "progress": 0}
     if outcome is not None:
         fields = {"state": "done" if "match" in outcome else "failed", "seconds": video.duration or 0, "progress": 1}
@@ -91,14 +92,12 @@ def _shown(service: Service, video: videos.Video) -> Video:
 def _check(service: Service, asked: VideoOptions) -> None:
     Follower(asked.setup())
     if asked.set is not None:
-        with service.database.reading() as db:
-            sets.find(db, asked.set)
+        service.read(lambda db: sets.find(db, asked.set or ""))
 
 
 def _check_room(service: Service, size: int) -> None:
-    with service.database.reading() as db:
-        if len(videos.pending(db)) >= MOST_WAITING:
-            raise BusyError(f"{MOST_WAITING} videos are waiting already. Try again when one is done.")
+    if len(service.read(videos.pending)) >= MOST_WAITING:
+        raise BusyError(f"{MOST_WAITING} videos are waiting already. Try again when one is done.")
     if size + _SPARE_BYTES > shutil.disk_usage(service.database.path.parent).free:
         raise TooLargeError("The server's disk has no room for this video.", reason="no-room")
 
@@ -127,18 +126,19 @@ async def _save(request: Request, path: Path) -> Upload:
 
 
 @router.post("/videos", dependencies=open_to(upload=MOST_BYTES), openapi_extra=described("video"))
-async def upload_video(request: Request, service: Shared, in_query: Annotated[VideoOptions, Query()]) -> Video:
+async def upload_video(
+    request: Request, service: Shared, following: Followed, in_query: Annotated[VideoOptions, Query()]
+) -> Video:
     """Take a video, as the body or as the multipart field `video`, and follow it in the background."""
     await run_in_threadpool(_check, service, in_query)  # before the first byte is read, as far as can be
     await run_in_threadpool(_check_room, service, int(request.headers.get("content-length", 0)))
-    following, video_id = service.part(Following), new_id()
-    path = following.file_of(video_id)
+    path = following.file_of(video_id := new_id())
 
     def keep(upload: Upload) -> Video:
         _check(service, asked := VideoOptions.from_text([*request.query_params.multi_items(), *upload.fields]))
         duration, name = _duration(path), asked.name or upload.name or ""
         stored = replace(asked.setup(), name=Path(name).stem[:60]).as_json() | {"set": asked.set}
-        return service.write(lambda db: _shown(service, videos.add(db, video_id, name, stored, duration)))
+        return service.write(lambda db: _shown(following, videos.add(db, video_id, name, stored, duration)))
 
     try:
         video = await run_in_threadpool(keep, await _save(request, path))
@@ -150,27 +150,27 @@ async def upload_video(request: Request, service: Shared, in_query: Annotated[Vi
 
 
 @router.get("/videos", dependencies=OWNER)
-def list_videos(service: Shared, page: Paged) -> Videos:
+@reads
+def list_videos(db: Connection, following: Followed, page: Paged) -> Videos:
     """The videos, newest first, and what may be sent."""
     games = [
         Followable(game=game.name, mode=mode)
         for game in GAMES.values()
         for mode in (list(Mode) if game.has_modes else [None])
     ]
-    with service.database.reading() as db:
-        found = [_shown(service, video) for video in videos.latest(db, page)]
+    found = [_shown(following, video) for video in videos.latest(db, page)]
     return Videos(videos=found, games=games, most_bytes=MOST_BYTES)
 
 
 @router.get("/videos/{id}", dependencies=OWNER)
-def get_video(id: str, service: Shared) -> Video:
+@reads
+def get_video(db: Connection, id: str, following: Followed) -> Video:
     """How far a video has been followed, and its match once it is done."""
-    with service.database.reading() as db:
-        return _shown(service, videos.get(db, id))
+    return _shown(following, videos.get(db, id))
 
 
 @router.delete("/videos/{id}", dependencies=OWNER, status_code=204)
-def delete_video(id: str, service: Shared) -> None:
+def delete_video(id: str, service: Shared, following: Followed) -> None:
     """Cancel a video, or take one that has ended off the list. Its match stays."""
     service.write(lambda db: videos.delete(db, id))
-    service.part(Following).cancel(id)
+    following.cancel(id)

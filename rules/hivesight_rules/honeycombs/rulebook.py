@@ -1,5 +1,7 @@
 """Honeycombs, as the table of games knows it."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
@@ -9,6 +11,7 @@ from hivesight_rules.honeycombs import judging
 from hivesight_rules.honeycombs.comb import Mode, Power, Symbol
 from hivesight_rules.honeycombs.seats import MOST_PLAYERS
 from hivesight_rules.options import Options
+from hivesight_rules.reading import HoneycombsTile, Tile
 
 _ROUNDS = 3  # of Worker Bee
 
@@ -24,6 +27,11 @@ class Honeycombs(Game):
     parse_tile = staticmethod(judging.parse_tile)
     judge = staticmethod(judging.judge)
     summary_lines = staticmethod(judging.summary_lines)
+
+    def renamed(self, tile: Tile, names: Mapping[str, str]) -> Tile:
+        if not (isinstance(tile, HoneycombsTile) and tile.edges):
+            return tile
+        return replace(tile, edges=tuple(names.get(symbol, symbol) for symbol in tile.edges))
 
     def seats(self, options: Options, named: bool) -> range:
         """In Worker Bee, a camera may also follow one comb alone, or a crowd."""

@@ -1,15 +1,29 @@
 """A match told line by line: what was entered and changed, and what counts."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
 
 from hivesight_rules.games import GAMES
 from hivesight_rules.match.entries import End, Json, Labels, Void, to_json
 from hivesight_rules.match.record import Played
 from hivesight_rules.match.state import Move, State
+from hivesight_rules.means import Means
 
 _MOST_SIDES = 6
 _PLUMBING = {"kind", "by", "with", "was", "time", "move", "entry", "shot", "comb", "at", "tiles", "sways"}
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    kind: Annotated[str, Means("`move`, or the entry's own kind.")]
+    by: str
+    entry: Annotated[int | None, Means("The earlier entry that it is about.")]
+    changes: Annotated[Json, Means("The fields that it set, by name, with their new values.")]
+    was: Annotated[Json, Means("The same fields, as they stood before.")]
+    undone: bool
 
 
 class Row(NamedTuple):
@@ -30,24 +44,41 @@ def numbers(state: State) -> dict[int, int]:
     return {move.id: number for number, move in enumerate(state.standing, 1)}
 
 
-def _line(match: Played, number: int, move: Move | None) -> Json:
+def told_moves(match: Played, photos: Collection[str] = ()) -> list[Json]:
+    """Each with what the log knows of it. It names its reading only if that is among the `photos`."""
+    log, numbered = match.log, numbers(match.state)
+    return [
+        vars(move)
+        | {
+            "number": numbered.get(move.id),
+            "struck": bool(log.edit(move.id).struck),
+            "by": (entry.by or "camera") if move.id >= 0 else "rules",
+            "reading": entry.reading if entry.reading in photos else None,
+            "edited": move.id in log.changed_at,
+        }
+        for move in match.state.moves
+        for entry in [log.entries[abs(move.id)]]
+    ]
+
+
+def _line(match: Played, number: int, move: Move | None) -> Line:
     entry, log = match.log.entries[number], match.log
     said = to_json(entry)
     own = {name: value for name, value in said.get("fields", said).items() if name not in _PLUMBING}
     if move:
         own = {"player": move.player} | {name: own[name] for name in ("player", "points") if name in own}
-    return {
-        "number": number,
-        "kind": "move" if move or (isinstance(log[number], Void) and entry.time is not None) else entry.kind,
-        "by": entry.by or ("camera" if entry.is_seen else "hand"),
-        "entry": said.get("move", said.get("entry")),
-        "changes": own,
-        "was": said.get("was", {}),
-        "undone": log.act_of(number) in log.undone,
-    }
+    return Line(
+        number=number,
+        kind="move" if move or (isinstance(log[number], Void) and entry.time is not None) else entry.kind,
+        by=entry.by or ("camera" if entry.is_seen else "hand"),
+        entry=said.get("move", said.get("entry")),
+        changes=own,
+        was=said.get("was", {}),
+        undone=log.act_of(number) in log.undone,
+    )
 
 
-def line_of(match: Played, act: int) -> Json:
+def line_of(match: Played, act: int) -> Line:
     """What an act did. A result is told by its ending, and not by the totals that were typed with it."""
     log = match.log
     ending = (n for n in range(act, min(act + _MOST_SIDES + 1, len(log))) if isinstance(log.entries[n], End))
@@ -55,7 +86,7 @@ def line_of(match: Played, act: int) -> Json:
     return _line(match, number, next((move for move in reversed(match.state.moves) if move.id == number), None))
 
 
-def lines(match: Played) -> list[Json]:
+def lines(match: Played) -> list[Line]:
     """Every move, and everything that a person did. A camera's notes on tiles are left out."""
     moves = {move.id: move for move in match.state.moves}
     return [

@@ -2,10 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.match.state import State
-from hivesight_rules.tournaments.model import DeskError
+from hivesight_rules.means import Means
+from hivesight_rules.tournaments.model import DeskError, Plan
+
+
+@dataclass(frozen=True)
+class ClockView:
+    left: Annotated[list[float], Means("Seconds for each side, as they stood at `since`.")]
+    increment: float
+    turn: int
+    since: Annotated[float | None, Means("The server's Unix time, or null while it stands still.")]
+    paused: bool
 
 
 @dataclass(frozen=True)
@@ -17,6 +28,22 @@ class Clock:
     paused: bool = False  # by the referee, so that no move starts it again
     moves: int = 0  # the most that it has been pressed for, so that a move undone and redone earns no second increment
     followed: tuple[int, int] = (0, 0)  # how many moves its game had when it last caught up, and whose turn it was
+
+    @classmethod
+    def full(cls, plan: Plan, sides: int) -> "Clock | None":
+        """A game's, or with no sides a round's, if the plan has such a one."""
+        if not (minutes := plan.clock_minutes if sides else plan.round_minutes):
+            return None
+        return cls((minutes * 60,) * sides, plan.clock_increment) if sides else cls((minutes * 60,))
+
+    @classmethod
+    def joining(cls, state: State) -> "Clock":
+        """With no time on it yet, for a game that may be under way."""
+        return cls((0,) * len(state.totals), turn=state.due or 0, moves=len(state.standing))
+
+    @property
+    def face(self) -> ClockView:
+        return ClockView([round(each, 2) for each in self.left], self.increment, self.turn, self.since, self.paused)
 
     def remaining(self, now: float) -> tuple[float, ...]:
         spent = 0 if self.since is None else max(now - self.since, 0)
@@ -67,13 +94,22 @@ class Clock:
             return self if self.since else self.start(now)
         return replace(self.pressed(now, side, (side + 1) % len(self.left)), moves=self.moves + 1)
 
-    def set(self, now: float, left: Sequence[float | None] | None, turn: int | None) -> "Clock":
+    def set(
+        self,
+        now: float,
+        left: Sequence[float | None] | None,
+        turn: int | None,
+        increment: float | None = None,
+        running: bool | None = None,
+    ) -> "Clock":
         """By the referee. None keeps what is there."""
         sides = len(self.left)
         if len(left or self.left) != sides or (turn or 0) >= sides:
             raise BadRequestError(f"This clock has {sides} sides, which count from 0.")
         given = zip(left or [None] * sides, self.remaining(now), strict=True)
-        return self.corrected(now, tuple(old if new is None else new for new, old in given), turn)
+        clock = self.corrected(now, tuple(old if new is None else new for new, old in given), turn)
+        clock = clock if increment is None else replace(clock, increment=increment)
+        return clock if running is None else clock.start(now) if running else clock.pause(now)
 
     def resumed(self, stopped_at: float, now: float) -> "Clock":
         """After the server was down, which costs nobody anything."""

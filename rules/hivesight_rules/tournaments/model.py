@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from hivesight_rules.errors import BadRequestError, NotFoundError
+from hivesight_rules.match.state import Outcome
 
 
 class DeskError(BadRequestError):
@@ -78,6 +79,11 @@ class Game:
     def sides(self) -> list[int]:
         return self.players[: len(self.players) - self.benched]
 
+    @property
+    def came(self) -> list[int]:
+        """The sides that are not absent."""
+        return [side for side, player in enumerate(self.players) if player not in self.absent]
+
 
 @dataclass
 class Pairing:
@@ -100,6 +106,11 @@ class Round:
     @property
     def games(self) -> list[Game]:
         return [game for pairing in self.pairings for game in pairing.games]
+
+    def pairing(self, place: int) -> Pairing:
+        if place >= len(self.pairings):
+            raise NotFoundError("There is no such pairing.")
+        return self.pairings[place]
 
     @property
     def seated(self) -> set[int]:
@@ -139,6 +150,10 @@ class Result:
     winners: tuple[int, ...]
     totals: tuple[int, ...] = ()
 
+    @classmethod
+    def of(cls, outcome: Outcome) -> "Result | None":
+        return cls(tuple(outcome.winners), tuple(outcome.totals)) if outcome.winners else None
+
 
 Results = Mapping[str, Result]  # by match
 
@@ -157,7 +172,9 @@ class Tournament:
             raise NotFoundError("There is no such player.")
         return found
 
-    def round(self, number: int) -> Round:
+    def round(self, number: int, or_draft: bool = False) -> Round:
+        if or_draft and self.draft and self.draft.number == number:
+            return self.draft
         if not 1 <= number <= len(self.rounds):
             raise NotFoundError("There is no such round.")
         return self.rounds[number - 1]
@@ -174,6 +191,12 @@ class Tournament:
     def seeded(self) -> list[Player]:
         """By rating, and then as they were entered."""
         return sorted(self.players, key=lambda player: (player.rating is None, -(player.rating or 0)))
+
+    @property
+    def seating(self) -> dict[str, object]:
+        """By match, all that its pairing tells it."""
+        sides, games = {player.id: player.side for player in self.players}, (game for _, _, game in self.games())
+        return {game.match: ([sides[each] for each in game.sides], [*game.absent]) for game in games if game.match}
 
     def games(self) -> Iterator[tuple[Round, Pairing, Game]]:
         return ((each, pairing, game) for each in self.rounds for pairing in each.pairings for game in pairing.games)

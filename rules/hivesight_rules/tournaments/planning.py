@@ -1,7 +1,8 @@
 """Which plans a tournament may have, and which games it may be of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import fields, replace
 
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.game import Game
@@ -10,7 +11,8 @@ from hivesight_rules.honeycombs.comb import Mode
 from hivesight_rules.match.entries import Json
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.options import Options
-from hivesight_rules.tournaments.model import DeskError, Plan, Tournament
+from hivesight_rules.tournaments import roster
+from hivesight_rules.tournaments.model import Attendance, DeskError, Entrant, Plan, System, Tournament
 from hivesight_rules.tournaments.progress import main_round_count
 
 _MOST_GAMES = 5000
@@ -51,3 +53,23 @@ def change(tournament: Tournament, new: Plan, rules: Json) -> None:
         tournament.draft = None
     if reshaped or (new.first_table != old.first_table and not played):
         tournament.draft = None
+
+
+def rules_for(setup: Setup, **asked: object) -> Json:
+    """The setup of each match, but for its sides. Of what is `asked`, only what the game has in tournaments counts."""
+    usual = GAMES[setup.game].in_tournaments(setup.options)
+    return setup.as_json() | usual | {name: asked[name] for name in usual if asked.get(name) is not None}
+
+
+def amended(plan: Plan, given: Json) -> Plan:
+    """Unless it is given, a bye's score follows the system, since a round robin gives everyone a free round."""
+    new = replace(plan, **{each.name: given[each.name] for each in fields(Plan) if each.name in given})
+    if given.get("bye_score") is None and ("bye_score" in given or new.system != plan.system):
+        return replace(new, bye_score=int(new.system is System.SWISS))
+    return new
+
+
+def admit(tournament: Tournament, rules: Json, entrants: Sequence[Entrant], check_in: bool) -> None:
+    """Enter players, if the plan can take them. With `check_in`, they are only expected."""
+    roster.enter(tournament, entrants, Attendance.EXPECTED if check_in else Attendance.PRESENT)
+    check(tournament, rules)

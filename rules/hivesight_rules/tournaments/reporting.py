@@ -1,14 +1,29 @@
 """A game's result, as the desk or its players give it and take it back. Each returns entries for the game's match."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
 
+from hivesight_rules.games import GAMES
 from hivesight_rules.match.entries import Entry, Shot
 from hivesight_rules.match.match import Match
+from hivesight_rules.means import Means
 from hivesight_rules.reading import Reading
 from hivesight_rules.tournaments.model import DeskError, Game, Pairing
 from hivesight_rules.tournaments.scores import is_forfeited
 
 AT_TABLE = "table"  # what players enter through their table's code is `by` this
+
+
+@dataclass(frozen=True)
+class PhotoResult:
+    version: int
+    totals: list[int]
+    winners: Annotated[list[int], Means("Players' ids, if the game is over.")]
+    doubts: list[str]
+    check: Annotated[
+        Literal["which-board", "whose-colour"] | None,
+        Means("What was taken for granted: the largest of several boards, or who has which colour."),
+    ]
 
 
 def game_to_play(pairing: Pairing, number: int) -> tuple[Game, str]:
@@ -29,7 +44,9 @@ def _given(match: Match, entries: list[Entry], at_table: bool) -> list[Entry]:
 def result(
     game: Game, match: Match, winners: list[int] | None, totals: list[int] | None, at_table: bool
 ) -> list[Entry]:
-    """`winners` are players' ids, and `totals` are in the order of the game's players."""
+    """`winners` are players' ids, and `totals` are in the order of the game's players. No winner takes it back."""
+    if winners == []:
+        return without_result(match, at_table)
     present = [player for player in game.sides if player not in game.absent]
     if not set(winners or ()) <= set(present):
         raise DeskError("not-in-round", "Only a player of this table can win here.")
@@ -48,6 +65,17 @@ def photo(game: Game, match: Match, reading: Reading, name: str, player: int | N
         raise DeskError("not-in-round", "That player is not at this table.")
     shot = Shot(position=True, player=None if player is None else game.players.index(player))
     return _given(match, match.photograph(reading, name, shot), at_table)
+
+
+def after_photo(game: Game, match: Match, reading: Reading) -> PhotoResult:
+    unowned = GAMES[reading.game].printed_board and not match.setup.colours
+    return PhotoResult(
+        version=match.version,
+        totals=match.state.totals,
+        winners=[game.players[side] for side in match.state.winners],
+        doubts=[doubt.message for doubt in reading.doubts],
+        check="which-board" if len(reading.boards) > 1 else "whose-colour" if unowned else None,
+    )
 
 
 def _refuse_others(match: Match, numbers: list[int], at_table: bool) -> None:

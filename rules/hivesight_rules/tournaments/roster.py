@@ -2,8 +2,10 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
+from hivesight_rules.errors import BadRequestError
 from hivesight_rules.tournaments.model import Attendance, Bye, DeskError, Entrant, Player, Tournament
 
 MOST_PLAYERS, LONGEST_NAME = 512, 60
@@ -98,3 +100,21 @@ def cancel_byes(tournament: Tournament) -> None:
 def set_status(tournament: Tournament, player: Player, status: Attendance) -> None:
     player.status = status
     cancel_byes(tournament)
+
+
+def change(tournament: Tournament, player: Player, given: Mapping[str, Any]) -> None:
+    """Of its `name`, `rating`, `members`, `byes` and `status`, those that are given. Only a rating can be None."""
+    if Bye.ODD in (byes := given.get("byes") or {}).values():
+        raise BadRequestError("Only a pairing gives the bye `odd`. Give `half`, `zero` or `full`.")
+    members = player.members if given.get("members") is None else tuple(given["members"])
+    rewrite(tournament, player, Entrant(given.get("name") or player.name, given.get("rating", player.rating), members))
+    for number, bye in byes.items():
+        set_bye(tournament, player, number, bye)
+    set_status(tournament, player, given.get("status") or player.status)
+
+
+def check_in(tournament: Tournament) -> None:
+    """All who are still expected."""
+    for player in tournament.players:
+        if player.status is Attendance.EXPECTED:
+            player.status = Attendance.PRESENT

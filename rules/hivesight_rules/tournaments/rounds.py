@@ -156,6 +156,10 @@ def the_draft(tournament: Tournament) -> Round:
     return tournament.draft
 
 
+def discard(tournament: Tournament) -> None:
+    tournament.draft = None
+
+
 def is_stale(tournament: Tournament, results: Results) -> bool:
     """Whether anything that the draft was made from has changed: a result, a rating, or who is there."""
     paired, gone = the_draft(tournament), withdrawn(tournament)

@@ -5,12 +5,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from hivesight_rules.reading import Point, Reading, Tile
-from hivesight_vision.lessons import lesson
-from hivesight_vision.photo.crops import Pyramid
-from hivesight_vision.tiles.taught import Example
 
-_UNSAID = "?"
-_MASKS = {"power": _UNSAID, "piece": f"w{_UNSAID}"}  # a set learns a piece's insect, and not its colour
+UNSAID = "?"
+_MASKS = {"power": UNSAID, "piece": f"w{UNSAID}"}  # a set learns a piece's insect, and not its colour
 
 
 class Claim(NamedTuple):
@@ -36,12 +33,12 @@ def all_claims(tiles: Iterable[Tile]) -> frozenset[Claim]:
 def _masked(tile: Tile, claims: frozenset[Claim]) -> Tile:
     own = list(claims_on(tile))
     labels: dict[str, Any] = {each.field: _MASKS[each.field] for each in own if not each.corner and each not in claims}
-    if sides := [each.label if each in claims else _UNSAID for each in own if each.corner]:
+    if sides := [each.label if each in claims else UNSAID for each in own if each.corner]:
         labels["edges"] = tuple(sides)
     return replace(tile, **labels)
 
 
-def vouched_lesson(pyramid: Pyramid, reading: Reading, claims: frozenset[Claim]) -> list[Example]:
+def vouched_for(reading: Reading, claims: frozenset[Claim]) -> Reading:
+    """Only the tiles that the claims are about, with `UNSAID` for each of their other labels."""
     tiles = tuple(_masked(tile, claims) for tile in reading.tiles if not claims.isdisjoint(claims_on(tile)))
-    examples = lesson(pyramid, replace(reading, boards=(), loose=tiles)) if tiles else []
-    return [example for example in examples if example.label != _UNSAID]
+    return replace(reading, boards=(), loose=tiles)
