@@ -76,6 +76,7 @@ def test_a_phone_films_over_https_and_the_referee_the_spectators_and_obs_follow(
         referee.get_by_label("Points").fill("40")
         referee.get_by_role("button", name="Save").click()
         expect(spectators.locator(".scores b")).to_have_text([str(first), "40"])
+        expect(referee.get_by_text("Undo takes back: ")).to_contain_text(f"Points: {second} → 40")
         phone.close()
         expect(referee.get_by_text("No picture")).to_be_visible()
     assert faults == []

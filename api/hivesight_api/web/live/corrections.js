@@ -1,5 +1,6 @@
 // The referee's dialogs for one game: its moves, points added by hand, and its ending.
 import { button, closeDialog, confirmFirst, field, form, h, linkButton, select, showDialog } from "../dom.js";
+import { undoText } from "../match/names.js";
 import { address, ask, pageAddress } from "../server.js";
 import { moveText, outcome, playerName, reasons, scores } from "./parts.js";
 import { joined, named, signed, t } from "./words.js";
@@ -240,6 +241,7 @@ function drawGame(game) {
       linkButton(t("desk.replay"), pageAddress(`replay?match=${game.id}`), { target: "_blank" }),
       linkButton(t("live.scoreSheet"), pageAddress(`?match=${game.id}`), { target: "_blank" }),
     ),
+    game.undo && h("p", { class: "faint" }, undoText(game)),
     game.uhp &&
       field(
         t("live.uhpGame"),

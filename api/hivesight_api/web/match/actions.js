@@ -10,9 +10,9 @@ import { may } from "../page/rights.js";
 import { sharePoster } from "../page/share.js";
 import { choices, choose } from "../page/state.js";
 import { address, ask, orNull } from "../server.js";
-import { figure, knows, signed, t, when } from "../words.js";
+import { figure, t, when } from "../words.js";
 import { pointsField, saveButton, typedPoints } from "./moves.js";
-import { latestText, moveText, nameOf, partOf, resultText, sideOptions, standingText } from "./names.js";
+import { latestText, lineText, partOf, resultText, sideOptions, standingText } from "./names.js";
 
 /** @param {Summary} match */
 export function shareMatch(match) {
@@ -79,43 +79,11 @@ export function endMatch(session) {
   session.dialog(t("endMatch"), latestText, form(save, result, h("button", { class: "main" }, t("endMatch"))));
 }
 
-/** The fields that an entry changed, each from its old value to its new. */
-function differences(/** @type {Match} */ match, /** @type {Schemas["HistoryLine"]} */ { changes, was }) {
-  const worded = (name, value) => {
-    if (name === "player") return nameOf(match, value);
-    return knows(`${name}.${value}`) ? t(`${name}.${value}`) : String(value ?? "–");
-  };
-  const named = Object.keys(changes).filter(
-    (name) => knows(`field.${name}`) && String(was[name]) !== String(changes[name]),
-  );
-  const change = (name) =>
-    [...(name in was ? [was[name]] : []), changes[name]].map((value) => worded(name, value)).join(" → ");
-  return named.map((name) => `${t(`field.${name}`)}: ${change(name)}`);
-}
-
 /** What was entered and changed, and when. @param {Match} match */
 export async function showChanges(match) {
   const lines = await ask("GET", `matches/${match.id}/history`);
-  const subject = (number) => {
-    const [move, line] = [match.moves.find(({ id }) => id === number), lines.find((each) => each.number === number)];
-    if (move) return moveText(match, move);
-    const { player, points } = /** @type {any} */ (line?.changes ?? {});
-    return points === undefined || player == null
-      ? line && kindOf(line)
-      : `${nameOf(match, player)}: ${signed(points)}`;
-  };
-  const kindOf = ({ kind, changes }) => {
-    if ("struck" in changes) return t(changes.struck ? "struckOut" : "logged.restore");
-    return t(knows(`logged.${kind}`) ? `logged.${kind}` : "logged.move");
-  };
   const row = (/** @type {Schemas["HistoryLine"]} */ line) => {
-    const about = subject(line.entry ?? line.number);
-    const parts = new Set([
-      kindOf(line),
-      about,
-      ...(["edit", "reread", "setup"].includes(line.kind) ? differences(match, line) : []),
-    ]);
-    const text = h(line.undone ? "s" : "span", {}, [...parts].filter(Boolean).join(" · "));
+    const text = h(line.undone ? "s" : "span", {}, lineText(match, line, lines));
     return h("li", { class: "past" }, text, line.at && note(when(line.at)));
   };
   showDialog(t("changes"), lines.length ? h("ul", { tabindex: 0 }, lines.map(row).reverse()) : note(t("noChanges")));

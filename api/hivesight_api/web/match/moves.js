@@ -3,9 +3,9 @@
 /** @import { Match, Session } from "./session.js" */
 import { button, closeDialog, field, form, h, linkButton } from "../dom.js";
 import { Failure } from "../failure.js";
-import { buttonRow, card } from "../page/parts.js";
+import { buttonRow, card, note } from "../page/parts.js";
 import { signed, t } from "../words.js";
-import { latestText, moveRemarks, moveText, nameOf, partOf } from "./names.js";
+import { latestText, moveRemarks, moveText, nameOf, partOf, undoText } from "./names.js";
 
 /** @typedef {Schemas["MatchMove"]} Move */
 
@@ -143,6 +143,7 @@ export function movesCard(session) {
           h("ul", {}, earlier),
         ),
       buttonRow(step("undo", can_undo), step("redo", can_redo)),
+      can_undo && note(undoText(session.match)),
     )
   );
 }

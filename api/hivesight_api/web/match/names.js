@@ -2,7 +2,7 @@
 /** @import { Schemas } from "../api.d.ts" */
 /** @import { Match } from "./session.js" */
 import { GAMES } from "../games/index.js";
-import { figure, language, signed, t, translated } from "../words.js";
+import { figure, knows, language, signed, t, translated } from "../words.js";
 
 /** @typedef {Schemas["MatchSummary"]} Summary */
 
@@ -50,3 +50,41 @@ export function latestText(match) {
   const last = match.moves.findLast((move) => !move.taken_back);
   return [last && moveText(match, last), standingText(match)].filter(Boolean).join(" · ");
 }
+
+/** The fields that an entry changed, each from its old value to its new. */
+function differences(/** @type {Match} */ match, /** @type {Schemas["HistoryLine"]} */ { changes, was }) {
+  const worded = (name, value) => {
+    if (name === "player") return nameOf(match, value);
+    return knows(`${name}.${value}`) ? t(`${name}.${value}`) : String(value ?? "–");
+  };
+  const named = Object.keys(changes).filter(
+    (name) => knows(`field.${name}`) && String(was[name]) !== String(changes[name]),
+  );
+  const change = (name) =>
+    [...(name in was ? [was[name]] : []), changes[name]].map((value) => worded(name, value)).join(" → ");
+  return named.map((name) => `${t(`field.${name}`)}: ${change(name)}`);
+}
+
+/**
+ * A line of a match's history. The entry that it is about is looked for among the moves, and then among `lines`.
+ * @param {Match} match @param {Schemas["HistoryLine"]} told
+ */
+export function lineText(match, told, lines = [told]) {
+  const subject = (number) => {
+    const [move, line] = [match.moves.find(({ id }) => id === number), lines.find((each) => each.number === number)];
+    if (move) return moveText(match, move);
+    const { player, points } = /** @type {any} */ (line?.changes ?? {});
+    return points === undefined || player == null
+      ? line && kindOf(line)
+      : `${nameOf(match, player)}: ${signed(points)}`;
+  };
+  const kindOf = ({ kind, changes }) => {
+    if ("struck" in changes) return t(changes.struck ? "struckOut" : "logged.restore");
+    return t(knows(`logged.${kind}`) ? `logged.${kind}` : "logged.move");
+  };
+  const changed = ["edit", "reread", "setup"].includes(told.kind) ? differences(match, told) : [];
+  return [...new Set([kindOf(told), subject(told.entry ?? told.number), ...changed])].filter(Boolean).join(" · ");
+}
+
+/** What Undo would take back. @param {Match} match */
+export const undoText = (match) => match.undo && t("undoes", { what: lineText(match, match.undo) });
