@@ -282,6 +282,26 @@ def test_a_look_at_the_cards_cannot_be_taken_back(client):
     assert (shown["can_undo"], set(map(reason, tries)), ok(client.get(match))["due"]) == (False, {"cards-seen"}, 1)
 
 
+@pytest.mark.parametrize("way", ["undo", "strike"])
+def test_taking_back_a_stroke_that_showed_the_top_card_leaves_no_free_look(client, way):
+    match = new_match(client, game="beerush", deck=True)
+
+    def draw():
+        edge = ok(client.get(match))["choices"]["edges"][0]
+        return ok(client.post(f"{match}/moves", json={"action": "draw", "edge": edge}))
+
+    draw(), draw()
+    for rival in (1, 0):
+        draw(), ok(client.post(f"{match}/moves", json={"action": "give", "rival": rival}))
+    swap = {"action": "swap", "sources": [1, 0]}
+    ok(client.post(f"{match}/moves", json=swap)), ok(client.post(f"{match}/undo"))
+    stroke = f"{match}/entries/{draw()['moves'][-1]['id']}"
+    ok(client.post(f"{match}/undo") if way == "undo" else client.patch(stroke, json={"struck": True}))
+    assert reason(client.post(f"{match}/moves", json=swap)) == "top-seen"
+    ok(client.post(f"{match}/moves", json={"action": "look"}))
+    ok(client.post(f"{match}/moves", json=swap))  # by the next player
+
+
 def test_a_move_has_one_number_in_the_match_and_its_csv_and_a_strike_is_told_from_a_take_back(client):
     match = new_match(client, game="hive")
     for move in WON[:3]:

@@ -98,6 +98,17 @@ def _pens(played: RushReplay, change: Change, names: dict[str, str], first: int 
     return pens, guessed
 
 
+def _took_back_a_peek(match: Played) -> bool:
+    """Whether a stroke that showed the deck's top card was undone or struck out in this turn.
+
+    A slip of the finger must be mendable, and costs nothing if a stroke or a look follows: each shows that card again.
+    """
+    last = max((move.id for move in match.state.standing), default=-1)
+    gone = (replace(each, before=None) for each in match.log.entries[last + 1 :] if isinstance(each, Strokes))
+    replays = (replay_of(match.after([stroke])) for stroke in gone)
+    return any(isinstance(each, DeckReplay) and each.game.step is Step.GIVE for each in replays)
+
+
 class RushRecord(Record):
     kinds = Strokes, Cards
     move_type = RushAction
@@ -134,6 +145,8 @@ class RushRecord(Record):
             raise BadRequestError("This match is played with a real deck, so it takes only strokes and signatures.")
         if (violations := match.after([entry]).state.moves[-1].violations) and not move.stands:
             raise refusal(violations[0])
+        if move.action == "swap" and not move.stands and _took_back_a_peek(match):
+            raise BadRequestError("The top card has been seen, so draw a stroke or look.", reason="top-seen")
         return [entry]
 
     def from_photo(self, match: Played, reading: Reading, shot: Shot) -> list[Entry]:
