@@ -10,6 +10,12 @@ ROOT = Path(__file__).parents[1]
 _SLOW_FOLDERS = {"cameras", "commands", "datasets", "vision"}  # they render, read or follow many pictures
 
 
+def pytest_ignore_collect(collection_path, config):
+    """Merely importing the slow folders' tests takes many seconds, since they load torch."""
+    is_slow = collection_path.parent == ROOT / "tests" and collection_path.name in _SLOW_FOLDERS
+    return (is_slow and config.option.markexpr == "not slow and not browser") or None
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if "chromium" in item.fixturenames:

@@ -26,6 +26,7 @@ def test_the_images_context_has_all_that_a_build_needs():
     assert {*admitted} == {"LICENSE", "README.md", "pyproject.toml", *(path.split("/")[0] for path in packages)}
 
 
+@pytest.mark.slow
 def test_the_images_command_parses_and_its_health_check_tells_up_from_down():
     check, (name, *arguments) = map(json.loads, re.findall(r"CMD (\[.*\])", DOCKERFILE))
     assert typer.main.get_command(app).commands[name].make_context(name, arguments).params["host"] == "0.0.0.0"

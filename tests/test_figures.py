@@ -19,6 +19,7 @@ def graded(shared, name, tool="grade.py"):
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout.splitlines()[-1])
 
 
+@pytest.mark.slow
 def test_a_slice_of_the_stress_suite(tmp_path):
     """One photo of each level, in our own drawings, so that it needs no download."""
     generate(suite.jobs(seed=5, each=1, art=None, backgrounds=None), tmp_path)

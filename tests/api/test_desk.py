@@ -129,6 +129,7 @@ def test_an_undone_round_keeps_a_game_that_has_moves_as_a_match_of_its_own(clien
     assert client.get(f"/v1/matches/{other}").status_code == 404
 
 
+@pytest.mark.slow
 def test_worker_bee_is_played_by_teams_over_three_rounds_with_a_photo_of_each_comb(client):
     teams = [{"name": f"{one} & {other}", "members": [one, other]} for one, other in ("AB", "CD")]
     cup = Cup(client, teams, mode="worker-bee", teams=True, dealt=13)
@@ -146,6 +147,7 @@ def test_worker_bee_is_played_by_teams_over_three_rounds_with_a_photo_of_each_co
 
 
 @pytest.mark.parametrize("game", ["honeycombs", "hive", "radioactive-bees", "beerush"])
+@pytest.mark.slow
 def test_every_game_can_be_played_in_a_tournament(client, game):
     cup = Cup(client, 3, game=game, system="double-round-robin", bye_score=0, knockout=2)
     while not cup.desk["finished"]:

@@ -11,6 +11,7 @@ import stand_in_proactor
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the stand-in needs Linux's sockets")
+@pytest.mark.slow
 def test_on_windows_a_phone_that_hangs_up_as_it_connects_shuts_nobody_out():
     command = [sys.executable, stand_in_proactor.__file__, "serve", "--port", "0", "--read-only-api"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:

@@ -90,6 +90,7 @@ def test_the_screen_and_the_csv_agree_after_the_target_is_lowered(client):
     assert [(row["side"], row["total"]) for row in rows] == [("North", "30"), ("South", "20")]
 
 
+@pytest.mark.slow
 def test_a_matchs_deal_applies_to_every_photo_and_one_photo_scores_the_table(client):
     phone, combs = Phone(client), [tables.comb(14, x=-7), tables.comb(12, x=7, seed=1)]
     reading = phone.read([*combs[0], *combs[1]], size=(2000, 1200))
@@ -102,6 +103,7 @@ def test_a_matchs_deal_applies_to_every_photo_and_one_photo_scores_the_table(cli
     assert crowded.json()["error"]["reason"] == "too-many-tiles"
 
 
+@pytest.mark.slow
 def test_a_photo_after_a_typed_turn_is_scored_and_player_2_may_start(client):
     phone, tiles = Phone(client, mode="big"), [replace(tile, power=None) for tile in tables.comb(5)]
     assert phone.do("photos", reading=phone.read(tiles[:2], "big", fill=0.4), player=1)["totals"] == [0, 1]
@@ -169,6 +171,7 @@ def test_added_points_and_an_overruled_result_outlast_a_restart_on_a_table_with_
     assert ok(make_client().get(f"/v1/matches/{game}"))["winners"] == [1]
 
 
+@pytest.mark.slow
 def test_striking_a_move_of_a_finished_game_reopens_it_at_the_desk_until_it_is_ended(client):
     plan = {"players": ["North", "South"], "mode": "big", "rounds": 2}
     path = "/v1/tournaments/" + ok(client.post("/v1/tournaments", json=plan))["id"]

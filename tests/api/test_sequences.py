@@ -16,6 +16,8 @@ from hivesight_api.store.database import Database
 from hivesight_rules.hive import notation
 from hivesight_rules.hive.record import played
 
+pytestmark = pytest.mark.slow
+
 Pick = st.integers(0, 200)
 KEYS = count()
 UNSHRUNK = settings(phases=[Phase.generate])  # shrinking a failure through the API takes minutes

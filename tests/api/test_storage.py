@@ -13,6 +13,7 @@ from hivesight_api.store import database
 from hivesight_api.store.database import Database
 
 
+@pytest.mark.slow
 def test_what_was_acknowledged_survives_a_kill(photo):
     with running() as (process, address), httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
         reading = ok(client.post("/v1/readings", content=photo))

@@ -112,6 +112,7 @@ def test_three_cells_of_one_colour_win(printed, winners):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_random_games_keep_the_rules_and_end_or_hit_the_cap(seed):
     rng, pens = Random(seed), ["red", "blue", "green", "black", "pink"][: 2 + seed % 4]
     printed = {cell: rng.choice("abc") for cell in USUAL.board} if seed % 2 else {}

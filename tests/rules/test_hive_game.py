@@ -20,6 +20,7 @@ def played(moves, variant=BOXED):
 @pytest.mark.parametrize(
     ("expansions", "counts"), [("", [4, 96, 1440, 21600, 516240]), ("MLP", [7, 294, 6678, 151686])]
 )
+@pytest.mark.slow
 def test_perft(expansions, counts):
     game = HiveGame(Variant(expansions, queen_may_open=False))
     assert [game.perft(depth + 1) for depth in range(len(counts))] == counts
@@ -70,6 +71,7 @@ def random_game(seed, length):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_a_move_has_an_objection_exactly_when_it_is_not_listed(seed):
     for game in random_game(seed, 60):
         if len(game.history) % 6 == seed:
@@ -84,6 +86,7 @@ def test_a_move_has_an_objection_exactly_when_it_is_not_listed(seed):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_random_games_agree_with_open_spiel(seed):
     pyspiel = pytest.importorskip("pyspiel", reason="needs open-spiel")
     oracle = pyspiel.load_game("hive", {"board_size": 14}).new_initial_state()

@@ -49,6 +49,7 @@ def test_a_round_robin_takes_a_latecomer_a_bye_and_a_dropout_and_everyone_still_
 
 
 @pytest.mark.parametrize("players", [2, 3, 5, 8, 13, 64, 255])
+@pytest.mark.slow
 def test_swiss_has_no_rematch_and_no_second_bye(players):
     event = Event(players).play_out(Random(players))
     assert all(len(each.seated) == players - players % 2 for each in event.tournament.rounds)
@@ -56,6 +57,7 @@ def test_swiss_has_no_rematch_and_no_second_bye(players):
     assert max(row.byes for row in event.standings) == players % 2
 
 
+@pytest.mark.slow
 def test_swiss_has_no_rematch_among_32_players_in_20_rounds():
     event = Event(32, rounds=20).play_out(Random(1))
     assert len({frozenset(pair) for pair in event.pairs}) == 16 * 20
@@ -111,6 +113,7 @@ def all_pairs(players):
 
 
 @pytest.mark.parametrize("seed", range(120))
+@pytest.mark.slow
 def test_no_pairing_of_a_small_event_beats_ours_with_dropouts_latecomers_and_forfeits(seed):
     rng = Random(seed)
     event = Event(rng.randint(4, 9), rounds=(count := rng.randint(4, 8)))
@@ -170,6 +173,7 @@ def all_tables(players, sizes):
 
 
 @pytest.mark.parametrize(("players", "size"), [(4, 3), (5, 4), (7, 3), (8, 4), (9, 3), (10, 4), (11, 4)])
+@pytest.mark.slow
 def test_larger_tables_seat_everyone_with_as_few_repeat_meetings_as_any_seating(players, size):
     event, rng = Event(players, table_size=size, rounds=4), Random(players)
     for _ in range(4):

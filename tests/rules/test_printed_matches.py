@@ -52,6 +52,7 @@ def bees_turns(game, rng):
 
 
 @pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.slow
 def test_a_photo_after_each_turn_gives_the_true_points_of_radioactive_bees(players):
     rng, game = Random(players), BeesGame(edition_of(SHORT).bees, players)
     match = Keeper("radioactive-bees", edition=SHORT, players=players)
@@ -115,6 +116,7 @@ def eager(rng, game):
     return min(draws, key=lambda draw: min(len(game.sheet.missing(cell)) for cell in draw.edge) + rng.random())
 
 
+@pytest.mark.slow
 def test_the_strokes_alone_give_the_winner_of_beerush():
     rng, match = Random(3), Keeper("beerush")
     game = RushGame(RUSH, COLOURS, rng)
@@ -140,6 +142,7 @@ def tap(action):
     return RushAction(name, **vars(action))
 
 
+@pytest.mark.slow
 def test_phones_are_the_deck_for_a_whole_game_with_strokes_from_taps_and_photos():
     rng, match = Random(1), Keeper("beerush", deck=True, players=3, clockwise=False)
     game, looks = RushGame(RUSH, COLOURS, Random(match.now.setup.seed), clockwise=False), 0

@@ -98,6 +98,7 @@ def test_a_queen_ends_the_game_and_rings_then_count():
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_random_games_keep_the_rules_and_end(seed):
     rng, game = Random(seed), BeesGame(USUAL, seed % 4 + 1)
     owed, passes = [0] * game.players, 0
