@@ -80,7 +80,7 @@ def test_two_phones_keep_one_match_and_neither_overwrites_what_it_has_not_seen(v
     press(second, "Save")
     expect_sums(first, 42, 7)
 
-    expect(first.get_by_text("Undo takes back: ")).to_contain_text("North, Round 2: 12")
+    expect(first.get_by_text("Undo takes back: ")).to_contain_text("Entered · North, Round 2: +12")
     first.get_by_role("button", name="Undo").dblclick(delay=100)
     expect_sums(second, 41, 7)
     press(second, "Redo")
