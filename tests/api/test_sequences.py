@@ -139,10 +139,13 @@ class Running(Machine):
         knockout=st.integers(2, 4),
         rounds=st.integers(1, 2),
         system=st.sampled_from(["swiss", "round-robin"]),
+        begun=st.booleans(),
     )
-    def enter(self, players, knockout, rounds, system):
+    def enter(self, players, knockout, rounds, system, begun):
         self.cup, self.last = Cup(self.client, players, knockout=knockout, rounds=rounds, system=system), None
         self.path, self.shown, self.eligible = self.cup.path, self.cup.desk, set()
+        for _ in range(rounds * begun):  # straight to the cut
+            self.go_on(players), self.press_start()
 
     def teardown(self):
         if hasattr(self, "path"):
@@ -182,6 +185,21 @@ class Running(Machine):
     @rule()
     def press_start(self):
         self.send("POST", f"{self.path}/rounds")
+
+    @rule(picks=st.tuples(Pick, Pick), started=st.booleans())
+    def overturn_a_result_that_the_next_round_was_paired_from(self, picks, started):
+        """Chance alone seldom puts these steps together, and they are what crowns a wrong champion."""
+        self.go_on(picks[0])
+        if not (self.shown["draft"] and self.shown["schedule"]):
+            return
+        last = f"/rounds/{len(self.shown['schedule'])}/"
+        path, pairing = one_of([each for each in self.pairings() if last in each[0]], picks[1])
+        if started:
+            self.press_start()
+        game = pairing["games"][0]
+        loser = min(zip(game["scores"] or game["players"], game["players"], strict=True))[1]
+        self.send("POST", f"{path}/result", {"winners": [loser]})
+        self.press_start()
 
     @rule()
     def undo_the_round(self):
