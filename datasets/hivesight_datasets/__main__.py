@@ -10,7 +10,9 @@ from typing import Annotated
 import typer
 from PIL import Image
 
-from hivesight_datasets import calibration, sources, suite
+from hivesight_datasets import sources, suite
+from hivesight_datasets.calibration import fitting, trials
+from hivesight_datasets.calibration.report import report
 from hivesight_datasets.evaluate import evaluate_photos, evaluate_symbols
 from hivesight_datasets.generate import Maker, Recipe, generate
 from hivesight_datasets.grading import pooled
@@ -87,18 +89,18 @@ def calibrate(
     """Fit `sure` to the bundled models, and say how often it is right."""
     sources.fetch(WORK / "art")
 
-    def photos(part: str, count: int) -> list[calibration.Trial]:
-        jobs = calibration.jobs(part, count, WORK / "art", backgrounds)
+    def photos(part: str, count: int) -> list[trials.Trial]:
+        jobs = trials.jobs(part, count, WORK / "art", backgrounds)
         generate(jobs, work / part)
         paths = [path for recipe, _ in jobs for path in sorted((work / part).glob(f"{recipe.seed}-*.json"))[:count]]
-        return calibration.trials(paths)
+        return trials.trials(paths)
 
     if fit:
-        fitted = calibration.fit(photos("fit", fit))
+        fitted = fitting.fit(photos("fit", fit))
         out.write_text(json.dumps(fitted, indent=1) + "\n", encoding="utf-8")
         certainty.calibration().update(fitted)  # so that the test judges this fit, wherever it was written
     if test:
-        print(*calibration.report(photos("test", test)), sep="\n")
+        print(*report(photos("test", test)), sep="\n")
 
 
 @app.command()

@@ -10,13 +10,15 @@ from scipy.spatial.distance import cdist
 
 from hivesight_rules import hexgrid
 from hivesight_rules.beerush.sheet import edges_of, sides
+from hivesight_rules.codec import judge_again
 from hivesight_rules.honeycombs.comb import Symbol, Tile, joints
+from hivesight_rules.reading import RULINGS
 
 Json = dict[str, Any]
 Shares = dict[str, tuple[int, int]]  # hits, out of
 
 
-def _paired(truths: list[Json], seen: list[Json]) -> list[tuple[Json, Json]]:
+def paired(truths: list[Json], seen: list[Json]) -> list[tuple[Json, Json]]:
     """True and seen tiles whose centres are nearer than 0.4 of the way to the true tile's nearest neighbour."""
     if not seen:
         return []
@@ -29,7 +31,7 @@ def _paired(truths: list[Json], seen: list[Json]) -> list[tuple[Json, Json]]:
     ]
 
 
-def _alignment(pairs: list[tuple[Json, Json]]) -> tuple[int, int]:
+def alignment(pairs: list[tuple[Json, Json]]) -> tuple[int, int]:
     """The turn under which most seen cells are one shift of the true cells, and how many those are."""
     shifts = Counter(
         (turn, *np.subtract(seen["cell"], hexgrid.turned(true["cell"], turn)))
@@ -144,13 +146,13 @@ def compare(truth: Json, reading: Json) -> Shares:
     everything = [tile for each in reading.get("boards", []) for tile in each["tiles"]] + reading.get("loose", [])
     claimed, labels = board["tiles"] if truth["game"] == "hive" else everything, _LABELS[truth["game"]]
     tiles, laid = truth["tiles"], [tile for tile in truth["tiles"] if tile["cell"]]
-    pairs = _paired(laid, board["tiles"])
-    turn, aligned = _alignment(pairs)
+    pairs = paired(laid, board["tiles"])
+    turn, aligned = alignment(pairs)
     shares, verdict = labels(truth, laid, board, pairs, turn)
     exact, sure = verdict and aligned == len(laid) == len(board["tiles"]), reading.get("sure", False)
     return {
-        "found": (len(_paired(tiles, everything)), len(tiles)),
-        "false": (len(claimed) - len(_paired(tiles, claimed)), len(tiles)),
+        "found": (len(paired(tiles, everything)), len(tiles)),
+        "false": (len(claimed) - len(paired(tiles, claimed)), len(tiles)),
         **shares,
         "exact": (exact, 1),
         "sure": (sure, 1),
@@ -158,10 +160,26 @@ def compare(truth: Json, reading: Json) -> Shares:
     }
 
 
+def same_totals(truth: Json, reading: Json) -> bool:
+    """Whether every comb of a table has the size, the total and the legality that the rules give the true tiles."""
+    tiles = [tile | {"edges": tile["edges"] or None} for tile in truth["tiles"]]
+    numbers = {tile["board"] for tile in tiles}
+    boards = [{"tiles": [tile for tile in tiles if tile["cell"] and tile["board"] == number]} for number in numbers]
+    loose = [tile for tile in tiles if not tile["cell"] for _ in range(tile["height"])]
+    true = judge_again(
+        {"game": truth["game"], "mode": truth["mode"], "rulings": RULINGS, "boards": boards, "loose": loose}
+    )
+    totals = (
+        sorted((len(board["tiles"]), board["score"]["total"], board["legal"]) for board in each["boards"])
+        for each in (true.to_dict(), reading)
+    )
+    return next(totals) == next(totals)
+
+
 def with_true_labels(truth: Json, reading: Json) -> Json:
     """The first board of a reading as its owner would confirm it: the reader's own outlines, with the true labels."""
-    pairs = _paired([tile for tile in truth["tiles"] if tile["cell"]], reading["boards"][0]["tiles"])
-    turn, tiles = _alignment(pairs)[0], []
+    pairs = paired([tile for tile in truth["tiles"] if tile["cell"]], reading["boards"][0]["tiles"])
+    turn, tiles = alignment(pairs)[0], []
     for true, seen in pairs:
         labels = {name: true[name] for name in ("power", "piece", "height") if name in seen}
         tiles.append(seen | labels | ({"edges": np.roll(true["edges"], turn).tolist()} if "edges" in seen else {}))

@@ -1,19 +1,26 @@
-"""From a reader's margins to the chance that a label is wrong. `make calibrate` fits the weights and thresholds."""
+"""Decides every doubt about tiles, by the chance that the result is wrong. `make calibrate` fits the weights.
+
+A reader makes a check of whatever it could have got wrong: each label, each tile, each empty cell beside the board.
+It gives each check margins, scaled so that 0 is a toss-up and each unit is worth about a nat. The fit starts from
+that, so a case that its photos never show is still a doubt where its margins are small.
+"""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from hivesight_rules.reading import Doubt
 from hivesight_vision.arrays import Array
 from hivesight_vision.chances import expit
 
-Weights = dict[str, list[float]]  # for each kind of label: a bias, and a weight for each of its terms
 FILE = "calibration.json"
+_KNEES = np.array([-np.inf, 0, 3, 6, np.inf])  # a margin has a weight of its own between each two
 
 
 @cache
@@ -21,30 +28,57 @@ def calibration() -> dict[str, Any]:
     return dict(json.loads((files("hivesight_vision") / FILE).read_bytes()))
 
 
+def chance(weights: list[float], terms: Array) -> Array:
+    """By a logistic model, whose first weight is its bias."""
+    return expit(weights[0] - terms @ weights[1:])
+
+
+def terms(margins: Array) -> Array:
+    """Each margin cut into stretches that add up to it, so that its risk can fall faster in one than in another."""
+    return np.hstack([margins.clip(low, high) - max(low, 0) for low, high in pairwise(_KNEES)])
+
+
+def usual_weights(margins: int) -> list[float]:
+    """Before any fit, the mean of the margins is the lead in nats."""
+    return [0, *[1 / margins] * margins * (len(_KNEES) - 1)]
+
+
+def risky(risks: Array, budget: float) -> Array:
+    """The fewest rows, riskiest first, without which the risks add up to less than `budget`."""
+    order = np.argsort(risks, kind="stable")
+    return order[np.cumsum(risks[order]) > budget][::-1]
+
+
 @dataclass(frozen=True)
 class Checks:
-    """The labels of one kind that were read in a photo, with what speaks for each."""
+    """The checks of one kind in a photo."""
 
-    kind: str  # "symbol", "power", "piece" or "height"
+    kind: str
     centres: Array  # (n, 2) pixels
-    labels: Sequence[Any]
-    margins: Array  # (n, k): the larger, the safer
-    odds: Array | float = 1  # by which other evidence multiplies those of a mistake; 0 where one would not matter
+    margins: Array  # (n, k) what speaks for each: the larger, the safer
+    ask: Callable[[int], Doubt]  # about a row
 
     @cached_property
-    def terms(self) -> Array:
-        """Each label's margins, and their means over the photo: mistakes gather where print or light is hard."""
-        return np.hstack([self.margins, np.broadcast_to(self.margins.mean(0), self.margins.shape)])
-
-    def risks(self, weights: Weights | None = None) -> Array:
-        """The chance that each label is wrong, by its margins alone."""
-        bias, *slopes = (weights or calibration()["weights"])[self.kind]
-        return expit(bias - self.terms @ slopes)
-
-    def stakes(self, weights: Weights | None = None) -> Array:
-        """The chance that each label makes the result wrong."""
-        risks = self.risks(weights).clip(max=0.999)
-        return risks * self.odds / (1 - risks + risks * self.odds)
+    def risks(self) -> Array:
+        """The chance that each makes the result wrong."""
+        unfitted, weights = usual_weights(self.margins.shape[1]), calibration()["weights"].get(self.kind, [])
+        return chance(weights if len(weights) == len(unfitted) else unfitted, terms(self.margins))
 
     def unclear(self) -> Array:
-        return self.stakes() > calibration()["thresholds"][self.kind]
+        """Which would be a doubt even alone."""
+        return self.risks > calibration()["budget"]
+
+    def only(self, rows: Array | list[int]) -> "Checks":
+        return Checks(self.kind, self.centres[rows], self.margins[rows], lambda row: self.ask(int(rows[row])))
+
+
+def with_company(*margins: Array) -> Array:
+    """Each label's margins, and their means over the photo: mistakes gather where print or light is hard."""
+    own = np.column_stack(margins)
+    return np.hstack([own, np.broadcast_to(own.sum(0) / max(len(own), 1), own.shape)])
+
+
+def doubts_of(checks: Iterable[Checks]) -> list[Doubt]:
+    """Riskiest first. Each kind has a budget of its own, since the options decide which kinds count."""
+    found = [(each, row) for each in checks for row in risky(each.risks, calibration()["budget"]).tolist()]
+    return [*dict.fromkeys(each.ask(row) for each, row in sorted(found, key=lambda pair: -pair[0].risks[pair[1]]))]

@@ -25,6 +25,12 @@ def lead(scores: Array, chosen: Array) -> Array:
     return scores[own] - np.logaddexp.reduce(np.where(own, -np.inf, scores), axis=1)
 
 
+def logit(chances: Array, most: float) -> Array:
+    """Within `most` nats of even odds, past which a network's word says no more."""
+    inside = np.clip(chances, 1e-9, 1 - 1e-9)
+    return np.log(inside / (1 - inside)).clip(-most, most)
+
+
 def likeliest(scores: Array, chosen: int, most: int = 3) -> list[int]:
     """The `chosen` column of one row of scores, and then its best rivals."""
     return [chosen, *(column for column in np.argsort(-scores).tolist() if column != chosen)][:most]

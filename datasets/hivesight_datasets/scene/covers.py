@@ -35,7 +35,7 @@ def _hand(rng: Random, shape: tuple[int, ...], tip: Array, unit: float) -> Array
 
 
 def _thing(rng: Random, shape: tuple[int, ...], at: Array, unit: float) -> Array:
-    """A card, a cup, a pencil, a die or a sticker."""
+    """A card, a cup, a pencil or a die."""
     mask, corners = np.zeros(shape[:2], np.uint8), rng.choice([4, 30])
     angles = (np.arange(corners) + 0.5) * math.tau / corners
     snug = rng.uniform(0.9, 1.4) * (1.35 if corners == 4 else 1)  # hides one tile, and little else
@@ -44,6 +44,18 @@ def _thing(rng: Random, shape: tuple[int, ...], at: Array, unit: float) -> Array
     outline = np.column_stack([np.cos(angles) * length, np.sin(angles) * width])
     paint.fill(mask, at + outline @ rotation(rng.uniform(0, math.tau)).T * unit, 255)
     return mask
+
+
+def _sticker(rng: Random, shape: tuple[int, ...], at: Array, unit: float) -> Array:
+    """A sticker, a coin or a die that hides a tile's centre and little more."""
+    mask, corners = np.zeros(shape[:2], np.uint8), rng.choice([4, 4, 30, 30, 30])
+    angles = (np.arange(corners) + 0.5) * math.tau / corners + rng.uniform(0, math.tau)
+    reach = rng.uniform(0.22, 0.5) * (1.3 if corners == 4 else 1) * unit
+    paint.fill(mask, at + np.column_stack([np.cos(angles), np.sin(angles) * rng.uniform(0.75, 1)]) * reach, 255)
+    return mask
+
+
+_SHAPES = {"hand": _hand, "thing": _thing, "sticker": _sticker}
 
 
 def _mark(layer: Array, rng: Random, at: Array, size: float, marks: Sequence[Array]) -> None:
@@ -58,10 +70,10 @@ def _mark(layer: Array, rng: Random, at: Array, size: float, marks: Sequence[Arr
         cv2.circle(layer, (at + rotation(angle) @ pip * size / 4).astype(int).tolist(), int(size / 11) + 1, ink, -1)
 
 
-def cover(canvas: Array, rng: Random, at: Array, unit: float, hand: bool, marks: Sequence[Array] = ()) -> Array:
-    """Paint a hand or a thing near the pixel `at`, where a tile's radius is `unit`. Returns where it hides."""
-    u = rng.uniform
-    mask = (_hand if hand else _thing)(rng, canvas.shape, at, unit)
+def cover(canvas: Array, rng: Random, at: Array, unit: float, kind: str, marks: Sequence[Array] = ()) -> Array:
+    """Paint a hand, a thing or a sticker near the pixel `at`. A tile's radius is `unit`. Returns where it hides."""
+    u, hand = rng.uniform, kind == "hand"
+    mask = _SHAPES[kind](rng, canvas.shape, at, unit)
     alpha = paint.blurred(mask, u(0.4, 0.06 * unit + 0.5)).astype(np.float32) / 255
     fall = np.array([[1, 0, u(-1, 1) * unit * 0.5], [0, 1, u(-1, 1) * unit * 0.5]])
     shadow = paint.blurred(cv2.warpAffine(alpha, fall, canvas.shape[1::-1]), u(0.05, 0.4) * unit)

@@ -10,6 +10,8 @@ from hivesight_datasets.scene import paint
 from hivesight_datasets.scene.camera import rotation
 from hivesight_vision.arrays import Array
 
+FAULTS = ("glare", "shadow", "dark", "blurred")
+
 
 def _wash(canvas: Array, rng: Random, wash: Array) -> Array:
     warmth = rng.gauss(0, 0.02)

@@ -31,6 +31,7 @@ class Laid:
     power: str | None = None
     piece: str | None = None
     buried: bool = False
+    board: int = 0  # whose it is, at a table of several combs
 
 
 @dataclass(frozen=True)
@@ -98,18 +99,24 @@ def leftovers(rng: Random, count: int) -> list[list[Laid]]:
     return [[Laid("face-down") if rng.random() < 0.4 else _honeycombs_tile(rng, 0.15, 0.3)] for _ in range(count)]
 
 
-def hive(rng: Random, count: int, climbs: int) -> tuple[list[Laid], list[list[Laid]]]:
-    """A hive with its stacks, and piles of the pieces left in reserve."""
+def hive(rng: Random, count: int, climbs: int, one_box: bool = False) -> tuple[list[Laid], list[list[Laid]]]:
+    """A hive with its stacks, and piles of the pieces left in reserve. Without `one_box`, beetles never run out."""
     box = rng.sample(PIECES, len(PIECES))
     for queen in ("wQ", "bQ"):
         box.remove(queen)
         box.insert(len(box) - rng.randint(0, min(count, 6) - 2), queen)
+    kept = [piece for piece in box if piece[1] in "BM"][: min(climbs, len(box) - count) * one_box]
+    for climber in kept:
+        box.remove(climber)
     stacks = {cell: [box.pop()] for cell in grow(rng, count, rng.uniform(-0.5, 2.5))}
     climbed: list[Cell] = []
-    for _ in range(climbs):
+    for _ in range(len(kept) if one_box else climbs):
         cell = rng.choice(climbed if climbed and rng.random() < 0.3 else list(stacks))
-        climber = next((piece for piece in box if piece[1] in "BM"), rng.choice(["wB", "bB"]))
-        box = [piece for piece in box if piece is not climber]
+        if one_box:
+            climber = kept.pop(0)
+        else:
+            climber = next((piece for piece in box if piece[1] in "BM"), rng.choice(["wB", "bB"]))
+            box = [piece for piece in box if piece is not climber]
         stacks[cell].append(climber)
         climbed.append(cell)
     return _stacked(rng, stacks, box)

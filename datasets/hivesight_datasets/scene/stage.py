@@ -39,7 +39,7 @@ class Arrangement:
     camera: Camera
     clutter: float
     harshness: float
-    covered_by: str | None = None  # "hand" or "thing"
+    covered_by: str | None = None  # "hand", "thing" or "sticker"
     table: Colour | None = None  # a plain table, in place of any
     fault: str | None = None  # "glare", "shadow", "dark" or "blurred"
 
@@ -98,12 +98,13 @@ def _spoil(canvas: Array, rng: Random, scene: Arrangement, solids: Solids, props
     if not scene.tiles:
         return hidden, washed
 
-    def near(tile: Laid) -> Array:
-        return solids.top_outline(tile).mean(0) + paint.numpy_rng(rng).normal(0, rng.choice([0.08, 0.45]), 2) * unit
+    def near(tile: Laid, farthest: float = 0.45) -> Array:
+        return solids.top_outline(tile).mean(0) + paint.numpy_rng(rng).normal(0, rng.choice([0.08, farthest]), 2) * unit
 
     if scene.covered_by:
-        marks = table.clutter_marks(rng, props.library) if scene.covered_by == "thing" else []
-        hidden = covers.cover(canvas, rng, near(_victim(rng, scene.tiles)), unit, scene.covered_by == "hand", marks)
+        marks = table.clutter_marks(rng, props.library) if scene.covered_by != "hand" else []
+        at = near(_victim(rng, scene.tiles), 0.02 if scene.covered_by == "sticker" else 0.45)
+        hidden = covers.cover(canvas, rng, at, unit, scene.covered_by, marks)
     for _ in range(rng.choice([1, 1, 2, 3]) if scene.fault == "glare" else 0):
         tile = _victim(rng, scene.tiles)
         if rng.random() < 0.5:

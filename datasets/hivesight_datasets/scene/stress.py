@@ -15,8 +15,8 @@ from hivesight_datasets.scene.photos import true_score
 from hivesight_datasets.scene.stage import Arrangement, Props, Truth, render
 from hivesight_rules.honeycombs.comb import Mode
 from hivesight_vision.arrays import Array
-from hivesight_vision.honeycombs.advice import LEAST_RADIUS, MOST_TILT
 from hivesight_vision.photo.outline import CORNERS
+from hivesight_vision.tiles.causes import LEAST_RADIUS, MOST_TILT
 
 # Each condition's unit, and its levels from easy to hard.
 SWEEPS: dict[str, tuple[str, tuple[float | str, ...]]] = {

@@ -26,7 +26,7 @@ def first_piece(look: Look, faces: PieceFaces, after: float) -> lattice.Group | 
         for row, near in enumerate(tiles.near(tiles.centres, _ALONE))
         if central[row] and len(near) == 1 and look.change(tiles.centres[row], tiles.radii[row], after) > _FILLED
     ]
-    return lattice.Group({rows[0]: (0, 0)}, {rows[0]: 0}, []) if len(rows) == 1 else None
+    return lattice.Group({rows[0]: (0, 0)}, {rows[0]: 0}, {}) if len(rows) == 1 else None
 
 
 def opening(look: Look, faces: PieceFaces, located: Located) -> tuple[list[Cell], list[float | None] | None]:

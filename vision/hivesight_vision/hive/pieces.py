@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from hivesight_models.runtime import load
-from hivesight_rules.hive.pieces import CLIMBERS, IN_BOX
+from hivesight_rules.hive.pieces import CLIMBERS, IN_BOX, describe
+from hivesight_rules.reading import Doubt
 from hivesight_vision.arrays import Array
-from hivesight_vision.certainty import Checks
+from hivesight_vision.certainty import Checks, with_company
 from hivesight_vision.chances import lead, likeliest, log_softmax
 from hivesight_vision.hive.stacks import RARELY_ON_TOP
 from hivesight_vision.photo.crops import PIECE, Pyramid
@@ -31,14 +32,8 @@ _SUREST = 8  # nats, past which a lead says no more
 
 @dataclass(frozen=True)
 class Pieces:
-    checks: Checks  # whose labels are the kinds
-    overruled: Array  # where the box or a stack decided against the looks
-    legible: Array
-    choices: list[list[str]]
-
-    @property
-    def doubtful(self) -> Array:
-        return self.checks.unclear() | self.overruled | ~self.legible
+    kinds: list[str]
+    checks: Checks
 
 
 @dataclass(frozen=True)
@@ -136,12 +131,17 @@ def name_pieces(tiles: Detections, looks: PieceScores, taught: Taught, stacked: 
     unable = np.outer(np.log1p(stacked * np.expm1(-RARELY_ON_TOP)), [name[1] not in CLIMBERS for name in names])
     chosen, leads = within_the_box(by_looks + unable, names)
     labels = [names[kind] for kind in chosen]
-    margins = [
+    margins = with_company(
         leads.clip(max=_SUREST),
-        lead(plain, chosen).clip(max=_SUREST),
-        looks.legible.clip(max=_SUREST / 2),
+        lead(plain, chosen).clip(-_SUREST / 2, _SUREST),
+        looks.legible.clip(-_SUREST / 2, _SUREST / 2),
         -10 * _unlike_its_twins(looks.identities, labels),
-    ]
-    checks = Checks("piece", tiles.centres, labels, np.column_stack(margins))
-    choices = [[names[kind] for kind in likeliest(*row)] for row in zip(by_looks, chosen, strict=True)]
-    return Pieces(checks, chosen != by_looks.argmax(1), looks.legible > 0, choices)
+        np.where([labels.count(kind) > IN_BOX[kind[1]] for kind in labels], -_SUREST, 0),
+    )
+
+    def ask(row: int) -> Doubt:
+        how = "cannot be read" if looks.legible[row] < 0 else "is hard to read"
+        message = f"This piece {how}. It was taken for the {describe(labels[row])}."
+        return tiles.doubt(row, "piece", message, [names[kind] for kind in likeliest(by_looks[row], chosen[row])])
+
+    return Pieces(labels, Checks("piece", tiles.centres, margins, ask))

@@ -1,17 +1,15 @@
 """A photo of Hive to the pieces on its table."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from hivesight_rules.errors import NoBoardError
-from hivesight_rules.hive.pieces import CLIMBERS, IN_BOX, INSECTS, describe
+from hivesight_rules.hive.pieces import CLIMBERS, INSECTS
 from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Doubt, HiveTile
 from hivesight_vision.arrays import Array
-from hivesight_vision.certainty import Checks
+from hivesight_vision.certainty import Checks, doubts_of
 from hivesight_vision.chances import lead, likeliest, softmax
 from hivesight_vision.hive import pieces, reserves, stacks
 from hivesight_vision.hive.pieces import Pieces
@@ -20,18 +18,17 @@ from hivesight_vision.photo.crops import PIECE, Pyramid
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import lattice
+from hivesight_vision.tiles.causes import blamed
 from hivesight_vision.tiles.detections import TILE, Detections, point
 from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
 from hivesight_vision.tiles.scale import NO_BOARD
-from hivesight_vision.tiles.surface import in_glare
 from hivesight_vision.tiles.taught import UNTAUGHT, Example, Taught, outlines
-from hivesight_vision.tiles.view import CERTAIN_TILE, view_doubts
+from hivesight_vision.tiles.view import checks_on, other_game, view_checks
 
 _SURELY_FLAT = 0.9
 _SUREST_HEIGHT = 12  # nats
-_BEHIND = 0.6  # tile radii: a cell this near to a stack's body in the photo is mostly hidden by it
 
 
 def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HiveTile]:
@@ -72,25 +69,24 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
         flat = softmax(support + prior)[:, 0] > _SURELY_FLAT
     stacked = (1 - np.exp(support[:, 0])).clip(0) * in_hive
     named = pieces.name_pieces(tiles, looks, taught, stacked)
-    kinds = list(named.checks.labels)
-    seen = support.copy()  # what the picture alone says
+    kinds = named.kinds
     support += prior
     support += reserves.by_count(support, kinds, in_hive, _reserves_show(found, tiles, kinds, in_hive))
     heights = support.argmax(1) + 1
-    leads = lead(support, heights - 1), lead(seen, heights - 1), lead(tiles.heights, heights.clip(max=3) - 1)
-    stood = Checks("height", tiles.centres, heights.tolist(), np.column_stack(leads).clip(-4, _SUREST_HEIGHT))
     groups, contacts = _groups(tiles, heights, kinds)
-    hive = groups[0]
+    hive, ground = groups[0], tiles.grounded(heights)
     watch.lap("lattice")
-
-    doubts = [*view_doubts(found, tiles, hive, contacts), *_hidden_cells(tiles, hive, heights, contacts.pitch)]
-    if len(hive) < 2 or _is_a_pattern(hive, named, doubts):
+    if len(hive) < 2:
         raise NoBoardError(NO_BOARD)
-    doubts += _which_hive(tiles, groups, kinds)
-    doubts += _label_doubts(tiles, hive, named, stood, support)
+
+    labels = named.checks, _height_checks(tiles, support, kinds)
+    checks = [each.only(hive.rows) for each in labels]
+    checks += view_checks(found, tiles, ground, [hive], contacts)
+    checks += [_behind_stacks(tiles, heights, hive, contacts.pitch), *_which_hive(tiles, groups, kinds)]
+    doubts = doubts_of(checks) + other_game(found)
     if taught.recognises("piece", looks.embeddings):
         doubts += _set_doubts(tiles, hive, named, pieces.name_pieces(tiles, looks, UNTAUGHT, stacked))
-    confidences = tiles.presence * (1 - named.checks.risks()) * (1 - stood.risks())
+    confidences = tiles.presence * (1 - labels[0].risks) * (1 - labels[1].risks)
 
     def tile(row: int) -> HiveTile:
         return HiveTile(
@@ -103,41 +99,26 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
         )
 
     beside = tuple(tile(row) for row in range(len(tiles)) if row not in hive.cells)
-    checks = [replace(each, odds=np.isin(np.arange(len(tiles)), hive.rows)) for each in (named.checks, stood)]
-    return Tabletop((tuple(map(tile, hive.rows)),), beside, in_glare(doubts, found.pyramid, tiles)), checks
+    return Tabletop((tuple(map(tile, hive.rows)),), beside, blamed(doubts, found)), checks
 
 
-def _is_a_pattern(hive: Group, named: Pieces, doubts: list[Doubt]) -> bool:
-    """A floor or a wall of hexagons runs out of the photo, shows no known piece, and is full of doubtful tiles."""
-    codes = Counter(doubt.code for doubt in doubts)
-    return "cut-off" in codes and all(named.doubtful[hive.rows]) and codes["maybe-tile"] > len(hive) / 2
+def _height_checks(tiles: Detections, support: Array, kinds: list[str]) -> Checks:
+    """A stack whose top cannot climb is misread or staged."""
+    lifts = support.argmax(1)
+    unable = (lifts > 0) & np.array([kind[1] not in CLIMBERS for kind in kinds])
+    margins = np.column_stack([lead(support, lifts).clip(max=_SUREST_HEIGHT), -2 * _SUREST_HEIGHT * unable])
 
+    def ask(row: int) -> Doubt:
+        message = f"The height here is unclear, and was taken as {lifts[row] + 1}. A photo from the side shows it."
+        return tiles.doubt(row, "height", message, [lift + 1 for lift in likeliest(support[row], int(lifts[row]), 2)])
 
-def _hard_to_read(tiles: Detections, row: int, named: Pieces) -> Doubt:
-    how = "is hard to read" if named.legible[row] else "cannot be read"
-    message = f"This piece {how}. It was taken for the {describe(named.checks.labels[row])}."
-    return tiles.doubt(row, "piece", message, named.choices[row])
-
-
-def _label_doubts(tiles: Detections, hive: Group, named: Pieces, stood: Checks, support: Array) -> Iterator[Doubt]:
-    kinds, doubtful, unclear = named.checks.labels, named.doubtful, stood.unclear()
-    seen = Counter(np.compress(~doubtful & (tiles.presence > CERTAIN_TILE), kinds))
-    for row in hive.rows:
-        kind, height = kinds[row], stood.labels[row]
-        if doubtful[row]:
-            yield _hard_to_read(tiles, row, named)
-        elif seen[kind] > IN_BOX[kind[1]]:
-            message = f"The {describe(kind)} shows more often than the box holds it."
-            yield tiles.doubt(row, "piece", message, named.choices[row])
-        if unclear[row] or (height > 1 and kind[1] not in CLIMBERS):
-            message = f"The height here is unclear, and was taken as {height}. A photo from the side shows it."
-            yield tiles.doubt(row, "height", message, [lift + 1 for lift in likeliest(support[row], height - 1, 2)])
+    return Checks("height", tiles.centres, margins, ask)
 
 
 def _set_doubts(tiles: Detections, hive: Group, taught: Pieces, untaught: Pieces) -> Iterator[Doubt]:
     """Once for each kind that the set renames, since one wrong lesson renames all of a kind."""
-    clear = ~untaught.doubtful
-    renamed = {(untaught.checks.labels[row][1], taught.checks.labels[row][1]): row for row in hive.rows if clear[row]}
+    clear = ~untaught.checks.unclear()
+    renamed = {(untaught.kinds[row][1], taught.kinds[row][1]): row for row in hive.rows if clear[row]}
     for (own, learned), row in renamed.items():
         if own != learned:
             message = f"This clearly looks like the {INSECTS[own]}, but the learned set says the {INSECTS[learned]}."
@@ -152,9 +133,8 @@ def examples(pyramid: Pyramid, tiles: Sequence[HiveTile]) -> list[Example]:
 def read_tile(pyramid: Pyramid, place: Detections, taught: Taught) -> tuple[dict[str, object], list[Doubt]]:
     """The game's fields for one tile that a user points at, and the doubts about them."""
     named = pieces.name_pieces(place, pieces.look(pyramid, place), taught, np.zeros(1))
-    (kind,) = named.checks.labels
-    doubted = named.doubtful[0] or place.presence[0] < TILE or not place.kinds.any()
-    return {"piece": kind, "height": 1}, [_hard_to_read(place, 0, named)] * bool(doubted)
+    doubted = named.checks.unclear()[0] or place.presence[0] < TILE or not place.kinds.any()
+    return {"piece": named.kinds[0], "height": 1}, [named.checks.ask(0)] * bool(doubted)
 
 
 def in_play(group: Group, kinds: list[str]) -> float:
@@ -167,24 +147,36 @@ def in_play(group: Group, kinds: list[str]) -> float:
     return 3 * min(whites, len(group) - whites, 2) + 2 * queens + 0.2 * len(group)
 
 
-def _which_hive(tiles: Detections, groups: list[Group], kinds: list[str]) -> Iterator[Doubt]:
-    def mixed(group: Group) -> bool:
-        return len({kinds[row][0] for row in group.rows}) == 2
+def _which_hive(tiles: Detections, groups: list[Group], kinds: list[str]) -> Iterator[Checks]:
+    """Whether the hive is a reserve after all, and whether a reserve is the hive or a part of it."""
+    hive, *others = groups
+    fewer = np.array([min(sum(kinds[row][0] == colour for row in group.rows) for colour in "wb") for group in groups])
+    message = "These pieces were taken for the hive, but may be a reserve."
+    yield checks_on(tiles[hive.rows[:1]], "reserve", "which-hive", message, 4 * fewer[:1].clip(max=2))
+    leads = np.array([in_play(hive, kinds) - in_play(group, kinds) for group in others]).clip(max=10)
+    queens = np.array([any(kinds[row][1] == "Q" for row in group.rows) for group in others], float)
+    gaps = [outline.offsets(tiles.centres[g.rows], tiles.shapes[g.rows], tiles.centres[hive.rows]) for g in others]
+    apart = np.array([np.linalg.norm(each, axis=2).min() for each in gaps]).clip(2, 5)
+    message = "These pieces were taken for reserves, but may be part of the hive."
+    firsts = tiles[[group.rows[0] for group in others]]
+    yield checks_on(firsts, "rival", "which-hive", message, 12 * (fewer[1:] == 0), leads, 3 - 3 * queens, 3 * apart - 6)
 
-    if not mixed(groups[0]):
-        yield tiles.doubt(groups[0].rows[0], "which-hive", "These pieces are all one colour, and may be a reserve.")
-    for group in groups[1:]:
-        if mixed(group):
-            message = "These pieces of both colours were taken for reserves, but may be part of the hive."
-            yield tiles.doubt(group.rows[0], "which-hive", message)
 
-
-def _hidden_cells(tiles: Detections, hive: Group, heights: Array, pitch: float) -> Iterator[Doubt]:
-    """Empty cells beside the hive where a tile would be hidden behind a stack."""
-    beside = outline.to_photo(tiles.grounded(heights), tiles.shapes, outline.SIDES * pitch)
-    empty = {cell: beside[row, side] for row in hive.rows for cell, side in hive.free_sides(row).items()}
+def _behind_stacks(tiles: Detections, heights: Array, hive: Group, pitch: float) -> Checks:
+    """Empty cells beside the hive that a stack hides. A piece there might be the link to others."""
+    ground = tiles.grounded(heights)
+    cells, hosts = lattice.rim([hive], ground, tiles.shapes, pitch)
+    spots = outline.to_photo(cells, tiles.shapes[hosts], outline.SPREAD[::5])
+    hidden = np.zeros(spots.shape[:2], bool)
     for row in np.flatnonzero(heights > 1):
-        body = tiles.centres[row] + np.linspace(0, heights[row] - 1, 9)[:, None] * tiles.drops[row]
-        for place in empty.values():
-            if np.linalg.norm((body - place) @ np.linalg.inv(tiles.shapes[row]).T, axis=1).min() < _BEHIND:
-                yield Doubt("covered", point(place), "A stack hides this place. Take the photo from higher up.")
+        body = tiles.centres[row] + np.linspace(0, heights[row] - 1, 2 * heights[row])[:, None] * tiles.drops[row]
+        away = outline.offsets(body, tiles.shapes[[row] * len(body)], spots.reshape(-1, 2))
+        hidden |= ((away @ outline.SIDES.T).max(2) < outline.APOTHEM).any(0).reshape(hidden.shape)
+    rows = np.flatnonzero(hidden.mean(1) > 0.2)
+    outside = np.delete(ground, hive.rows, axis=0)
+    bridges = (
+        np.linalg.norm(outline.offsets(cells[rows], tiles.shapes[hosts[rows]], outside), axis=2) < pitch + 0.4
+    ).any(1)
+    message = "A stack hides this place. Take the photo from higher up."
+    margins = np.column_stack([12 - 15 * hidden.mean(1)[rows], 4 * ~bridges])
+    return Checks("behind", cells[rows], margins, lambda row: Doubt("covered", point(cells[rows[row]]), message))

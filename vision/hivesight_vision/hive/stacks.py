@@ -14,8 +14,9 @@ from hivesight_vision.tiles.lattice import Group
 LIFTS = np.arange(5)  # the heights that are weighed, less 1
 _SUREST_LOOK = 9  # nats
 # The models see some of the size and the place too, which must not count twice. From above they see little else.
-_LOOKS_SHARE = (0.45, 0.7)  # with no side in view, and from a drop of `_SIDE_SHOWS` tile radii
+_LOOKS_SHARE = (0.5, 0.8)  # with no side in view, and from a drop of `_SIDE_SHOWS` tile radii
 _SIDE_SHOWS = 0.5
+_PLACE_SHARE = 0.6  # the fit with the neighbours is the same evidence, coarser but less often far off
 _SLACK = 0.17  # tile radii by which neighbours usually miss their fit
 _NO_FIT = 0.55
 RARELY_ON_TOP = 2.5  # nats against a stack topped by a piece that cannot climb; reserves and staged photos have them
@@ -75,5 +76,6 @@ def weigh_heights(tiles: Detections, fits: Array, hive: Group, white: Array, fla
     sized = perspective.by_size(tiles, white, flat, LIFTS, long_side)
     shares = np.interp(np.linalg.norm(tiles.drops, axis=1) / tiles.radii, (0, _SIDE_SHOWS), _LOOKS_SHARE)
     looks = _by_looks(tiles) * shares[:, None]
-    # The fit with the neighbours is the same evidence as the place, only coarser.
-    return log_softmax(looks + sized + np.where(placed.any(1, keepdims=True), placed, fits))
+    return log_softmax(
+        looks + sized + np.where(placed.any(1, keepdims=True), _PLACE_SHARE * placed + (1 - _PLACE_SHARE) * fits, fits)
+    )

@@ -17,11 +17,10 @@ from hivesight_vision.chances import softmax
 from hivesight_vision.honeycombs.powers import group_powers, look_at_centres
 from hivesight_vision.honeycombs.symbols import sort_symbols
 from hivesight_vision.photo.crops import SYMBOL, edge_frames
-from hivesight_vision.tiles.detections import HONEYCOMBS, Detections
+from hivesight_vision.tiles.detections import COVERED, HONEYCOMBS, Detections
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.grouping import unit
 from hivesight_vision.tiles.taught import Taught
-from hivesight_vision.tiles.view import COVERED
 from hivesight_vision.video.layout import Located
 from hivesight_vision.video.surveyor import Surveyed
 
@@ -109,7 +108,7 @@ class Evidence:
         ]
         rows, weight = [located.rows[cell] for cell in cells], _POOR_LOOK if poor else 1
         centres = zip(*look_at_centres(faces.found.pyramid, faces.tiles[rows]), strict=True) if rows else ()
-        for cell, row, (power, centre) in zip(cells, rows, centres, strict=True):
+        for cell, row, (power, centre, _) in zip(cells, rows, centres, strict=True):
             sides, old = _ROLLS[located.turns[cell]], self._sums.get(table[cell], _UNSEEN)
             self._sums[table[cell]] = _Sums(
                 old.embeddings + weight * faces.embeddings[row, sides],
@@ -136,9 +135,7 @@ class Evidence:
         embeddings = unit(np.vstack([each.embeddings for each in every]))
         logits = np.vstack([each.logits / each.weight for each in every])
         symbols = sort_symbols(places, embeddings, logits, touching, self._taught)
-        doubts = {
-            doubt.center: doubt.message for doubt in symbols.doubts() if doubt.code in ("symbol", "bee", "covered")
-        }
+        doubts = {doubt.center: doubt.message for doubt in symbols.doubts() if doubt.code in ("symbol", "bee")}
         labels = [
             Label(tile=tile, edges=tuple(edges), power=power, doubt=doubts.get((tile, 0), unclear))
             for tile, edges, (power, unclear) in zip(
@@ -152,10 +149,10 @@ class Evidence:
         scores = np.array(
             [each.powers / each.weight + self._played_as.get(tile, 0) for tile, each in self._sums.items()]
         )
-        checks = group_powers(
+        powers = group_powers(
             np.zeros((len(scores), 2)), scores, unit(np.array([each.centre for each in self._sums.values()]))
         )
         doubles = softmax(scores)[:, load("symbols").labels["power"].index("double")]
-        for power, unclear, double in zip(checks.labels, checks.unclear(), doubles, strict=True):
+        for power, unclear, double in zip(powers.labels, powers.checks.unclear(), doubles, strict=True):
             in_doubt = unclear and (1 - double if power == "double" else double) > _MAYBE
             yield power or None, "The power on this tile is hard to read." if in_doubt else None

@@ -18,9 +18,8 @@ from hivesight_rules.match.state import State
 from hivesight_vision.arrays import Array
 from hivesight_vision.honeycombs.big_evidence import Evidence, TileFaces, read_faces
 from hivesight_vision.tiles import lattice
-from hivesight_vision.tiles.detections import HONEYCOMBS
+from hivesight_vision.tiles.detections import CERTAIN_TILE, COVERED, HONEYCOMBS
 from hivesight_vision.tiles.taught import Taught
-from hivesight_vision.tiles.view import CERTAIN_TILE, COVERED
 from hivesight_vision.video.layout import Layout, Located, as_first_seen
 from hivesight_vision.video.look import Arrival, Look
 from hivesight_vision.video.surveyor import Surveyor, checked

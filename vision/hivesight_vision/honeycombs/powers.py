@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from hivesight_models.runtime import load
+from hivesight_rules.reading import Doubt
 from hivesight_vision.arrays import Array
-from hivesight_vision.certainty import Checks
-from hivesight_vision.chances import lead, log_softmax, softmax
+from hivesight_vision.certainty import Checks, with_company
+from hivesight_vision.chances import lead, likeliest, log_softmax, softmax
 from hivesight_vision.photo.crops import SYMBOL, Pyramid
 from hivesight_vision.photo.outline import TURNS
 from hivesight_vision.tiles.box import fill_box
-from hivesight_vision.tiles.detections import Detections
+from hivesight_vision.tiles.detections import Detections, point
 from hivesight_vision.tiles.grouping import unit
 from hivesight_vision.tiles.taught import Taught
 
@@ -24,25 +25,21 @@ _SUREST = 8  # nats, past which a lead says no more
 
 @dataclass(frozen=True)
 class Powers:
-    checks: Checks  # "" is no power
-    contested: Array  # where a learned set contradicts a clear look
-
-    @property
-    def doubtful(self) -> Array:
-        return self.checks.unclear() | self.contested
+    labels: list[str]  # "" is no power
+    checks: Checks
 
 
-def look_at_centres(pyramid: Pyramid, tiles: Detections) -> tuple[Array, Array]:
-    """Each centre's scores and embedding. Those that may bear something get two more looks."""
+def look_at_centres(pyramid: Pyramid, tiles: Detections) -> tuple[Array, Array, Array]:
+    """Each centre's scores, embedding and legibility. Those that may bear something get two more looks."""
     model = load("symbols")
     seen = pyramid.show(model, tiles.centres, tiles.shapes, SYMBOL)
     marked = tiles[rows := softmax(seen["power"])[:, model.labels["power"].index("")] < _PLAINLY_BARE]
     again = pyramid.show(
         model, np.tile(marked.centres, (2, 1)), np.vstack([marked.shapes @ turn for turn in TURNS[[2, 4]]]), SYMBOL
     )
-    for part in ("power", "embedding"):
+    for part in ("power", "embedding", "legible"):
         seen[part][rows] = (seen[part][rows] + sum(np.split(again[part], 2))) / 3
-    return seen["power"], unit(seen["embedding"])
+    return seen["power"], unit(seen["embedding"]), seen["legible"]
 
 
 def _groups(embeddings: Array) -> Array:
@@ -54,7 +51,7 @@ def _groups(embeddings: Array) -> Array:
     return groups
 
 
-def group_powers(centres: Array, scores: Array, embeddings: Array) -> Checks:
+def group_powers(centres: Array, scores: Array, embeddings: Array, legible: Array | float = _SUREST) -> Powers:
     """Names the centres that the model gave these scores and embeddings. A set has one drawing of each power."""
     names, groups = load("symbols").labels["power"], _groups(embeddings)
     members = groups == np.arange(groups.max() + 1)[:, None]
@@ -63,16 +60,27 @@ def group_powers(centres: Array, scores: Array, embeddings: Array) -> Checks:
     chosen, leads = fill_box(looks, np.where(is_power, 1, len(sizes)).tolist(), _SECOND_DRAWING)
     named = chosen[groups]
     strangers = np.where(named[:, None] != named, embeddings @ embeddings.T, 0).max(1)
-    margins = [leads[groups].clip(max=_SUREST), lead(scores, named).clip(max=_SUREST), -5 * strangers]
-    return Checks("power", centres, [names[power] for power in named], np.column_stack(margins))
+    leads = np.broadcast_arrays(
+        leads[groups], lead(scores, named), legible, 12 - 15 * strangers, 3 * (sizes[groups] > 1)
+    )
+    margins = with_company(*np.clip(leads, -_SUREST, _SUREST))
+    labels = [names[power] for power in named]
+
+    def ask(row: int) -> Doubt:
+        message = f"This tile's power is unclear. It was taken for {repr(labels[row]) if labels[row] else 'none'}."
+        choices = tuple(names[power] or None for power in likeliest(scores[row], named[row]))
+        return Doubt("power", point(centres[row]), message, choices=choices)
+
+    return Powers(labels, Checks("power", centres, margins, ask))
 
 
-def name_powers(pyramid: Pyramid, tiles: Detections, taught: Taught) -> Powers:
-    """`taught` is a set known to show this artwork."""
-    scores, embeddings = look_at_centres(pyramid, tiles)
-    own = group_powers(tiles.centres, scores, embeddings)
+def name_powers(pyramid: Pyramid, tiles: Detections, taught: Taught) -> tuple[Powers, list[Doubt]]:
+    """`taught` is a set known to show this artwork. The doubts are where it contradicts a clear look."""
+    scores, embeddings, legible = look_at_centres(pyramid, tiles)
+    own = group_powers(tiles.centres, scores, embeddings, legible)
     if not taught.labels("power"):
-        return Powers(own, np.zeros(len(tiles), bool))
+        return own, []
     evidence = taught.evidence("power", embeddings, load("symbols").labels["power"])
-    learned = group_powers(tiles.centres, scores + evidence, embeddings)
-    return Powers(learned, ~own.unclear() & (np.array(own.labels) != learned.labels))
+    learned = group_powers(tiles.centres, scores + evidence, embeddings, legible)
+    contested = ~own.checks.unclear() & (np.array(own.labels) != learned.labels)
+    return learned, [*map(learned.checks.ask, np.flatnonzero(contested).tolist())]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from hivesight_models.runtime import load
 from hivesight_rules.honeycombs.groups import Standing, standing
 from hivesight_rules.reading import Doubt
 from hivesight_vision.arrays import Array
-from hivesight_vision.certainty import Checks
-from hivesight_vision.chances import likeliest
+from hivesight_vision.certainty import Checks, doubts_of, with_company
+from hivesight_vision.chances import likeliest, softmax
 from hivesight_vision.honeycombs.naming import Naming, namings
 from hivesight_vision.photo.crops import SYMBOL, Pyramid, edge_frames
 from hivesight_vision.photo.outline import TURNS
@@ -19,21 +19,22 @@ from hivesight_vision.tiles.detections import Detections, point
 from hivesight_vision.tiles.grouping import ALL_SYMBOLS_SHOW, SYMBOLS, Grouping, group_symbols, unit
 from hivesight_vision.tiles.taught import UNTAUGHT, Taught
 
-_NO_SYMBOL = 0.5  # a cosine to its group, below which a crop shows something else
-# What a joint says of the odds that a symbol at it is misread: most that are make a mismatch, and few others do.
-_AT_A_MISMATCH, _AT_A_MATCH = 30, 0.1
-# Cosines between groups. Two that meet at a joint may be one symbol in two lights, so there less is suspect.
-_LOOK_ALIKE, _LOOK_ALIKE_AND_MEET = 0.92, 0.8
-_BEE_LEAD = 4  # nats
-_BEE_LEAD_AGAINST_LOOKS = 10  # when the classifier takes another group for the bee
-_MOST_MISMATCHES = 6
+_SUREST_BEE, _SUREST_LOOK = 25, 6  # nats
 _ALIKE_BY_CHANCE = 0.3  # above the share of equal symbols among tiles pushed together, and well below a comb's
 _VIEWS = (TURNS[:1], TURNS[[2, 3, 5]] * np.array([0.9, 0.8, 0.85])[:, None, None])
 
 
-def symbol_checks(centres: Array, names: Array, grouping: Grouping) -> Checks:
-    """A crop should be well clear of the next group, and like its own."""
-    return Checks("symbol", centres, names.tolist(), np.column_stack([grouping.margins, grouping.fits]))
+def symbol_checks(centres: Array, names: Array, grouping: Grouping, at_a_mismatch: Array) -> Checks:
+    """A crop should be well clear of the next group, and like its own. `names` are those of the groups."""
+    margins = with_company(12 * grouping.margins.clip(max=0.9), 20 * grouping.fits.clip(0.3) - 12)
+
+    def ask(crop: int) -> Doubt:
+        choices = [str(names[group]) for group in likeliest(grouping.cosines[crop], grouping.labels[crop])]
+        message = f"This symbol is hard to read. It was taken for a {choices[0]}."
+        return Doubt("symbol", point(centres[crop]), message, choices=tuple(choices))
+
+    # Most symbols that are misread make a mismatch, and few others do.
+    return Checks("symbol", centres, np.column_stack([margins, 20 * ~at_a_mismatch]), ask)
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Symbols:
     joints: Array  # (m, 2) crops that touch within a comb
     grouping: Grouping
     logits: Array  # (n, 6) by the classifier and any learned set
+    legible: Array | None = None  # (n,) nats for there being a symbol to read, in a single photo
     familiar: bool = False  # whether a learned set knows this artwork
     contested: int | None = None  # a crop that a learned set reads otherwise than a clear look does
 
@@ -63,7 +65,7 @@ class Symbols:
         """Of the group with these joints. `at_best` lets every joint with an unclear symbol match."""
         wrong = self.mismatched(joints=joints)
         if at_best:
-            wrong &= ~replace(self.checks, odds=1).unclear()[joints].any(1)
+            wrong &= ~self.as_if_mismatched.unclear()[joints].any(1)
         return standing(int((~wrong).sum()), int(wrong.sum()))
 
     def among_combs(self, groups: list[Array]) -> "Symbols":
@@ -75,77 +77,104 @@ class Symbols:
         first = replace(self, joints=groups[neatest])
         return replace(self, joints=np.vstack([joints for joints in groups if first.standing(joints)] or groups[:1]))
 
+    def _checked(self, at_a_mismatch: Array) -> Checks:
+        return symbol_checks(self.centres, np.array(self.namings[0].names), self.grouping, at_a_mismatch)
+
     @cached_property
-    def checks(self) -> Checks:
-        odds, names = np.zeros(len(self.centres)), self.names()
-        odds[self.joints] = np.where(self.mismatched(), _AT_A_MISMATCH, _AT_A_MATCH)[:, None]
-        odds[self.joints[(names[self.joints[:, ::-1]] == "bee") & (names[self.joints] != "bee")]] = 0
-        return replace(symbol_checks(self.centres, names, self.grouping), odds=odds)
+    def each(self) -> Checks:
+        """A check on every crop, wherever it lies."""
+        return self._checked(np.isin(np.arange(len(self.centres)), self.joints[self.mismatched()]))
+
+    @cached_property
+    def as_if_mismatched(self) -> Checks:
+        return self._checked(np.ones(len(self.centres), bool))
 
     def _doubt(self, crop: int, code: str, message: str) -> Doubt:
         return Doubt(code, point(self.centres[crop]), message)
 
-    def doubts(self) -> Iterator[Doubt]:
-        yield from self._unclear_crops()
-        yield from self._unclear_groups()
-        yield from self._unclear_bee()
-        if self.contested is not None:
-            message = "The learned set and a clear look disagree on whether this joint matches. Check what it knows."
-            yield self._doubt(self.contested, "set", message)
+    def _as_a_whole(self, kind: str, doubt: Doubt, *margins: float) -> Checks:
+        return Checks(kind, np.array([doubt.center]), np.array([margins]), lambda _: doubt)
+
+    @cached_property
+    def checks(self) -> list[Checks]:
+        """Of all that can change the score. A symbol that faces a bee cannot."""
+        names = self.names()[self.joints]
+        counting = self.joints[(names[:, ::-1] != "bee") | (names == "bee")]
+        return [each.only(counting) for each in self._crop_checks()] + [*self._groups_checks(), *self._bee_checks()]
+
+    def _crop_checks(self) -> Iterator[Checks]:
+        yield self.each
+        if self.legible is not None:
+            margins = np.column_stack([self.legible.clip(-_SUREST_LOOK, _SUREST_LOOK), self.each.margins[:, 1]])
+            message = "This symbol cannot be read. Something may cover it."
+            yield Checks(
+                "unread symbol", self.centres, margins, lambda crop: replace(self.each.ask(crop), message=message)
+            )
+
+    def doubts(self) -> list[Doubt]:
+        return doubts_of(self.checks) + self.set_doubts()
+
+    def set_doubts(self) -> list[Doubt]:
+        message = "The learned set and a clear look disagree on whether this joint matches. Check what it knows."
+        return [] if self.contested is None else [self._doubt(self.contested, "set", message)]
 
     def against(self, untaught: "Symbols") -> "Symbols":
         """Where a learned set contradicts a clear reading, whichever explains the joints better, with a doubt."""
         differs = self.mismatched(joints=untaught.joints) != untaught.mismatched()
-        if not differs.any() or any(untaught.doubts()):
+        if not differs.any() or untaught.doubts():
             return self
         worse = self.mismatched(joints=untaught.joints).sum() > untaught.mismatched().sum()
         return replace(untaught if worse else self, contested=int(untaught.joints[differs][0, 0]))
 
-    def _unclear_crops(self) -> Iterator[Doubt]:
-        clear, names = ~self.checks.unclear()[self.joints], self.names()
-        # A group of one cannot show that it is a symbol of its own, and not a smudged copy of another.
-        clear &= np.bincount(self.grouping.labels)[self.grouping.labels][self.joints] > 1
-        faces_a_bee = (clear & (names[self.joints] == "bee"))[:, ::-1]
-        in_combs = np.isin(np.arange(len(names)) // 6, self.joints // 6)
-        for crop in np.flatnonzero(in_combs & (self.grouping.fits < _NO_SYMBOL)):
-            yield self._doubt(int(crop), "covered", "This looks like no other symbol. Something may cover it.")
-        for crop in self.joints[~clear & ~faces_a_bee & (self.grouping.fits[self.joints] >= _NO_SYMBOL)]:
-            rivals = likeliest(self.grouping.cosines[crop], self.grouping.labels[crop])
-            doubt = self._doubt(crop, "symbol", f"This symbol is hard to read. It was taken for a {names[crop]}.")
-            yield replace(doubt, choices=tuple(self.namings[0].names[group] for group in rivals))
-
-    def _unclear_groups(self) -> Iterator[Doubt]:
+    def _groups_checks(self) -> Iterator[Checks]:
+        """Two symbols may have fallen into one group, or one into two. No single crop shows that."""
         means, labels, names = self.grouping.means, self.grouping.labels, self.namings[0].names
-        limits = np.full((len(means), len(means)), _LOOK_ALIKE)
-        limits[*np.sort(labels[self.joints]).T] = _LOOK_ALIKE_AND_MEET
-        for first, second in np.argwhere(np.triu(means @ means.T, 1) > limits):
-            message = f"The {names[first]} and the {names[second]} look much alike here."
-            yield self._doubt(int(np.argmax(labels == first)), "look-alike", message)
-        if len(means) < SYMBOLS and len(labels) >= ALL_SYMBOLS_SHOW:
-            message = f"Only {len(means)} of the {SYMBOLS} symbols could be told apart."
-            yield self._doubt(int(self.grouping.fits.argmin()), "look-alike", message)
-        if len(wrong := self.joints[self.mismatched()]) > _MOST_MISMATCHES:
-            yield self._doubt(wrong[0, 0], "many-mismatches", "So many mismatches may mean that symbols were misread.")
+        cosines, wrong = np.triu(means @ means.T, 1), self.joints[self.mismatched()]
+        first, second = np.unravel_index(cosines.argmax(), cosines.shape)
+        absent = len(means) < SYMBOLS and len(labels) >= ALL_SYMBOLS_SHOW
+        message = f"The {names[first]} and the {names[second]} look much alike here."
+        message = f"Only {len(means)} of the {SYMBOLS} symbols could be told apart." if absent else message
+        meeting = cosines[*np.sort(labels[wrong]).T].max(initial=0)  # such two may be one symbol in two lights
+        shares = np.bincount(labels) / len(labels)
+        yield self._as_a_whole(
+            "look-alike",
+            self._doubt(int(np.argmax(labels == first)), "look-alike", message),
+            40 * (0.95 - max(cosines.max(), 0.6)),
+            30 * (0.85 - max(meeting, 0.5)),
+            -20 * absent,
+            20 * (0.45 - max(shares.max(), 0.25)),
+            40 * (self.grouping.fits.mean() - 0.75),
+        )
+        if len(wrong):
+            doubt = self._doubt(
+                wrong[0, 0], "many-mismatches", "So many mismatches may mean that symbols were misread."
+            )
+            yield self._as_a_whole(
+                "many-mismatches", doubt, 7 - min(len(wrong), 12), 10 - 25 * len(wrong) / len(self.joints)
+            )
 
-    def _unclear_bee(self) -> Iterator[Doubt]:
+    def _bee_checks(self) -> Iterator[Checks]:
+        """Of the best rival naming under which some joint would be judged otherwise."""
         best = self.namings[0]
         for rival in self.namings[1:]:
-            needed = _BEE_LEAD_AGAINST_LOOKS if rival.looks > best.looks else _BEE_LEAD
-            differs = self.mismatched(rival) != self.mismatched()
-            if best.support - rival.support < needed and differs.any():
+            if (differs := self.mismatched(rival) != self.mismatched()).any():
                 message = "It is unclear which symbol is the bee, and so whether this joint matches."
-                yield self._doubt(self.joints[differs][0, 0], "bee", message)
+                leads = np.clip([best.support - rival.support, best.looks - rival.looks], -_SUREST_BEE / 3, _SUREST_BEE)
+                yield self._as_a_whole("bee", self._doubt(self.joints[differs][0, 0], "bee", message), *leads)
                 return
 
 
-def sort_symbols(centres: Array, embeddings: Array, logits: Array, joints: Array, taught: Taught) -> Symbols:
+def sort_symbols(
+    centres: Array, embeddings: Array, logits: Array, joints: Array, taught: Taught, legible: Array | None = None
+) -> Symbols:
     """Group and name crops, from what the model made of them."""
     embeddings, names, seeds = embeddings.astype(float), load("symbols").labels["name"], None
     if familiar := taught.recognises("symbol", embeddings):
         logits = logits + taught.evidence("symbol", embeddings, names)
         seeds = means if len(means := taught.means("symbol")) == SYMBOLS else None
-    grouping = group_symbols(embeddings, seeds)
-    return Symbols(centres, joints, grouping, logits, familiar)
+    if seeds is None and legible is not None and 0 < (legible < 0).mean() < 0.5:
+        seeds = group_symbols(embeddings[legible >= 0]).means  # or blanks would be a group, and two symbols share one
+    return Symbols(centres, joints, group_symbols(embeddings, seeds), logits, legible, familiar)
 
 
 def read_symbols(pyramid: Pyramid, tiles: Detections, groups: list[Array], taught: Taught) -> Symbols:
@@ -157,21 +186,21 @@ def read_symbols(pyramid: Pyramid, tiles: Detections, groups: list[Array], taugh
     looks = []
     for views in _VIEWS:
         looks += [pyramid.show(load("symbols"), centres, shapes @ view, SYMBOL) for view in views]
-        embeddings, logits = (np.mean([look[part] for look in looks], axis=0) for part in ("embedding", "name"))
-        symbols = sort_symbols(centres, unit(embeddings), logits, groups[0], taught).among_combs(groups)
-        if not any(symbols.doubts()):
+        seen = {part: np.mean([look[part] for look in looks], axis=0) for part in looks[0]}
+        sort = partial(sort_symbols, centres, unit(seen["embedding"]), seen["name"], groups[0], legible=seen["legible"])
+        if not (symbols := sort(taught).among_combs(groups)).doubts():
             break
-    if symbols.familiar:
-        return symbols.against(sort_symbols(centres, unit(embeddings), logits, groups[0], UNTAUGHT).among_combs(groups))
-    return symbols
+    return symbols.against(sort(UNTAUGHT).among_combs(groups)) if symbols.familiar else symbols
 
 
-def match_symbols(pyramid: Pyramid, tiles: Detections, known: Taught) -> Checks:
+def match_symbols(pyramid: Pyramid, tiles: Detections, known: Taught) -> tuple[list[str], Checks]:
     """Names each symbol after the likest known one. With none known, each is a guess that fits nothing."""
     centres, shapes = edge_frames(tiles.centres, tiles.shapes)
     seen = pyramid.show(load("symbols"), centres, shapes, SYMBOL)
-    if not (names := known.labels("symbol")):
-        guesses = [load("symbols").labels["name"][column] for column in seen["name"].argmax(1)]
-        return Checks("symbol", centres, guesses, np.zeros((len(centres), 2)))
-    cosines = seen["embedding"] @ (means := known.means("symbol")).T
-    return symbol_checks(centres, np.array(names)[cosines.argmax(1)], Grouping(cosines.argmax(1), cosines, means))
+    if names := known.labels("symbol"):
+        cosines = seen["embedding"] @ (means := known.means("symbol")).T
+    else:
+        names, cosines, means = load("symbols").labels["name"], softmax(seen["name"]) / 10, np.eye(SYMBOLS)
+    grouping = Grouping(cosines.argmax(1), cosines, means)
+    checks = symbol_checks(centres, np.array(names), grouping, np.ones(len(centres), bool))
+    return [names[group] for group in grouping.labels], checks

@@ -74,11 +74,11 @@ def from_corners(corners: Array) -> tuple[Array, Array]:
     return centres, (corners - centres[:, None]).transpose(0, 2, 1) @ CORNERS / 3
 
 
-_SPREAD = np.stack(np.meshgrid(*[np.linspace(-1, 1, 21)] * 2), -1).reshape(-1, 2)
-_SPREAD = _SPREAD[(_SPREAD @ SIDES.T).max(1) < APOTHEM]  # points all over a tile
+SPREAD = np.stack(np.meshgrid(*[np.linspace(-1, 1, 21)] * 2), -1).reshape(-1, 2)
+SPREAD = SPREAD[(SPREAD @ SIDES.T).max(1) < APOTHEM]  # points all over a tile
 
 
 def in_frame(centres: Array, shapes: Array, size: tuple[int, int]) -> Array:
     """The share of each tile that lies within a photo of that width and height."""
-    points = to_photo(centres, shapes, _SPREAD)
+    points = to_photo(centres, shapes, SPREAD)
     return np.mean(((points > -0.5) & (points < np.subtract(size, 0.5))).all(2), axis=1)

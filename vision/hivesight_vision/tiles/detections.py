@@ -13,6 +13,7 @@ from hivesight_vision.photo import outline
 KINDS = ("nothing", "honeycombs", "face-down", "hive", "other")
 NOTHING, HONEYCOMBS, FACE_DOWN, HIVE, OTHER = range(len(KINDS))
 TILE = 0.6  # the chance from which a place counts as a tile
+CERTAIN_TILE, COVERED = 0.85, 0.5  # the chances from which a video takes one look's word for it
 OVERLAP = 1.25  # tile radii between the centres of two that cannot both lie on the table
 # Closer than this, in tile radii, two outlines are one tile. A stack's top comes nearly this close to others.
 SAME_TILE = 0.55
@@ -30,7 +31,9 @@ class Detections:
     heights: Array  # (n, 3) log chance of lying at height 1, 2, and 3 or more
     peaks: Array  # (n,) the detector's confidence; 0 for a place that was only guessed from its neighbours
     kinds: Array  # (n, 5) chance of each of KINDS
-    covered: Array  # (n,) chance that something lies over it
+    covered: Array  # (n,) chance that something lies over it, or glare hides it
+    glare: Array  # (n,) chance that glare does
+    oddness: Array  # (n,) how unlike the table an empty place looks, see `surface`
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -43,7 +46,8 @@ class Detections:
 
     @classmethod
     def unexamined(cls, centres: Array, shapes: Array, drops: Array, heights: Array, peaks: Array) -> "Detections":
-        return cls(centres, shapes, drops, heights, peaks, np.zeros((len(centres), len(KINDS))), np.zeros(len(centres)))
+        unknown = np.zeros(len(centres))
+        return cls(centres, shapes, drops, heights, peaks, np.zeros((len(centres), len(KINDS))), *[unknown] * 3)
 
     @property
     def radii(self) -> Array:

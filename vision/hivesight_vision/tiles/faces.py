@@ -26,6 +26,7 @@ def examine(pyramid: Pyramid, places: Detections) -> Detections:
         heights=places.heights + log_softmax(seen["height"]) / 3,
         kinds=kinds,
         covered=expit(seen["covered"]),
+        glare=expit(seen["glare"]),
     )
 
 

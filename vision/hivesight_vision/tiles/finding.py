@@ -39,7 +39,7 @@ from hivesight_vision.tiles.sizes import same_size, with_companions
 _SHARP_RADIUS = 45  # below this many decoded pixels, a symbol gains from decoding more
 _BEST_RADII = (13, 21)  # two scans, since near tiles are larger than far ones and each scan misses others
 _CLEAR_PEAK, _CLEAR_BOARD = 0.6, 0.7  # the detector gives most real tiles over 0.8, and a football's patches less
-_BEYOND_DOUBT = 0.98
+_TOGETHER = 1.3  # what the two models' chances must add up to, where the detector is unsure
 _PLAIN_TILE, _PLAIN_PEAK = 0.97, 0.8  # what nearly every tile in clear view gets at its first look
 _PLAIN_RIVAL, _MOST_RIVALS = 0.9, 24
 _NOTICED = 0.45
@@ -94,17 +94,20 @@ def _examined(pyramid: Pyramid, scan: Scan, watch: Stopwatch) -> tuple[Detection
 def _decide(pyramid: Pyramid, places: Detections, board: Detections, kind: int) -> FoundTiles:
     """Which of the examined places hold tiles like those of `board`."""
     settled = _beyond_doubt(places) & (kind != HIVE)  # heights need the finer outline of a second look
-    places = places[settled] + faces.confirm(pyramid, places[~settled & (places.kinds[:, NOTHING] < 1 - _MAYBE)])
+    possible = (places.kinds[:, NOTHING] < 1 - _MAYBE) | (places.peaks > _NOTICED)
+    places = places[settled] + faces.confirm(pyramid, places[~settled & possible])
     places = as_game(places[same_size(places, with_companions(board, printed(places)))], kind, board)
     places = _without_overlaps(places, kind == HIVE)
     # A tile half hidden by a stack looks less like one, so there the detector's word counts for more.
     behind = places.any_near(places.centres[places.heights.argmax(1) > 0], OVERLAP)
     taken = places.presence > np.where(behind & (places.peaks > _CLEAR_PEAK), _MAYBE, TILE)
     if kind != HIVE:  # with no stacks to hide them, the detector sees flat tiles clearly
-        taken &= (places.peaks > _CLEAR_PEAK) | (places.presence > _BEYOND_DOUBT)
+        taken &= (places.peaks > _CLEAR_PEAK) | (places.presence + places.peaks > _TOGETHER)
     suspected = ~taken & (places.presence > _MAYBE) & (places.presence + places.peaks > TILE)
     suspected &= (places.kinds[:, FACE_DOWN] < places.presence / 2) | (places.peaks > _NOTICED)
-    return fill_in(pyramid, places[taken], places[suspected], kind)
+    found = fill_in(pyramid, places[taken], places[suspected], kind)
+    passed = places[~taken & ~suspected]
+    return replace(found, passed=passed[~passed.any_near(found.tiles.centres, OVERLAP)])
 
 
 def _rivals(pyramid: Pyramid, others: Detections, found: FoundTiles, kind: int) -> Detections:

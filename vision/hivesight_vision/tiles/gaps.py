@@ -1,6 +1,5 @@
 """Looks into the empty cells beside tiles, for tiles that the detector missed and for things that hide one."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,14 +7,24 @@ import numpy as np
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.tiles import faces, lattice
-from hivesight_vision.tiles.detections import FACE_DOWN, HIVE, HONEYCOMBS, NOTHING, OTHER, OVERLAP, TILE, Detections
+from hivesight_vision.tiles.detections import (
+    COVERED,
+    FACE_DOWN,
+    HIVE,
+    HONEYCOMBS,
+    NOTHING,
+    OTHER,
+    OVERLAP,
+    TILE,
+    Detections,
+)
 from hivesight_vision.tiles.sizes import same_size
-from hivesight_vision.tiles.surface import PALE, off_table, washed_out
+from hivesight_vision.tiles.surface import oddness
 
 GLIMPSE = 0.12  # the least share of a cell that must be in the photo to tell whether a tile lies there
 _BESIDE = 2.3  # tile radii between centres
-_COVERED, _SUSPECTED = 0.7, 0.03
-_DETECTED = 0.5
+_SUSPECTED = 0.02
+_DETECTED, _PLAIN_PEAK = 0.5, 0.65
 _GLIMPSED = 0.1  # worth a doubt at the photo's edge, where even a tile looks little like one
 _GUESSED_TILE = 0.9  # for a place that the detector passed over
 
@@ -25,27 +34,27 @@ class FoundTiles:
     pyramid: Pyramid
     tiles: Detections
     suspects: Detections  # places that may hold a tile
-    hidden: Detections  # empty cells beside tiles that something covers
+    empty: Detections  # the cells beside tiles that were looked into, and hold none that is clear
+    passed: Detections | None = None  # what the detector noticed, and the second look turned down
     rivals: Detections | None = None  # a group of another game's tiles
+
+    @property
+    def uncounted(self) -> Detections:
+        return self.suspects + self.passed if self.passed else self.suspects
+
+    @property
+    def hidden(self) -> Detections:
+        return self.empty[(self.empty.covered > COVERED) | (self.empty.oddness > 1)]
 
 
 def _empty_cells(tiles: Detections, size: tuple[int, int]) -> Detections:
     """The places beside each group of tiles where the lattice has a cell and no tile was seen."""
     ground = tiles.grounded()
     contacts = lattice.find_contacts(ground, tiles.shapes)
-    beside = outline.to_photo(ground, tiles.shapes, outline.SIDES * contacts.pitch)
-    centres, hosts = [], []
-    for group in lattice.find_groups(len(tiles), contacts):
-        guesses = defaultdict(list)
-        for tile in group.rows if len(group) > 1 else ():
-            for cell, side in group.free_sides(tile).items():
-                guesses[cell].append((tile, side))
-        centres += [sum(beside[guess] for guess in around) / len(around) for around in guesses.values()]
-        hosts += [around[0][0] for around in guesses.values()]
-    count = len(hosts)
-    cells = Detections.unexamined(
-        np.reshape(centres, (-1, 2)), tiles.shapes[hosts], tiles.drops[hosts], np.zeros((count, 3)), np.zeros(count)
-    )
+    groups = [group for group in lattice.find_groups(len(tiles), contacts) if len(group) > 1]
+    centres, hosts = lattice.rim(groups, ground, tiles.shapes, contacts.pitch)
+    unknown = np.zeros((len(hosts), 3)), np.zeros(len(hosts))
+    cells = Detections.unexamined(centres, tiles.shapes[hosts], tiles.drops[hosts], *unknown)
     return cells[outline.in_frame(cells.centres, cells.shapes, size) >= GLIMPSE]
 
 
@@ -57,12 +66,11 @@ def fill_in(pyramid: Pyramid, tiles: Detections, suspects: Detections, game: int
     tried = tiles[:0]
     while len(cells := _apart(_empty_cells(tiles, pyramid.size), tried, 0.5)):
         cells = faces.examine(pyramid, cells)
-        tried += cells
-        likely = _apart(
-            as_game(faces.confirm(pyramid, cells[cells.presence > _GLIMPSED]), game, tiles),
-            tiles,
-            0.7 if game == HIVE else OVERLAP,
-        )
+        unclear = cells.presence > _SUSPECTED
+        again = faces.confirm(pyramid, cells[unclear])
+        tried += cells[~unclear] + replace(cells[unclear], kinds=again.kinds, covered=again.covered)
+        likely = as_game(again[again.presence > _GLIMPSED], game, tiles)
+        likely = _apart(likely, tiles, 0.7 if game == HIVE else OVERLAP)
         likely = likely[same_size(likely, tiles)]
         likely = likely.distinct(likely.presence)
         found = (likely.presence > _GUESSED_TILE) & (likely.kinds[:, [HONEYCOMBS, HIVE]].sum(1) > TILE)
@@ -74,20 +82,22 @@ def fill_in(pyramid: Pyramid, tiles: Detections, suspects: Detections, game: int
         tiles += likely[found]
     suspects = _apart(suspects, tiles, 0.7)
     empty = _apart(tried, tiles, 0.7)
-    hidden = (empty.covered > _COVERED) | washed_out(pyramid, empty.centres, empty.shapes, PALE)
-    # Clutter and glare also differ from the table, so that counts only where the face model has a suspicion.
-    if (unclear := ~hidden & (empty.covered > _SUSPECTED) & ~empty.any_near(tiles.centres, 1.5)).any():
-        hidden |= off_table(pyramid, empty, unclear)
-    return FoundTiles(pyramid, tiles, suspects.distinct(suspects.presence), empty[hidden])
+    # Clutter also differs from the table, so that counts only where the face model has a suspicion.
+    odd = oddness(pyramid, empty, (empty.covered > _SUSPECTED) & ~empty.any_near(tiles.centres, 1.5))
+    return FoundTiles(pyramid, tiles, suspects.distinct(suspects.presence), replace(empty, oddness=odd))
 
 
 def as_game(places: Detections, game: int, anchors: Detections) -> Detections:
-    """Once the game is known, an odd tile beside its tiles is one of them, and so in Hive is a blank one."""
+    """Once the game is known, an odd tile beside its tiles is one of them, and so is a blank one in glare."""
     kinds = places.kinds.copy()
     # A dotted cloth looks like some other game's tile too, but only once it is cut out along the lattice.
     beside = places.any_near(anchors.centres, _BESIDE) & ((places.peaks > _DETECTED) | (game == HIVE))
-    kinds[beside, game] += kinds[beside, OTHER]
-    kinds[beside, OTHER] = 0
+    ours = beside | (places.peaks > _PLAIN_PEAK)  # with no neighbours, an unfamiliar print passes for another game's
+    kinds[ours, game] += kinds[ours, OTHER]
+    kinds[ours, OTHER] = 0
+    washed = beside & (places.glare > COVERED) & (places.peaks > _DETECTED)
+    kinds[washed, game] += kinds[washed, FACE_DOWN]
+    kinds[washed, FACE_DOWN] = 0
     if game == HIVE:  # its pieces have no backs, so a blank one is either washed out or a hole among them
         kinds[:, HIVE] += kinds[:, FACE_DOWN] * (blank := beside & (places.peaks > _DETECTED))
         kinds[:, NOTHING] += kinds[:, FACE_DOWN] * ~blank

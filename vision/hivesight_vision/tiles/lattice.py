@@ -1,5 +1,7 @@
 """Gives tiles their cells by walking from neighbour to neighbour, so it needs no marker and no flat view."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,7 +19,6 @@ _WIDEST_PITCH = 2.1
 # Real tiles sit up to about 0.3 off their cell. Past `LOOSEST`, two tiles are not neighbours.
 FIRM, LOOSEST = 0.36, 0.56
 _FARTHEST = 2.7
-_OFF_LATTICE = 0.3  # in pitches; more than sloppy laying explains
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Group:
 
     cells: dict[int, Cell]
     turns: dict[int, int]
-    shaky: list[int]  # tiles that only a loose contact ties to the rest
+    ties: dict[int, float]  # for the tiles by which others were joined on, the misfit of the loosest such contact
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -45,6 +46,11 @@ class Group:
     @property
     def rows(self) -> list[int]:
         return list(self.cells)
+
+    @property
+    def shaky(self) -> list[int]:
+        """The tiles that only a loose contact ties to the rest."""
+        return [tile for tile, misfit in self.ties.items() if misfit > FIRM]
 
     def free_sides(self, tile: int) -> dict[Cell, int]:
         """The empty cells beside a tile, each with the side of the tile's outline that faces it."""
@@ -81,7 +87,7 @@ def find_contacts(centres: Array, shapes: Array) -> Contacts:
 
 def find_groups(count: int, contacts: Contacts) -> list[Group]:
     """Join tiles at their best contacts first, never putting two on one cell. Largest group first."""
-    home = [Group({tile: (0, 0)}, {tile: 0}, []) for tile in range(count)]
+    home = [Group({tile: (0, 0)}, {tile: 0}, {}) for tile in range(count)]
     taken = [{(0, 0)} for _ in range(count)]  # the cells of each tile's group
     order = np.argsort(contacts.misfits)[: np.count_nonzero(contacts.misfits <= LOOSEST)]
     columns = (column[order].tolist() for column in (contacts.pairs, contacts.sides, contacts.misfits))
@@ -103,7 +109,7 @@ def find_groups(count: int, contacts: Contacts) -> list[Group]:
             taken[host].update(moved.values())
             large.cells.update(moved)
             large.turns.update({tile: (turns - turn) % 6 for tile, turns in small.turns.items()})
-            large.shaky.extend(small.shaky + [guest] * (misfit > FIRM))
+            large.ties.update(small.ties | {guest: misfit})
             for tile in moved:
                 home[tile], taken[tile] = large, taken[host]
     return sorted({id(group): group for group in home}.values(), key=len, reverse=True)
@@ -117,16 +123,26 @@ def tidied(group: Group, centres: Array, shapes: Array) -> Group:
     turn = group.turns[first] - int(east)
     q0, r0 = group.cells[first]
     cells = {tile: hexgrid.turned((group.cells[tile][0] - q0, group.cells[tile][1] - r0), turn) for tile in rows}
-    return Group(cells, {tile: (group.turns[tile] - turn) % 6 for tile in rows}, group.shaky)
+    return Group(cells, {tile: (group.turns[tile] - turn) % 6 for tile in rows}, group.ties)
 
 
-def off_lattice(group: Group, centres: Array) -> list[int]:
-    """Tiles far from their cell under the homography of the whole group, where the layout fixes one."""
+def off_lattice(group: Group, centres: Array) -> Array:
+    """In pitches, how far each tile is from its cell under the whole group's homography, where the layout fixes one."""
     places = np.array([hexgrid.position(cell) for cell in group.cells.values()])
     if len(group) < 7 or np.linalg.eigvalsh(np.cov(places.T))[0] < 0.3:
-        return []
+        return np.zeros(len(group))
     to_table = cv2.findHomography(centres[group.rows], places)[0]
     if to_table is None:
-        return group.rows[:1]
-    misfits = np.linalg.norm(cv2.perspectiveTransform(centres[None, group.rows], to_table)[0] - places, axis=1)
-    return np.compress(misfits > _OFF_LATTICE, group.rows).tolist()
+        return np.ones(len(group))
+    return np.linalg.norm(cv2.perspectiveTransform(centres[None, group.rows], to_table)[0] - places, axis=1)
+
+
+def rim(groups: Sequence[Group], centres: Array, shapes: Array, pitch: float) -> tuple[Array, Array]:
+    """The pixel of each empty cell beside the groups, and the row of a tile that it touches."""
+    beside, guesses = outline.to_photo(centres, shapes, outline.SIDES * pitch), defaultdict(list)
+    for number, group in enumerate(groups):
+        for row in group.rows:
+            for cell, side in group.free_sides(row).items():
+                guesses[number, cell].append((row, side))
+    cells = [sum(beside[guess] for guess in around) / len(around) for around in guesses.values()]
+    return np.reshape(cells, (-1, 2)), np.array([around[0][0] for around in guesses.values()], int)

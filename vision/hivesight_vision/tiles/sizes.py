@@ -23,6 +23,10 @@ def _misfits(places: Detections, anchors: Detections) -> tuple[Array, Array]:
     return (places.radii / unit) ** (2 / 3) - sizes.mean() - away @ slope, np.sqrt((away @ doubt * away).sum(1))
 
 
+def size_misfits(places: Detections, anchors: Detections) -> Array:
+    return _misfits(places, anchors)[0]
+
+
 def with_companions(anchors: Detections, tiles: Detections) -> Detections:
     """The anchors and the tiles that plainly share their size, which together predict sizes better."""
     misfits, uncertainty = _misfits(tiles, anchors)

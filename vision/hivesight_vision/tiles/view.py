@@ -1,67 +1,108 @@
-"""Doubts about how well a board can be seen, which are the same in every game."""
+"""Checks on how much of a board is seen and how it is laid, which are the same in every game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from hivesight_rules.reading import Doubt
+from hivesight_vision.arrays import Array
+from hivesight_vision.certainty import Checks
+from hivesight_vision.chances import logit
 from hivesight_vision.photo import outline
+from hivesight_vision.photo.crops import Window
 from hivesight_vision.tiles import lattice
-from hivesight_vision.tiles.detections import Detections
-from hivesight_vision.tiles.gaps import GLIMPSE, FoundTiles
+from hivesight_vision.tiles.detections import FACE_DOWN, OVERLAP, Detections
+from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
+from hivesight_vision.tiles.sizes import size_misfits
 
-_WHOLE = 0.97  # share of a tile in the photo
-_SMALLEST_RADIUS = 16  # pixels, by area: a tile of radius 20 at a slant of 50 degrees
-COVERED = 0.5
-CERTAIN_TILE = 0.85
-_BESIDE = 2.4  # tile radii between centres
-
-
-def _cut_off(tiles: Detections, group: Group, pitch: float, size: tuple[int, int]) -> Iterator[int]:
-    """Tiles that are not whole in the photo, or beside which too little shows to rule out another."""
-    reach = np.linalg.norm(tiles.shapes, axis=2) * (pitch + 0.5)
-    near_the_edge = ((tiles.centres < reach) | (tiles.centres > size - reach)).any(1)
-    for tile in filter(near_the_edge.__getitem__, group.rows):
-        free = list(group.free_sides(tile).values())
-        places = tiles.centres[tile] + np.vstack([(0, 0), outline.SIDES[free] * pitch]) @ tiles.shapes[tile].T
-        own, *others = outline.in_frame(places, tiles.shapes[tile][None], size)
-        if own < _WHOLE or min(others, default=1) < GLIMPSE:
-            yield tile
+BESIDE = 2.4  # tile radii between the centres of two that are about to touch
+_SUREST_FACE, _SUREST_PEAK = 8, 3  # nats
+_ENOUGH_SHOWS = 0.5  # of a cell, past which the other checks speak for it
+_TOP = Window(6, 1.5)
+_TILE, _NO_TILE = "tile", "no tile"
 
 
-def beside(places: Detections, board: Detections, reach: float = _BESIDE) -> list[int]:
-    """The places that are about to touch the board."""
-    return np.flatnonzero(places.any_near(board.centres, reach)).tolist()
+def checks_on(
+    places: Detections, kind: str, code: str, message: str, *margins: Array, choices: Sequence[str] = ()
+) -> Checks:
+    return Checks(kind, places.centres, np.column_stack(margins), lambda row: places.doubt(row, code, message, choices))
 
 
-def _strays(group: Group, contacts: Contacts) -> set[int]:
-    """Tiles outside the group that lie so near to it that a player may mean them to be in it."""
-    inside = np.isin(contacts.pairs, group.rows)
-    near = (contacts.distances < contacts.pitch + 0.2) | (contacts.misfits < 2 * lattice.FIRM)
-    return set(contacts.pairs[~inside & (inside.any(1) & near)[:, None]].tolist())
+def seeming(places: Detections) -> tuple[Array, Array]:
+    """In nats, how much each place looks like a tile to the face model and to the detector."""
+    return logit(places.presence, _SUREST_FACE), logit(places.peaks, _SUREST_PEAK)
 
 
-def view_doubts(found: FoundTiles, tiles: Detections, group: Group, contacts: Contacts) -> Iterator[Doubt]:
-    """`group` and `contacts` index `tiles`."""
-    board = tiles[group.rows]
-    for tile in _cut_off(tiles, group, contacts.pitch, found.pyramid.size):
-        yield tiles.doubt(
-            tile, "cut-off", "The photo's edge cuts the board here. Step back to show table all round it."
-        )
-    for tile in group.rows:
-        if tiles.covered[tile] > COVERED:
-            yield tiles.doubt(tile, "covered", "Something covers part of this tile.")
-        elif tiles.presence[tile] < CERTAIN_TILE:
-            yield tiles.doubt(tile, "maybe-tile", "This may not be a tile.")
-    for place in beside(found.hidden, board):
-        yield found.hidden.doubt(place, "covered", "Something covers this place, and may hide a tile.")
-    for place in beside(found.suspects, board):
-        yield found.suspects.doubt(place, "maybe-tile", "A tile may lie here that was not counted.")
-    for tile in sorted({*group.shaky, *_strays(group, contacts)}):
-        yield tiles.doubt(tile, "crooked", "It is unclear whether this tile is joined on. Push it in, or move it away.")
-    if np.median(board.radii) < _SMALLEST_RADIUS:
-        yield board.doubt(int(board.radii.argmin()), "too-small", "The tiles are too small in the photo. Move closer.")
-    if found.rivals:
-        message = "Tiles of a second game are in view. Name the game that you mean, or take a photo of it alone."
-        yield found.rivals.doubt(0, "other-game", message)
+def clear(places: Detections) -> Array:
+    """In nats, how sure it is that nothing hides each place."""
+    return -logit(places.covered, _SUREST_FACE)
+
+
+def _picture(found: FoundTiles, board: Detections) -> Checks:
+    """In a dark or unclear photo, mistakes turn up where no single check points to them."""
+    face, peak = seeming(board)
+    light = np.percentile(found.pyramid.cut(board.centres, board.shapes, _TOP).max(3), 90)
+    margins = 2 * face.mean() - 6, 4 * peak.mean(), 6 * np.log(min(light, 160) / 30 + 0.1), 2 * clear(board).mean() - 2
+    message = "The tiles are hard to make out in this photo. Check them, and this one first."
+    return checks_on(board[[face.argmin()]], "picture", "maybe-tile", message, *np.atleast_1d(*margins))
+
+
+def _cut_off(found: FoundTiles, tiles: Detections, cells: Array, hosts: Array) -> Checks:
+    """Cells beside the board of which too little is in the photo to rule out a tile."""
+    size, shapes = found.pyramid.size, tiles.shapes[hosts]
+    reach = np.linalg.norm(shapes, axis=2)
+    near = np.flatnonzero(((cells < reach) | (cells > size - reach)).any(1))
+    shares = outline.in_frame(cells[near], shapes[near], size)
+    near, shares = near[shares < _ENOUGH_SHOWS], shares[shares < _ENOUGH_SHOWS]
+    touched, message = tiles[hosts[near]], "The photo's edge cuts the board here. Step back to show table all round it."
+    margins = np.column_stack([12 * shares**0.5, 10 * outline.in_frame(touched.centres, touched.shapes, size) - 9])
+    return Checks("cut-off", cells[near], margins, lambda row: touched.doubt(row, "cut-off", message))
+
+
+def _laying(tiles: Detections, ground: Array, groups: Sequence[Group], contacts: Contacts) -> Iterator[Checks]:
+    """Whether each tile of a group is really joined on, and each one near it really is not."""
+    rows = [row for group in groups for row in group.rows]
+    message = "It is unclear whether this tile is joined on. Push it in, or move it away."
+    off = np.concatenate([lattice.off_lattice(group, ground) for group in groups])
+    loosest = np.array([group.ties.get(row, 0) for group in groups for row in group.rows])
+    yield checks_on(tiles[rows], "crooked", "crooked", message, 20 * (lattice.LOOSEST - loosest), 8 - 20 * off)
+    homes = np.full(len(tiles), -1)
+    for number, group in enumerate(groups):
+        homes[group.rows] = number
+    apart = np.flatnonzero(homes[contacts.pairs[:, 0]] != homes[contacts.pairs[:, 1]])
+    strays = contacts.pairs[apart, homes[contacts.pairs[apart]].argmin(1)]
+    gaps = (contacts.distances[apart] - contacts.pitch).clip(0)
+    yield checks_on(
+        tiles[strays], "stray", "crooked", message, 20 * (contacts.misfits[apart] - lattice.LOOSEST), 10 * gaps
+    )
+
+
+def view_checks(
+    found: FoundTiles, tiles: Detections, ground: Array, groups: Sequence[Group], contacts: Contacts
+) -> Iterator[Checks]:
+    """`groups` and `contacts` index `tiles`, whose feet stand at the pixels `ground`."""
+    board = tiles[[row for group in groups for row in group.rows]]
+    margins = *seeming(board), (size_misfits(board, board) * 50 + 4).clip(max=3)
+    yield checks_on(board, "counted", "maybe-tile", "This may not be a tile.", *margins, choices=(_TILE, _NO_TILE))
+    yield _picture(found, board)
+    yield checks_on(board, "covered", "covered", "Something covers part of this tile.", clear(board))
+    suspects, cells = (
+        places[places.any_near(board.centres, BESIDE) & ~places.any_near(found.tiles.centres, 0.5)]
+        for places in (found.uncounted, found.empty)
+    )
+    places = suspects + cells[~cells.any_near(suspects.centres, 0.7)]
+    face, peak = seeming(places)
+    printed = logit(places.presence - places.kinds[:, FACE_DOWN], _SUREST_FACE)
+    message = "A tile may lie here that was not counted."
+    yield checks_on(places, "uncounted", "maybe-tile", message, -face, -printed, -peak, choices=(_NO_TILE, _TILE))
+    message = "Something covers this place, and may hide a tile."
+    margins = clear(cells), 2 * cells.any_near(found.tiles.centres, OVERLAP), 4 - 6 * cells.oddness.clip(max=1.3)
+    yield checks_on(cells, "hidden", "covered", message, *margins, choices=(_NO_TILE, _TILE))
+    yield _cut_off(found, tiles, *lattice.rim(groups, ground, tiles.shapes, contacts.pitch))
+    yield from _laying(tiles, ground, groups, contacts)
+
+
+def other_game(found: FoundTiles) -> list[Doubt]:
+    message = "Tiles of a second game are in view. Name the game that you mean, or take a photo of it alone."
+    return [found.rivals.doubt(0, "other-game", message)] if found.rivals else []

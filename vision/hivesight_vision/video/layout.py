@@ -10,9 +10,8 @@ from hivesight_rules.hexgrid import Cell
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
 from hivesight_vision.tiles import lattice
-from hivesight_vision.tiles.detections import Detections
+from hivesight_vision.tiles.detections import COVERED, Detections
 from hivesight_vision.tiles.gaps import FoundTiles
-from hivesight_vision.tiles.view import COVERED
 from hivesight_vision.video.look import Look
 
 _IN_CELL, _IN_NEW_CELL = 0.8, 0.6  # tile radii from where the cell should be

@@ -1,0 +1,1 @@
+"""Fits `sure` to the bundled models, and tests it."""

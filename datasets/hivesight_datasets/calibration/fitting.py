@@ -1,0 +1,137 @@
+"""One logistic model for each kind of check, fitted together: each mistake must be flagged by some check near it."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from hivesight_datasets.calibration.mistakes import Mistake
+from hivesight_datasets.calibration.trials import SPOILED, Trial
+from hivesight_datasets.scene.faults import FAULTS
+from hivesight_models.runtime import NAMES
+from hivesight_vision.arrays import Array
+from hivesight_vision.certainty import chance, terms, usual_weights
+
+Weights = dict[str, list[float]]  # for each kind of check: a bias, and a weight for each of its margins
+
+WRONG_WHILE_SURE = 0.001  # of all photos
+# Below the first, most good photos have a doubt and nobody reads them. Past the second, a result deserves a look.
+_BUDGETS = 0.03, 0.05
+_BIAS_SPREAD, _SLOPE_SPREAD = 2.5, 0.5  # how far from the usual weights a fit may well end
+_UNSEEN = 2e-3  # the chance of a mistake that no check can tell, which must not flatten their weights
+_RIDGE = 0.1  # keeps the faults' weights finite where a symptom tells one without exception
+_BLAME = 0.35  # the chance of a fault from which it is named: wrong advice costs less than none
+_NEAR, _ANYWHERE = 1.1, np.inf  # tile radii
+_PLACES = dict.fromkeys(["counted", "uncounted", "hidden", "cut-off", "behind", "face-down", "crooked"], _NEAR)
+# For each kind of mistake, the checks that can flag it, and from how far.
+FLAGGED_BY = {
+    "tile": _PLACES | {"covered": 2.2},
+    "link": dict.fromkeys(["crooked", "stray", "height", "face-down", "counted"], 2.2) | {"rival": _ANYWHERE},
+    "choice": dict.fromkeys(["reserve", "rival", "many-mismatches"], _ANYWHERE),
+    "piece": {"piece": 0.5, "covered": 0.5},
+    "height": {"height": 0.5},
+    "joint": {"symbol": 0.6, "unread symbol": 0.6, "covered": _NEAR},
+    "bee": dict.fromkeys(["bee", "look-alike", "many-mismatches"], _ANYWHERE),
+    "grouping": dict.fromkeys(["symbol", "unread symbol", "covered", "look-alike", "many-mismatches"], _ANYWHERE),
+    "power": {"power": 0.5},
+    "unused": dict.fromkeys(["unused", "pile", "stray unused"], _NEAR),
+}
+
+
+def flagging(photo: Trial, mistake: Mistake) -> dict[str, Array]:
+    """By kind, the rows of the photo's checks that can flag the mistake."""
+    rows = {}
+    for kind, reach in (FLAGGED_BY[mistake.kind] | ({} if mistake.kind == "power" else {"picture": _ANYWHERE})).items():
+        if kind in photo.checks:
+            centres = photo.checks[kind][0]
+            away = np.zeros(len(centres)) if mistake.at is None else np.linalg.norm(centres - mistake.at, axis=1)
+            rows[kind] = np.flatnonzero(away <= reach * photo.radius)
+    return rows
+
+
+def fit_weights(photos: Sequence[Trial]) -> Weights:
+    """No weight is negative, since a larger margin cannot be less safe."""
+    margins, counts, bags, shares = defaultdict(list), Counter[str](), [], []
+    for photo in photos:
+        alike = Counter(mistake.kind for mistake in photo.mistakes)
+        for mistake in photo.mistakes:
+            if bag := [(kind, counts[kind] + row) for kind, rows in flagging(photo, mistake).items() for row in rows]:
+                bags.append(bag)
+                shares.append(alike[mistake.kind] ** -0.5)  # those of one photo often have one cause
+        for kind, (_, own) in photo.checks.items():
+            margins[kind].append(own)
+            counts[kind] += len(own)
+    blocks = {kind: np.column_stack([np.ones(counts[kind]), -terms(np.vstack(each))]) for kind, each in margins.items()}
+    firsts = dict(zip(blocks, np.cumsum([0, *map(len, blocks.values())]).tolist(), strict=False))
+    table = sparse.block_diag(list(blocks.values()), "csr")
+    pairs = np.array([(number, firsts[kind] + row) for number, bag in enumerate(bags) for kind, row in bag]).reshape(
+        -1, 2
+    )
+    members = sparse.csr_array((np.ones(len(pairs)), pairs.T), (len(bags), table.shape[0]))
+    innocent, slopes = members.sum(0) == 0, np.concatenate([np.arange(each.shape[1]) > 0 for each in blocks.values()])
+    usual = np.concatenate([usual_weights(each[0].shape[1]) for each in margins.values()])
+    stiffness = np.where(slopes, _SLOPE_SPREAD, _BIAS_SPREAD) ** -2.0
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        scores = table @ weights
+        hazards = np.logaddexp(0, scores)  # minus the log chance that a check flags nothing
+        flagged = members @ hazards + _UNSEEN
+        pulls = innocent - members.T @ (shares / np.expm1(flagged.clip(max=50)))
+        total = hazards[innocent].sum() - shares @ np.log(-np.expm1(-flagged)) + stiffness @ (weights - usual) ** 2 / 2
+        return total, table.T @ (pulls * expit(scores)) + stiffness * (weights - usual)
+
+    bounds = [(0 if slope else None, None) for slope in slopes]
+    found = minimize(loss, usual, jac=True, bounds=bounds, options={"maxiter": 5000, "maxcor": 60}).x
+    parts = np.split(found.round(3), np.cumsum([each.shape[1] for each in blocks.values()])[:-1])
+    return dict(sorted((kind, part.tolist()) for kind, part in zip(blocks, parts, strict=True)))
+
+
+def risk(photo: Trial, weights: Weights) -> float:
+    """The least budget within which the photo is sure."""
+    awake = ((kind, margins) for kind, (_, margins) in photo.checks.items() if kind not in photo.dormant)
+    return np.inf if photo.ruled_unsure else max(chance(weights[kind], terms(each)).sum() for kind, each in awake)
+
+
+def fit_budget(photos: Sequence[Trial], weights: Weights) -> float:
+    """The highest that would leave no more than `WRONG_WHILE_SURE` of the test's photos so, within `_BUDGETS`."""
+    spoiled = np.array([bool(photo.truth["mishap"]) for photo in photos])
+    shares = np.where(spoiled, SPOILED["test"] / SPOILED["fit"], (1 - SPOILED["test"]) / (1 - SPOILED["fit"]))
+    risks, wrong = np.array([(risk(photo, weights), not photo.exact) for photo in photos]).T
+    order = np.argsort(risks)
+    over = np.cumsum((shares * np.maximum(wrong, risks.clip(max=1)))[order]) > WRONG_WHILE_SURE * len(photos)
+    return round(float(np.clip(min(risks[order][over], default=1) * 0.99, *_BUDGETS)), 4)
+
+
+def fit_faults(photos: Sequence[Trial], weights: Weights, budget: float) -> Weights:
+    """From a picture's symptoms to the chance of each fault, among the photos that have doubts to explain."""
+    seen = [photo for photo in photos if photo.symptoms is not None and risk(photo, weights) > budget]
+    table = np.column_stack([np.ones(len(seen)), -np.array([photo.symptoms for photo in seen])])
+
+    def fitted(faulty: Array) -> list[float]:
+        def loss(weights: Array) -> tuple[float, Array]:
+            scores = table @ weights
+            total = np.logaddexp(0, scores).sum() - scores @ faulty + _RIDGE * weights[1:] @ weights[1:] / 2
+            return total, table.T @ (expit(scores) - faulty) + _RIDGE * np.r_[0, weights[1:]]
+
+        return minimize(loss, np.zeros(table.shape[1]), jac=True).x.round(3).tolist()
+
+    return {fault: fitted(np.array([photo.truth["fault"] == fault for photo in seen], float)) for fault in FAULTS}
+
+
+def model_digests() -> dict[str, str]:
+    """Which weights a calibration belongs to."""
+    models = {name: (files("hivesight_models") / f"{name}.onnx").read_bytes() for name in NAMES}
+    return {name: hashlib.sha256(weights).hexdigest()[:12] for name, weights in models.items()}
+
+
+def fit(photos: Sequence[Trial]) -> dict[str, Any]:
+    weights = fit_weights(photos)
+    budget = fit_budget(photos, weights)
+    fitted = {"budget": budget, "weights": weights, "blame": _BLAME, "faults": fit_faults(photos, weights, budget)}
+    return {"format": 2, "models": model_digests(), "photos": len(photos), **fitted}

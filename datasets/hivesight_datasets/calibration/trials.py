@@ -1,0 +1,107 @@
+"""Renders photos with their truth, and notes what the reader checked in each and what it got wrong."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from rich.progress import track
+
+from hivesight_datasets.calibration.mistakes import Mistake, mistakes
+from hivesight_datasets.generate import Recipe
+from hivesight_datasets.grading import Json, compare, same_totals
+from hivesight_datasets.scene.trials import hive_trial, honeycombs_trial
+from hivesight_rules.errors import NoBoardError
+from hivesight_rules.games import GAMES
+from hivesight_rules.options import Options
+from hivesight_rules.reading import Doubt
+from hivesight_vision.arrays import Array
+from hivesight_vision.photo import outline
+from hivesight_vision.photo.decode import open_photo
+from hivesight_vision.readers import TileReader, reader_of
+from hivesight_vision.stopwatch import Stopwatch
+from hivesight_vision.tiles.causes import symptoms
+from hivesight_vision.tiles.finding import find_tiles
+from hivesight_vision.tiles.taught import UNTAUGHT
+
+MAKERS = {"honeycombs": honeycombs_trial, "hive": hive_trial}
+# Ordinary photos hold too few mistakes to learn from, so more of those that are fitted on are spoiled.
+SPOILED = {"fit": 0.5, "test": 0.2}
+
+
+_ROOM = 1.7  # tile radii: to the middle of the next cell
+_SHOWING = 0.3  # the share of a tile from which it counts as in view
+_RULED = ("box", "comb", "dealt", "players", "removal", "other-game")  # doubts that no fit decides
+_KINDS_OF = {"power": ["power"], "unused": ["unused", "pile", "stray unused"]}  # the checks behind a doubt's code
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    truth: Json  # less its tiles
+    radius: float  # of its tiles, in pixels
+    exact: bool = False
+    doubts: Sequence[str] = ("no-board",)  # their codes
+    ruled_unsure: bool = True  # whatever the fit says
+    checks: dict[str, tuple[Array, Array]] = field(default_factory=dict)  # by kind, their centres and margins
+    dormant: Sequence[str] = ()  # the kinds that cannot change this photo's result
+    mistakes: Sequence[Mistake] = ()
+    symptoms: Array | None = None
+    powers: tuple[int, int] = (0, 0)  # right, of the true and the false ones
+
+
+def jobs(part: str, count: int, art: Path | None, backgrounds: Path | None) -> list[tuple[Recipe, int]]:
+    """`count` photos of each game, in artwork that training never sees."""
+    makers = ((game, partial(make, SPOILED[part])) for game, make in MAKERS.items())
+    return [(Recipe(make, f"{game}-{part}", art, True, backgrounds), count) for game, make in makers]
+
+
+def _is_spoiled(truth: Json, size: tuple[int, int]) -> bool:
+    """Also where a tile is too faint or too hidden for anybody to read, or no table shows round a board."""
+    laid = [tile for tile in truth["tiles"] if tile["cell"]]
+    centres, shapes = (np.array([tile[part] for tile in laid]) for part in ("center", "shape"))
+    faint = any(min(tile["legible"][:6]) < 0.5 or tile["visible"] < _SHOWING for tile in laid)
+    return bool(truth["mishap"] or faint or outline.in_frame(centres, shapes * _ROOM, size).min() < 1)
+
+
+def trial(path: Path) -> Trial:
+    truth, photo, watch = json.loads(path.read_bytes()), open_photo(path.with_suffix(".jpg")), Stopwatch()
+    reader = reader_of(game := GAMES[truth["game"]])
+    assert isinstance(reader, TileReader)
+    # Unused tiles count only where they are in view.
+    truth["tiles"] = [tile for tile in truth["tiles"] if tile["cell"] or tile["visible"] + tile["covered"] > _SHOWING]
+    radius = float(np.median(outline.radii(np.array([tile["shape"] for tile in truth["tiles"]]))))
+    failed = Trial(path.stem, truth | {"tiles": [], "spoiled": _is_spoiled(truth, photo.size)}, radius)
+    try:
+        table, checks = reader.inspect(found := find_tiles(photo, game.name, watch), UNTAUGHT, watch)
+    except NoBoardError:
+        return failed
+    judged = partial(
+        game.reading, options=Options.parse(truth.get("mode"), None, None, None), source=None, size=photo.size
+    )
+    reading = judged(table).to_dict()
+    dormant = judged(replace(table, doubts=tuple(Doubt(code, None, "") for code in _KINDS_OF))).dormant_doubts
+    wrong = mistakes(truth, reading)
+    if game.scored:
+        exact = same_totals(truth, reading) and all(each.kind not in ("tile", "link", "choice") for each in wrong)
+    else:
+        exact = bool(compare(truth | {"tiles": [tile for tile in truth["tiles"] if tile["cell"]]}, reading)["exact"][0])
+    powers = sum(bool(tile["power"] and tile["cell"]) for tile in truth["tiles"])
+    misread = sum(each.kind == "power" for each in wrong)
+    return replace(
+        failed,
+        exact=exact,
+        doubts=[doubt["code"] for doubt in reading["doubts"]],
+        ruled_unsure=any(doubt["code"] in _RULED for doubt in reading["doubts"]),
+        dormant=[kind for doubt in dormant for kind in _KINDS_OF[doubt.code]],
+        checks={each.kind: (each.centres, each.margins) for each in checks if len(each.centres)},
+        mistakes=wrong,
+        symptoms=symptoms(found),
+        powers=(max(powers - misread, 0), powers),
+    )
+
+
+def trials(paths: Sequence[Path]) -> list[Trial]:
+    return [trial(path) for path in track(paths, "Reading")]
