@@ -25,6 +25,7 @@ WRONG_WHILE_SURE = 0.001  # of all photos
 _BUDGETS = 0.03, 0.05
 _BIAS_SPREAD, _SLOPE_SPREAD = 2.5, 0.5  # how far from the usual weights a fit may well end
 _UNSEEN = 2e-3  # the chance of a mistake that no check can tell, which must not flatten their weights
+_ANY_ONE_PLACE = 1 / 15  # the share of a whole picture's risk that falls on one of its tiles
 _RIDGE = 0.1  # keeps the faults' weights finite where a symptom tells one without exception
 _BLAME = 0.35  # the chance of a fault from which it is named: wrong advice costs less than none
 _NEAR, _ANYWHERE = 1.1, np.inf  # tile radii
@@ -70,11 +71,11 @@ def fit_weights(photos: Sequence[Trial]) -> Weights:
     blocks = {kind: np.column_stack([np.ones(counts[kind]), -terms(np.vstack(each))]) for kind, each in margins.items()}
     firsts = dict(zip(blocks, np.cumsum([0, *map(len, blocks.values())]).tolist(), strict=False))
     table = sparse.block_diag(list(blocks.values()), "csr")
-    pairs = np.array([(number, firsts[kind] + row) for number, bag in enumerate(bags) for kind, row in bag]).reshape(
-        -1, 2
-    )
-    members = sparse.csr_array((np.ones(len(pairs)), pairs.T), (len(bags), table.shape[0]))
-    innocent, slopes = members.sum(0) == 0, np.concatenate([np.arange(each.shape[1]) > 0 for each in blocks.values()])
+    pairs = [(number, firsts[kind] + row) for number, bag in enumerate(bags) for kind, row in bag]
+    claims = [_ANY_ONE_PLACE if kind == "picture" else 1 for bag in bags for kind, _ in bag]
+    members = sparse.csr_array((claims, np.reshape(pairs, (-1, 2)).T), (len(bags), table.shape[0]))
+    innocent = members.max(0).toarray() < 1
+    slopes = np.concatenate([np.arange(each.shape[1]) > 0 for each in blocks.values()])
     usual = np.concatenate([usual_weights(each[0].shape[1]) for each in margins.values()])
     stiffness = np.where(slopes, _SLOPE_SPREAD, _BIAS_SPREAD) ** -2.0
 

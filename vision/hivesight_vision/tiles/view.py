@@ -45,7 +45,7 @@ def _picture(found: FoundTiles, board: Detections) -> Checks:
     light = np.percentile(found.pyramid.cut(board.centres, board.shapes, _TOP).max(3), 90)
     margins = 2 * face.mean() - 6, 4 * peak.mean(), 6 * np.log(min(light, 160) / 30 + 0.1), 2 * clear(board).mean() - 2
     message = "The tiles are hard to make out in this photo. Check them, and this one first."
-    return checks_on(board[[face.argmin()]], "picture", "maybe-tile", message, *np.atleast_1d(*margins))
+    return checks_on(board[[face.argmin()]], "picture", "unclear", message, *np.atleast_1d(*margins))
 
 
 def _cut_off(found: FoundTiles, tiles: Detections, cells: Array, hosts: Array) -> Checks:
