@@ -28,7 +28,7 @@ from hivesight_api.store.database import Database
 from hivesight_datasets.video.demo import write_demo
 from hivesight_datasets.video.suite import setup_of
 from hivesight_vision.video.follower import Follower
-from hivesight_vision.video.sources import VideoFile
+from hivesight_vision.video.sources import Frame, VideoFile
 
 _SHARED = Path(__file__).parents[2] / "shared/eval/video/game-amber.mp4"
 _DECODE = "import sys, cv2\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
@@ -81,7 +81,7 @@ def memory(video: Path, truth: dict[str, Any]) -> None:
     follower, start, sizes = Follower(setup_of(truth | {"mode": "puzzle"})), 0.0, []
     while start < _HOUR:
         for frame in VideoFile(video).frames(threading.Event()):
-            if entries := follower.feed(start + frame.time, frame.pixels):
+            if entries := follower.feed(Frame(start + frame.time, frame.pixels)):
                 follower.record(entries)
         start += frame.time
         sizes.append(psutil.Process().memory_info().rss / 1e6)

@@ -21,7 +21,7 @@ Players = Annotated[int | None, typer.Option(min=1, metavar="N", help="By defaul
 def watch(
     source: Annotated[str, typer.Argument(help="A camera's number or name, a stream's address, or a video file.")],
     game: GameOrAuto = AUTO,
-    mode: Annotated[str, MODE] = "worker-bee",
+    mode: Annotated[str | None, MODE] = None,
     players: Players = None,
     dealt: Dealt = None,
     house_rules: HouseRules = None,

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import repeat
 
-from hivesight_rules.reading import Doubt, Tile
+from hivesight_rules.hexgrid import Cell, neighbours
+from hivesight_rules.reading import Doubt, Point, Reading, Tile
 
 # What may be wrong with a picture, and how to take it again.
 CAUSES = {
@@ -36,10 +37,10 @@ def _with_tiles(doubts: Iterable[Doubt], tiles: Sequence[Tile]) -> Iterator[Doub
 
 
 def _as_one(code: str, parts: list[Doubt]) -> Doubt:
-    places = len({part.center if part.tile is None else part.tile for part in parts})
+    count = len({part.center if part.tile is None else part.tile for part in parts})
     first = parts[0]
-    words = [CAUSES.get(code), first.message if places == 1 or code not in CAUSES else None]
-    words.append(f"In all, {places} places are unclear." if places > 1 else None)
+    words = [CAUSES.get(code), first.message if count == 1 or code not in CAUSES else None]
+    words.append(f"In all, {count} places are unclear." if count > 1 else None)
     return replace(first, code=code, message=" ".join(filter(None, words)), cause=None, parts=tuple(parts))
 
 
@@ -57,3 +58,29 @@ def gathered(doubts: Iterable[Doubt], tiles: Sequence[Tile]) -> tuple[Doubt, ...
 def single(doubts: Iterable[Doubt]) -> Iterator[Doubt]:
     """As they were before they were gathered."""
     return (part for doubt in doubts for part in doubt.parts or [doubt])
+
+
+def places(tiles: Iterable[Tile]) -> dict[Cell, Point]:
+    """The pixel of each tile's cell, and of the empty cells beside them."""
+    drawn = [(tile.cell, tile.center, tile.corners) for tile in tiles if tile.cell and tile.center and tile.corners]
+    beside = {
+        other: (corners[side - 1][0] + corners[side][0] - x, corners[side - 1][1] + corners[side][1] - y)
+        for cell, (x, y), corners in drawn
+        for side, other in enumerate(neighbours(cell))
+    }
+    return beside | {cell: centre for cell, centre, _ in drawn}
+
+
+def by_cell(reading: Reading, board: int = 0) -> dict[Cell, list[Doubt]]:
+    """The single doubts that lie on a board or beside it. One that has no place is about every tile."""
+    tiles, found = reading.boards[board].tiles, defaultdict[Cell, list[Doubt]](list)
+    pixels = places(tiles)
+    reach = max((math.dist(tile.center, tile.corners[0]) for tile in tiles if tile.center and tile.corners), default=0)
+    for doubt in single(reading.doubts):
+        cells = [tile.cell for tile in tiles if tile.cell]
+        if doubt.center and pixels:
+            apart, cell = min((math.dist(pixel, doubt.center), cell) for cell, pixel in pixels.items())
+            cells = [cell] * (apart < reach)
+        for cell in cells:
+            found[cell].append(doubt)
+    return dict(found)

@@ -8,7 +8,7 @@ from printed import rush, rush_sheet
 from tables import PROPS
 
 from hivesight_datasets.video.printed import PrintedFilm
-from hivesight_datasets.video.suite import frames_of, revised
+from hivesight_datasets.video.suite import frames_of, graded, revised
 from hivesight_rules.beerush.sheet import sides
 from hivesight_rules.edition import edition_of
 from hivesight_rules.match.setup import Setup
@@ -28,7 +28,7 @@ SHORT = edition_of(
 def test_a_whole_game_from_video_gives_its_winner_and_points(game):
     film = PrintedFilm(Random(1), game, PROPS, SHORT)
     events = list(follow(frames_of(film), Follower(Setup.parse(film.truth))))
-    shares = film.grade([move for move in revised(events) if not move["taken_back"]], events)
+    shares = graded(film.truth, events)
     assert (events[-1]["totals"], events[-1]["winners"]) == (film.truth["totals"], film.truth["winners"])
     assert shares["moves"] == (len(film.truth["moves"]),) * 2
 

@@ -5,7 +5,7 @@ import logging
 import math
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import monotonic
 
 from hivesight_api.cameras import batches, store
@@ -97,7 +97,7 @@ class LiveTable:
         follower, looks, was_bare = self._follower, self._follower.looks, self.condition.bare
         if self._offset is None:  # a live source counts from 0 again after a restart
             self._offset = 0 if self._video else max(self._last_time - frame.time, 0)
-        entries = follower.feed(frame.time + self._offset, frame.pixels, frame.last, frame.smeared)
+        entries = follower.feed(replace(frame, time=frame.time + self._offset))
         if follower.looks > looks and self.condition.problem is _FAULT:
             self.condition.problem = None
         if entries:  # the follower goes on from those that are held, so that it knows who played the next move

@@ -105,6 +105,10 @@ class Correction(Form):
     reset: Annotated[bool, Field(description="Gives every field back to the rules.")] = False
 
 
+class Answer(Form):
+    choice: Annotated[Small, Field(description="Its place among the question's `choices`, from 0.")]
+
+
 class NewAdjustment(Form):
     player: Player
     points: Points

@@ -158,6 +158,19 @@ def correct_entry(seen: Seen, number: Number, correction: forms.Correction) -> M
     return seen.act(lambda _, match: match.edit(number, changes, correction.reset))
 
 
+@router.get("/{id}/questions/{number}", dependencies=WATCHERS)
+@reads
+def get_question(db: Connection, id: str, number: Number) -> views.Question:
+    """The orders in which some moves that were made unseen may have come."""
+    return views.question(db, *store.opened(db, id), number)
+
+
+@router.post("/{id}/questions/{number}", dependencies=PLAYERS)
+def answer_question(seen: Seen, number: Number, answer: forms.Answer) -> MatchView:
+    """Say which order it was."""
+    return seen.act(lambda _, match: match.answer(number, answer.choice))
+
+
 @router.post("/{id}/adjustments", dependencies=PLAYERS)
 def add_points(seen: Seen, new: forms.NewAdjustment) -> MatchView:
     """Add points to a total: those made before a camera joined, or a penalty."""

@@ -95,6 +95,7 @@ class MatchView(MatchSummary):
     adjustments: list[Adjustment]
     ending: Ending | None
     alerts: Annotated[list[int], Field(description="The moves to look at, until they are `seen`.")]
+    questions: Annotated[list[int], Field(description="The moves from which on the order of play is a guess.")]
     can_undo: bool
     can_redo: bool
     undo: Annotated[HistoryLine | None, Field(description="The act that undo would take back.")]
@@ -105,6 +106,24 @@ class MatchView(MatchSummary):
     details: Details
     choices: Details
     seats: Annotated[list[int], Field(description="The players whose seats a phone has taken.")]
+
+
+class Choice(BaseModel):
+    moves: Annotated[list[MatchMove], Field(description="Those that the question is about, in this order.")]
+    totals: list[int]
+
+
+class Question(BaseModel):
+    choices: Annotated[list[Choice], Field(description="The likeliest first, which is how the match stands.")]
+
+
+def question(db: Connection, stored: Stored, match: Match, number: int) -> Question:
+    photos, choices = set(matches.photos(db, stored.id)), []
+    for answer in match.answers(number):
+        then = match.after(answer)
+        moves = [move for move in history.told_moves(then, photos) if 0 <= move["id"] - number < len(answer)]
+        choices.append({"moves": moves, "totals": then.state.totals})
+    return Question.model_validate({"choices": choices})
 
 
 def _summary(stored: Stored, outcome: Outcome) -> dict[str, Any]:
@@ -126,6 +145,7 @@ def view(db: Connection, stored: Stored, match: Match) -> MatchView:
         "setup": vars(setup) | setup.as_json(),
         "moves": history.told_moves(match, set(matches.photos(db, stored.id))),
         "alerts": match.alerts,
+        "questions": match.questions,
         "can_undo": undo is not None,
         "can_redo": redo is not None,
         "undo": undo and timed(db, stored.id, undo),

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from hivesight_rules.match.entries import Entry, Json, Source, to_json
 from hivesight_rules.match.match import Match
 from hivesight_rules.match.setup import Setup
 from hivesight_vision.video.alerts import MISGIVINGS, TROUBLES
+from hivesight_vision.video.any_game import AnyGame
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
 from hivesight_vision.video.sources import Frame, VideoFile
@@ -74,6 +75,8 @@ class Following:
                 taught = sets.named(db, video.setup.get("set") or None)
         source, setup = VideoFile(self.file_of(video.id)), Setup.parse(video.setup)
         follower = Follower(setup, Match(setup).parse(log), taught)
+        if unnamed := video.setup.get("unnamed"):
+            follower = AnyGame(replace(setup, options=replace(setup.options, mode_given="mode" not in unnamed)), taught)
         source.start, progress.seconds, met = time, time, set[str]()
 
         def keep(frame: Frame, entries: list[Entry]) -> None:
@@ -81,6 +84,8 @@ class Following:
             if entries:
                 step = Step(frame.time, to_json(entries), sorted(met), frames.jpeg_of(frame.pixels))
                 with self._database.writing() as db:
+                    if unnamed:
+                        videos.name_game(db, video.id, follower.setup.as_json() | {"set": video.setup.get("set")})
                     videos.add_step(db, video.id, follower.match.version - len(entries), step)
 
         for event in follow(source.frames(progress.stop), follower, keep):
@@ -89,7 +94,7 @@ class Following:
                 self._finish(video, follower, list(dict.fromkeys([*event["misgivings"], *lasting])))
 
     def _match(self, db: Connection, video: Video, log: list[Entry]) -> str:
-        stored, first = matches.create(db, video.setup), 0
+        stored, first = matches.create(db, videos.get(db, video.id).setup), 0
         matches.append(db, stored, matches.load(db, stored), log)
         for step in videos.steps(db, video.id):
             frames.keep(db, stored.id, range(first, first := first + len(step.entries)), step.frame, self._cap_mb)

@@ -21,7 +21,7 @@ from hivesight_api.store.database import Connection, new_id
 from hivesight_api.videos import store as videos
 from hivesight_api.videos.following import Following
 from hivesight_rules.errors import NotAnImageError, StorageError, TooLargeError
-from hivesight_rules.games import GAMES, USUAL, game_named
+from hivesight_rules.games import AUTO, GAMES, USUAL, game_or_auto
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.vocabulary import Mode
 from hivesight_vision.video.follower import Follower
@@ -37,12 +37,16 @@ Followed = Annotated[Following, part("following")]
 
 
 class VideoOptions(Rulings):
-    game: str = USUAL
+    game: Annotated[str, Field(description="With `auto`, the video also tells the mode unless that is given.")] = AUTO
     set: SetName = None
     name: Annotated[str, Field(max_length=255, description="By default the name of the form's file.")] = ""
 
     def setup(self) -> Setup:
-        return Setup(game_named(self.game).name, replace(self.options(), mode_given=True))
+        return Setup((game_or_auto(self.game) or GAMES[USUAL]).name, replace(self.options(), mode_given=True))
+
+    def unnamed(self) -> list[str]:
+        """What the video itself is to tell."""
+        return [] if game_or_auto(self.game) else ["game", *["mode"] * (not self.options().mode_given)]
 
 
 class Followable(BaseModel):
@@ -83,6 +87,7 @@ def _shown(following: Following, video: videos.Video) -> Video:
     return Video.model_validate(
         vars(video)
         | {"game": setup.game, "mode": setup.options.mode if GAMES[setup.game].has_modes else None}
+        | ({"game": AUTO, "mode": None} if video.setup.get("unnamed") else {})
         | {"sure": fields["state"] == "done" and not (outcome or {})["warnings"]}
         | fields
         | (outcome or {})
@@ -137,7 +142,10 @@ async def upload_video(
     def keep(upload: Upload) -> Video:
         _check(service, asked := VideoOptions.from_text([*request.query_params.multi_items(), *upload.fields]))
         duration, name = _duration(path), asked.name or upload.name or ""
-        stored = replace(asked.setup(), name=Path(name).stem[:60]).as_json() | {"set": asked.set}
+        stored = replace(asked.setup(), name=Path(name).stem[:60]).as_json() | {
+            "set": asked.set,
+            "unnamed": asked.unnamed(),
+        }
         return service.write(lambda db: _shown(following, videos.add(db, video_id, name, stored, duration)))
 
     try:

@@ -60,6 +60,10 @@ def pending(db: Connection) -> list[Video]:
     return [*map(_video, db.execute("SELECT *, rowid FROM videos WHERE outcome IS NULL ORDER BY rowid"))]
 
 
+def name_game(db: Connection, video_id: str, setup: Json) -> None:
+    db.execute("UPDATE videos SET setup = ? WHERE id = ?", [json.dumps(setup), video_id])
+
+
 def add_step(db: Connection, video_id: str, number: int, step: Step) -> None:
     """`number` is that of its first entry."""
     get(db, video_id)

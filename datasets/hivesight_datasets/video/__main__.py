@@ -16,13 +16,14 @@ from hivesight_datasets.video.demo import write_demo
 from hivesight_datasets.video.faults import FAULTS
 from hivesight_datasets.video.printed import PrintedFilm
 from hivesight_datasets.video.suite import (
+    WAYS,
     evaluate_videos,
     film_all,
     film_of,
     follow_under,
     frames_of,
     grade,
-    revised,
+    graded,
     setup_of,
 )
 from hivesight_rules import edition_file
@@ -72,9 +73,14 @@ def film(
 
 
 @app.command()
-def evaluate(folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)]) -> None:
+def evaluate(
+    folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)],
+    way: Annotated[str, typer.Option(help=f"How each game is seen: {', '.join(WAYS)}.")] = "clean",
+) -> None:
     """Follow each MP4 file in a folder, and compare the events with the truth beside it."""
-    print(json.dumps(pooled([_row(name, shares) for name, shares in evaluate_videos(folder)])))
+    if way not in WAYS:
+        raise typer.BadParameter(f"There is no way {way}.", param_hint="--way")
+    print(json.dumps(pooled([_row(name, shares) for name, shares in evaluate_videos(folder, way)])))
 
 
 @app.command()
@@ -121,7 +127,7 @@ def printed(
             filmed.save(out / f"{name}.mp4")
             continue
         (events,) = follow_under(frames_of(filmed), Setup.parse(filmed.truth), {fault: FAULTS[fault]}).values()
-        rows.append(_row(name, filmed.grade([move for move in revised(events) if not move["taken_back"]], events)))
+        rows.append(_row(name, graded(filmed.truth, events)))
     print(json.dumps(pooled(rows)))
 
 

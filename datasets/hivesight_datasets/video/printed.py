@@ -167,21 +167,20 @@ class PrintedFilm:
     def save(self, path: Path) -> None:
         self._footage.save(path, self._known)
 
-    def grade(self, told: list[Event], events: list[Event]) -> Shares:
-        """`told` are the moves as they stand in the end."""
-        truth = self.truth
-        end, true, seen = events[-1], *([repr(_gist(move)) for move in moves] for moves in (truth["moves"], told))
-        right = sum(block.size for block in SequenceMatcher(None, true, seen, autojunk=False).get_matching_blocks())
-        result = (end["totals"], end["winners"]) == (truth["totals"], truth["winners"])
-        alerted = not end["sure"] or any(event["event"] == "trouble" for event in events)
-        return {
-            "moves": (right, len(true)),
-            "phantoms": (max(len(seen) - len(true), 0), len(true)),
-            "false-alerts": (sum(bool(move["doubts"] or move["violations"]) for move in told), len(true)),
-            "result": (result, 1),
-            "sure": (end["sure"], 1),
-            "wrong-without-alert": (not result and not alerted, 1),
-        }
+
+def grade_printed(truth: Truth, told: list[Event], events: list[Event]) -> Shares:
+    """`told` are the moves as they stand in the end."""
+    end, true, seen = events[-1], *([repr(_gist(move)) for move in moves] for moves in (truth["moves"], told))
+    right = sum(block.size for block in SequenceMatcher(None, true, seen, autojunk=False).get_matching_blocks())
+    result = (end["totals"], end["winners"]) == (truth["totals"], truth["winners"])
+    return {
+        "moves": (right, len(true)),
+        "phantoms": (max(len(seen) - len(true), 0), len(true)),
+        "false-alerts": (sum(bool(move["doubts"] or move["violations"]) for move in told), len(true)),
+        "result": (result, 1),
+        "sure": (end["sure"], 1),
+        "wrong-while-sure": (end["sure"] and not (result and true == seen), 1),
+    }
 
 
 def _gist(move: Truth) -> object:

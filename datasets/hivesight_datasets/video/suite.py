@@ -6,29 +6,35 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import count, cycle, takewhile
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
+
+import cv2
 
 from hivesight_datasets.art.editions import hive_edition, honeycombs_edition
 from hivesight_datasets.grading import Shares
 from hivesight_datasets.scene.stage import Props
 from hivesight_datasets.video import scripts, spares
-from hivesight_datasets.video.faults import Fault
+from hivesight_datasets.video.faults import FAULTS, Fault
 from hivesight_datasets.video.film import Film
 from hivesight_datasets.video.footage import RATE, Truth
-from hivesight_datasets.video.printed import PrintedFilm
+from hivesight_datasets.video.printed import PrintedFilm, grade_printed
 from hivesight_datasets.video.scripts import Script
+from hivesight_datasets.video.turn_photos import by_photos
 from hivesight_rules import hexgrid
 from hivesight_rules.hive.game import BOXED
 from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.options import Options
-from hivesight_vision.video.events import Commentary, Event, follow
+from hivesight_vision.video.events import Commentary, Event
 from hivesight_vision.video.follower import Follower
 from hivesight_vision.video.sources import Frame, VideoFile
 
 SIZE = (1280, 720)
+WAYS = *FAULTS, "faults", "time-lapse", "photos"  # to see a filmed game. With `faults`, each has the next fault
 
 
 def script_of(kind: str, rng: Random, number: int, records: Sequence[str]) -> Script:
@@ -48,10 +54,10 @@ def film_of(kind: str, seed: int, number: int, props: Props, records: Sequence[s
     return Film(rng, script_of(kind, rng, number, records), edition, props, SIZE)
 
 
-def film_all(folder: Path, kind: str, count: int, seed: int, props: Props, records: Sequence[str]) -> None:
+def film_all(folder: Path, kind: str, games: int, seed: int, props: Props, records: Sequence[str]) -> None:
     """A stopped run resumes where it was."""
     folder.mkdir(parents=True, exist_ok=True)
-    for number in range(count):
+    for number in range(games):
         path = folder / f"{kind}{seed}-{number:02}.mp4"
         if not path.with_suffix(".json").exists():
             film_of(kind, seed, number, props, records).save(path)
@@ -88,10 +94,8 @@ def _gists(moves: list[Event], turn: int, named: bool) -> list[object]:
     origin = next((move["cell"] for move in moves if "cell" in move), (0, 0))
     gists: list[object] = []
     for move in moves:
-        piece, broken = (
-            move.get("piece") or move.get("uhp", " ").split(" ")[0],
-            move.get("mismatch", move.get("violations")),
-        )
+        piece = move.get("piece") or move.get("uhp", " ").split(" ")[0]
+        broken = move.get("mismatch", move.get("violations"))
         cell = (
             hexgrid.turned((move["cell"][0] - origin[0], move["cell"][1] - origin[1]), turn) if "cell" in move else None
         )
@@ -127,12 +131,38 @@ def grade(truth: Truth, events: list[Event]) -> Shares:
 
 
 def setup_of(truth: Truth) -> Setup:
+    if "edition" in truth:
+        return Setup.parse(truth)
     return Setup(truth["game"], Options.parse(truth.get("mode", "big"), truth["players"], truth.get("dealt"), None))
 
 
-def evaluate_videos(folder: Path) -> Iterator[tuple[str, Shares]]:
-    """Each `NAME.json` in the folder is the truth of `NAME.mp4`."""
-    for path in sorted(folder.glob("*.mp4")):
+def graded(truth: Truth, events: list[Event]) -> Shares:
+    if "edition" in truth:
+        return grade_printed(truth, [move for move in revised(events) if not move["taken_back"]], events)
+    return grade(truth, events)
+
+
+def write_time_lapse(path: Path, out: Path, speed: int = 15) -> None:
+    """One frame in so many, at the same rate."""
+    video = cv2.VideoCapture(str(path))
+    size = round(video.get(cv2.CAP_PROP_FRAME_WIDTH)), round(video.get(cv2.CAP_PROP_FRAME_HEIGHT))
+    writer = cv2.VideoWriter(str(out), cv2.VideoWriter.fourcc(*"mp4v"), RATE, size)
+    for number in takewhile(lambda _: video.grab(), count()):
+        if number % speed == 0:
+            writer.write(video.retrieve()[1])
+    writer.release()
+
+
+def evaluate_videos(folder: Path, way: str = "clean") -> Iterator[tuple[str, Shares]]:
+    """Each `NAME.json` in the folder is the truth of `NAME.mp4`. `way` is one of `WAYS`."""
+    for path, fault in zip(sorted(folder.glob("*.mp4")), cycle([*FAULTS][1:] if way == "faults" else [way])):
         truth = json.loads(path.with_suffix(".json").read_bytes())
-        frames = VideoFile(path).frames(threading.Event())
-        yield path.stem, grade(truth, list(follow(frames, Follower(setup_of(truth)))))
+        if way == "photos":
+            yield path.stem, by_photos(path, truth, setup_of(truth), graded)
+            continue
+        with TemporaryDirectory() as scratch:
+            if way == "time-lapse":
+                write_time_lapse(path, path := Path(scratch, path.name))
+            frames = VideoFile(path).frames(threading.Event())
+            (events,) = follow_under(frames, setup_of(truth), {fault: FAULTS.get(fault, FAULTS["clean"])}).values()
+        yield path.stem + f" {fault}" * (way == "faults"), graded(truth, events)

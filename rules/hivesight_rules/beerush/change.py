@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from hivesight_rules import hexgrid
 from hivesight_rules.beerush.sheet import Edge, Sheet, touching
 from hivesight_rules.hexgrid import Cell
+from hivesight_rules.overlay import Overlay, overlays
 from hivesight_rules.violation import Violation
 
 _MOST_ERASED = 8  # between two looks: a few cards' worth
@@ -23,11 +23,7 @@ class Change:
     printed: dict[Cell, str]  # the later sheet's coloured cells
 
 
-def _moved(sheet: Sheet, turn: int, shift: Cell, names: dict[str, str]) -> Sheet:
-    def move(cell: Cell) -> Cell:
-        q, r = hexgrid.turned(cell, turn)
-        return q + shift[0], r + shift[1]
-
+def _moved(sheet: Sheet, move: Overlay, names: dict[str, str]) -> Sheet:
     def edge(old: Edge) -> Edge:
         first, second = sorted(map(move, old))
         return first, second
@@ -50,16 +46,7 @@ def _renamed(before: Sheet, after: Sheet) -> Sheet:
     # Over coloured cells one pen may read as two. A new name that mostly lies on old strokes is no new pen.
     sizes = Counter(after.strokes.values())
     names = {pen: was for (pen, was), count in shared.items() if pen not in old and 2 * count >= sizes[pen]} | names
-    return _moved(after, 0, (0, 0), names)
-
-
-def _turns(before: Sheet, after: Sheet) -> Iterator[Sheet]:
-    """The later sheet, laid on the earlier in each way that it fits."""
-    for turn in range(6):
-        (q, r), (to_q, to_r) = min(hexgrid.turned(cell, turn) for cell in after.cells), min(before.cells)
-        shifted = _moved(after, turn, (to_q - q, to_r - r), {})
-        if set(shifted.cells) == set(before.cells):
-            yield _renamed(before, shifted)
+    return _moved(after, Overlay(0, (0, 0)), names)
 
 
 def _violations(before: Sheet, after: Sheet, erased: dict[Edge, str]) -> Iterator[Violation]:
@@ -132,8 +119,8 @@ def _held(before: Sheet, after: Sheet) -> Sheet:
 def changes(before: Sheet, after: Sheet) -> list[Change]:
     """The smallest changes that explain the later sheet, the unturned one first. Empty if the boards differ."""
     found = []
-    for turned in _turns(before, after):
-        change = between(before, turned)
+    for overlay in overlays(after.cells, set(before.cells)) if len(after.cells) == len(before.cells) else ():
+        change = between(before, turned := _renamed(before, _moved(after, overlay, {})))
         pairs = {(before.printed.get(cell), turned.printed.get(cell)) for cell in before.cells}
         found.append((len(change.drawn) + len(change.erased) + len(change.signed) + len(pairs), turned))
     return [between(before, _held(before, each)) for size, each in found if size == min(size for size, _ in found)]

@@ -1,14 +1,14 @@
-"""The move between two positions, each with its own origin and turn, as two photos give them."""
+"""The move between two positions, as two photos give them, where no match tells their history."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from hivesight_rules.hexgrid import Cell, turned
+from hivesight_rules.hexgrid import Cell
 from hivesight_rules.hive.movement import Stacks
 from hivesight_rules.hive.pieces import UNKNOWN, rival
 from hivesight_rules.hive.position import Status, status, turn_of
 from hivesight_rules.hive.turn import Move
+from hivesight_rules.overlay import overlays
 from hivesight_rules.violation import Violation
 
 
@@ -16,21 +16,6 @@ class Change(NamedTuple):
     move: Move | None  # in the cells of the earlier position; None if nothing moved
     by: str | None  # the colour that played it
     objection: Violation | None
-
-
-def _overlays(before: Stacks, after: Stacks) -> Iterator[Stacks]:
-    """`after` in the cells of `before`, in each way that leaves all but a piece or two where they were."""
-    for turns in range(6):
-        spun = {turned(cell, turns): stack for cell, stack in after.items()}
-        shifts = Counter(
-            (q - new_q, r - new_r)
-            for (q, r), old in before.items()
-            for (new_q, new_r), new in spun.items()
-            if old[-1] == new[-1] or len(old) != len(new)
-        )
-        for (dq, dr), agreeing in sorted(shifts.items()):
-            if agreeing >= len(before) - 1:
-                yield {(q + dq, r + dr): stack for (q, r), stack in spun.items()}
 
 
 def _moves(before: Stacks, after: Stacks) -> list[Move | None]:
@@ -59,7 +44,8 @@ def changes(before: Stacks, after: Stacks, reserves: Iterable[str], colour: str 
     `colour` is who was to move, if known. Otherwise a piece may have been moved by its owner or lifted by the rival.
     """
     found, reserves = [], list(reserves)
-    for move in dict.fromkeys(move for overlay in _overlays(before, after) for move in _moves(before, overlay)):
+    laid = ({over(cell): stack for cell, stack in after.items()} for over in overlays(after, before, 1))
+    for move in dict.fromkeys(move for stacks in laid for move in _moves(before, stacks)):
         if move is None:
             return [Change(None, None, None)]
         options = []

@@ -34,7 +34,7 @@ class PieceMoved(Entry):
 
 @dataclass(frozen=True, kw_only=True)
 class TakenBack(Entry):
-    """A camera saw the players put a move back."""
+    """A picture showed that the players have put a move back."""
 
     kind, references = "undo", ("move",)
     move: int
@@ -197,8 +197,9 @@ class HiveReplay(Replay):
             play.make(piece, end)
             play.over |= open_before and not objection and game.status is not Status.IN_PROGRESS
         self._gap = bool(edit.struck) or (self._gap and gone)
-        label = None if edit.piece or move.start or gone else self._labels.get(piece)
-        unclear, unsure = label.doubt if label else None, None if gone or number in self._log.edits else entry.doubt
+        checked = gone or number in self._log.edits  # even a move that was saved as it stood
+        label = None if checked or move.start else self._labels.get(piece)
+        unclear, unsure = label.doubt if label else None, None if checked else entry.doubt
         violations, doubts = (objection,) if objection else (), tuple(filter(None, (unclear, unsure)))
         self._add(Move(number, time, player, 0, violations, doubts, bool(unclear), gone, details))
         if not gone and game.must_pass():

@@ -38,13 +38,13 @@ class Turn:
     resting: Cell | None = None  # where the piece that moved last turn stands
     queen_may_open: bool = True
 
-    def _placeable(self) -> list[str]:
+    def placeable(self) -> list[str]:
         if self.number >= QUEEN_DUE_BY and not self.queen_down:
             return [piece for piece in self.hand if piece[1] == "Q"]
         return [piece for piece in self.hand if piece[1] != "Q" or self.number > 1 or self.queen_may_open]
 
     def can_place(self) -> bool:
-        return bool(self._placeable() and movement.entries(self.stacks, self.colour))
+        return bool(self.placeable() and movement.entries(self.stacks, self.colour))
 
     def _own(self) -> list[Cell]:
         return [cell for cell, stack in self.stacks.items() if stack[-1][0] == self.colour and cell != self.resting]
@@ -55,7 +55,7 @@ class Turn:
     def moves(self) -> list[Move]:
         """Each piece and destination once. With none, the player passes."""
         stacks, entries = self.stacks, sorted(movement.entries(self.stacks, self.colour))
-        placements = [Move(piece, None, cell) for piece in self._placeable() for cell in entries]
+        placements = [Move(piece, None, cell) for piece in self.placeable() for cell in entries]
         if not self.queen_down:
             return placements
         fixed = movement.pinned(stacks) | {self.resting}
@@ -77,7 +77,7 @@ class Turn:
             if sooner := next((piece for piece in self.hand if piece[1] == move.piece[1]), None):
                 return "out-of-order", f"Pieces of a kind enter in order: {sooner} is next."
             return "too-many", f"No {describe(move.piece)} is left to place: the box holds {IN_BOX[move.piece[1]]}."
-        if move.piece not in self._placeable():
+        if move.piece not in self.placeable():
             if move.piece[1] == "Q":
                 return "queen-first", "Under tournament rules, the queen may not be a player's first piece."
             return "queen-due", "The queen is due: she must be down by the fourth turn."

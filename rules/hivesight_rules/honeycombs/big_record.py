@@ -15,11 +15,11 @@ from hivesight_rules.match.log import Log, Numbered
 from hivesight_rules.match.record import Played, Replay, twin
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.match.state import Move, State
+from hivesight_rules.match.stories import ORDER
 from hivesight_rules.violation import Violation
 
 _ENOUGH_TILES = 13  # with fewer, a symbol that is unclear will most likely become clear
-_ORDER = "Several tiles came while no hand was seen, so their order is a guess."
-_WHOSE = "The hand's seat was not seen, so this went by turn order. Another player could have laid this tile."
+_WHOSE = "The hand's seat was not clear, so this went by turn order. Another player could have laid this tile."
 
 
 def power_of(name: str | None) -> Power | None:
@@ -69,7 +69,7 @@ class BigReplay(Replay):
         violations = () if edit.points else placement.violations
         taken_back = lifted and not placement.violations  # a mismatch has to come off, and is still a move
         gone = either(edit.struck, taken_back)
-        self._plays[number] = Play(tile.power, lay.bearing, self._log.evidence(number).player)
+        self._plays[number] = Play(tile.power, lay.bearing, self._log.evidence(number).player, bool(lay.glimpsed))
         # A struck move earns nothing, but while its tile lies there it holds up the others, and their order.
         if gone and either(self._log.evidence(number).struck, taken_back):
             self._taken_off.add(number)
@@ -78,9 +78,10 @@ class BigReplay(Replay):
             self._down += not gone
         if not lifted:
             self._table[lay.cell] = [lay.tile]
-        unclear = label.doubt if edit.edges is None and edit.points is None else None
+        checked = number in self._log.edits  # even a move that was saved as it stood
+        unclear = None if checked else label.doubt
         doubts: tuple[str, ...] = (unclear,) if unclear and len(self._labels) >= _ENOUGH_TILES else ()
-        doubts += (_ORDER,) * (not lay.in_order and edit.player is None)
+        doubts += () if checked else doubts_of(lay) or (ORDER,) * (not lay.in_order)
         details: Json = {"cell": lay.cell, "edges": list(label.edges), "power": label.power}
         details |= {"mended": True} if violations and lifted else {}
         points = either(edit.points, placement.points)
@@ -98,7 +99,9 @@ class BigReplay(Replay):
             self._down = (entry.tiles or 0) if entry.comb else self._down + (points > 0)
         faults = () if edit.points else violations_of(entry.faults)
         doubts = () if number in self._log.edits else doubts_of(entry)
-        details = {"power": entry.power, "tiles": entry.tiles, "legal": entry.legal, "worth": points}
+        details = {"power": entry.power, "tiles": entry.tiles, "legal": entry.legal, "worth": points} | (
+            {"at": entry.at} if entry.at else {}
+        )
         return Move(number, entry.time or 0, entry.player, points, faults, doubts, False, gone, details)
 
     def _credits(self) -> tuple[dict[int, Credit], int]:
@@ -129,7 +132,7 @@ class BigReplay(Replay):
         if player != given:  # the next move may await its correction too
             self.order = self.order.opened()
         late = (Violation("out-of-turn", (move.details["cell"],) if credit else (), OUT_OF_TURN),) * (turn is None)
-        guessed = (_WHOSE,) * bool(credit and credit.guessed and edit.player is None)
+        guessed = (_WHOSE,) * bool(credit and credit.guessed and move.id not in self._log.edits)
         details = {name: value for name, value in move.details.items() if not (late and name == "mended")}
         move = replace(move, player=player, violations=move.violations + late, doubts=move.doubts + guessed)
         self._moves.append(replace(move, details=details | {"turn": turn}))

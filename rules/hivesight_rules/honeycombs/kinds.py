@@ -26,7 +26,8 @@ class Lay(Entry):
     tile: int
     cell: Cell
     bearing: float | None  # of the hand's seat, in degrees clockwise from the right
-    in_order: bool = True
+    glimpsed: bool | None = None  # in a time-lapse, where the hand that is seen may not be the one that laid it
+    in_order: bool = True  # database 3 said this in place of a `doubt`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +43,7 @@ class Position(Entry):
     kind = "position"
     tiles: int | None = None
     comb: Tiles = ()
+    strays: Tiles = ()  # mismatched tiles that had yet to come off
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple
 
@@ -14,12 +14,14 @@ _SAME_SEAT, _ASTRAY = math.radians(40), math.radians(30)
 _OTHER_SEAT = math.radians(60)
 _FEWEST_ASTRAY, _MOST_ASTRAY = 3, 0.2  # hands, and their share: now and then, one is followed wrongly
 _MOST_OUT_OF_TURN = 1 / 3  # past this share of moves, it is the seats that are wrong
+_ODDNESS, _OVERRULED = {None: 3, Turn.STOLEN: 1}, 1.5  # of a turn by its kind, and of a glimpsed hand being another's
 
 
 class Play(NamedTuple):
     power: Power | None
     bearing: float | None  # of the hand's seat, in degrees clockwise
     player: int | None = None  # where the referee has said
+    glimpsed: bool = False
 
 
 class Credit(NamedTuple):
@@ -50,13 +52,23 @@ def _seats(plays: Sequence[Play], most: int) -> list[list[int]]:
     ]
 
 
-def _turns(plays: Sequence[Play], seated: dict[int, int], players: int, joined: bool) -> Iterator[Credit]:
-    order = TurnOrder(players).opened() if joined or (plays and plays[0].player) else TurnOrder(players)
+def _turns(plays: Sequence[Play], seated: dict[int, int], players: int, joined: bool) -> tuple[float, list[Credit]]:
+    """The least odd way that the turns can have gone. A hand that was only glimpsed may have been another's."""
+    first = TurnOrder(players).opened() if joined or (plays and plays[0].player) else TurnOrder(players)
+    ways: dict[TurnOrder, tuple[float, list[Credit]]] = {first: (0, [])}
     for at, play in enumerate(plays):
-        known = seated.get(at) if play.player is None else play.player
-        player = min(order.dues) if known is None else known
-        kind, order = order.after(player, play.power)
-        yield Credit(player, kind, known is None and play.power in (Power.STEAL, Power.EXTRA))
+        known, longer = seated.get(at) if play.player is None else play.player, []
+        for order, (oddness, found) in ways.items():
+            usual = min(order.dues) if known is None else known
+            for player in dict.fromkeys([usual, *range(players * (play.glimpsed and play.player is None))]):
+                kind, then = order.after(player, play.power)
+                overruled = known not in (None, player)
+                credit = Credit(player, kind, overruled or (known is None and play.power in (Power.STEAL, Power.EXTRA)))
+                longer.append((oddness + _ODDNESS.get(kind, 0) + _OVERRULED * overruled, then, [*found, credit]))
+        ways = {}
+        for oddness, then, found in sorted(longer, key=lambda each: each[0]):
+            ways.setdefault(then, (oddness, found))
+    return next(iter(ways.values()))
 
 
 def credits(plays: Sequence[Play], players: int | None, joined: bool = False) -> tuple[list[Credit], int]:
@@ -64,19 +76,14 @@ def credits(plays: Sequence[Play], players: int | None, joined: bool = False) ->
     seats = _seats(plays, players or MOST_PLAYERS)
     count = players or max(len(seats), 2, *(play.player + 1 for play in plays if play.player is not None))
 
-    def oddness(found: list[Credit]) -> int:
-        return sum({None: 3, Turn.STOLEN: 1}.get(credit.turn, 0) for credit in found)
-
     # The first order tried is the clockwise one, so it wins a tie.
     orders = permutations(range(count), len(seats))
     seatings = ({at: player for player, seat in zip(order, seats, strict=True) for at in seat} for order in orders)
-    best = min(
-        (list(_turns(plays, seated, count, joined)) for seated in seatings if not seated.get(0) or plays[0].player),
-        key=oddness,
-    )
+    allowed = (seated for seated in seatings if not seated.get(0) or plays[0].player)
+    best = min((_turns(plays, seated, count, joined) for seated in allowed), key=lambda way: way[0])[1]
     if sum(credit.turn is None for credit in best) > _MOST_OUT_OF_TURN * len(plays):
         count = players or max([2, *(play.player + 1 for play in plays if play.player is not None)])
-        best = list(_turns(plays, {}, count, joined))
+        best = _turns(plays, {}, count, joined)[1]
     return best, count
 
 
@@ -88,3 +95,9 @@ def contradicted(credited: Sequence[tuple[int, float | None]]) -> bool:
         own = [bearing for each, bearing in hands if each == player]
         astray += min(sum(abs(math.remainder(other - seat, math.tau)) > _OTHER_SEAT for other in own) for seat in own)
     return astray >= max(_FEWEST_ASTRAY, _MOST_ASTRAY * len(hands))
+
+
+def from_one_seat(bearings: Sequence[float | None]) -> bool:
+    """Whether several hands were seen, and all came from one side."""
+    seen = [math.radians(bearing) for bearing in bearings if bearing is not None]
+    return len(seen) > 2 and all(abs(math.remainder(each - seen[0], math.tau)) < _SAME_SEAT for each in seen)

@@ -43,6 +43,8 @@ class Entry:
     reading: str | None = None
     shot: Shot | None = None
     doubt: str | None = None
+    # An open question: for each other way that it may have been, the fields of this entry and the next that differ.
+    rivals: tuple[tuple[Json, ...], ...] | None = None
 
     @property
     def is_act(self) -> bool:
@@ -172,11 +174,11 @@ class Edit(Correcting):
 
 @dataclass(frozen=True, kw_only=True)
 class Reread(Correcting):
-    """An entry's photo was corrected, or judged anew. `fields` replace those of that entry's JSON."""
+    """A correction of its photo, a later picture or an answer has told more of an entry."""
 
     kind, references = "reread", ("entry",)
     entry: int
-    fields: Json
+    fields: Json  # they replace those of that entry's JSON
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -216,6 +218,7 @@ _COMMON: list[type[Entry]] = [
 ]
 _EDITED = [each.name for each in fields(Edit)[len(fields(Entry)) + 1 :] if each.default is None]
 _JSON_NAMES = {"act": "with"}
+_MARKS = {"time", "by", "before", "with", "reading", "shot"}
 
 
 def doubts_of(entry: Entry) -> tuple[str, ...]:
@@ -239,6 +242,16 @@ def to_json(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: to_json(part) for name, part in value.items()}
     return [*map(to_json, value)] if isinstance(value, list | tuple | frozenset) else value
+
+
+def changed_fields(old: Entry, new: Entry) -> Json:
+    """Those of the JSON, less what no picture shows."""
+    was, now = to_json(old), to_json(new)
+    return {key: now.get(key) for key in was | now if key not in _MARKS and was.get(key) != now.get(key)}
+
+
+def patched(entry: Entry, fields: Json) -> Entry:
+    return from_json(type(entry), to_json(entry) | fields)
 
 
 def _frozen(value: Any) -> Any:

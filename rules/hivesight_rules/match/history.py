@@ -12,7 +12,7 @@ from hivesight_rules.match.state import Move, State
 from hivesight_rules.means import Means
 
 _MOST_SIDES = 6
-_PLUMBING = {"kind", "by", "with", "was", "time", "move", "entry", "shot", "comb", "at", "tiles", "sways"}
+_PLUMBING = {"kind", "by", "with", "was", "time", "move", "entry", "shot", "comb", "at", "tiles", "sways", "rivals"}
 
 
 @dataclass(frozen=True)

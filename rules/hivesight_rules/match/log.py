@@ -15,8 +15,7 @@ from hivesight_rules.match.entries import (
     Revert,
     Start,
     Void,
-    from_json,
-    to_json,
+    patched,
 )
 
 Numbered = tuple[int, Entry]
@@ -59,7 +58,7 @@ class Log:
             if undone or isinstance(entry, Revert | Reinstate | Reread):
                 applied[number] = Void(before=entry.before)
             if isinstance(entry, Reread) and not undone and not isinstance(old := applied[entry.entry], Void):
-                applied[entry.entry] = from_json(type(old), to_json(old) | entry.fields)
+                applied[entry.entry] = patched(old, entry.fields)
         return applied
 
     def _in_order(self) -> list[Numbered]:

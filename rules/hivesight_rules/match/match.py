@@ -20,8 +20,9 @@ from hivesight_rules.match.entries import (
     Revert,
     Seat,
     Shot,
-    Void,
+    changed_fields,
     from_json,
+    patched,
     to_json,
 )
 from hivesight_rules.match.record import Played
@@ -31,7 +32,6 @@ from hivesight_rules.reading import Reading
 MOST_POINTS = 100_000
 TYPED_TOTAL = "Final score"  # the reason of the points that a result brings with it
 _NO_MOVES = {"adjust": ("player", "points", "reason"), "end": ("winners",), "position": ()}  # what each has to correct
-_MARKS = {"time", "by", "before", "with", "reading", "shot"}  # of an entry's JSON: what no photo shows
 _UNEXPLAINED = "This move's photo was corrected, and no longer shows this move. Check it."
 
 
@@ -93,17 +93,34 @@ class Match(Played):
         """Carries a photo's correction over to the entries that came from it."""
         changes, log = list[Entry](), self.log
         own = [number for number, entry in enumerate(log.in_force) if entry.reading == name]
-        for first in (number for number in own if log.act_of(number) == number):
+        for first in dict.fromkeys(map(log.act_of, own)):
             numbers, fresh = [number for number in own if log.act_of(number) == first], list[Entry]()
             with suppress(HivesightError):
                 fresh = self.record.reread(self, first, self.judged(reading), log[first].shot or Shot())
+            if fresh and any(log.entries[number].rivals and not log[number].rivals for number in numbers):
+                fresh = _as_answered(fresh, [log[number] for number in numbers])
+            # A photo may tell on any number of other tiles, in labels of their own at its end.
+            fresh += [Labels(tiles=())] * (len(numbers) - len(fresh) == 1)
+            fresh = fresh[: len(numbers)] if all(isinstance(each, Labels) for each in fresh[len(numbers) :]) else fresh
             if [entry.kind for entry in fresh] != [log[number].kind for number in numbers]:
                 fresh = [replace(log[number], doubt=_UNEXPLAINED) for number in numbers]
             for number, entry in zip(numbers, fresh, strict=True):
-                old, new = to_json(log[number]), to_json(entry)
-                fields = {key: new.get(key) for key in old | new if key not in _MARKS and old.get(key) != new.get(key)}
-                changes += [Reread(entry=number, fields=fields)] * bool(fields)
+                changes += (
+                    [Reread(entry=number, fields=fields)] if (fields := changed_fields(log[number], entry)) else []
+                )
         return changes
+
+    def answers(self, number: int) -> list[list[Entry]]:
+        """For each choice of a question, the act that says it is the truth. The first is the order as it stands."""
+        if number not in self.questions:
+            raise NotFoundError("There is no open question about that move.")
+        choices = _choices(self.log[number])
+        return [self._act([Reread(entry=at, fields=each) for at, each in enumerate(one, number)]) for one in choices]
+
+    def answer(self, number: int, choice: int) -> list[Entry]:
+        if not 0 <= choice < len(answers := self.answers(number)):
+            raise BadRequestError(f"There is no choice {choice}: they count from 0 to {len(answers) - 1}.")
+        return answers[choice]
 
     def _as_it_stands(self, number: int) -> tuple[Json, set[str]]:
         """An entry's fields, and those that it has to correct."""
@@ -182,7 +199,7 @@ class Match(Played):
     @property
     def _last_act(self) -> int | None:
         log = self.log
-        return next((n for n in reversed(range(len(log))) if log[n].is_act and not isinstance(log[n], Void)), None)
+        return next((n for n in reversed(range(len(log))) if log.entries[n].is_act and n not in log.undone), None)
 
     @property
     def undoable(self) -> int | None:
@@ -205,6 +222,18 @@ class Match(Played):
         if (number := self.redoable) is None:
             raise BadRequestError("There is nothing to redo.")
         return [Reinstate(entry=number)]
+
+
+def _choices(entry: Entry) -> list[list[Json]]:
+    rivals = entry.rivals or ((),)
+    return [[each | {"doubt": None, "rivals": None} for each in one] for one in ([{}] * len(rivals[0]), *rivals)]
+
+
+def _as_answered(fresh: list[Entry], stored: list[Entry]) -> list[Entry]:
+    """A corrected photo asks its question again, and gets the answer that it had."""
+    at = next((at for at, entry in enumerate(fresh) if entry.rivals), 0)
+    answered = ([*fresh[:at], *map(patched, fresh[at:], one), *fresh[at + len(one) :]] for one in _choices(fresh[at]))
+    return min(answered, key=lambda entries: sum(map(len, map(changed_fields, stored, entries))))
 
 
 def _fixed(setup: Setup) -> object:

@@ -105,6 +105,10 @@ class Record(Protocol):
         """What was played, for a spreadsheet."""
         return move.details.get("text", "")
 
+    def gist(self, state: State) -> object:
+        """What must differ between two orders of play for a question to be worth asking."""
+        return *state.totals, *((move.player, self.describe(move)) for move in state.standing)
+
     def awards(self, match: "Played") -> list[Award]:
         return []
 
@@ -213,6 +217,11 @@ class Played:
             declared=state.ending is not None,
             imported=Source in set(map(type, self.log.entries)),
         )
+
+    @property
+    def questions(self) -> list[int]:
+        """The moves from which on the order of play is a guess that matters."""
+        return [move.id for move in self.state.standing if move.doubts and self.log[abs(move.id)].rivals]
 
     @property
     def alerts(self) -> list[int]:

@@ -1,20 +1,25 @@
 """The tiles that were laid between a game as it stands and a view of its surface, which may be turned any way."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from heapq import nlargest
+from operator import itemgetter
 from typing import NamedTuple
 
-from hivesight_rules.hexgrid import Cell, neighbours, turned
+from hivesight_rules.hexgrid import Cell, neighbours
+from hivesight_rules.match.entries import Entry
+from hivesight_rules.match.stories import ILLEGAL, LEAD, UNUSUAL, WRONG, Story, View
+from hivesight_rules.overlay import overlays
 from hivesight_rules.radioactive_bees.game import BeesGame, Placing
 from hivesight_rules.radioactive_bees.layers import Laid
+from hivesight_rules.radioactive_bees.record import TileLaid
 from hivesight_rules.reading import Doubt, RadioactiveBeesTile
 
-# What it costs an explanation to differ from the view in one place. Colours and bees are read best, outlines worst.
-_COLOUR, _BEE, _RINGS, _OUTLINE = 3.0, 3.0, 1.0, 0.5
-# The rules only part explanations that the view cannot, so they weigh less than a colour or a bee.
-_ILLEGAL = 1.2
-_LEAST_GAIN = 1.1  # a tile on its own colour, with its bee on a bee, shows only in its rings and outline
-_CLEAR_LEAD = 0.4
+# Nats against a picture being wrong in one place. Colours and bees are read best, and outlines worst.
+_RINGS, _OUTLINE = 2.3, LEAD + 0.01
+_MOST_AT_ONCE = 3  # new tiles in one picture: with more, some lie hidden
+_LIKELIEST = 6  # of each player's placings, those that are followed up
+_UNCLEAR = "The photo does not show clearly how many rings this tile has."
 
 
 class Spot(NamedTuple):
@@ -30,12 +35,6 @@ class Spot(NamedTuple):
 Surface = dict[Cell, Spot]
 
 
-class Found(NamedTuple):
-    player: int
-    placing: Placing
-    clear: bool  # no other placing explains the view nearly as well
-
-
 def _spots(player: int, rings: int, cells: Sequence[Cell], part: object) -> Surface:
     return {cell: Spot(player, cell == cells[0], rings * (cell == cells[0]), part) for cell in cells}
 
@@ -47,19 +46,16 @@ def surface_of(board: Sequence[Cell], laid: Sequence[Laid]) -> Surface:
     return surface
 
 
-def differing(surface: Surface, view: Surface) -> list[Cell]:
+def differing(surface: Mapping[Cell, Spot], view: Surface) -> list[Cell]:
     """Where the two differ in colour or bee."""
     return [cell for cell in surface if surface[cell][:2] != view[cell][:2]]
 
 
 def turns_of(board: Sequence[Cell], tiles: Sequence[RadioactiveBeesTile]) -> Iterator[dict[Cell, RadioactiveBeesTile]]:
     """A reading's tiles on the board's own cells, in each way that they fit."""
-    for turn in range(6):
-        spun = {turned(tile.cell, turn): tile for tile in tiles if tile.cell}
-        (q, r), (to_q, to_r) = min(spun), min(board)
-        moved = {(at[0] - q + to_q, at[1] - r + to_r): tile for at, tile in spun.items()}
-        if moved.keys() == set(board):
-            yield moved
+    seen = {tile.cell: tile for tile in tiles if tile.cell}
+    for overlay in overlays(seen, set(board)) if len(seen) == len(board) else ():
+        yield {overlay(cell): tile for cell, tile in seen.items()}
 
 
 def players_of(
@@ -97,7 +93,7 @@ def _cost(surface: Surface, view: Surface, cells: Sequence[Cell]) -> float:
     cost = 0.0
     for cell in cells:
         ours, seen = surface[cell], view[cell]
-        cost += _COLOUR * (ours.player != seen.player) + _BEE * (ours.bee != seen.bee)
+        cost += WRONG * ((ours.player != seen.player) + (ours.bee != seen.bee))
         cost += _RINGS * (ours.bee and seen.bee and ours.rings != seen.rings)
         for other in neighbours(cell) if seen.part is not None else ():
             if other in view and view[other].player == seen.player and not (other in cells and other < cell):
@@ -105,28 +101,52 @@ def _cost(surface: Surface, view: Surface, cells: Sequence[Cell]) -> float:
     return cost
 
 
-def next_tile(game: BeesGame, surface: Surface, view: Surface) -> Found | None:
-    """The one tile that brings the surface nearest to the view, legal or not."""
-    legal = {player: set(game.moves_of(player)) for player in range(game.players)}
-    gains = []
-    for shape in game.edition.shapes:
-        for turn, cells in game.layers.on_board(shape):
-            player = view[cells[0]].player
-            if player not in legal or sum(view[cell].player == player for cell in cells) * 2 <= len(cells):
-                continue
-            held = {tile.rings for tile in game.hand(player) if tile.shape == shape}
-            for rings in sorted({view[cells[0]].rings, *held}):
-                placing = Placing(shape, rings, cells[0], turn)
-                gain = _cost(surface, view, cells) - _cost(surface | _spots(player, rings, cells, placing), view, cells)
-                gain -= _ILLEGAL * (placing not in legal[player])
-                # Of several new tiles, the first is that of whoever was due, however little of it shows.
-                gains.append((gain >= _LEAST_GAIN and player == game.due, gain, player, placing))
-    gains.sort(reverse=True)
-    if not gains or gains[0][1] < _LEAST_GAIN:
-        return None
-    _, best, player, placing = gains[0]
-    rivals = (gain for _, gain, who, other in gains[1:] if who == player and other.cell == placing.cell)
-    clear = best - next(rivals, 0) >= _CLEAR_LEAD and view[placing.cell].rings == placing.rings
-    # With one kind of tile to choose from, the rules settle what the reader could not count.
-    choices = {tile.rings for tile in game.hand(player) if tile.shape == placing.shape}
-    return Found(player, placing, clear and (view[placing.cell].clear or choices == {placing.rings}))
+class BeesView(View):
+    """A step is a player and their placing."""
+
+    def __init__(
+        self, game: BeesGame, seen: Surface, colours: Mapping[str, int], premise: list[Entry], oddness: float
+    ) -> None:
+        self.premise, self.seen, self._colours = premise, seen, tuple((each, name) for name, each in colours.items())
+        surface = surface_of(game.edition.board, game.layers.laid)
+        self.opening = Story(self, (), surface, game, _cost(surface, seen, game.edition.board), oddness)
+
+    def steps(self, story: Story) -> list[tuple[tuple[int, Placing], float]]:
+        game, surface, seen = story.game, dict(story.table), self.seen
+        over = len(story.steps) == _MOST_AT_ONCE or len(game.ended) > len(self.opening.game.ended)
+        found = defaultdict[int, dict[object, tuple[Placing, float]]](dict)
+        # A first tile on its own colour, with its bee on a bee, shows only in its rings and outline.
+        for shape in () if over or (story.steps and not differing(surface, seen)) else game.edition.shapes:
+            for turn, cells in game.layers.on_board(shape):
+                player, bee = seen[cells[0]].player, cells[0]
+                if player is None or sum(seen[at].player == player for at in cells) * 2 <= len(cells):
+                    continue
+                for rings in {seen[bee].rings, *(tile.rings for tile in game.hand(player) if tile.shape == shape)}:
+                    gain = _cost(surface, seen, cells) - _cost(
+                        surface | _spots(player, rings, cells, cells), seen, cells
+                    )
+                    found[player][bee, frozenset(cells), rings] = Placing(shape, rings, bee, turn), gain
+        likeliest = {
+            player: nlargest(_LIKELIEST, found[player].values(), itemgetter(1)) for player in range(game.players)
+        }
+        return [((player, placing), gain) for player, own in likeliest.items() for placing, gain in own if gain > 0]
+
+    def after(self, story: Story, step: tuple[int, Placing]) -> tuple[Surface, BeesGame, float]:
+        game, (player, placing) = story.game.copy(), step
+        late, game.due = player != game.due, player
+        oddness = ILLEGAL * bool(game.objection(placing)) + UNUSUAL * late
+        cells = game.cells(placing)
+        game.push(placing)
+        while not game.finished and not game.fitting(game.due):
+            game.push(None)
+        return {**story.table, **_spots(player, placing.rings, cells, frozenset(cells))}, game, oddness
+
+    def entries(self, story: Story) -> list[Entry]:
+        entries: list[Entry] = []
+        for player, placing in story.steps:
+            # With one kind of tile to choose from, the rules settle what the reader could not count.
+            held = {tile.rings for tile in self.opening.game.hand(player) if tile.shape == placing.shape}
+            bee = self.seen[placing.cell]
+            doubt = None if bee.rings == placing.rings and (bee.clear or held == {bee.rings}) else _UNCLEAR
+            entries.append(TileLaid(**placing._asdict(), player=player, colours=self._colours, doubt=doubt))
+        return entries

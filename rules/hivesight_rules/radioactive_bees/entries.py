@@ -1,7 +1,7 @@
 """Moves of Radioactive Bees, tapped on a drawn board or found in a photo."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from hivesight_rules.doubts import single
 from hivesight_rules.errors import BadRequestError
@@ -11,9 +11,10 @@ from hivesight_rules.match.log import Log
 from hivesight_rules.match.record import Award, NothingMovedError, Played, Record, Replay, WhichTileError, refusal
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.match.state import Move
+from hivesight_rules.match.stories import TAKEN_BACK, Account
 from hivesight_rules.options import MOST_TILES, Options, within
 from hivesight_rules.radioactive_bees import change
-from hivesight_rules.radioactive_bees.change import Surface
+from hivesight_rules.radioactive_bees.change import BeesView, Surface
 from hivesight_rules.radioactive_bees.game import BeesGame, Placing
 from hivesight_rules.radioactive_bees.judging import MOST_RINGS
 from hivesight_rules.radioactive_bees.layers import Laid, cells_of
@@ -23,9 +24,6 @@ from hivesight_rules.radioactive_bees.rulebook import MOST_PLAYERS
 from hivesight_rules.reading import RadioactiveBeesTile, Reading
 from hivesight_rules.violation import Violation
 
-_MOST_AT_ONCE = 3  # new tiles in one photo: with more, some lie hidden, and their order is anyone's guess
-_UNCLEAR = "The photo does not show clearly how this tile lies, or how many rings it has."
-_SEVERAL = "Several tiles came at once, so their order is a guess."
 _UNEXPLAINED = "Even with this move, the board differs from the record."
 
 
@@ -44,11 +42,6 @@ class BeesTile:
         within(self.rings, "'rings'", 0, MOST_RINGS)
         for name, number in (("'turn'", self.turn), *(("Each part of 'cell'", part) for part in self.cell)):
             within(number, name, -MOST_TILES, MOST_TILES)
-
-
-class _Explanation(NamedTuple):
-    left: int  # cells that still differ
-    entries: list[Entry]
 
 
 def _views(
@@ -72,31 +65,20 @@ def _views(
     return [(view, players) for count, view, players in views if count <= least + 1][: 6 if laid else 1]
 
 
-def _explained(game: BeesGame, view: Surface, colours: list[tuple[int, str]]) -> _Explanation:
-    game, entries = game.copy(), list[Entry]()
-    surface, rounds = change.surface_of(game.edition.board, game.layers.laid), len(game.ended)
-    while len(entries) < _MOST_AT_ONCE and len(game.ended) == rounds:
-        if (entries and not change.differing(surface, view)) or not (found := change.next_tile(game, surface, view)):
-            break
-        game.due = found.player
-        game.push(found.placing)
-        surface = change.surface_of(
-            game.edition.board, game.ended[-1].laid if len(game.ended) > rounds else game.layers.laid
-        )
-        doubt = _SEVERAL if entries else None if found.clear else _UNCLEAR
-        entries.append(TileLaid(**found.placing._asdict(), player=found.player, colours=tuple(colours), doubt=doubt))
-    return _Explanation(len(change.differing(surface, view)), entries)
-
-
-def _best_explanation(match: Played, reading: Reading, shot: Shot) -> _Explanation:
-    played, found = replay_of(match), []
+def _laid_over(match: Played, reading: Reading, shot: Shot, premise: list[Entry], oddness: float) -> Iterator[BeesView]:
+    played = replay_of(match := match.after(premise))
     for view, players in _views(played, played.game.layers.laid, reading, shot, match.setup.players is None):
-        colours, game = [(player, name) for name, player in players.items()], played.game
+        game = played.game
         if max(players.values(), default=0) >= game.players:  # one more player than were known of
-            more = match.setup.changed({"players": max(players.values()) + 1})
-            game = BeesReplay(more, match.log).game
-        found.append(_explained(game, view, colours))
-    return min(found, key=lambda each: (each.left, len(each.entries)))
+            game = BeesReplay(match.setup.changed({"players": max(players.values()) + 1}), match.log).game
+        yield BeesView(game, view, players, premise, oddness)
+
+
+def _left(account: Account) -> int:
+    """How many cells its best story does not explain."""
+    view = account.best.view
+    assert isinstance(view, BeesView)
+    return len(change.differing(account.best.table, view.seen))
 
 
 def _shape_at(game: BeesGame, view: Surface, bee: Cell) -> str | None:
@@ -177,21 +159,19 @@ class BeesRecord(Record):
             raise NothingMovedError("This round has ended and its rings are counted. Clear the board for the next.")
         if shot.position:
             return [replace(_round_end(match, reading, shot), doubt=unsure)]
-        best, laid = _best_explanation(match, reading, shot), played.game.layers.laid
-        if best.left and laid:  # the last tile may have been taken back, or laid elsewhere
-            lift: list[Entry] = [TileLifted(move=match.state.standing[-1].id)]
-            if (anew := _best_explanation(match.after(lift), reading, shot)).left == 0:
-                best = _Explanation(0, lift + anew.entries)
-        bare = not any(getattr(tile, "owner", None) for tile in reading.boards[0].tiles)
-        if best.left and bare:
+        account = Account(_laid_over(match, reading, shot, [], 0))
+        if _left(account) and played.game.layers.laid:  # the last tile may have been taken back, or laid elsewhere
+            anew = Account(_laid_over(match, reading, shot, [TileLifted(move=match.state.standing[-1].id)], TAKEN_BACK))
+            account = account if _left(anew) else anew
+        left, entries = _left(account), account.entries(match)
+        if left and not any(getattr(tile, "owner", None) for tile in reading.boards[0].tiles):
             return [RoundEnded(bees=None)]
-        if best.left > 1 or (best.left and not best.entries):
+        if left > 1 or (left and not entries):
             message = "No move leads from the record to this board. Correct the reading, or enter the moves between."
             raise WhichTileError(message, reason="no-single-move")
-        if not best.entries:
+        if not entries:
             raise NothingMovedError("Nothing has been laid since the last photo.")
-        doubt = _UNEXPLAINED if best.left else None
-        return [replace(entry, doubt=entry.doubt or doubt) for entry in best.entries]
+        return [replace(entry, doubt=entry.doubt or _UNEXPLAINED) for entry in entries] if left else entries
 
     def correct(self, match: Played, edit: Edit) -> list[Edit]:
         shapes = match.setup.options.edition.bees.shapes

@@ -33,8 +33,8 @@ class PieceFaces:
         return replace(self.tiles, heights=np.eye(self.heights.max())[self.heights - 1])
 
     def hive(self) -> lattice.Group | None:
-        """The group in play: reserves are kept by colour, so it has both."""
-        tiles, names = self.tiles, self.names
+        """The group in play: reserves are kept by colour, so it has both. A suspect may be a hole, and is left out."""
+        tiles, names = self.tiles[: len(self.found.tiles)], self.names
         groups = lattice.find_groups(len(tiles), lattice.find_contacts(tiles.grounded(), tiles.shapes))
         mixed = [group for group in groups if len({names[row][0] for row in group.rows}) == 2]
         return max(mixed, key=lambda group: in_play(group, names), default=None)

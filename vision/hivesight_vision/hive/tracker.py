@@ -1,229 +1,123 @@
-"""Follows Hive: which piece went where, with what lies under each stack remembered."""
+"""How a camera sees Hive: which piece lies where, and how high."""
 
 import math
-from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
 from hivesight_rules.hexgrid import Cell
-from hivesight_rules.hive.record import PieceMoved, TakenBack
-from hivesight_rules.match.entries import Entry
+from hivesight_rules.hive import stories
+from hivesight_rules.hive.record import PieceMoved, played
+from hivesight_rules.hive.stories import HiveView, Top
+from hivesight_rules.match.entries import Entry, Placed, Start
 from hivesight_rules.match.record import Played
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.match.state import State
-from hivesight_vision.hive.explain import Step, Story
+from hivesight_rules.match.stories import WRONG, Story
+from hivesight_rules.match.tiles import Stack
+from hivesight_vision.arrays import Array
+from hivesight_vision.chances import log_softmax
 from hivesight_vision.hive.faces import PieceFaces, read_faces
-from hivesight_vision.hive.opening import first_piece, opening, start_entry
 from hivesight_vision.hive.roster import Roster
-from hivesight_vision.hive.weighing import WRONG, Cells, Scales, amends, reverses
-from hivesight_vision.photo import outline
-from hivesight_vision.tiles.detections import HIVE, Detections
+from hivesight_vision.tiles.detections import HIVE
+from hivesight_vision.tiles.lattice import Group
 from hivesight_vision.tiles.taught import Taught
-from hivesight_vision.video.layout import Layout, Located, as_first_seen
+from hivesight_vision.video.layout import Located
 from hivesight_vision.video.look import Look
-from hivesight_vision.video.surveyor import Surveyor, checked
-from hivesight_vision.video.timeline import Timeline
-from hivesight_vision.video.tracker import Finding
+from hivesight_vision.video.sight import ABSENT, CellMemory, LookSight
+from hivesight_vision.video.surveyor import Surveyed
+from hivesight_vision.video.tile_tracker import Eye, TileTracker
 
-_STIRRED, _FILLED = 0.06, 0.5  # shares of a cell's picture: that any move changes, and that only a new piece does
-_PLAIN = 0.8  # the detector's confidence in most real pieces, and in no hole or shadow
-_LEAD = 1.5  # nats by which a story must beat one with another outcome
-_UNDER_WAY = 4  # pieces, from which the hive is surely the game, and the rest of the table is left alone
-_RECOGNISED = 0.6  # likeness over the known pieces in view, below which a poor look is not believed
-_PLAINLY_WRONG, _INSISTING = 0.8 * WRONG, 2  # a cell that differs from the record so much, in so many looks, does
-_IN_HAND = 30  # seconds for which a player may hold a piece in thought
-_WHICH = "It is unclear whether this is the move that was made."
+_CERTAIN = 0.95  # a chance
+_SLACK = 0.2  # tile radii by which a piece misses its place
+_CENTRAL = 0.3  # share of the picture from its middle, within which a first piece is laid
+_ALONE = 2.4  # tile radii from a first piece to any other
+_FILLED = 0.3  # share of a cell's picture that a first piece changes when it comes
+_MOST_UNSEEN = 4  # first moves that can be told from one look, if each was seen to come
 
 
-class HiveTracker:
+class _Sight(LookSight):
+    def __init__(
+        self, look: Look, faces: PieceFaces, located: Located, state: State, memory: CellMemory, roster: Roster
+    ) -> None:
+        super().__init__(look, faces.found, faces.tiles, located, state, memory)
+        self._faces, self._heights = faces, log_softmax(faces.tiles.heights)
+        self._likeness = cache(lambda piece: roster.likeness(piece, state, faces))
+
+    def top(self, cell: Cell) -> Top | None:
+        row = self.located.rows.get(cell)
+        return None if row is None else Top(self._faces.names[row], int(self._faces.heights[row]))
+
+    def against(self, cell: Cell, stack: Stack) -> float:
+        tiles, located, unseen, known = self.tiles, self.located, cell in self.unseen, self.state.table.get(cell, [])
+        if (row := located.rows.get(cell)) is None:
+            return 0.3 * (list(stack) != known) if unseen else 0 if not stack else ABSENT if known else WRONG
+        if not stack:
+            # A hole or a shadow can pass for a dark piece, but seldom with the detector, and the table shows in it.
+            chance = min(tiles.presence[row], 0.4 + 0.8 * tiles.peaks[row])
+            if chance < _CERTAIN:
+                chance = max(chance, 0.9) if cell in self.filled and not known else chance * 0.7
+            return WRONG * float(chance) ** 2
+        foot = tiles.centres[row] + tiles.drops[row] * (len(stack) - 1)
+        off = np.linalg.norm(foot - located.ground[cell]) / located.radius / _SLACK
+        height = min(off**2 / 2, 3) + min(-self._heights[row, min(len(stack), 3) - 1] / 3, 1.5)
+        unlike = 0 if self.is_new(stack[-1]) else 1 - self._likeness(stack[-1])[row]
+        return float(height + unlike * WRONG * (0.4 if unseen else 1))
+
+
+class _HiveEye(Eye[_Sight]):
+    kind, stacking = HIVE, True
+
     def __init__(self, taught: Taught) -> None:
-        self._taught, self._surveyor, self._layout = taught, Surveyor(HIVE), Layout()
-        self._roster, self._timeline = Roster(), Timeline()
-        self._explained_at: dict[Cell, float] = {}  # when the position last explained each cell's picture
-        self._insisting = Counter[Cell]()  # looks in a row in which each cell plainly differed from the record
-        self._looked_at: float | None = None  # when a look was last believed
-        self._read = 0  # entries of the log
-        self._waiting = self._lost = False  # for a second look at an odd change; for the hive to be found again
+        self._taught, self._roster = taught, Roster()
 
-    def see(self, look: Look, match: Played) -> Finding:
-        state = match.state
-        self._layout.knocked(look.knock)
-        if any(entry.by for entry in match.log.entries[self._read :]):
-            self._explained_at = {}  # a person has changed the record
-        self._read = match.version
-        under_way = len(state.table) >= _UNDER_WAY and bool(state.standing) and not state.finished and not self._lost
-        if surveyed := self._surveyor.survey(look, self._layout.centres if under_way else None):
-            finding = self._compare(look, read_faces(surveyed.found, self._taught), match)
-        else:
-            finding = self._nothing(look, state)
-        self._lost = finding.trouble == "lost"
-        finding = checked(finding, surveyed)
-        if finding.unsure or finding.trouble:
-            self._surveyor.doubt()
-        return replace(finding, elsewhere=not under_way or self._lost)
+    def read(self, surveyed: Surveyed) -> None:
+        self._faces = read_faces(surveyed.found, self._taught)
+        self.tiles = self._faces.stacked
 
-    def _nothing(self, look: Look, state: State) -> Finding:
-        if self._surveyor.other_game:
-            return Finding(trouble="wrong-game", cause=self._surveyor.other_game)
-        if len(state.table) > 1 and not state.finished:
-            return Finding(trouble="lost", unsure=not self._lost, bare=look.clear and not look.poor)
-        self._looked_at = look.time
-        return Finding(bare=look.clear and not look.poor)
-
-    def _compare(self, look: Look, faces: PieceFaces, match: Played) -> Finding:
-        state = match.state
-        located, hive = None, faces.hive()
-        likeness = np.array([self._roster.likeness(stack[-1], state, faces) for stack in state.table.values()])
-        if state.table:
-            known = {cell: len(stack) for cell, stack in state.table.items()}
-            located = self._layout.locate(known, faces.stacked, likeness[..., None].repeat(6, axis=2), stacking=True)
-        if state.finished and not hive and look.clear and not look.poor:
-            return Finding(bare=True)
-        begun = len(state.standing) > 1 or (state.details["joined"] and bool(state.standing)) or state.finished
-        if not begun and (not located or (hive and set(hive.rows).isdisjoint(located.rows.values()))):
-            return self._start(look, faces)
-        if not located:
-            self._surveyor.forget()
-            return Finding(trouble=None if state.finished else "lost", unsure=True)
-        own = [likeness[at, located.rows[cell]] for at, cell in enumerate(state.table) if cell in located.rows]
-        if look.poor and (not own or np.mean(own) < _RECOGNISED):
-            return Finding(trouble="lost", unsure=True)
-        self._layout.remember(located, faces.tiles)
-        return self._follow(look, faces, located, match)
-
-    def _start(self, look: Look, faces: PieceFaces) -> Finding:
-        tiles, radius = faces.tiles, float(np.median(faces.tiles.radii))
-        group = faces.hive() or (None if self._looked_at is None else first_piece(look, faces, self._looked_at))
-        if not group:
-            self._looked_at = look.time if look.clear or self._looked_at is None else self._looked_at
-            return Finding(radius=radius, bare=True)
-        if look.hides(tiles.centres[group.rows], 2 * radius).any():
-            return Finding(radius=radius, unsure=True)
-        located, self._roster = as_first_seen(group, tiles), Roster()
-        cells, times = opening(look, faces, located)
-        self._roster.gather(dict(zip(cells, range(len(cells)), strict=True)), located, faces, set())
-        self._layout.remember(located, tiles)
-        self._explained_at, self._looked_at = {}, look.time
-        plays = [
-            PieceMoved(tile=piece, cell=cells[piece], time=slot.time)
-            for piece, slot in enumerate(self._timeline.place([], times or [], look.time))
+    def board(self, look: Look, after: float) -> Group | None:
+        """Or else a lone piece that has come to the middle of the table."""
+        tiles = self.tiles[: len(self._faces.found.tiles)]
+        central = np.abs(tiles.centres / look.frame.shape[1::-1] - 0.5).max(1) < _CENTRAL
+        alone = [row for row, near in enumerate(tiles.near(tiles.centres, _ALONE)) if central[row] and len(near) == 1]
+        rows = [
+            row for row in alone if after >= 0 and look.change(tiles.centres[row], tiles.radii[row], after) > _FILLED
         ]
-        entries = [start_entry([] if plays else cells), *self._roster.labels(set(range(len(cells))), {}), *plays]
-        return Finding(entries, [tiles.centres[group.rows]], located.radius)
+        return self._faces.hive() or (Group({rows[0]: (0, 0)}, {rows[0]: 0}, {}) if len(rows) == 1 else None)
 
-    def _cells(self, look: Look, faces: PieceFaces, located: Located, state: State) -> Cells:
-        last = -math.inf if self._looked_at is None else self._looked_at
-        after = {cell: self._explained_at.get(cell, last) for cell in located.ground}
-        shares = {cell: look.change(at, located.radius, after[cell]) for cell, at in located.ground.items()}
-        stirred = [cell for cell, share in shares.items() if share >= _STIRRED]
-        tiles, missed = faces.tiles, self._timeline.missed_turn([move for move in state.standing if move.id > 0])
-        # A piece may be as pale as the table, and still be plain to the models.
-        stirred += [c for c, row in located.rows.items() if c not in state.table and tiles.peaks[row] > _PLAIN]
-        came = {}
-        for cell in stirred:
-            place = located.ground[cell], located.radius
-            time, bearing = look.arrival(*place, after[cell], self._timeline.last_on(state.moves, cell))
-            came[cell] = missed if missed and bearing is None and not look.touched(*place, last) else time
-        return Cells(
-            unseen=located.hidden(located.ground, look, faces.found) | _behind_stacks(located, faces.tiles),
-            settled={cell for cell in self._explained_at if self._insisting[cell] < _INSISTING} - set(stirred),
-            filled={cell for cell, share in shares.items() if share > _FILLED},
-            came={cell: time for cell, time in came.items() if time},
-        )
+    def begin(self, look: Look, located: Located, memory: CellMemory) -> list[Entry]:
+        faces, self._roster = self._faces, Roster()
+        came = {cell: look.arrival(located.ground[cell], located.radius, math.inf).time for cell in located.rows}
+        # Of two pieces, the one that lay there or was brought earlier was played first, and else the white one.
+        cells = sorted(located.rows, key=lambda cell: (came[cell] or 0, faces.names[located.rows[cell]][0] != "w"))
+        if under_way := len(cells) > (_MOST_UNSEEN if all(came.values()) else 2):
+            cells = [cell for cell in cells for _ in range(faces.heights[located.rows[cell]])]
+        self._roster.gather({cell: piece for piece, cell in enumerate(cells)}, located, faces, set())
+        start = Start(tiles=tuple(Placed(piece, cell) for piece, cell in enumerate(cells) if under_way))
+        plays: list[Entry] = [PieceMoved(tile=piece, cell=cell) for piece, cell in enumerate(cells) if not under_way]
+        plays = memory.timeline.dated(plays, {at: came[cells[at]] for at in range(len(plays))}, [], 0, look)
+        return [start, *self._roster.labels(set(range(len(cells))), {}, []), *plays]
 
-    def _follow(self, look: Look, faces: PieceFaces, located: Located, match: Played) -> Finding:
-        state = match.state
-        found = Finding([], [faces.tiles.centres[list(located.rows.values())]], located.radius)
-        cells = self._cells(look, faces, located, state)
-        scales = Scales(faces, located, cells, self._roster, match)
-        best, *others = scales.stories()
-        rival = next((story for story in others if story.position != best.position), None)
-        unclear = rival is not None and rival.cost - best.cost < _LEAD
-        entries = _entries(best.steps, state, _WHICH if unclear else None)
-        unexplained = scales.unexplained(best)
-        wrong = [cell for cell, nats in unexplained.items() if nats > _PLAINLY_WRONG and cell not in cells.unseen]
-        self._insisting = Counter({cell: self._insisting[cell] + 1 for cell in wrong})
-        odd = unclear or entries is None or len(best.steps) > 1 or not scales.legal(best)
-        if odd and not self._waiting:
-            self._waiting = True
-            return replace(found, unsure=True)
-        self._waiting = False
-        if entries is None:
-            return replace(found, trouble=None if state.finished else "missing", grace=_IN_HAND)
-        self._roster.gather({cell: stack[-1] for cell, stack in best.position.items()}, located, faces, cells.unseen)
-        if any(step.start is None and step.piece not in self._roster for step in best.steps):
-            return replace(found, unsure=True)
-        match entries:
-            case [PieceMoved(tile=piece, cell=cell)] if (move := scales.play.move(piece, cell)).start:
-                self._roster.moved(piece, scales.play.movers(move))
-        self._settle(look, located, cells, best, unexplained)
-        in_hive = {piece for stack in best.stacks.values() for piece in stack}
-        entries = self._roster.labels(in_hive, match.log.labels()) + self._dated(entries, cells, state, look.time)
-        insisted = max(self._insisting.values(), default=0)
-        trouble = "differs" if insisted > _INSISTING and not state.finished else None
-        return replace(found, entries=entries, unsure=0 < insisted <= _INSISTING, trouble=trouble)
+    def likeness(self, state: State) -> Array:
+        tops = [self._roster.likeness(stack[-1], state, self._faces) for stack in state.table.values()]
+        return np.array(tops)[..., None].repeat(6, axis=2)
 
-    def _settle(self, look: Look, located: Located, cells: Cells, story: Story, unexplained: dict[Cell, float]) -> None:
-        """A cell that has changed all over with no move to say why stays open for a later look to explain."""
-        moved = {cell for step in story.steps for cell in (step.start, step.end)}
-        hidden = look.hides(np.array([located.ground[cell] for cell in unexplained]), located.radius)
-        for (cell, nats), blocked in zip(unexplained.items(), hidden, strict=True):
-            if not blocked and (
-                cell in cells.settled or cell in moved or (nats < WRONG / 2 and cell not in cells.filled)
-            ):
-                self._explained_at[cell] = look.time
-            elif not blocked:
-                self._explained_at.pop(cell, None)
-        self._looked_at = look.time
+    def sight(self, look: Look, located: Located, state: State, memory: CellMemory) -> _Sight:
+        return _Sight(look, self._faces, located, state, memory, self._roster)
 
-    def _dated(self, entries: list[Entry], cells: Cells, state: State, now: float) -> list[Entry]:
-        """With each play's time, and its place among the moves where it was made before the last of them."""
-        undone = {entry.move for entry in entries if isinstance(entry, TakenBack)}
-        moves = [move for move in state.standing if move.id > 0 and move.id not in undone]
-        plays = [entry for entry in entries if isinstance(entry, PieceMoved)]
-        # The record needs a move to go before another only if that other seemed to break the rules.
-        earliest = next((at for at, move in enumerate(moves) if move.violations), len(moves))
-        own = [at for at, move in enumerate(moves, 1) if any(move.details["tile"] == play.tile for play in plays)]
-        times = [cells.came.get(play.cell) for play in plays]
-        slots = dict(zip(plays, self._timeline.place(moves, times, now, max([earliest, *own])), strict=True))
-        dated: dict[Entry, Entry] = {play: replace(play, time=at.time, before=at.before) for play, at in slots.items()}
-        return [dated.get(entry, entry) for entry in entries]
+    def views(self, match: Played, sight: _Sight) -> Iterator[HiveView]:
+        return stories.views(match, sight)
+
+    def learn(self, sight: _Sight, story: Story, match: Played) -> list[Entry]:
+        tops = {cell: stack[-1] for cell, stack in story.table.items()}
+        self._roster.gather(tops, sight.located, self._faces, sight.unseen)
+        if len(story.steps) == 1 and story.steps[0].start and not story.view.premise:
+            play, (piece, _, end) = played(match).play, story.steps[0]
+            self._roster.moved(piece, play.movers(play.move(piece, end)))
+        in_hive, state = {piece for stack in story.table.values() for piece in stack}, match.state
+        return self._roster.labels(in_hive, match.log.labels(), [] if state.details["joined"] else state.standing)
 
 
-def tracker(setup: Setup, taught: Taught) -> HiveTracker:
-    return HiveTracker(taught)
-
-
-def _entries(steps: tuple[Step, ...], state: State, doubt: str | None) -> list[Entry] | None:
-    """None while a piece is off the table, as when a player holds it, or the table is being cleared."""
-    standing, entries = list(state.standing), list[Entry]()
-    if state.finished and any(step.end is None for step in steps):
-        return None
-    for step in steps:
-        # A piece that goes straight back after a pass makes a move of its own, but none leaves the table as one.
-        while standing and standing[-1].id < 0 and step.end is None:
-            standing.pop()
-        if standing and reverses(step, standing[-1]):
-            entries.append(TakenBack(move=standing.pop().id))
-        elif step.end is None:
-            if all(other.end is None for other in steps):
-                return None
-            # Play has gone on without it. If it never moved, it was never there.
-            own = [move for move in state.standing if move.details.get("tile") == step.piece]
-            entries += [TakenBack(move=own[0].id)] if len(own) == 1 and not own[0].details["start"] else []
-        elif not state.finished or entries:
-            entries += [TakenBack(move=standing[-1].id)] if step == steps[0] and amends(step, state) else []
-            entries.append(PieceMoved(tile=step.piece, cell=step.end, doubt=doubt))
-            standing = []
-    return entries
-
-
-def _behind_stacks(located: Located, tiles: Detections) -> set[Cell]:
-    """The cells that the top of another cell's piece overlaps in the picture."""
-    cells, tops = list(located.ground), {cell: tiles.centres[row] for cell, row in located.rows.items()}
-    shapes = tiles.shapes[list(located.rows.values())]
-    away = np.linalg.norm(
-        outline.offsets(np.array(list(tops.values())), shapes, np.array(list(located.ground.values()))), axis=2
-    )
-    return {cells[at] for top, at in np.argwhere(away < 1.1).tolist() if cells[at] != list(tops)[top]}
+def tracker(setup: Setup, taught: Taught) -> TileTracker[_Sight]:
+    return TileTracker(_HiveEye(taught))

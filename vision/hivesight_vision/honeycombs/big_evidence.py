@@ -152,7 +152,7 @@ class Evidence:
         powers = group_powers(
             np.zeros((len(scores), 2)), scores, unit(np.array([each.centre for each in self._sums.values()]))
         )
-        doubles = softmax(scores)[:, load("symbols").labels["power"].index("double")]
+        doubles = powers.chances[:, load("symbols").labels["power"].index("double")]
         for power, unclear, double in zip(powers.labels, powers.checks.unclear(), doubles, strict=True):
             in_doubt = unclear and (1 - double if power == "double" else double) > _MAYBE
             yield power or None, "The power on this tile is hard to read." if in_doubt else None

@@ -13,7 +13,7 @@ from hivesight_vision.photo.crops import SYMBOL, Pyramid
 from hivesight_vision.photo.outline import TURNS
 from hivesight_vision.tiles.box import fill_box
 from hivesight_vision.tiles.detections import Detections, point
-from hivesight_vision.tiles.grouping import unit
+from hivesight_vision.tiles.grouping import alike, unit
 from hivesight_vision.tiles.taught import Taught
 
 _PLAINLY_BARE = 0.95
@@ -27,6 +27,7 @@ _SUREST = 8  # nats, past which a lead says no more
 class Powers:
     labels: list[str]  # "" is no power
     checks: Checks
+    chances: Array  # (n, powers), given what the other drawings are
 
 
 def look_at_centres(pyramid: Pyramid, tiles: Detections) -> tuple[Array, Array, Array]:
@@ -42,28 +43,17 @@ def look_at_centres(pyramid: Pyramid, tiles: Detections) -> tuple[Array, Array, 
     return seen["power"], unit(seen["embedding"]), seen["legible"]
 
 
-def _groups(embeddings: Array) -> Array:
-    """Each centre's group. The most typical of those left leads the next one."""
-    alike, groups = embeddings @ embeddings.T > _SAME_PRINT, np.full(len(embeddings), -1)
-    while (left := groups < 0).any():
-        leader = np.where(left, alike[:, left].sum(1), 0).argmax()
-        groups[left & (alike[leader] | (np.arange(len(groups)) == leader))] = groups.max() + 1
-    return groups
-
-
 def group_powers(centres: Array, scores: Array, embeddings: Array, legible: Array | float = _SUREST) -> Powers:
     """Names the centres that the model gave these scores and embeddings. A set has one drawing of each power."""
-    names, groups = load("symbols").labels["power"], _groups(embeddings)
+    names, groups = load("symbols").labels["power"], alike(embeddings, _SAME_PRINT)
     members = groups == np.arange(groups.max() + 1)[:, None]
     sizes, is_power = members.sum(1), np.array(names) != ""
     looks = members @ log_softmax(scores) / sizes[:, None] - np.outer(sizes > _MOST_OF_A_POWER, is_power) * _TOO_COMMON
     chosen, leads = fill_box(looks, np.where(is_power, 1, len(sizes)).tolist(), _SECOND_DRAWING)
     named = chosen[groups]
     strangers = np.where(named[:, None] != named, embeddings @ embeddings.T, 0).max(1)
-    leads = np.broadcast_arrays(
-        leads[groups], lead(scores, named), legible, 12 - 15 * strangers, 3 * (sizes[groups] > 1)
-    )
-    margins = with_company(*np.clip(leads, -_SUREST, _SUREST))
+    own = np.broadcast_arrays(leads[groups], lead(scores, named), legible, 12 - 15 * strangers, 3 * (sizes[groups] > 1))
+    margins = with_company(*np.clip(own, -_SUREST, _SUREST))
     labels = [names[power] for power in named]
 
     def ask(row: int) -> Doubt:
@@ -71,7 +61,9 @@ def group_powers(centres: Array, scores: Array, embeddings: Array, legible: Arra
         choices = tuple(names[power] or None for power in likeliest(scores[row], named[row]))
         return Doubt("power", point(centres[row]), message, choices=choices)
 
-    return Powers(labels, Checks("power", centres, margins, ask))
+    taken = np.eye(len(names))[chosen] * is_power
+    chances = softmax(looks - _SECOND_DRAWING * (taken.sum(0) > taken))[groups]
+    return Powers(labels, Checks("power", centres, margins, ask), chances)
 
 
 def name_powers(pyramid: Pyramid, tiles: Detections, taught: Taught) -> tuple[Powers, list[Doubt]]:

@@ -95,3 +95,12 @@ def group_symbols(embeddings: Array, seeds: Array | None = None) -> Grouping:
     in_company = np.bincount(labels)[labels] > 1
     cosines[in_company, labels[in_company]] = (embeddings * unit(sums[labels] - embeddings)).sum(1)[in_company]
     return Grouping(labels, cosines, unit(sums))
+
+
+def alike(embeddings: Array, cosine: float) -> Array:
+    """Each one's group, of however many there are. The most typical of those left leads the next one."""
+    near, groups = embeddings @ embeddings.T > cosine, np.full(len(embeddings), -1)
+    while (left := groups < 0).any():
+        leader = np.where(left, near[:, left].sum(1), 0).argmax()
+        groups[left & (near[leader] | (np.arange(len(groups)) == leader))] = groups.max() + 1
+    return groups

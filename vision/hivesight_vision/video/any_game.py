@@ -1,61 +1,95 @@
-"""Following a table whose game nobody has named."""
+"""Following a table whose game or mode nobody has named. It is followed as each that it may be, until it shows."""
 
-from collections import deque
+from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
 
-import numpy as np
-
+from hivesight_rules.errors import BadRequestError
 from hivesight_rules.game import Game
-from hivesight_rules.honeycombs.rulebook import HONEYCOMBS
+from hivesight_rules.games import GAMES, USUAL
+from hivesight_rules.honeycombs.comb import Mode
+from hivesight_rules.honeycombs.kinds import Lay
+from hivesight_rules.honeycombs.seats import from_one_seat
 from hivesight_rules.match.entries import Entry
 from hivesight_rules.match.match import Match
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.options import Options
-from hivesight_vision.arrays import Array
 from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.recognition import recognise
 from hivesight_vision.tiles.taught import Taught
 from hivesight_vision.video.follower import Follower
-from hivesight_vision.video.sources.frames import SPACING
+from hivesight_vision.video.sources import Frame
 
-_KEPT_LOOKS = 6  # a game shows once two tiles touch, so these reach back to the empty table
-_SETTLING, _HELD = 0.35, 2  # seconds before and after its time that a look is shown again: enough to look twice
+_TURNS, _ODD_TURNS = 4, 0.25  # moves that show One Big Honeycomb, and the share of them that may be out of order
+_COMB, _LONE_COMB = 4, 10  # tiles: more than a player of that mode holds, and more than a rival lets one get ahead by
 
 
-class _AnyGame(Follower):
-    """It starts anew whenever a look shows another game than it took the table for. The first move settles it."""
+def _goes_by_turns(match: Match) -> bool:
+    moves = match.state.standing
+    odd = sum(match.log[move.id].doubt is not None or move.details["turn"] is None for move in moves)
+    bearings = [lay.bearing for move in moves if isinstance(lay := match.log[move.id], Lay)]
+    return bool(moves) and odd <= _ODD_TURNS * len(moves) and not from_one_seat(bearings)
 
-    def __init__(self, setup: Setup, log: list[Entry], taught: Taught | None) -> None:
-        super().__init__(setup, log, taught)
-        self._seen = deque[tuple[float, Array]](maxlen=_KEPT_LOOKS)
 
-    def feed(self, time: float, frame: Array, last: bool = False, smeared: bool = False) -> list[Entry]:
-        looks = self.looks
-        entries = super().feed(time, frame, last, smeared)
-        if self.state.moves:
-            self._seen.clear()
-        elif self.looks > looks:
-            self._seen.append((time, frame))
-            game = recognise(open_photo(frame), self.setup.options.edition)
-            if game and game.name != self.setup.game:
-                super().__init__(replace(self.setup, game=game.name), [], self._taught)
-                return self._caught_up(last)
-        return entries
+class AnyGame(Follower):
+    """It tells nothing until it knows, and then becomes the follower that was right."""
 
-    def _caught_up(self, last: bool) -> list[Entry]:
-        """What the looks so far show of the new game. Without them, nobody would know who laid the first tile."""
-        for (time, frame), (later, _) in pairwise(self._seen):
-            for moment in np.arange(time - _SETTLING, min(later - _SETTLING, time + _HELD), SPACING):
-                self.record(super().feed(max(float(moment), 0), frame))
-        time, frame = self._seen[-1]
-        for moment in np.arange(time - _SETTLING, time, SPACING):
-            self.record(super().feed(max(float(moment), 0), frame))
-        entries = self.match.log.entries + super().feed(time, frame, last)
-        self.match = Match(self.setup)  # the caller records them
-        return entries
+    def __init__(self, setup: Setup, taught: Taught | None) -> None:
+        super().__init__(setup, [], taught)
+        self._seen: Game | None = None
+        self._each = [follower for game in GAMES.values() for follower in self._followers(game)]
+
+    def _followers(self, game: Game) -> list[Follower]:
+        options, found = self.setup.options, []
+        for mode in (Mode.WORKER_BEE, Mode.BIG) if game.has_modes and not options.mode_given else [options.mode]:
+            with suppress(BadRequestError):  # it is not for so many players
+                found.append(self._following(game.name, mode))
+        return found
+
+    def _following(self, game: str, mode: Mode) -> Follower:
+        return Follower(
+            replace(self.setup, game=game, options=replace(self.setup.options, mode=mode)), [], self._taught
+        )
+
+    def feed(self, frame: Frame) -> list[Entry]:
+        if not self._each:
+            return super().feed(frame)
+        looks = sum(each.looks for each in self._each)
+        for each in self._each:
+            each.record(each.feed(frame))
+        settled = self._seen and any(each.state.moves for each in self._each)
+        if sum(each.looks for each in self._each) > looks and not settled:
+            game = recognise(open_photo(frame.pixels), self.setup.options.edition)
+            if game and game is not self._seen:
+                own = [each for each in self._each if each.setup.game == game.name] or self._followers(game)
+                self._seen, self._each = game, own or self._each
+        known = self._known() if self._seen else None
+        return self._become(known) if known else self.conclude() if frame.last else []
+
+    def _known(self) -> Follower | None:
+        first, *others = self._each
+        if not others:
+            return first if first.state.moves else None
+        big, sizes = others[0], first.state.details.get("tiles", [])
+        if sum(size >= _COMB for size in sizes) > 1:
+            return first
+        if _goes_by_turns(big.match):
+            return big if len(big.state.standing) >= _TURNS else None
+        grown = len(first.state.moves) > 1 and max(sizes, default=0) >= _LONE_COMB
+        return self._following(first.setup.game, Mode.PUZZLE) if grown else None
+
+    def conclude(self) -> list[Entry]:
+        def claim(each: Follower) -> tuple[bool, bool]:
+            return each.setup.options.mode is Mode.BIG and each.setup.game == USUAL and _goes_by_turns(
+                each.match
+            ), bool(each.state.moves)
+
+        return self._become(max(self._each, key=claim)) if self._each else []
+
+    def _become(self, follower: Follower) -> list[Entry]:
+        vars(self).update(vars(follower), match=Match(follower.setup), _each=[])  # the caller records the entries
+        return follower.match.log.entries
 
 
 def follower_of(game: Game | None, options: Options, taught: Taught | None) -> Follower:
-    """With no `game`, the table says which it is."""
-    return (Follower if game else _AnyGame)(Setup((game or HONEYCOMBS).name, options), [], taught)
+    """With no `game`, the table says which it is, and then in which mode unless `options` name one."""
+    return Follower(Setup(game.name, options), [], taught) if game else AnyGame(Setup(USUAL, options), taught)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, replace
 from typing import Any
 
+from hivesight_rules.games import GAMES
 from hivesight_rules.match.entries import Entry
 from hivesight_rules.match.state import Move, State
 from hivesight_vision.video.alerts import Alert
@@ -92,7 +93,7 @@ class Commentary:
         if loss := frame.loss:
             self._losses.append(loss.code)
             events.append(_trouble(round(loss.start, 2), Alert(loss.code), loss.message))
-        if entries := follower.feed(frame.time, frame.pixels, frame.last, frame.smeared):
+        if entries := follower.feed(frame):
             follower.record(entries)
             events += self._teller.news(follower.state, frame.time)
         if (alert := follower.alert) != self._alert:
@@ -101,13 +102,15 @@ class Commentary:
         return entries, events
 
     def end(self) -> Iterator[Event]:
-        follower, state = self._follower, self._follower.state
+        (follower := self._follower).record(follower.conclude())
+        yield from self._teller.news(state := follower.state, self._time)
         misgivings = list(dict.fromkeys([*follower.misgivings, *self._losses, *["unseen"] * bool(self._outage)]))
         if "no-game" in misgivings:
             yield _trouble(self._time, Alert("no-game", next(iter(follower.advice), None)))
         yield {
             "event": "end",
             "game": follower.setup.game,
+            **({"mode": follower.setup.options.mode} if GAMES[follower.setup.game].has_modes else {}),
             "totals": state.totals,
             "finished": state.finished,
             **outcome(state),

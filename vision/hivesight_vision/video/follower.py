@@ -9,7 +9,6 @@ from hivesight_rules.match.entries import Entry, Labels
 from hivesight_rules.match.match import Match
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.match.state import State
-from hivesight_vision.arrays import Array
 from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.readers import tracker_of
 from hivesight_vision.recognition import recognise
@@ -17,6 +16,7 @@ from hivesight_vision.tiles.taught import UNTAUGHT, Taught
 from hivesight_vision.video.alerts import Alert
 from hivesight_vision.video.gate import Gate
 from hivesight_vision.video.look import Look
+from hivesight_vision.video.sources import Frame
 from hivesight_vision.video.tracker import Finding
 
 # Seconds before each further look at a table that stays unclear. After the last, it waits for its next change.
@@ -64,11 +64,13 @@ class Follower:
         }
         return ([trouble] if trouble else []) + [code for code, present in found.items() if present]
 
-    def feed(self, time: float, frame: Array, last: bool = False, smeared: bool = False) -> list[Entry]:
-        """What a BGR frame shows to have happened. It counts once it is passed to `record`."""
-        if self._gate is None or self._gate.shape != frame.shape:  # a phone may be turned on its side
-            self._gate = Gate(time, frame)
-        if look := self._gate.feed(time, frame, last, smeared):
+    def feed(self, frame: Frame) -> list[Entry]:
+        """What a frame shows to have happened. It counts once it is passed to `record`."""
+        time, last = frame.time * frame.speed, frame.last
+        if self._gate is None or self._gate.shape != frame.pixels.shape:  # a phone may be turned on its side
+            self._gate = Gate(time, frame.pixels)
+        if look := self._gate.feed(time, frame.pixels, last, frame.smeared):
+            look = replace(look, speed=frame.speed)
             self.finding, self.looks = self._tracker.see(look, self.match), self.looks + 1
             if last and self.finding.unsure and not self.finding.entries:  # no other frame will come for a second look
                 self.finding = self._tracker.see(replace(look, knock=np.eye(3)), self.match)
@@ -77,7 +79,11 @@ class Follower:
         if self._trouble and self._trouble != self.alert and (last or time >= self._tell_at):
             self.alert = self._trouble
         found = self.finding.entries if look else []
-        return [replace(entry, time=round(time, 2)) if entry.time is None else entry for entry in found]
+        return [replace(entry, time=round(frame.time, 2)) if entry.time is None else entry for entry in found]
+
+    def conclude(self) -> list[Entry]:
+        """What it has kept back, now that no more frames will come."""
+        return []
 
     def _steer(self, gate: Gate, look: Look) -> None:
         finding = self.finding

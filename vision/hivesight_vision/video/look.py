@@ -3,11 +3,11 @@
 import cmath
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from hivesight_rules.match.tiles import Arrival
 from hivesight_vision.arrays import Array
 from hivesight_vision.video.hands import Reach, visitor
 
@@ -21,16 +21,11 @@ def middle_of(picture: Array) -> Array:
     return picture[down:-down, across:-across]
 
 
-class Arrival(NamedTuple):
-    time: float | None  # when a place came to look as it does, if that was seen
-    bearing: int | None  # the seat of the hand that was there then, in degrees clockwise from the picture's right
-
-
 @dataclass(frozen=True)
 class Look:
     """Places are given by a centre and a radius in the frame's pixels. The maps are as large as a thumbnail."""
 
-    time: float
+    time: float  # in seconds at the table
     frame: Array  # BGR
     knock: Array  # 3x3, from the pixels of the look before to this one's
     poor: bool  # softer or fainter than usual, and no better frame has come for seconds
@@ -40,6 +35,7 @@ class Look:
     changed_at: Array  # when each pixel was last found changed
     covered_at: Array  # when what lay there before that was last seen, or 0
     reaches: list[Reach]  # of the last minutes
+    speed: float = 1  # seconds at the table for each of the source's
 
     @property
     def clear(self) -> bool:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # PyAV is imported where it is used: a photo and a webcam nee
     from av.container import InputContainer
 
 MOST_PIXELS = 8192 * 4320  # 8K, the most that a phone films
-_LIMITS = {"max_pixels": str(MOST_PIXELS)}
+LIMITS = {"max_pixels": str(MOST_PIXELS)}
 _USUAL_RATE = 25  # frames a second, where a video does not say
 _HIGHEST_RATE = (
     240  # slow motion. A higher one is the rate of the stream's clock, which FFmpeg gives for want of better
@@ -27,6 +27,7 @@ _RESTART, _LONGEST_PAUSE = 1, 3600  # seconds back and forth: time stamps that j
 _BLIND = 1  # seconds of nothing but flawed frames, after which those are shown as the best there is
 _AFTERMATH = 0.5  # seconds without more damage before a loss is told, so that one fault is told once
 _SLACK = 1  # seconds by which a whole video may fall short of its stated length
+_HELD = 0.2  # seconds at the table
 _TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -36,7 +37,7 @@ def open_container(source: str | BinaryIO, options: dict[str, str], timeout: flo
     # Cameras write titles in any encoding. PyAV 19 takes those as they come, and has dropped the argument without
     # which 17 and 18, the last for Python 3.11, refuse the whole video.
     lenient: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
-    return av.open(source, "r", options=_LIMITS | options, timeout=timeout, **lenient)
+    return av.open(source, "r", options=LIMITS | options, timeout=timeout, **lenient)
 
 
 def area(video: VideoStream) -> int:
@@ -69,16 +70,18 @@ def spacing_at(lag: float) -> float:
 
 
 class Decoder:
-    def __init__(self, video: VideoStream, begin: float = 0, origin: float | None = None, threads: int = 1) -> None:
+    def __init__(
+        self, video: VideoStream, begin: float = 0, origin: float | None = None, threads: int = 1, speed: float = 1
+    ) -> None:
         """The time stamp `origin`, by default the first frame's, is given the time `begin`."""
         from av.video.reformatter import VideoReformatter
 
         self._codec, self._reformatter = video.codec_context, VideoReformatter()
-        self._codec.options, self._codec.thread_count = dict(_LIMITS), threads
+        self._codec.options, self._codec.thread_count = dict(LIMITS), threads
         self._codec.thread_type = "AUTO"
         rate = float(video.guessed_rate or _USUAL_RATE)
         self._period = 1 / (rate if rate <= _HIGHEST_RATE else _USUAL_RATE)
-        self._stride = math.ceil(SPACING / self._period)
+        self._speed, self._stride = speed, math.ceil(SPACING / speed / self._period)
         self._aspect = float(video.sample_aspect_ratio or 1)
         self._begin, self._offset = begin, None if origin is None else begin - origin
         self._sent: float | None = None  # the last packet's own stamp
@@ -116,11 +119,14 @@ class Decoder:
             self._newest = picture
             if self.time < since:
                 self._missed = None
-            elif self.time >= self._shown_at + spacing:
+            elif self.time >= self._shown_at + spacing / self._speed:
                 self._shown_at, loss = self.time, None
                 if self._missed and self.time >= self._missed.end + _AFTERMATH:
                     loss, self._missed = self._missed, None
-                yield Frame(self.time, self._pixels(picture), loss=loss, smeared=self._smeared)
+                yield (frame := Frame(self.time, self._pixels(picture), False, loss, self._smeared, speed=self._speed))
+                # A frame of a time-lapse is held for as long as it stands for, so that the table is seen to be still.
+                for held in range(1, round(self._period * self._speed / _HELD) if self._speed > 1 else 0):
+                    yield replace(frame, time=self.time + held * _HELD / self._speed, loss=None)
 
     def last_frame(self, reached: float, stated: float | None) -> Frame | None:
         """The closing frame of a recording whose packets have `reached` so far of its `stated` length."""
@@ -131,7 +137,8 @@ class Decoder:
             loss = Loss("cut-short", self.time, stated)
         elif loss and self.time < reached - _SLACK:
             loss = Loss("cut-short", self.time, reached)
-        return Frame(self.time, self._pixels(self._newest), last=True, loss=loss, smeared=self._smeared)
+        time = self.time + self._period * (self._speed > 1)
+        return Frame(time, self._pixels(self._newest), True, loss, self._smeared, speed=self._speed)
 
     def _decode(self, packet: Packet[Any]) -> list[VideoFrame]:
         from av import FFmpegError

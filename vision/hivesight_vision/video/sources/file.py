@@ -11,7 +11,8 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from hivesight_rules.errors import NotAnImageError, NotFoundError
-from hivesight_vision.video.sources.decoding import Decoder, area, open_container, seconds, spacing_at, video_of
+from hivesight_vision.video.sources import lapse
+from hivesight_vision.video.sources.decoding import LIMITS, Decoder, area, open_container, seconds, spacing_at, video_of
 from hivesight_vision.video.sources.frames import Frame
 
 if TYPE_CHECKING:
@@ -83,6 +84,8 @@ class VideoFile:
         self.label, self.start, self._path, self._paced = path.name, 0.0, path, False
         with self._opened() as (container, video):
             self.duration = _stated_length(container, video)
+            video.codec_context.options, video.codec_context.thread_count = dict(LIMITS), 1
+            self._speed = lapse.SPEED if lapse.is_time_lapse(container, video) else 1
         if next(self.frames(threading.Event()), None) is None:
             raise NotAnImageError(_NO_VIDEO)
         self._paced = paced
@@ -115,7 +118,7 @@ class VideoFile:
         with self._opened() as (container, video):
             origin, began = float((video.start_time or 0) * (video.time_base or 0)), monotonic() - self.start
             hurried = not self._paced and area(video) > _ONE_CORE
-            decoder = Decoder(video, origin=origin, threads=0 if hurried else 1)
+            decoder = Decoder(video, origin=origin, threads=0 if hurried else 1, speed=self._speed)
             if self.start and self.duration:  # a file with no time stamps is read from its beginning
                 run_up = _RUN_UP if container.format.name in _UNINDEXED else 0
                 with suppress(FFmpegError):

@@ -46,6 +46,7 @@ class Frame:
     loss: Loss | None = None  # what was missed shortly before this frame or, if it is the last, after it
     smeared: bool = False  # built on a damaged frame, so that patches of it may show the table as it was
     frozen: bool = False  # a live source has been repeating one picture
+    speed: float = 1  # of a time-lapse
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,154 @@
+"""A photo of Hive, laid over its match. Where the reading has a doubt, what the match knows counts for more."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import count
+
+from hivesight_rules.doubts import by_cell
+from hivesight_rules.hexgrid import Cell
+from hivesight_rules.hive.judging import stacks_of
+from hivesight_rules.hive.pieces import UNKNOWN, rival
+from hivesight_rules.hive.record import PieceMoved, played, recoloured
+from hivesight_rules.hive.stories import HiveSight, HiveView, Top, label, views
+from hivesight_rules.match.entries import Entry, Label, Labels, Placed, Shot, Start
+from hivesight_rules.match.record import NothingMovedError, Played, WhichTileError
+from hivesight_rules.match.stories import ILLEGAL, UNUSUAL, WRONG, Account, Story
+from hivesight_rules.match.tiles import Stack
+from hivesight_rules.overlay import Overlay, overlays
+from hivesight_rules.reading import HiveTile, Reading
+
+UNSEEN = 1_000_000  # pieces that no camera has numbered count down from minus this
+_MOST_MOVED, _MOST_OPENING = 3, 3  # pieces: that have left their cells between two photos, and in a first photo
+# Nats against a reading being wrong: in one of its doubts' choices, in a doubt but otherwise, in a clear height,
+# and about a doubted piece being there at all.
+_CHOICE, _DOUBTED, _HEIGHT, _THERE = 1, 4, 4.5, 5.5
+_NO_MOVE = "No move leads from the last position to this photo. Correct the reading, or enter the moves between."
+_RESERVE = "These pieces are of one colour, and so no hive. Take the first photo once both players have placed one."
+_DIFFERS = "Even with this move, the photo differs from the record."
+
+
+class _Photo(HiveSight):
+    def __init__(self, match: Played, reading: Reading, overlay: Overlay, number: Callable[[Cell], int]) -> None:
+        replay, self._labels, self._number = played(match), match.state.labels, number
+        self._kinds = {tile: recoloured(kind, replay.swapped) for tile, kind in replay.play.kinds.items()}
+        self._seen = {overlay(cell): stack for cell, stack in _stacks(reading).items()}
+        self._doubts = {overlay(cell): doubts for cell, doubts in by_cell(reading).items()}
+        self._cells = {*self._seen, *match.state.table}
+
+    @property
+    def cells(self) -> set[Cell]:
+        return self._cells
+
+    def number(self, cell: Cell) -> int:
+        return self._number(cell)
+
+    def top(self, cell: Cell) -> Top | None:
+        doubt = next((each.message for each in self._doubts.get(cell, ()) if each.code != "height"), None)
+        return Top(self._seen[cell][-1], len(self._seen[cell]), doubt) if cell in self._seen else None
+
+    def _against(self, cell: Cell, code: str, label: str | int, clear: float) -> float:
+        doubts = [each for each in self._doubts.get(cell, ()) if code == each.code or each.code != "height"]
+        return _CHOICE if any(label in each.choices for each in doubts) else _DOUBTED if doubts else clear
+
+    def misfit(self, cell: Cell, stack: Stack) -> float:
+        if not (top := self.top(cell)) or not stack:
+            doubted = any(each.code not in ("piece", "height") for each in self._doubts.get(cell, ()))
+            return 0 if bool(top) == bool(stack) else _THERE if doubted else WRONG
+        kind, guessed = self._kinds.get(stack[-1], top.kind), self._is_guessed(stack[-1])
+        unlike = self._against(cell, "piece", kind, WRONG) if top.kind not in (kind, UNKNOWN) else 0
+        height = self._against(cell, "height", len(stack), _HEIGHT) if top.height != len(stack) else 0
+        return min(unlike, _DOUBTED if guessed else WRONG) + height
+
+    def _is_guessed(self, tile: int) -> bool:
+        return tile not in self._labels or bool(self._labels[tile].doubt)
+
+    def repairs(self, story: Story) -> Iterator[Label]:
+        """For pieces that were a guess, and are now in clear view."""
+        new = {step.tile for step in story.steps if step.start is None}
+        for cell, (*_, tile) in story.table.items():
+            top = self.top(cell)
+            if top and not top.doubt and top.kind != UNKNOWN and tile not in new and self._is_guessed(tile):
+                yield label(tile, top.kind)
+
+
+def _stacks(reading: Reading) -> dict[Cell, list[str]]:
+    stacks = stacks_of(tile for tile in reading.boards[0].tiles if isinstance(tile, HiveTile))
+    return {cell: list(stack) for cell, stack in stacks.items()}
+
+
+def _beginnings(match: Played) -> Iterator[tuple[list[Entry], float]]:
+    """Nothing may have shown yet which colour started: a typed move names no real colour, and two pieces no order."""
+    yield [], 0
+    state, log = match.state, match.log
+    first = [] if state.details["joined"] else [move for move in state.standing if move.id >= 0][:3]
+    if first and log[first[0].id].by == "hand":
+        rivals = tuple(replace(each, piece=rival(each.piece[0]) + each.piece[1]) for each in state.labels.values())
+        yield [Labels(tiles=rivals)], UNUSUAL if len(first) < 3 else ILLEGAL + UNUSUAL
+    elif len(first) == 2 and log.act_of(first[0].id) == log.act_of(first[1].id):
+        one, other = (state.labels[move.details["tile"]] for move in first)
+        yield [Labels(tiles=(replace(one, tile=other.tile), replace(other, tile=one.tile)))], UNUSUAL
+
+
+def _first_pieces(reading: Reading, shot: Shot, number: Callable[[Cell], int]) -> Iterator[tuple[list[Entry], float]]:
+    """`shot.player` is 1 where black started."""
+    doubts = by_cell(reading)
+    for cell, (kind,) in _stacks(reading).items():
+        first = label(number(cell), kind, next((each.message for each in doubts.get(cell, ())), None))
+        entries = [PieceMoved(tile=first.tile, cell=cell), Labels(tiles=(first,))]
+        yield entries, UNUSUAL * (kind[0] != "wb"[shot.player or 0])
+
+
+def _overlays(match: Played, seen: dict[Cell, list[str]]) -> list[Overlay]:
+    """Those under which about the most pieces have stayed. Of those that a symmetry makes alike, one is enough."""
+    replay, found = played(match), dict[object, tuple[int, Overlay]]()
+    tops = {cell: recoloured(stack[-1], replay.swapped) for cell, stack in replay.play.game.stacks.items()}
+    for overlay in overlays(seen, tops, max(len(seen) - len(tops) + _MOST_MOVED, 0)):
+        under = {cell: tops[overlay(cell)] for cell in seen if overlay(cell) in tops}
+        stayed = sum(kind in (seen[cell][-1], UNKNOWN) for cell, kind in under.items())
+        found.setdefault(frozenset(under.items()) if len(under) == len(tops) else overlay, (stayed, overlay))
+    most = max((stayed for stayed, _ in found.values()), default=0)
+    return [overlay for stayed, overlay in found.values() if stayed >= max(most - 1, 1)]
+
+
+def from_photo(match: Played, reading: Reading, shot: Shot, known: dict[Cell, int]) -> list[Entry]:
+    """`known` has the numbers that the photo's new pieces got before it was corrected."""
+    seen, numbers, fresh = _stacks(reading), dict(known), count(-UNSEEN * (match.version + 2), -1)
+
+    def number(cell: Cell) -> int:
+        unused = (each for each in fresh if each not in known.values())
+        return next(iter(known.values())) if len(known) == 1 else numbers.setdefault(cell, next(unused))
+
+    pieces, found = [(cell, kind) for cell, stack in seen.items() for kind in stack], dict[HiveView, _Photo]()
+    if (
+        not match.state.table
+        and len(seen) > 1
+        and len({stack[-1][0] for stack in seen.values()}) == 1
+        and reading.doubts
+    ):
+        raise WhichTileError(_RESERVE, reason="no-single-move")
+    under_way = len(pieces) > min(len(seen), _MOST_OPENING) or any(kind == UNKNOWN for _, kind in pieces)
+    if (not match.state.table and under_way) or (shot.position and not match.state.standing):
+        numbered = list(zip(fresh, pieces, strict=False))
+        labels = tuple(label(tile, kind) for tile, (_, kind) in numbered if kind != UNKNOWN)
+        return [Start(tiles=tuple(Placed(tile, cell) for tile, (cell, _) in numbered)), Labels(tiles=labels)]
+    for premise, oddness in _beginnings(match) if match.state.table else _first_pieces(reading, shot, number):
+        then = match.after(premise)
+        for overlay in _overlays(then, seen) if match.state.table else [Overlay(0, (0, 0))]:
+            photo = _Photo(then, reading, overlay, number)
+            found |= dict.fromkeys(views(match, photo, premise, oddness), photo)
+    return _told(match, found)
+
+
+def _told(match: Played, found: dict[HiveView, _Photo]) -> list[Entry]:
+    if not found:
+        raise WhichTileError(_NO_MOVE, reason="no-single-move")
+    best = (account := Account(found)).best
+    photo = next(photo for view, photo in found.items() if view is best.view)
+    worst = max(photo.misfit(cell, best.table.get(cell, ())) for cell in photo.cells)
+    if worst >= WRONG or best.oddness >= WRONG or (worst >= _THERE and not best.steps):
+        raise WhichTileError(_NO_MOVE, reason="no-single-move")
+    entries = account.entries(match)
+    if all(isinstance(entry, Labels) for entry in entries):
+        raise NothingMovedError("Nothing has moved since the last photo.")
+    entries += [Labels(tiles=repairs)] if (repairs := tuple(photo.repairs(best))) else []
+    return [replace(entry, doubt=entry.doubt or _DIFFERS) for entry in entries] if worst > _DOUBTED else entries

@@ -1,0 +1,96 @@
+"""From a picture to the moves that led to it, be it a photo or a camera's look, and be they none, one or many.
+
+A game supplies its moves, and how well a position fits the picture. All weights are in nats.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from hivesight_rules.hexgrid import Cell
+from hivesight_rules.match.entries import Entry, changed_fields
+from hivesight_rules.match.record import Played
+
+WRONG = 7  # against a clear view of a cell being wrong
+ILLEGAL = 2.5  # less than ignoring a clear view of a move, so the rules only break ties
+LEAD = 1.5  # by which a story must beat one with another outcome
+UNUSUAL = 1.6  # just enough to leave no doubt, where nothing else tells two stories apart
+TAKEN_BACK = 1.5  # against a move having been undone on the table
+_STEP, _FURTHER_STEP = 2.5, 3.5
+_BEAM, _MOST_ANSWERS = 48, 24  # the orders of four tiles
+ORDER = "Several moves were made unseen, and their order is a guess."
+WHICH = "It is unclear whether this is the move that was made."
+
+
+@dataclass(frozen=True)
+class Story:
+    """What may have happened."""
+
+    view: "View"
+    steps: tuple[Any, ...]
+    table: Mapping[Cell, Any]  # what then lies on each cell
+    game: Any  # whatever else the view needs, to judge the next step
+    misfit: float  # between that table and the picture
+    oddness: float = 0  # of the steps, beside their number
+
+    @property
+    def cost(self) -> float:
+        return self.misfit + self.oddness + (_STEP + _FURTHER_STEP * (len(self.steps) - 1) if self.steps else 0)
+
+
+class View(Protocol):
+    """One way to lay a picture over a match."""
+
+    premise: list[Entry]  # what it takes for granted before any step, such as that the last move was taken back
+    opening: Story  # with no step
+
+    def steps(self, story: Story) -> Iterable[tuple[Any, float]]:
+        """The moves that bring the story's table nearer to the picture, each with the misfit that it takes away."""
+
+    def after(self, story: Story, step: Any) -> tuple[Mapping[Cell, Any], Any, float]:
+        """The table and the game after a step, and how odd a step that is."""
+
+    def entries(self, story: Story) -> list[Entry]:
+        """They begin with a move, and come after the premise."""
+
+
+def _longer(story: Story, step: Any, gain: float) -> Story:
+    table, game, oddness = story.view.after(story, step)
+    return Story(story.view, (*story.steps, step), table, game, story.misfit - gain, story.oddness + oddness)
+
+
+class Account:
+    """The likeliest story, and those that weigh about the same."""
+
+    def __init__(self, views: Iterable[View]) -> None:
+        stories = beam = sorted((view.opening for view in views), key=lambda story: story.cost)
+        while beam:
+            hopeful = (story for story in beam if story.cost - story.misfit + _STEP < stories[0].cost + LEAD)
+            further = [(story, *step) for story in hopeful for step in story.view.steps(story)]
+            beam = [_longer(*each) for each in sorted(further, key=lambda each: each[0].cost - each[2])[:_BEAM]]
+            stories = sorted(stories + beam, key=lambda story: round(story.cost, 6))
+        self.best, *others = stories
+        self._rivals = [story for story in others if story.cost < self.best.cost + LEAD]
+
+    @property
+    def unclear(self) -> bool:
+        """Whether the table may well be otherwise than the best story leaves it."""
+        return any(story.table != self.best.table for story in self._rivals)
+
+    def entries(self, match: Played, notes: Sequence[Entry] = ()) -> list[Entry]:
+        """Where another order would score otherwise, they ask which it was. `notes` say what the new tiles show."""
+        view = self.best.view
+        told, doubt = view.entries(self.best), WHICH if self.unclear else None
+        alike = (each for each in self._rivals if each.table == self.best.table and each.view.premise == view.premise)
+        orders = [entries for each in alike if _kinds(entries := each.view.entries(each)) == _kinds(told)]
+        outcomes: dict[object, list[Entry]] = {}
+        for entries in [told, *orders] if orders and told else ():
+            outcomes.setdefault(match.record.gist(match.after([*view.premise, *entries, *notes]).state), entries)
+        if others := [*outcomes.values()][1:_MOST_ANSWERS]:
+            told[0] = replace(told[0], rivals=tuple(tuple(map(changed_fields, told, each)) for each in others))
+            doubt = ORDER
+        return [*view.premise, *(replace(entry, doubt=doubt or entry.doubt) for entry in told), *notes]
+
+
+def _kinds(entries: list[Entry]) -> list[str]:
+    return [entry.kind for entry in entries]

@@ -1,0 +1,76 @@
+"""Stories about loose tiles, which are laid, and in some games moved and stacked."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple, Protocol
+
+from hivesight_rules.hexgrid import Cell
+from hivesight_rules.match.entries import Entry
+from hivesight_rules.match.record import Played
+from hivesight_rules.match.stories import Story, View
+
+Stack = tuple[int, ...]  # tiles by number, bottom first
+ODD = 1.0  # the misfit from which a cell is worth explaining
+_BACKWARDS = 2  # against two moves in another order than their hands came in
+
+
+class Step(NamedTuple):
+    tile: int
+    start: Cell | None  # None lays a new one
+    end: Cell
+
+
+class Arrival(NamedTuple):
+    time: float | None = None  # when a place came to look as it does, if that was seen
+    bearing: int | None = None  # the seat of the hand that was there then, clockwise from the picture's right
+    glimpsed: bool | None = None  # it was seen in a frame or two at most
+
+
+class Sight(Protocol):
+    """What one picture shows of the cells in and beside a board."""
+
+    @property
+    def cells(self) -> Collection[Cell]: ...
+
+    def misfit(self, cell: Cell, stack: Stack) -> float:
+        """A tile that the match does not know is like whatever is seen."""
+
+    def number(self, cell: Cell) -> int:
+        """For a new tile there."""
+
+    def arrival(self, cell: Cell) -> Arrival:
+        return Arrival()
+
+
+class TileView(View):
+    """Each game says which steps it has, and how odd they are."""
+
+    def __init__(self, match: Played, sight: Sight, premise: Sequence[Entry] = (), oddness: float = 0) -> None:
+        self.premise, self._sight, self._misfit = list(premise), sight, cache(sight.misfit)
+        self._match = match.after(self.premise)
+        table = {cell: tuple(stack) for cell, stack in self._match.state.table.items()}
+        misfits = {cell: self._misfit(cell, table.get(cell, ())) for cell in sight.cells}
+        self._odd = sorted(cell for cell, misfit in misfits.items() if misfit > ODD)
+        self.opening = Story(self, (), table, None, sum(misfits.values()), oddness)
+
+    def _gain(self, story: Story, cell: Cell, stack: Stack) -> float:
+        return self._misfit(cell, story.table.get(cell, ())) - self._misfit(cell, stack)
+
+    def _lays(self, story: Story) -> Iterator[tuple[Step, float]]:
+        laid = {step.tile for step in story.steps}
+        for cell in self._odd:
+            new = cell not in story.table and (tile := self._sight.number(cell)) not in laid
+            if new and (gain := self._gain(story, cell, (tile,))) > ODD:
+                yield Step(tile, None, cell), gain
+
+    def _judged(self, story: Story, step: Step) -> tuple[Any, float]:
+        """The game after the step, and what the rules have against that."""
+        return None, 0
+
+    def after(self, story: Story, step: Step) -> tuple[Mapping[Cell, Stack], Any, float]:
+        table = {**story.table, step.end: (*story.table.get(step.end, ()), step.tile)}
+        if step.start and (left := table.pop(step.start)[:-1]):
+            table[step.start] = left
+        *earlier, time = (self._sight.arrival(each.end).time for each in (*story.steps, step))
+        game, oddness = self._judged(story, step)
+        return table, game, oddness + _BACKWARDS * sum(bool(time and other and time < other) for other in earlier)

@@ -1,0 +1,219 @@
+"""From the photos that people really take, with some forgotten and some twice, to the moves between them."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+from builders import typed
+from matches import Keeper
+
+from hivesight_datasets.scene import layouts
+from hivesight_datasets.video.demo import random_hive
+from hivesight_rules.codec import judge_again
+from hivesight_rules.errors import BadRequestError, NotFoundError
+from hivesight_rules.hexgrid import turned
+from hivesight_rules.hive.entries import HivePlay
+from hivesight_rules.hive.game import HiveGame
+from hivesight_rules.honeycombs.big import BigGame
+from hivesight_rules.honeycombs.big_entries import BigTurn
+from hivesight_rules.honeycombs.comb import Symbol, Tile
+from hivesight_rules.match.record import NothingMovedError, WhichTileError
+from hivesight_rules.overlay import Overlay, overlays
+
+SIDES = [["North"], ["South"]]
+
+
+def big_game(seed, count=14):
+    """The tiles in the order of play, and each turn's player and points."""
+    tiles = [(t.cell, Tile(tuple(map(Symbol, t.edges)))) for t in layouts.comb(Random(seed), count, 0, powers=0)]
+    game = BigGame(2, dict(tiles[:1]))
+    return tiles, [(game.due, game.place(game.due, cell, tile).points) for cell, tile in tiles[1:]]
+
+
+def comb_photo(tiles, turn=0):
+    """From another side, and with other names for the symbols."""
+    over, plain = Overlay(turn, (turn, 2)), [symbol for symbol in Symbol if symbol != "bee"]
+    names = dict(zip(plain, plain[turn % 5 :] + plain[: turn % 5], strict=True))
+    comb = {over(cell): Tile(over.sides(tuple(names.get(s, s) for s in tile.edges))) for cell, tile in tiles}
+    document = typed(comb, mode="big")
+    for tile in document["boards"][0]["tiles"]:
+        tile["center"] = [100 * part for part in tile["cell"]]
+    return judge_again(document)
+
+
+def hive_photo(stacks, turn=0, doubts=()):
+    over = Overlay(turn, (1, turn))
+    tiles = [{"cell": [*over(cell)], "piece": stack[-1][:2], "height": len(stack)} for cell, stack in stacks.items()]
+    return judge_again({"game": "hive", "tiles": tiles, "doubts": list(doubts)})
+
+
+def turns(state):
+    return [(move.player, move.points) for move in state.standing]
+
+
+def played(state):
+    return [(move.details["uhp"].split()[0], *(each.rule for each in move.violations)) for move in state.standing]
+
+
+def test_every_way_to_lay_one_board_on_another_is_found():
+    cells, onto = [(0, 0), (1, 0), (1, 1)], {(q, r) for q in range(3) for r in range(2)}
+    ways = [Overlay(turn, (q, r)) for turn in range(6) for q in range(-5, 6) for r in range(-5, 6)]
+    for spare in (0, 1, 2):
+        assert set(overlays(cells, onto, spare)) == {w for w in ways if sum(w(c) not in onto for c in cells) <= spare}
+    assert Overlay(2, (0, 0))((1, 0)) == turned((1, 0), 2)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_forgotten_photo_costs_one_question_at_most_and_a_repeated_one_nothing(seed):
+    rng, (tiles, truth), match = Random(seed), big_game(seed), Keeper(mode="big", sides=SIDES)
+    forgotten = {2, 6, 11}
+    for count in sorted(set(range(2, len(tiles) + 1)) - forgotten):
+        # The players follow the page, which names whoever it takes to be due.
+        match.photo(comb_photo(tiles[:count], rng.randrange(6)), player=match.state.due)
+        with pytest.raises(NothingMovedError):
+            match.photo(comb_photo(tiles[:count], rng.randrange(6)))
+        assert len(match.now.questions) <= (count - 1 in forgotten)
+        for question in match.now.questions:
+            choices = [turns(match.now.after(each).state) for each in match.now.answers(question)]
+            match.answer(question, choices.index(truth[: count - 1]))
+    assert (turns(match.state), match.now.alerts) == (truth, [])
+
+
+def asking():
+    """A match with a question: a tile of 8 points, and one of 2 that does not touch it."""
+    seed, at = next(
+        (seed, at)
+        for seed in range(50)
+        for at, turn in enumerate(big_game(seed)[1][:-1])
+        if (turn[1], big_game(seed)[1][at + 1][1]) == (8, 2)
+    )
+    tiles, match = big_game(seed)[0], Keeper(mode="big", sides=SIDES)
+    match.photo(comb_photo(tiles[: at + 1]), position=True)
+    match.photo(last := comb_photo(tiles[: at + 3], 1), "last")
+    return match, last
+
+
+def test_an_answer_is_one_act_that_outlasts_a_correction_and_can_be_undone():
+    match, photo = asking()
+    (question,), guess = match.now.questions, match.state.totals
+    assert sorted(guess) == [2, 8]
+    with pytest.raises(BadRequestError):
+        match.answer(question, 2)
+    assert (match.answer(question, 1).totals, match.now.questions) == (guess[::-1], [])
+    with pytest.raises(NotFoundError):
+        match.answer(question, 0)
+    assert match.now.after(match.now.reread("last", photo)).state.totals == guess[::-1]
+    assert (match.undo().totals, match.now.questions) == (guess, [question])
+
+
+def test_a_mismatch_that_is_photographed_twice_spends_one_turn():
+    tiles, match = big_game(1)[0], Keeper(mode="big", sides=SIDES)
+    plain = dict.fromkeys([(0, 0), (1, 0)], Tile((Symbol.JAR,) * 3 + (Symbol.JAR, Symbol.BEAR, Symbol.HIVE)))
+    match.photo(comb_photo(plain.items()))
+    wrong = plain | {(2, 0): Tile((Symbol.FLOWER,) * 6)}
+    assert turns(match.photo(comb_photo(wrong.items(), 1))) == [(0, 1), (1, 0)]
+    for table in (wrong, plain):
+        with pytest.raises(NothingMovedError):
+            match.photo(comb_photo(table.items(), 2))
+    with pytest.raises(WhichTileError, match="not the comb"):
+        match.photo(comb_photo(tiles))
+
+
+def test_the_last_tile_may_be_taken_back_and_typed_turns_are_not_counted_again():
+    (tiles, truth), match = big_game(3), Keeper(mode="big", sides=SIDES)
+    for count in (2, 3, 4, 5, 4):
+        match.photo(comb_photo(tiles[:count], count))
+    assert turns(match.state) == truth[:3]
+    match.enter(BigTurn(truth[3][1]))
+    assert turns(match.photo(comb_photo(tiles[:6]))) == truth[:5]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_hive_by_photos_with_some_forgotten_and_some_twice(seed):
+    rng, record, game, match = Random(seed), random_hive(Random(seed), 24), HiveGame(), Keeper("hive")
+    for number, move in enumerate(record.history, 1):
+        game.push(move)
+        if number > 1 and (
+            number % 5 or (len(record.history[number].start or ()) and record.history[number].end == move.end)
+        ):
+            for _ in range(1 + (number % 7 == 0)):
+                with suppress(NothingMovedError):
+                    match.photo(hive_photo(game.stacks, rng.randrange(6)))
+    assert [piece[:2] for piece, *_ in played(match.state)] == [move.piece[:2] for move in record.history]
+    assert not any(move.violations for move in match.state.moves)
+
+
+OPENING = {(0, 0): ["wQ"], (1, 0): ["bQ"], (-1, 0): ["wA"], (2, 0): ["bS"]}
+
+
+def opened():
+    match = Keeper("hive")
+    for count in (2, 3, 4):
+        match.photo(hive_photo(dict(list(OPENING.items())[:count])))
+    return match
+
+
+def ant_on(cell):
+    return {at: stack for at, stack in OPENING.items() if stack != ["wA"]} | {cell: ["wA"]}
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "moves"),
+    [
+        (OPENING | {(1, -1): ["wG"]}, OPENING, []),
+        (OPENING | {(1, -1): ["wG"]}, OPENING | {(-1, 1): ["wG"]}, [("wG1",)]),
+        (OPENING | {(1, -1): ["wG"]}, ant_on((3, 0)), [("wA1",)]),
+        (OPENING | {(-2, 0): ["wQ"]}, OPENING | {(-2, 0): ["wB"]}, [("wB1",)]),
+        (ant_on((0, 0)) | {(0, 0): ["wQ", "wA"]}, OPENING, []),
+        (ant_on((0, 0)) | {(0, 0): ["wQ", "wA"]}, ant_on((3, 0)), [("wA1",)]),
+    ],
+)
+def test_an_illegal_move_that_is_put_right_on_the_table_is_taken_back(wrong, right, moves):
+    match = opened()
+    assert match.photo(hive_photo(wrong, 1)).moves[-1].violations
+    assert played(match.photo(hive_photo(right, 2)))[4:] == moves
+
+
+@pytest.mark.parametrize("ways", ["tpp", "ttp", "tpt", "-pp", "-pt", "--p", "t-p"])
+@pytest.mark.parametrize("second", ["S", "G"])
+def test_black_may_start_by_typed_moves_and_photos_in_any_mix(ways, second):
+    pieces = [((0, 0), "bS"), ((1, 0), "w" + second), ((-1, 0), "bA"), ((2, 0), "wQ")]
+    written, match = ["wS1", f"b{second}1 wS1-", "wA1 -wS1"], Keeper("hive")
+    for count, way in enumerate(ways + "p", 1):
+        if way == "t" and ways[:2] == "-p":  # until a third piece shows it, white is taken to have started
+            match.undo()
+            match.photo(hive_photo({cell: [piece] for cell, piece in pieces[:2]}), player=1)
+        if way == "t":
+            with suppress(BadRequestError):
+                match.enter(HivePlay(written[count - 1] if "p" not in ways[:count] else opposite(match)))
+        elif way == "p":
+            match.photo(hive_photo({cell: [piece] for cell, piece in pieces[:count]}))
+    assert played(match.state) == [("wS1",), (f"b{second}1",), ("wA1",), ("bQ",)]
+    assert match.state.details["colours"] == ["black", "white"]
+
+
+def opposite(match):
+    """White's ant, in line with the first two pieces, however the photo has turned them."""
+    (q, r), (to_q, to_r) = (move.details["cell"] for move in match.state.moves)
+    marks = {(1, 0): "{}-", (0, 1): "{}\\", (-1, 1): "/{}", (-1, 0): "-{}", (0, -1): "\\{}", (1, -1): "{}/"}
+    return "wA1 " + marks[q - to_q, r - to_r].format("wS1")
+
+
+def test_a_later_photo_names_a_piece_that_was_a_guess():
+    match, doubt = opened(), {"code": "piece", "message": "Hard to read."}
+    assert match.photo(hive_photo(OPENING | {(-2, 0): ["wG"]}, doubts=[doubt])).moves[-1].doubts
+    state = match.photo(hive_photo(OPENING | {(-2, 0): ["wB"], (3, 0): ["bA"]}))
+    assert (played(state)[4:], match.now.alerts) == ([("wB1",), ("bA1",)], [])
+
+
+def test_a_move_that_is_saved_unchanged_is_no_longer_in_doubt():
+    match = opened()
+    move = match.photo(hive_photo(OPENING | {(-2, 0): ["wG"]}, doubts=[{"code": "piece", "message": "?"}])).moves[-1]
+    assert move.provisional
+    saved = match.edit(move.id, {}).moves[-1]
+    assert (saved.details, saved.doubts, saved.provisional) == (move.details, (), False)
+
+
+def test_a_clear_photo_that_no_move_explains_is_refused():
+    with pytest.raises(WhichTileError, match="No move leads"):
+        opened().photo(hive_photo(OPENING | {(0, 0): ["wG"]}))

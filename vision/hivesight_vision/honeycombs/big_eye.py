@@ -1,0 +1,117 @@
+"""How a camera sees One Big Honeycomb: which tile lies where, and which way round."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from hivesight_rules.hexgrid import Cell, groups
+from hivesight_rules.honeycombs import big_stories
+from hivesight_rules.honeycombs.kinds import Lay
+from hivesight_rules.honeycombs.seats import contradicted
+from hivesight_rules.match.entries import Entry, Placed, Start
+from hivesight_rules.match.record import Played
+from hivesight_rules.match.state import State
+from hivesight_rules.match.stories import WRONG, Story, View
+from hivesight_rules.match.tiles import Stack
+from hivesight_vision.arrays import Array
+from hivesight_vision.honeycombs.big_evidence import Evidence, read_faces
+from hivesight_vision.tiles import lattice
+from hivesight_vision.tiles.detections import COVERED, HONEYCOMBS
+from hivesight_vision.tiles.taught import Taught
+from hivesight_vision.video.layout import Located
+from hivesight_vision.video.look import Look
+from hivesight_vision.video.sight import CellMemory, LookSight
+from hivesight_vision.video.surveyor import Surveyed
+from hivesight_vision.video.tile_tracker import Eye
+
+_SPARE = 0.1  # share of its picture: a tile that has changed less lay there before the comb grew up to it
+_CAME, _GROWN = 0.5, 4  # that share for a tile that has just come, and the radii nearer that it makes its group count
+_ON_CELL = 0.9  # tile radii from a cell, within which a crooked tile may be meant for it
+_UNLIKE = 0.25  # likeness of a tile's three worst sides, below which it was turned round or swapped
+
+
+class BigSight(LookSight):
+    unlike: set[Cell]  # where another tile lies than the record has
+
+    def against(self, cell: Cell, stack: Stack) -> float:
+        """A tile whose picture has not changed is still there, whatever the models make of it this time."""
+        row, known = self.located.rows.get(cell), self.state.table.get(cell, [])
+        if known and (cell in self.unseen or cell not in self.stirred):
+            return WRONG * (list(stack) != known)
+        if stack:
+            return WRONG * (row is None or (cell in self.unlike and not self.is_new(stack[0])))
+        if row is None:
+            return WRONG * (not known and self._was_given_something(cell))
+        at, reached = self.located.ground[cell], self.memory.timeline.reached(self.state.moves, cell)
+        laid = self.tiles.covered[row] < COVERED and self.look.change(at, self.located.radius, reached) > _SPARE
+        return WRONG * bool(known or laid)
+
+    def _was_given_something(self, cell: Cell) -> bool:
+        """Whether a hand has left something beside the comb that may be a tile, but lies in no cell."""
+        if cell not in self.filled or not self.touched(cell):
+            return False
+        others = np.delete(self.tiles.centres, list(self.located.rows.values()), axis=0)
+        places = np.vstack([others, self.found.suspects.centres, self.found.hidden.centres])
+        return bool((np.hypot(*(places - self.located.ground[cell]).T) < _ON_CELL * self.located.radius).any())
+
+
+class BigEye(Eye[BigSight]):
+    kind, stacking = HONEYCOMBS, False
+
+    def __init__(self, taught: Taught) -> None:
+        self._taught, self._evidence = taught, Evidence(taught)
+
+    def read(self, surveyed: Surveyed) -> None:
+        self._faces = read_faces(surveyed, getattr(self, "_faces", None))
+        self.tiles = self._faces.tiles
+
+    def board(self, look: Look, after: float) -> lattice.Group | None:
+        """The group nearest the middle, since players keep their own tiles at the edges, or one that has just grown."""
+        tiles = self.tiles
+        away = np.linalg.norm(tiles.centres - np.array(look.frame.shape[1::-1]) / 2, axis=1) / np.median(tiles.radii)
+
+        def claim(group: lattice.Group) -> float:
+            came = (look.change(tiles.centres[row], tiles.radii[row], after) > _CAME for row in group.rows)
+            grown = len(group) == 2 and sum(came) == 1 and not group.shaky
+            return min(len(group), 6) / 2 + _GROWN * grown - away[group.rows].min()
+
+        return max(lattice.find_groups(len(tiles), lattice.find_contacts(tiles.centres, tiles.shapes)), key=claim)
+
+    def begin(self, look: Look, located: Located, memory: CellMemory) -> list[Entry]:
+        old = [cell for cell, at in located.ground.items() if look.change(at, located.radius, memory.looked_at) < _CAME]
+        table = {cell: tile for tile, cell in enumerate(old if len(groups(old)) == 1 else located.rows)}
+        self._evidence = Evidence(self._taught)
+        self._evidence.gather(table, list(table), located, self._faces, look.poor)
+        return [Start(tiles=tuple(Placed(tile, cell) for cell, tile in table.items())), *self._evidence.labels({})]
+
+    def likeness(self, state: State) -> Array:
+        self._sides = self._evidence.likeness(state, self._faces)
+        return self._sides.mean(3)
+
+    def sight(self, look: Look, located: Located, state: State, memory: CellMemory) -> BigSight:
+        sight = BigSight(look, self._faces.found, self.tiles, located, state, memory)
+        sight.unlike = {
+            cell
+            for sides, (cell, (tile,)) in zip(self._sides, state.table.items(), strict=True)
+            if cell in located.rows and self._evidence.weight(tile) >= 1
+            if np.sort(sides[located.rows[cell], located.turns[cell]])[:3].mean() < _UNLIKE
+        }
+        return sight
+
+    def views(self, match: Played, sight: BigSight) -> Iterator[View]:
+        return big_stories.views(match, sight)
+
+    def learn(self, sight: BigSight, story: Story, match: Played) -> list[Entry]:
+        table, look = {cell: tile for cell, (tile,) in story.table.items()}, sight.look
+        cells = [at for at in table if at in sight.located.rows and (at not in sight.unlike or sight.is_new(table[at]))]
+        self._evidence.gather(table, cells, sight.located, self._faces, look.poor or look.smeared)
+        # Play is evidence too: a tile that is laid out of turn is likely a robber, or an arrow.
+        for before, move in pairwise(match.state.standing):
+            if isinstance(lay := match.log[move.id], Lay) and any(v.rule == "out-of-turn" for v in move.violations):
+                self._evidence.played_as(lay.tile, ["steal", *["extra"] * (move.player == before.player)])
+        return self._evidence.labels(match.log.labels())
+
+    def trouble(self, match: Played) -> str | None:
+        lays = ((move.player, match.log[move.id]) for move in match.state.standing)
+        return "seats" if contradicted([(each, lay.bearing) for each, lay in lays if isinstance(lay, Lay)]) else None
