@@ -36,6 +36,7 @@ def read(
     to_move: str | None = None,
     set: str | None = None,
     edition: str | os.PathLike[str] | None = None,
+    also: "ImageSource | list[ImageSource] | None" = None,
 ) -> Reading:
     """Read and judge a photo, given as a path, bytes, an open file, a Pillow image or a BGR array as OpenCV gives it.
 
@@ -43,11 +44,12 @@ def read(
     except that a recognised comb of more than 26 tiles is a "puzzle".
 
     `players` is how many combs there are, `dealt` how many tiles each player had, `to_move` the side ("w" or "b")
-    whose Hive moves to list, `set` the name of a learned set, and `edition` the path of an edition file. Raises a
-    `HivesightError` when the photo cannot be read; an illegal board is a reading like any other.
+    whose Hive moves to list, `set` the name of a learned set, and `edition` the path of an edition file. `also`
+    is another photo of the same table, or a list of them, to settle this one's doubts. Raises a `HivesightError`
+    when the photo cannot be read; an illegal board is a reading like any other.
     """
     from hivesight_vision.photo.decode import open_photo, read_open_file
-    from hivesight_vision.pipeline import read_photo
+    from hivesight_vision.pipeline import read_again, read_photo
 
     chosen, options = game_or_auto(game), Options.parse(mode, players, dealt, house_rules, to_move)
     options = replace(options, edition=edition_file.load(edition))
@@ -55,7 +57,10 @@ def read(
     if hasattr(image, "read"):  # its bytes are kept for `draw`, since it will be closed by then
         name, image = getattr(image, "name", None), read_open_file(image)
         source = name if isinstance(name, str) else None
-    return recent.remember(read_photo(open_photo(image), chosen, options, source, learned(set, None)), image)
+    reading = read_photo(open_photo(image), chosen, options, source, taught := learned(set, None))
+    for other in also if isinstance(also, list | tuple) else [] if also is None else [also]:
+        reading = read_again(reading, open_photo(other), taught)
+    return recent.remember(reading, image)
 
 
 def _document(given: "Reading | Mapping[str, Any] | str | bytes | os.PathLike[str]") -> object:
@@ -146,7 +151,7 @@ Reading._drawn = _picture  # type: ignore[method-assign]
 def watch(
     source: int | str | os.PathLike[str],
     game: str = AUTO,
-    mode: str = "worker-bee",
+    mode: str | None = None,
     *,
     players: int | None = None,
     dealt: int | None = None,
@@ -156,6 +161,8 @@ def watch(
     stop: threading.Event | None = None,
 ) -> Generator[dict[str, Any], None, None]:
     """Follow a camera's number or name, a stream's address or a video file.
+
+    With no `game` it is recognised, and so is its mode unless that is given. A named game takes "worker-bee".
 
     Yields the events that `hivesight watch --json` prints, as dictionaries. The last is `end`, which comes when a file
     ends or `stop` is set. Closing the generator lets the camera go.

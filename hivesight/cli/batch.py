@@ -55,16 +55,19 @@ class Job:
     options: Options
     taught: "Taught | None"
     draw: bool
+    also: tuple[str, ...] = ()  # further photos of the same table
 
     def __call__(self, source: str) -> Outcome:
         from hivesight_vision.photo.decode import open_photo
-        from hivesight_vision.pipeline import read_photo
+        from hivesight_vision.pipeline import read_again, read_photo
 
         try:
             if os.path.isdir(source):  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
                 raise NotFoundError("No photo could be found in this folder.")
             photo = open_photo(source)
             reading = read_photo(photo, game_or_auto(self.game), self.options, source, self.taught)
+            for other in self.also:
+                reading = read_again(reading, open_photo(other), self.taught)
             if not self.draw:
                 return reading, None
             from hivesight_vision.photo.draw import draw

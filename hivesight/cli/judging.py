@@ -31,6 +31,7 @@ from hivesight_rules.games import AUTO
 from hivesight_rules.options import Options
 
 _PHOTOS = typer.Argument(metavar="PHOTO...", help="Photos, or folders of them.", show_default=False)
+_ALSO = typer.Option(metavar="PHOTO", help="Another photo of the same table, to settle the doubts.")
 _JOBS = typer.Option(min=1, metavar="N", help="Photos at a time. By default, one for each core.")
 
 
@@ -61,6 +62,7 @@ def read(
     ] = None,
     edition: EditionFile = None,
     jobs: Annotated[int | None, _JOBS] = None,
+    also: Annotated[list[str] | None, _ALSO] = None,
 ) -> None:
     """Read photos of a table and judge them."""
     if as_json and as_csv:
@@ -74,8 +76,13 @@ def read(
     with fatal(status=2):
         taught = learned(set_name, data)
     photos, report = batch.photos_in(photos), CsvReport() if as_csv else Report(as_json)
-    taken = {Path(source).name.lower() for source in photos}  # a drawing never replaces a photo or another drawing
-    with closing(batch.outcomes(batch.Job(game, options, taught, draw is not None), photos, jobs)) as outcomes:
+    if also and len(photos) > 1:
+        raise typer.BadParameter("It goes with one photo, and not with several.", param_hint="--also")
+    job = batch.Job(game, options, taught, draw is not None, tuple(also or ()))
+    taken = {
+        Path(source).name.lower() for source in (*photos, *job.also)
+    }  # a drawing never replaces a photo or another drawing
+    with closing(batch.outcomes(job, photos, jobs)) as outcomes:
         for source, outcome in zip(photos, batch.with_progress(outcomes, len(photos)), strict=True):
             if isinstance(outcome, HivesightError):
                 report.failure(source, outcome)

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from hivesight_rules.codec import options_of
 from hivesight_rules.errors import NoBoardError, WrongGameError
 from hivesight_rules.game import Game
 from hivesight_rules.games import GAMES
@@ -57,3 +58,11 @@ def read_photo(photo: Photo, game: Game | None, options: Options, source: str | 
     if reading is None:
         raise NoBoardError(NO_GAME)
     return replace(reading, source=source, timings_ms=watch.laps_ms)
+
+
+def read_again(first: Reading, photo: Photo, taught: Taught | None) -> Reading:
+    """The reading, with its doubts settled by another photo of the same table."""
+    from hivesight_vision.second_photo import settled
+
+    second = read_photo(photo, GAMES[first.game], options_of(first), None, taught)
+    return replace(settled(first, second), timings_ms=first.timings_ms)

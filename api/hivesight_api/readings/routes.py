@@ -12,7 +12,7 @@ from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field, create_model
 
 from hivesight_api.http import rights
-from hivesight_api.http.forms import Form, Paged
+from hivesight_api.http.forms import Form, Paged, refuse_unknown
 from hivesight_api.http.keys import Asking, Caller
 from hivesight_api.http.responses import Json, body, media, refuse_stale, sends
 from hivesight_api.http.rights import GUESTS, guests, open_to, photo_players, photo_watchers, uploading_players
@@ -25,6 +25,7 @@ from hivesight_api.service import Service, Shared, reads, writes
 from hivesight_api.sets import store as sets
 from hivesight_api.store.database import Connection
 from hivesight_rules.codec import judge_again, one_document
+from hivesight_rules.corrections import Correction
 from hivesight_rules.errors import ConflictError
 from hivesight_rules.games import AUTO, GAMES, game_or_auto
 from hivesight_rules.options import colour
@@ -32,7 +33,7 @@ from hivesight_rules.reading import Doubt, Reading
 from hivesight_rules.vocabulary import AnyTile, Difference
 from hivesight_vision.photo.decode import MAX_BYTES, Photo
 from hivesight_vision.photo.draw import draw
-from hivesight_vision.pipeline import read_photo
+from hivesight_vision.pipeline import read_again, read_photo
 
 router = APIRouter(prefix="/v1", tags=["readings"])
 
@@ -232,6 +233,31 @@ async def correct_reading(id: str, corrections: Corrections, service: Shared, ca
         return readings.correct(db, stored, corrected(stored.reading, corrections.edits, pyramid), caller.owner)
 
     return await _write(service, id, corrections.revision, change)
+
+
+@router.post(
+    "/readings/{id}/photos",
+    dependencies=open_to(guests, photo_players, upload=MAX_BYTES),
+    response_model=StoredReading,
+    openapi_extra=described("image"),
+)
+async def settle_reading(id: str, request: Request, service: Shared, revision: Revision = None) -> Response:
+    """Settle the doubts by another photo of the same table, which is not kept. Undo takes that back."""
+    service.check_room()
+
+    def work(file: IO[bytes]) -> tuple[Stored, Reading]:
+        with service.database.reading() as db:
+            taught = sets.named(db, (stored := readings.get(db, id)).set)
+        file.seek(0)
+        return stored, read_again(stored.reading, service.open_photo(file.read()), taught)
+
+    with SpooledTemporaryFile(_IN_MEMORY) as file:
+        refuse_unknown(dict((await receive_file(request, file, "image", {})).fields), [], "field")
+        first, reading = await service.run(lambda: work(file))
+    settled = Correction(reading, frozenset(), changes_table=True)
+    return await _write(
+        service, id, revision or first.revision, lambda db, now: readings.correct(db, now, settled, False)
+    )
 
 
 @router.post("/readings/{id}/undo", dependencies=_PLAYERS, response_model=StoredReading)

@@ -1,0 +1,188 @@
+"""Settles a reading's doubts by another photo of the same table. Each label comes from a photo that is clear on it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from typing import Any
+
+import cv2
+import numpy as np
+
+from hivesight_rules.codec import options_of, tabletop_of
+from hivesight_rules.doubts import by_cell
+from hivesight_rules.errors import BadRequestError
+from hivesight_rules.games import GAMES
+from hivesight_rules.hexgrid import Cell, neighbours
+from hivesight_rules.options import Tabletop
+from hivesight_rules.overlay import Overlay, overlays, renaming
+from hivesight_rules.reading import Doubt, Reading, Tile
+
+_NAMED = ("edges", "owner", "signed", "colour", "part_of")  # labels whose names each photo chooses for itself
+_UNCOMPARED = (*(each.name for each in fields(Tile)), "group", "under", "starts")
+_ABOUT = {"piece": "piece", "height": "height", "power": "power", "symbol": "edges"}  # any other code is about all
+_ABOUT_NAMES, _ABOUT_ALL = ("bee", "look-alike", "many-mismatches"), "unclear"  # codes that are about every tile
+_SHARED, _AGREEING = 0.5, 0.7  # of the cells, and of their labels: less, and it is another table
+_MOST_WAYS = 60  # to lay one board on the other, of those that share the most cells
+_DIFFER = "The two photos disagree here. If the table has changed between them, read each by itself."
+
+
+class _Board:
+    """One board of a reading, on the cells of the first photo."""
+
+    def __init__(self, reading: Reading, number: int, overlay: Overlay) -> None:
+        def laid(tile: Any) -> Any:
+            rings = {name: overlay.sides(ring) for name in ("edges", "corners") if (ring := getattr(tile, name, None))}
+            return replace(tile, cell=overlay(tile.cell), **rings)
+
+        self.tiles: dict[Cell, Any] = {tile.cell: tile for tile in map(laid, reading.boards[number].tiles)}
+        awake = replace(reading, doubts=tabletop_of(reading).doubts)
+        self.doubts = {overlay(cell): doubts for cell, doubts in by_cell(awake, number).items()}
+        self.codes = {doubt.code for doubts in self.doubts.values() for doubt in doubts}
+        self.names_unclear = not self.codes.isdisjoint(_ABOUT_NAMES)
+
+    def is_clear(self, label: str, *cells: Cell) -> bool:
+        own = (doubt for cell in cells for doubt in self.doubts.get(cell, ()) if doubt.code not in _ABOUT_NAMES)
+        doubted = any(_ABOUT.get(doubt.code, label) == label for doubt in own)
+        return not (doubted or _ABOUT_ALL in self.codes or (label == "edges" and self.names_unclear))
+
+    def is_sure_of(self, cell: Cell) -> bool:
+        """Whether a tile lies there or not. A wrong height puts a tile on the next cell."""
+        near = [cell, *neighbours(cell)]
+        return self.is_clear("height", *near) and any(other in self.tiles for other in near)
+
+    def pairs(self, other: "_Board") -> dict[str, list[tuple[Any, Any]]]:
+        """For each label, what this board and the other have in the same places."""
+        found: dict[str, list[tuple[Any, Any]]] = {}
+        for cell in self.tiles.keys() & other.tiles.keys():
+            for label, ours in _labels(self.tiles[cell]):
+                theirs = getattr(other.tiles[cell], label)
+                both = zip(ours, theirs, strict=True) if label == "edges" else [(ours, theirs)]
+                found.setdefault(label, []).extend(pair for pair in both if any(pair))
+        return found
+
+    def named_as(self, other: "_Board") -> None:
+        pairs = self.pairs(other)
+        for label in pairs.keys() & _NAMED:
+            names = renaming(pair for pair in pairs[label] if None not in pair)
+            for cell, tile in self.tiles.items():
+                old = getattr(tile, label)
+                new = tuple(names.get(each, each) for each in old) if label == "edges" else names.get(old, old)
+                self.tiles[cell] = replace(tile, **{label: new})
+
+
+def _labels(tile: Tile) -> Iterator[tuple[str, Any]]:
+    return ((name, value) for name, value in vars(tile).items() if name not in _UNCOMPARED)
+
+
+def _counterpart(first: _Board, second: Reading) -> _Board | None:
+    best, found = 0.0, None
+    for number, board in enumerate(second.boards):
+        cells = [tile.cell for tile in board.tiles if tile.cell]
+        shared = max(len(cells), len(first.tiles)) * (1 if GAMES[second.game].printed_board else _SHARED)
+        ways = list(overlays(cells, first.tiles, int(len(cells) - shared))) if len(cells) >= shared else []
+        ways.sort(key=lambda way: -sum(way(cell) in first.tiles for cell in cells))
+        for way in ways[:_MOST_WAYS]:
+            pairs, agreeing, count = (other := _Board(second, number, way)).pairs(first), 0, 0
+            for label in pairs.keys() - {"height", "part_of"}:
+                names = renaming(pair for pair in pairs[label] if None not in pair) if label in _NAMED else {}
+                agreeing += sum(names.get(theirs, theirs) == ours for theirs, ours in pairs[label])
+                count += len(pairs[label])
+            if agreeing >= _AGREEING * count and (found is None or agreeing > best):
+                best, found = agreeing, other
+    return found
+
+
+class _Settling:
+    def __init__(self, first: _Board, second: _Board) -> None:
+        self._first, self._second, self.conflicts = first, second, list[Doubt]()
+        renamed, kept = (first, second) if first.names_unclear and not second.names_unclear else (second, first)
+        renamed.named_as(kept)
+        shared = first.tiles.keys() & second.tiles.keys()
+        flat = [cell for cell in shared if getattr(first.tiles[cell], "height", 1) == 1] or shared
+        ours, theirs = (np.reshape([each.tiles[cell].corners for cell in flat], (-1, 2)) for each in (first, second))
+        self._to_first = cv2.findHomography(theirs, ours)[0]
+
+    def moved(self, tile: Any) -> Any:
+        """A tile of the second photo, where the first would show it."""
+        (points,) = cv2.perspectiveTransform(np.array([[tile.center, *tile.corners]], float), self._to_first)
+        centre, *corners = map(tuple, points.round(1).tolist())
+        return replace(tile, center=centre, corners=tuple(corners))
+
+    def _label(self, label: str, ours: Any, theirs: Any, *cells: Cell) -> Any:
+        if ours == theirs or not self._second.is_clear(label, *cells):
+            return ours
+        if not self._first.is_clear(label, *cells):
+            return theirs
+        if label != "part_of" and cells[-1] in self._first.tiles:  # a symbol that touches nothing is never checked
+            self.conflicts.append(Doubt("photos-differ", self._first.tiles[cells[0]].center, _DIFFER))
+        return ours
+
+    def tile(self, cell: Cell) -> Any:
+        ours: Any = self._first.tiles.get(cell)
+        theirs: Any = self._second.tiles.get(cell)
+        if not (ours and theirs):
+            theirs = theirs and self.moved(theirs)
+            if self._second.is_sure_of(cell) and self._first.is_sure_of(cell):
+                self.conflicts.append(Doubt("photos-differ", (ours or theirs).center, _DIFFER))
+            elif self._second.is_sure_of(cell) or (theirs and not self._first.is_sure_of(cell)):
+                self.conflicts += [
+                    replace(d, center=theirs.center) for d in self._second.doubts.get(cell, ()) if theirs
+                ]
+                return theirs
+            return ours
+        labels = {}
+        for label, value in _labels(ours):
+            other = getattr(theirs, label)
+            if label == "edges":
+                sides = zip(value, other, neighbours(cell), strict=True)
+                labels[label] = tuple(self._label(label, old, new, cell, beyond) for old, new, beyond in sides)
+            else:
+                labels[label] = self._label(label, value, other, cell)
+        if labels.get("height", 1) != getattr(ours, "height", 1):
+            labels["under"] = theirs.under
+        return replace(ours, **labels)
+
+    def settled(self) -> Iterator[Doubt]:
+        second = self._second
+        for cell, doubts in self._first.doubts.items():
+            for doubt in doubts:
+                if doubt.code in _ABOUT_NAMES:
+                    clear = not second.names_unclear and _ABOUT_ALL not in second.codes
+                elif doubt.code == _ABOUT_ALL:
+                    clear = not second.codes
+                elif doubt.code in _ABOUT:
+                    clear = cell in second.tiles and second.is_clear(_ABOUT[doubt.code], cell)
+                else:
+                    clear = second.is_sure_of(cell) and not second.doubts.get(cell)
+                if clear or (cell in self._first.tiles and cell not in second.tiles and second.is_sure_of(cell)):
+                    yield doubt
+
+
+def _lies_on(tile: Any, others: list[Any]) -> bool:
+    return any(math.dist(tile.center, other.center) < math.dist(tile.center, tile.corners[0]) for other in others)
+
+
+def settled(first: Reading, second: Reading) -> Reading:
+    """The first reading, with what the second shows more clearly. Both are of photos, by the same options."""
+    table, boards, gone, conflicts = tabletop_of(first), [], set[Doubt](), list[Doubt]()
+    beside = [set(tabletop_of(each).doubts) for each in (first, second)]  # the doubts that are on no board
+    settlings = []
+    for number in range(len(first.boards)):
+        ours = _Board(first, number, Overlay(0, (0, 0)))
+        beside[0].difference_update(*ours.doubts.values())
+        if theirs := _counterpart(ours, second) if first.game == second.game else None:
+            settlings.append(settling := _Settling(ours, theirs))
+            tiles = map(settling.tile, dict.fromkeys([*ours.tiles, *theirs.tiles]))
+            boards.append(tuple(filter(None, tiles)))
+            gone, conflicts = gone.union(settling.settled()), conflicts + settling.conflicts
+            beside[1].difference_update(*theirs.doubts.values())
+        else:
+            boards.append(table.boards[number])
+    if not settlings:
+        raise BadRequestError("The second photo does not show the same table.", reason="other-table")
+    loose = [tile for tile in table.loose if not _lies_on(tile, [each for board in boards for each in board])]
+    if beside[0] and not beside[1] and len(settlings) == len(first.boards) == len(second.boards):
+        loose, gone = [*map(settlings[0].moved, second.loose)], gone | beside[0]
+    doubts = dict.fromkeys([*(doubt for doubt in table.doubts if doubt not in gone), *conflicts])
+    table = Tabletop(tuple(boards), tuple(loose), tuple(doubts))
+    return GAMES[first.game].reading(table, options_of(first), first.source, first.size)
