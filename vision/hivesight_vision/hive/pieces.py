@@ -10,6 +10,7 @@ from hivesight_rules.reading import Doubt
 from hivesight_vision.arrays import Array
 from hivesight_vision.certainty import Checks, with_company
 from hivesight_vision.chances import lead, likeliest, log_softmax
+from hivesight_vision.hive.drawings import Drawings
 from hivesight_vision.hive.stacks import RARELY_ON_TOP
 from hivesight_vision.photo.crops import PIECE, Pyramid
 from hivesight_vision.photo.outline import SIDES, TURNS
@@ -98,20 +99,15 @@ def climbing(looks: Array) -> Array:
     return np.exp(looks[:, [kind[1] in CLIMBERS for kind in kinds()]]).sum(1)
 
 
-def twins(embeddings: Array) -> Array:
-    """(n, n) weights, above 0 for two tiles that look like two of one kind."""
-    return (embeddings @ embeddings.T - _TWINS).clip(0)
-
-
 def compared(looks: Array, embeddings: Array) -> Array:
     """The looks in the light of the other tiles. Pieces of one kind are cut alike, so they look alike in one photo."""
-    alike = twins(embeddings)
+    alike, by_drawings = (embeddings @ embeddings.T - _TWINS).clip(0), Drawings(looks, embeddings).looks()
     looks = log_softmax(alike @ looks / alike.sum(1, keepdims=True))
     cosines = np.where(np.eye(len(looks), dtype=bool), np.nan, embeddings @ embeddings.T)
     nearest = np.fmax.reduce(np.where(looks > np.log(_CLEAR), cosines[..., None], np.nan), axis=1)
     unlike = np.nan_to_num((_TWINS - nearest) / (_TWINS - _STRANGERS)).clip(0, 1)
     # A clear look is a witness itself, and a staged table may hold two sets.
-    return log_softmax(looks - _UNLIKE_ITS_KIND * unlike * (looks <= np.log(_CLEAR)))
+    return log_softmax((log_softmax(looks - _UNLIKE_ITS_KIND * unlike * (looks <= np.log(_CLEAR))) + by_drawings) / 2)
 
 
 def _unlike_its_twins(embeddings: Array, names: list[str]) -> Array:

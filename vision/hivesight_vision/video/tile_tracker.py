@@ -145,8 +145,12 @@ class TileTracker(Generic[S]):
         story, rows = account.best, sight.located.rows
         changed = {cell for cell in sight.cells if list(story.table.get(cell, ())) != sight.state.table.get(cell, [])}
         self._told = changed, self._told[1] + 1 if changed == self._told[0] else 1
-        if any(step.end in sight.blocked and step.end not in rows for step in story.steps[-1:]):
-            return False  # the hand is still there
+        for _, start, end in story.steps[-1:]:
+            unrecognised = end not in rows or sight.against(end, story.table[end]) > LEAD
+            if unrecognised and end in (
+                sight.unseen if start and len(story.steps) == 1 else sight.blocked - rows.keys()
+            ):
+                return False  # the tile may still be in a hand, and the next move will tell
         if self._lost and sight.blocked and not story.steps:
             return False
         if story.view.premise:
