@@ -4,38 +4,57 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from hivesight_datasets import calibration
-from hivesight_datasets.calibration import Trial
+from hivesight_datasets.calibration import fitting, trials
+from hivesight_datasets.calibration.mistakes import Mistake
+from hivesight_datasets.calibration.report import report
+from hivesight_datasets.calibration.trials import Trial
 from hivesight_datasets.generate import generate
 from hivesight_vision import certainty
-from hivesight_vision.certainty import Checks
+
+PLACES = np.arange(10)[:, None] * (100.0, 0)
+
+
+def trial(margins, wrong, **more):
+    """Of a hive of ten pieces, far enough apart for each mistake to have one check."""
+    mistakes = [Mistake("height", place) for place in PLACES[wrong]]
+    checks = {"height": (PLACES, margins)}
+    return Trial("", {"mishap": None}, 10, not mistakes, (), False, checks, mistakes=mistakes, **more)
 
 
 def test_a_known_model_is_recovered_and_a_misleading_margin_gets_no_weight():
-    rng = np.random.default_rng(0)
-    margins = rng.uniform(0, 4, (20_000, 2))
-    wrong = rng.random(len(margins)) < expit(1 - margins @ [2, -0.1])
-    assert calibration.fit_weights(margins, wrong) == pytest.approx([1.2, 2, 0], abs=0.15)
+    rng, photos = np.random.default_rng(0), []
+    for _ in range(3000):
+        margins = rng.uniform(0, 3, (10, 2))
+        photos.append(trial(margins, rng.random(10) < expit(-2 - margins @ [1.5, -0.2])))
+    weights = fitting.fit_weights(photos)["height"]
+    risks = certainty.chance(weights, certainty.terms(np.array([[0.5, 0], [0.5, 3], [2, 0], [2, 3]])))
+    assert risks == pytest.approx(expit([-2.45, -2.45, -4.7, -4.7]), rel=0.25)
 
 
-def test_the_threshold_keeps_below_the_mistakes_that_would_break_the_promise():
-    def wrong(risk, doubts=()):
-        checks = Checks("height", np.zeros((1, 2)), [1], np.array([[np.log(1 / risk - 1)]]))
-        return Trial("hive", False, list(doubts), [checks], [np.ones(1)])
+def test_the_budget_falls_when_photos_of_little_risk_turn_out_wrong():
+    def photo(risk, wrong):
+        return trial(np.full((10, 1), np.log(10 / risk)), np.arange(10) < wrong)
 
-    photos = [Trial("hive", True, [], [], [])] * 1000 + [wrong(0.001), wrong(0.002, ["cut-off"]), wrong(0.03)]
-    assert calibration.fit_thresholds(photos, {"height": [0, 1, 0], "piece": [0]}) == {"height": 0.024, "piece": 0.05}
+    weights, clear = {"height": certainty.usual_weights(1)}, [photo(1e-5, 0)] * 1000
+    assert fitting.fit_budget([*clear, photo(0.2, 1)], weights) == 0.05
+    assert fitting.fit_budget([*clear, photo(0.04, 1)], weights) == pytest.approx(0.04, abs=0.001)
+
+
+def test_small_risks_add_up_to_a_doubt_about_the_riskiest():
+    assert certainty.risky(np.array([0.02, 0.001, 0.025, 0.01]), 0.035).tolist() == [2]
+    assert certainty.risky(np.array([0.02, 0.001]), 0.035).tolist() == []
 
 
 def test_the_calibration_is_that_of_the_bundled_models():
-    assert certainty.calibration()["models"] == calibration.model_digests(), "run `make calibrate`"
+    assert certainty.calibration()["models"] == fitting.model_digests(), "run `make calibrate`"
 
 
+@pytest.mark.slow
 def test_photos_are_read_fitted_on_and_reported(tmp_path):
-    generate(calibration.jobs("fit", 2, None, None), tmp_path, 1)
-    photos = calibration.trials(sorted(tmp_path.glob("*.json")))
-    fitted, shipped = json.loads(json.dumps(calibration.fit(photos))), certainty.calibration()
-    assert {kind: len(each) for kind, each in fitted["weights"].items()} == {
-        kind: len(each) for kind, each in shipped["weights"].items()
-    }
-    assert [line.split()[:2] for line in calibration.report(photos)][1:3] == [["honeycombs", "2"], ["hive", "2"]]
+    generate(trials.jobs("fit", 3, None, None), tmp_path, 1)
+    photos = trials.trials(sorted(tmp_path.glob("*.json")))
+    fitted, shipped = json.loads(json.dumps(fitting.fit(photos))), certainty.calibration()
+    sizes = {kind: len(each) for kind, each in fitted["weights"].items()}
+    assert {"piece", "symbol"} < sizes.keys()
+    assert sizes == {kind: len(shipped["weights"][kind]) for kind in sizes}
+    assert [*report(photos)][-1].split()[:2] == ["all", "6"]

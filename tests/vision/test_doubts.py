@@ -57,7 +57,7 @@ def test_two_drawings_are_not_one_power_while_another_is_left():
 
 
 def test_a_torn_power_is_unclear():
-    assert powers((DOUBLE, 1), (STEAL + WILD, 2), (NONE, 0)).unclear().tolist() == [False, True, False]
+    assert powers((DOUBLE, 1), (STEAL + WILD, 2), (NONE, 0)).checks.unclear().tolist() == [False, True, False]
 
 
 def test_an_unclear_power_is_a_doubt_in_big_alone():

@@ -15,6 +15,7 @@ from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.gaps import FoundTiles
 
 MOST_TILT, LEAST_RADIUS = 45, 30  # degrees and pixels, as the manual recommends
+_PLAIN_GLARE = 0.7  # a chance, by the face model
 _TOP = Window(32, 1.9)
 _LAID_SO = ("cut-off", "comb", "set", "other-game", "face-down")  # a better picture would not settle these
 
@@ -34,6 +35,10 @@ def _sharpness(grey: Array) -> tuple[float, float]:
     return min(ratios), max(ratios)
 
 
+def _glare(found: FoundTiles) -> Array:
+    return (found.tiles + found.suspects + found.empty).glare.max()
+
+
 def symptoms(found: FoundTiles) -> Array:
     """What the fitted model of each fault goes by."""
     tiles = found.tiles
@@ -45,7 +50,7 @@ def symptoms(found: FoundTiles) -> Array:
     table = np.log(np.median(around, axis=(1, 2)) + 8)
     grain = np.median(np.abs(np.diff(grey, 2, axis=2))) / np.exp(lights.max())
     return np.array([
-        logit((tiles + found.suspects + found.empty).glare.max(), 6),
+        logit(_glare(found), 6),
         (tops.min(3) > 245).mean((1, 2)).max(),
         lights.max(),
         np.log(grain + 0.002),
@@ -70,6 +75,6 @@ def cause_of(found: FoundTiles) -> str | None:
 def blamed(doubts: Sequence[Doubt], found: FoundTiles) -> tuple[Doubt, ...]:
     """The doubts, with the picture's fault as the cause of those that it can explain."""
     cause = cause_of(found) if doubts else None
-    # Only glare hides a tile as a hand does.
-    spared = _LAID_SO if cause == "glare" else (*_LAID_SO, "covered")
+    # Only glare hides a tile as a hand does, and a pale hand or card is easily taken for it.
+    spared = _LAID_SO if cause == "glare" and _glare(found) > _PLAIN_GLARE else (*_LAID_SO, "covered")
     return tuple(doubt if doubt.code in spared else replace(doubt, cause=cause) for doubt in doubts)

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from hivesight_rules.errors import NoBoardError
+from hivesight_rules.hive.pieces import IN_BOX
+from hivesight_rules.honeycombs.comb import TILES_IN_BOX
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.photo.decode import Photo
@@ -42,6 +44,7 @@ _CLEAR_PEAK, _CLEAR_BOARD = 0.6, 0.7  # the detector gives most real tiles over 
 _TOGETHER = 1.3  # what the two models' chances must add up to, where the detector is unsure
 _PLAIN_TILE, _PLAIN_PEAK = 0.97, 0.8  # what nearly every tile in clear view gets at its first look
 _PLAIN_RIVAL, _MOST_RIVALS = 0.9, 24
+_IN_A_BOX = {HIVE: 2 * sum(IN_BOX.values()), HONEYCOMBS: TILES_IN_BOX}
 _NOTICED = 0.45
 _MAYBE = 0.25  # the chance from which a place is worth a doubt
 
@@ -128,9 +131,12 @@ def _around(photo: Photo, scan: Scan, watch: Stopwatch) -> tuple[str, FoundTiles
     board = main_group(
         shown[shown.kinds[:, HIVE + HONEYCOMBS - kind] < _PLAIN_RIVAL] if len(scan.group) > FEW else shown
     )
-    if len(board) < 2 or (len(board) < 2 * FEW and np.median(board.peaks) < _CLEAR_BOARD):
+    if len(board) < 2:
         return None
     kind = int(board.kinds.sum(0).argmax())
+    # A few patches of a football pass for unclear tiles, and a wall of hexagons for more than a box holds.
+    if not 2 * FEW <= len(board) <= _IN_A_BOX.get(kind, 0) and np.median(board.peaks) < _CLEAR_BOARD:
+        return None
     found = _decide(pyramid, places, board, kind)
     found = replace(found, rivals=_rivals(pyramid, scan.places + others, found, kind))
     watch.lap("examine")
