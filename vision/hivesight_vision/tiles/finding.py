@@ -131,16 +131,15 @@ def _around(photo: Photo, scan: Scan, watch: Stopwatch) -> tuple[str, FoundTiles
     board = main_group(
         shown[shown.kinds[:, HIVE + HONEYCOMBS - kind] < _PLAIN_RIVAL] if len(scan.group) > FEW else shown
     )
-    if len(board) < 2:
+    if len(board) < 2 or (len(board) < 2 * FEW and np.median(board.peaks) < _CLEAR_BOARD):
         return None
     kind = int(board.kinds.sum(0).argmax())
-    # A few patches of a football pass for unclear tiles, and a wall of hexagons for more than a box holds.
-    if not 2 * FEW <= len(board) <= _IN_A_BOX.get(kind, 0) and np.median(board.peaks) < _CLEAR_BOARD:
-        return None
     found = _decide(pyramid, places, board, kind)
     found = replace(found, rivals=_rivals(pyramid, scan.places + others, found, kind))
     watch.lap("examine")
-    return (KINDS[kind], found) if len(main_group(printed(found.tiles))) > 1 else None
+    # A wall or a floor of hexagons makes more tiles than a box holds, and none of them clear.
+    pattern = len(found.tiles) > _IN_A_BOX.get(kind, 0) and np.median(found.tiles.peaks) < _CLEAR_BOARD
+    return (KINDS[kind], found) if len(main_group(printed(found.tiles))) > 1 and not pattern else None
 
 
 @once_per_photo
