@@ -184,7 +184,7 @@ def from_photo(match: Played, reading: Reading, shot: Shot) -> list[Entry]:
     views = [*_growths(match, photo, shot, [], 0)] if last.comb else [_Growth(match, photo, shot, set(), cells)]
     if not views and not last.typed and isinstance(match.log[last.entry], TurnTaken):
         views = [*_growths(match, photo, shot, [Edit(move=last.entry, struck=True)], TAKEN_BACK)]
-    views = [view for view in views if view.unseen >= 0 and view.unseen + len(view.told) <= _MOST_UNSEEN]
+    views = [view for view in views if 0 <= view.unseen <= _MOST_UNSEEN and len(view.told) <= _MOST_UNSEEN + 1]
     best = (account := Account(views)).best if views else None
     if best and not best.steps and best.misfit < _TILE:
         if any(isinstance(entry, Edit) for entry in best.view.premise):

@@ -36,7 +36,8 @@ class AnyGame(Follower):
     def __init__(self, setup: Setup, taught: Taught | None) -> None:
         super().__init__(setup, [], taught)
         self._seen: Game | None = None
-        self._each = [follower for game in GAMES.values() for follower in self._followers(game)]
+        # A printed board shows before its first move, so that game need not be followed until then.
+        self._each = [each for game in GAMES.values() if not game.printed_board for each in self._followers(game)]
 
     def _followers(self, game: Game) -> list[Follower]:
         options, found = self.setup.options, []
@@ -62,6 +63,8 @@ class AnyGame(Follower):
             if game and game is not self._seen:
                 own = [each for each in self._each if each.setup.game == game.name] or self._followers(game)
                 self._seen, self._each = game, own or self._each
+        alerts = {each.alert for each in self._each}
+        self.alert = alerts.pop() if len(alerts) == 1 else None
         known = self._known() if self._seen else None
         return self._become(known) if known else self.conclude() if frame.last else []
 

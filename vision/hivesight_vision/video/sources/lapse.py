@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from av.container import InputContainer
 
 SPEED = 15  # that of a phone's. At another, only how long the engine waits for things differs
-_FRAMES, _SIZE = 64, (96, 54)
+_FRAMES, _SIZE = 48, (96, 54)
 _BLINK = 0.27  # seconds from the frame before a hand to the one after it
 _APART = 0.2  # as the logarithm of a ratio: more than flicker makes
 _HAND, _BESIDE = 0.015, 0.4  # share of the picture; and of that, what may differ afterwards, as the move does
