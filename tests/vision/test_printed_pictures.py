@@ -95,6 +95,16 @@ def test_a_coin_on_a_plain_sheet_colours_no_cell():
     assert ({tile.colour for tile in reading.tiles}, reading.boards[0].winner) == ({None}, "red")
 
 
+@pytest.mark.parametrize("colour", [(60, 110, 170), (170, 170, 170), (60, 170, 210)], ids=["copper", "silver", "brass"])
+def test_a_coin_in_a_closed_cell_wins_no_game_in_silence(colour):
+    del (sheet := printed.rush_sheet()).signed[1, 0]
+    photo, truth = printed.rush(sheet)
+    image, at = pixels(photo), centres(truth)[1, 0].astype(int)
+    cv2.circle(image, at, round(pitch(truth) * 0.22), colour, -1)
+    cv2.circle(image, at, round(pitch(truth) * 0.13), np.multiply(colour, 0.6).tolist(), 2)
+    assert not hivesight.read(image, "beerush").sure
+
+
 def test_one_thing_over_several_cells_is_one_doubt():
     photo, truth = printed.rush()
     image = pixels(photo)

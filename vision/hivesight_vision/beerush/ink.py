@@ -47,6 +47,7 @@ _AS_PALE, _AS_BRIGHT = 0.85, 0.5  # shares of the brightest cells, in each chann
 _CELL_STEPS = 21  # from a cell's centre, to a little beyond `_INNER`
 _WIDEST_SCRAWL = 11  # steps of a cell
 _GROUND_REACH = _INNER + 0.04
+_MIDDLE, _FELLOWS = 0.22, 3  # a radius that a coin fills, and how many other cells show that a colour is printed
 _BLOB_RADIUS = 0.08
 _BLOB, _FAINT_BLOB = 0.25, 0.15  # darkness against the cell round it
 _BLOB_AREA = 0.03  # square pitches, about that of a signature's ink
@@ -60,6 +61,7 @@ class Ink:
     energies: Array  # (n, ...) the same of its square, in the darkest channel, which sets rubbed-out ink further apart
     noise: float  # in `energies`
     grounds: Array  # (n, 3) the colour under the ink, where 1 is the paper's and the greatest channel is 1
+    strange: Array | None = None  # (n,) of cells: how unlike any other's their paper is, between the lines
 
     def __getitem__(self, rows: Array) -> "Ink":
         return Ink(self.amounts[rows], self.cores[rows], self.energies[rows], self.noise, self.grounds[rows])
@@ -209,4 +211,6 @@ class Paper:
         grounds = _ranked(spots, *_GROUND_RANKS) + 1
         sums = area.sum() - area @ (squares.reshape(shape) + np.float32(1)) / grounds
         sums -= np.median(sums[_bare(energies[:, 0].max(1))], axis=0)
-        return Ink(sums, sums, energies[:, 0].max(1) + _blobs(blurred, offsets), noise, self._tones(grounds))
+        middles = np.log(_ranked(squares.reshape(shape)[:, np.flatnonzero(radii < _MIDDLE)[::2]], 0.93, 0.99) + _BLACK)
+        strange = np.sort(np.abs(middles - middles[:, None]).max(2))[:, _FELLOWS]
+        return Ink(sums, sums, energies[:, 0].max(1) + _blobs(blurred, offsets), noise, self._tones(grounds), strange)

@@ -33,6 +33,7 @@ _CLEAR_TINT = 0.35  # where 0 lies midway between two colours, and 1 on one of t
 _WITHIN_CELL = cellshape.CORNERS * 0.4  # points that neither a stroke nor, mostly, a signature reaches
 _CERTAIN = 2  # the clarity that is given as a confidence of 1
 _BURNT = 254  # a level at which overexposure has taken a cell's colour
+_STRANGE = 0.27  # as the logarithm of a ratio. Paper shows between a signature's lines, and none through a coin
 _CROWDED = 0.75  # of all edges: with more strokes than this, too little bare print is left to compare them with
 
 
@@ -127,6 +128,8 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[BeeRushT
         drawn = tuple(strokes.pens[row] for row in own)
         if signatures.clarity[index] < 1:
             doubts.append(Doubt("signed", place["center"], "It is unclear whether this cell is signed, or by whom."))
+        elif signed and inside.strange is not None and inside.strange[index] > _STRANGE:
+            doubts.append(Doubt("covered", place["center"], "Something may lie here that was taken for a signature."))
         elif signed and not all(drawn):
             doubts.append(Doubt("signed", place["center"], SIGNED_OPEN))
         if signed and tint_clarity[index] < _CLEAR_TINT:
