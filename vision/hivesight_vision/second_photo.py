@@ -15,7 +15,7 @@ from hivesight_rules.games import GAMES
 from hivesight_rules.hexgrid import Cell, neighbours
 from hivesight_rules.options import Tabletop
 from hivesight_rules.overlay import Overlay, overlays, renaming
-from hivesight_rules.reading import Doubt, Reading, Tile
+from hivesight_rules.reading import Board, Doubt, Reading, Tile
 
 _NAMED = ("edges", "owner", "signed", "colour", "part_of")  # labels whose names each photo chooses for itself
 _UNCOMPARED = (*(each.name for each in fields(Tile)), "group", "under", "starts")
@@ -35,6 +35,8 @@ class _Board:
             return replace(tile, cell=overlay(tile.cell), **rings)
 
         self.tiles: dict[Cell, Any] = {tile.cell: tile for tile in map(laid, reading.boards[number].tiles)}
+        self.faults = {frozenset(map(overlay, each.cells)) for each in reading.boards[number].violations}
+        self.printed = GAMES[reading.game].printed_board
         awake = replace(reading, doubts=tabletop_of(reading).doubts)
         self.doubts = {overlay(cell): doubts for cell, doubts in by_cell(awake, number).items()}
         self.codes = {doubt.code for doubts in self.doubts.values() for doubt in doubts}
@@ -95,7 +97,11 @@ def _counterpart(first: _Board, second: Reading) -> _Board | None:
 class _Settling:
     def __init__(self, first: _Board, second: _Board) -> None:
         self._first, self._second, self.conflicts = first, second, list[Doubt]()
-        renamed, kept = (first, second) if first.names_unclear and not second.names_unclear else (second, first)
+        # Each photo sorts its symbols for itself, so they are mixed only where neither is clear on them all.
+        self._wholly = second.is_clear("edges", *second.tiles) and not first.printed
+        renamed, kept = (
+            (first, second) if self._wholly or first.names_unclear > second.names_unclear else (second, first)
+        )
         renamed.named_as(kept)
         shared = first.tiles.keys() & second.tiles.keys()
         flat = [cell for cell in shared if getattr(first.tiles[cell], "height", 1) == 1] or shared
@@ -109,13 +115,16 @@ class _Settling:
         return replace(tile, center=centre, corners=tuple(corners))
 
     def _label(self, label: str, ours: Any, theirs: Any, *cells: Cell) -> Any:
-        if ours == theirs or not self._second.is_clear(label, *cells):
+        first, second = self._first, self._second
+        if ours == theirs or not second.is_clear(label, *cells):
             return ours
-        if not self._first.is_clear(label, *cells):
+        if not first.is_clear(label, *cells):
             return theirs
-        if label != "part_of" and cells[-1] in self._first.tiles:  # a symbol that touches nothing is never checked
-            self.conflicts.append(Doubt("photos-differ", self._first.tiles[cells[0]].center, _DIFFER))
-        return ours
+        # Two photos may sort a few symbols differently, which matters only where it makes or mends a mismatch.
+        harmless = label == "edges" and not first.printed and frozenset(cells) not in first.faults ^ second.faults
+        if label != "part_of" and not harmless:
+            self.conflicts.append(Doubt("photos-differ", first.tiles[cells[0]].center, _DIFFER))
+        return theirs if harmless and self._wholly else ours
 
     def tile(self, cell: Cell) -> Any:
         ours: Any = self._first.tiles.get(cell)
@@ -142,6 +151,14 @@ class _Settling:
             labels["under"] = theirs.under
         return replace(ours, **labels)
 
+    def contradictions(self, board: Board) -> Iterator[Doubt]:
+        """Where the mixture is illegal as neither photo is, or legal where a clear one is not."""
+        faults, photos = {frozenset(each.cells) for each in board.violations}, (self._first, self._second)
+        joints = ((each, cells) for each in photos for cells in each.faults if len(cells) == 2)
+        clear = {cells for each, cells in joints if all(each.is_clear(label, *cells) for label in ("edges", "piece"))}
+        odd = set[Cell]().union(*faults - photos[0].faults - photos[1].faults, *clear - faults)
+        return (Doubt("photos-differ", tile.center, _DIFFER) for tile in board.tiles if tile.cell in odd)
+
     def settled(self) -> Iterator[Doubt]:
         second = self._second
         for cell, doubts in self._first.doubts.items():
@@ -149,11 +166,11 @@ class _Settling:
                 if doubt.code in _ABOUT_NAMES:
                     clear = not second.names_unclear and _ABOUT_ALL not in second.codes
                 elif doubt.code == _ABOUT_ALL:
-                    clear = not second.codes
+                    clear = second.codes <= {"power"}
                 elif doubt.code in _ABOUT:
                     clear = cell in second.tiles and second.is_clear(_ABOUT[doubt.code], cell)
                 else:
-                    clear = second.is_sure_of(cell) and not second.doubts.get(cell)
+                    clear = second.is_sure_of(cell) and second.is_clear("tile", cell)
                 if clear or (cell in self._first.tiles and cell not in second.tiles and second.is_sure_of(cell)):
                     yield doubt
 
@@ -166,7 +183,7 @@ def settled(first: Reading, second: Reading) -> Reading:
     """The first reading, with what the second shows more clearly. Both are of photos, by the same options."""
     table, boards, gone, conflicts = tabletop_of(first), [], set[Doubt](), list[Doubt]()
     beside = [set(tabletop_of(each).doubts) for each in (first, second)]  # the doubts that are on no board
-    settlings = []
+    game, options, settlings = GAMES[first.game], options_of(first), []
     for number in range(len(first.boards)):
         ours = _Board(first, number, Overlay(0, (0, 0)))
         beside[0].difference_update(*ours.doubts.values())
@@ -174,15 +191,17 @@ def settled(first: Reading, second: Reading) -> Reading:
             settlings.append(settling := _Settling(ours, theirs))
             tiles = map(settling.tile, dict.fromkeys([*ours.tiles, *theirs.tiles]))
             boards.append(tuple(filter(None, tiles)))
+            (alone,) = game.judge(Tabletop((boards[-1],)), options).boards
+            conflicts += settling.contradictions(alone)
             gone, conflicts = gone.union(settling.settled()), conflicts + settling.conflicts
             beside[1].difference_update(*theirs.doubts.values())
         else:
             boards.append(table.boards[number])
     if not settlings:
-        raise BadRequestError("The second photo does not show the same table.", reason="other-table")
+        raise BadRequestError("The second photo does not show the same table, or not clearly.", reason="other-table")
     loose = [tile for tile in table.loose if not _lies_on(tile, [each for board in boards for each in board])]
     if beside[0] and not beside[1] and len(settlings) == len(first.boards) == len(second.boards):
         loose, gone = [*map(settlings[0].moved, second.loose)], gone | beside[0]
     doubts = dict.fromkeys([*(doubt for doubt in table.doubts if doubt not in gone), *conflicts])
     table = Tabletop(tuple(boards), tuple(loose), tuple(doubts))
-    return GAMES[first.game].reading(table, options_of(first), first.source, first.size)
+    return game.reading(table, options, first.source, first.size)
