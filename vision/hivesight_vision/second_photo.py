@@ -22,6 +22,7 @@ _UNCOMPARED = (*(each.name for each in fields(Tile)), "group", "under", "starts"
 _ABOUT = {"piece": "piece", "height": "height", "power": "power", "symbol": "edges"}  # any other code is about all
 _ABOUT_NAMES, _ABOUT_ALL = ("bee", "look-alike", "many-mismatches"), "unclear"  # codes that are about every tile
 _SHARED, _AGREEING = 0.5, 0.7  # of the cells, and of their labels: less, and it is another table
+_SAME_SHAPE = 0.45  # of the labels, where loose tiles lie alike: so much may be misread in a poor photo
 _MOST_WAYS = 60  # to lay one board on the other, of those that share the most cells
 _DIFFER = "The two photos disagree here. If the table has changed between them, read each by itself."
 
@@ -89,7 +90,8 @@ def _counterpart(first: _Board, second: Reading) -> _Board | None:
                 names = renaming(pair for pair in pairs[label] if None not in pair) if label in _NAMED else {}
                 agreeing += sum(names.get(theirs, theirs) == ours for theirs, ours in pairs[label])
                 count += len(pairs[label])
-            if agreeing >= _AGREEING * count and (found is None or agreeing > best):
+            same_shape = not first.printed and other.tiles.keys() == first.tiles.keys()
+            if agreeing >= (_SAME_SHAPE if same_shape else _AGREEING) * count and (found is None or agreeing > best):
                 best, found = agreeing, other
     return found
 
@@ -200,7 +202,8 @@ def settled(first: Reading, second: Reading) -> Reading:
     if not settlings:
         raise BadRequestError("The second photo does not show the same table, or not clearly.", reason="other-table")
     loose = [tile for tile in table.loose if not _lies_on(tile, [each for board in boards for each in board])]
-    if beside[0] and not beside[1] and len(settlings) == len(first.boards) == len(second.boards):
+    unclear = beside[0] or any(doubt.code == _ABOUT_ALL for doubt in gone)
+    if unclear and not beside[1] and len(settlings) == len(first.boards) == len(second.boards):
         loose, gone = [*map(settlings[0].moved, second.loose)], gone | beside[0]
     doubts = dict.fromkeys([*(doubt for doubt in table.doubts if doubt not in gone), *conflicts])
     table = Tabletop(tuple(boards), tuple(loose), tuple(doubts))
