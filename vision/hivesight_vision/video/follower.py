@@ -40,6 +40,7 @@ class Follower:
         self._unclear_looks, self._tell_at = 0, 0.0
         self._fruitless, self._fruitless_from = 0, 0.0
         self._other_game: str | None = None
+        self._held: object = None  # a time-lapse's latest picture, which comes several times
 
     @property
     def state(self) -> State:
@@ -69,6 +70,10 @@ class Follower:
         time, last = frame.time * frame.speed, frame.last
         if self._gate is None or self._gate.shape != frame.pixels.shape:  # a phone may be turned on its side
             self._gate = Gate(time, frame.pixels)
+        # A time-lapse may skip a whole hand, and then a thin stroke is too little for the gate to notice.
+        if frame.speed > 1 and frame.pixels is not self._held and GAMES[self.setup.game].printed_board:
+            self._held = frame.pixels
+            self._gate.look_again(time)
         if look := self._gate.feed(time, frame.pixels, last, frame.smeared):
             look = replace(look, speed=frame.speed)
             self.finding, self.looks = self._tracker.see(look, self.match), self.looks + 1
