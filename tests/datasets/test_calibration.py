@@ -31,15 +31,6 @@ def test_a_known_model_is_recovered_and_a_misleading_margin_gets_no_weight():
     assert risks == pytest.approx(expit([-2.45, -2.45, -4.7, -4.7]), rel=0.25)
 
 
-def test_the_budget_falls_when_photos_of_little_risk_turn_out_wrong():
-    def photo(risk, wrong):
-        return trial(np.full((10, 1), np.log(10 / risk)), np.arange(10) < wrong)
-
-    weights, clear = {"height": certainty.usual_weights(1)}, [photo(1e-5, 0)] * 1000
-    assert fitting.fit_budget([*clear, photo(0.2, 1)], weights) == 0.05
-    assert fitting.fit_budget([*clear, photo(0.04, 1)], weights) == pytest.approx(0.04, abs=0.001)
-
-
 def test_small_risks_add_up_to_a_doubt_about_the_riskiest():
     assert certainty.risky(np.array([0.02, 0.001, 0.025, 0.01]), 0.035).tolist() == [2]
     assert certainty.risky(np.array([0.02, 0.001]), 0.035).tolist() == []

@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from hivesight_datasets.calibration.mistakes import Mistake
-from hivesight_datasets.calibration.trials import SPOILED, Trial
+from hivesight_datasets.calibration.trials import Trial
 from hivesight_datasets.scene.faults import FAULTS
 from hivesight_models.runtime import NAMES
 from hivesight_vision.arrays import Array
@@ -20,9 +20,8 @@ from hivesight_vision.certainty import chance, terms, usual_weights
 
 Weights = dict[str, list[float]]  # for each kind of check: a bias, and a weight for each of its margins
 
-WRONG_WHILE_SURE = 0.001  # of all photos
-# Below the first, most good photos have a doubt and nobody reads them. Past the second, a result deserves a look.
-_BUDGETS = 0.03, 0.05
+# The risk past which a result deserves a look. At a tenth of it, most good photos have a doubt, which nobody reads.
+BUDGET = 0.05
 _BIAS_SPREAD, _SLOPE_SPREAD = 2.5, 0.5  # how far from the usual weights a fit may well end
 _UNSEEN = 2e-3  # the chance of a mistake that no check can tell, which must not flatten their weights
 _ANY_ONE_PLACE = 1 / 15  # the share of a whole picture's risk that falls on one of its tiles
@@ -99,19 +98,9 @@ def risk(photo: Trial, weights: Weights) -> float:
     return np.inf if photo.ruled_unsure else max(chance(weights[kind], terms(each)).sum() for kind, each in awake)
 
 
-def fit_budget(photos: Sequence[Trial], weights: Weights) -> float:
-    """The highest that would leave no more than `WRONG_WHILE_SURE` of the test's photos so, within `_BUDGETS`."""
-    spoiled = np.array([bool(photo.truth["mishap"]) for photo in photos])
-    shares = np.where(spoiled, SPOILED["test"] / SPOILED["fit"], (1 - SPOILED["test"]) / (1 - SPOILED["fit"]))
-    risks, wrong = np.array([(risk(photo, weights), not photo.exact) for photo in photos]).T
-    order = np.argsort(risks)
-    over = np.cumsum((shares * np.maximum(wrong, risks.clip(max=1)))[order]) > WRONG_WHILE_SURE * len(photos)
-    return round(float(np.clip(min(risks[order][over], default=1) * 0.99, *_BUDGETS)), 4)
-
-
-def fit_faults(photos: Sequence[Trial], weights: Weights, budget: float) -> Weights:
+def fit_faults(photos: Sequence[Trial], weights: Weights) -> Weights:
     """From a picture's symptoms to the chance of each fault, among the photos that have doubts to explain."""
-    seen = [photo for photo in photos if photo.symptoms is not None and risk(photo, weights) > budget]
+    seen = [photo for photo in photos if photo.symptoms is not None and risk(photo, weights) > BUDGET]
     table = np.column_stack([np.ones(len(seen)), -np.array([photo.symptoms for photo in seen])])
 
     def fitted(faulty: Array) -> list[float]:
@@ -133,6 +122,5 @@ def model_digests() -> dict[str, str]:
 
 def fit(photos: Sequence[Trial]) -> dict[str, Any]:
     weights = fit_weights(photos)
-    budget = fit_budget(photos, weights)
-    fitted = {"budget": budget, "weights": weights, "blame": _BLAME, "faults": fit_faults(photos, weights, budget)}
+    fitted = {"budget": BUDGET, "weights": weights, "blame": _BLAME, "faults": fit_faults(photos, weights)}
     return {"format": 2, "models": model_digests(), "photos": len(photos), **fitted}

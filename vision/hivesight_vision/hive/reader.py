@@ -106,7 +106,8 @@ def _height_checks(tiles: Detections, support: Array, kinds: list[str]) -> Check
     """A stack whose top cannot climb is misread or staged."""
     lifts = support.argmax(1)
     unable = (lifts > 0) & np.array([kind[1] not in CLIMBERS for kind in kinds])
-    margins = np.column_stack([lead(support, lifts).clip(max=_SUREST_HEIGHT), -2 * _SUREST_HEIGHT * unable])
+    whole, looks = lead(support, lifts).clip(max=_SUREST_HEIGHT), lead(tiles.heights, lifts.clip(max=2)).clip(-6, 8)
+    margins = np.column_stack([2 * whole, looks, 3 * (lifts == 0), -5 * _SUREST_HEIGHT * unable])
 
     def ask(row: int) -> Doubt:
         message = f"The height here is unclear, and was taken as {lifts[row] + 1}. A photo from the side shows it."

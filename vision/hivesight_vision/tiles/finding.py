@@ -5,8 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from hivesight_rules.errors import NoBoardError
-from hivesight_rules.hive.pieces import IN_BOX
-from hivesight_rules.honeycombs.comb import TILES_IN_BOX
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.photo.decode import Photo
@@ -44,7 +42,7 @@ _CLEAR_PEAK, _CLEAR_BOARD = 0.6, 0.7  # the detector gives most real tiles over 
 _TOGETHER = 1.3  # what the two models' chances must add up to, where the detector is unsure
 _PLAIN_TILE, _PLAIN_PEAK = 0.97, 0.8  # what nearly every tile in clear view gets at its first look
 _PLAIN_RIVAL, _MOST_RIVALS = 0.9, 24
-_IN_A_BOX = {HIVE: 2 * sum(IN_BOX.values()), HONEYCOMBS: TILES_IN_BOX}
+_MANY = 20  # tiles
 _NOTICED = 0.45
 _MAYBE = 0.25  # the chance from which a place is worth a doubt
 
@@ -137,8 +135,8 @@ def _around(photo: Photo, scan: Scan, watch: Stopwatch) -> tuple[str, FoundTiles
     found = _decide(pyramid, places, board, kind)
     found = replace(found, rivals=_rivals(pyramid, scan.places + others, found, kind))
     watch.lap("examine")
-    # A wall or a floor of hexagons makes more tiles than a box holds, and none of them clear.
-    pattern = len(found.tiles) > _IN_A_BOX.get(kind, 0) and np.median(found.tiles.peaks) < _CLEAR_BOARD
+    # A wall or a floor of hexagons makes many tiles, of which the detector would not vouch for half.
+    pattern = len(found.tiles) > _MANY and np.median(found.tiles.peaks) < _CLEAR_PEAK
     return (KINDS[kind], found) if len(main_group(printed(found.tiles))) > 1 and not pattern else None
 
 

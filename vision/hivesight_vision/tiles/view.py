@@ -83,7 +83,7 @@ def view_checks(
 ) -> Iterator[Checks]:
     """`groups` and `contacts` index `tiles`, whose feet stand at the pixels `ground`."""
     board = tiles[[row for group in groups for row in group.rows]]
-    margins = *seeming(board), (size_misfits(board, board) * 50 + 4).clip(max=3)
+    margins: tuple[Array, ...] = *seeming(board), (size_misfits(board, board) * 50 + 4).clip(max=3)
     yield checks_on(board, "counted", "maybe-tile", "This may not be a tile.", *margins, choices=(_TILE, _NO_TILE))
     yield _picture(found, board)
     yield checks_on(board, "covered", "covered", "Something covers part of this tile.", clear(board))
@@ -95,9 +95,12 @@ def view_checks(
     face, peak = seeming(places)
     printed = logit(places.presence - places.kinds[:, FACE_DOWN], _SUREST_FACE)
     message = "A tile may lie here that was not counted."
-    yield checks_on(places, "uncounted", "maybe-tile", message, -face, -printed, -peak, choices=(_NO_TILE, _TILE))
+    margins = -face, -printed, -peak, clear(places), 6 * ~places.any_near(found.tiles.centres, OVERLAP)
+    yield checks_on(places, "uncounted", "maybe-tile", message, *margins, choices=(_NO_TILE, _TILE))
     message = "Something covers this place, and may hide a tile."
-    margins = clear(cells), 2 * cells.any_near(found.tiles.centres, OVERLAP), 4 - 6 * cells.oddness.clip(max=1.3)
+    # The face model sees one cell, and a flat card that fills it looks like a table.
+    bare = np.where(cells.oddness > 1, -_SUREST_FACE, clear(cells))
+    margins = bare, 2 * cells.any_near(found.tiles.centres, OVERLAP), 4 - 6 * cells.oddness.clip(max=1.3)
     yield checks_on(cells, "hidden", "covered", message, *margins, choices=(_NO_TILE, _TILE))
     yield _cut_off(found, tiles, *lattice.rim(groups, ground, tiles.shapes, contacts.pitch))
     yield from _laying(tiles, ground, groups, contacts)
