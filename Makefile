@@ -10,18 +10,18 @@ demo: $(VENV)/.run
 	$(BIN)/hivesight read docs/sample.jpg --draw build/demo
 	@echo "The reading is drawn in build/demo/sample.reading.jpg"
 
-demo-live: $(VENV)/.synth
+demo-live: $(VENV)/.synth web
 	rm -rf build/demo-live/data
 	$(BIN)/python -m hivesight.datasets.video demo build/demo-live
 	$(BIN)/hivesight serve --config build/demo-live/tables.toml --data build/demo-live/data $(ARGS)
 
-serve: $(VENV)/.run
+serve: $(VENV)/.run web
 	$(BIN)/hivesight serve $(ARGS)
 
-test: $(VENV)/.dev
+test: $(VENV)/.dev web
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-test-quick: $(VENV)/.dev
+test-quick: $(VENV)/.dev web
 	$(BIN)/pytest -m "not slow and not browser" --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.train lint-web

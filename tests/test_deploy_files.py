@@ -23,7 +23,8 @@ def test_the_images_context_has_all_that_a_build_needs():
         "packages"
     ]
     admitted = re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
-    assert {*admitted} == {"LICENSE", "README.md", "pyproject.toml", *(path.split("/")[0] for path in packages)}
+    pages = {"hatch_build.py", "package.json", "package-lock.json", ".npmrc", "web"}
+    assert {*admitted} == {"LICENSE", "README.md", "pyproject.toml", *pages, *(path.split("/")[0] for path in packages)}
 
 
 @pytest.mark.slow

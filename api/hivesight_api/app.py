@@ -11,6 +11,7 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -75,10 +76,10 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
 
 
-async def _explain(_: Request, error: Exception) -> Response:
+async def _explain(request: Request, error: Exception) -> Response:
     match error:
         case HivesightError():
-            return error_response(error)
+            return pages.refusal(request, error)
         case RequestValidationError():
             return error_response(BadRequestError(invalid(error.errors())))
         case HTTPException():
@@ -125,7 +126,7 @@ def create_app(service: Service, access: Access, tables: Sequence[TableConfig] =
     for subject in SUBJECTS:
         app.include_router(subject.router, responses={} if subject is pages else errors)
     app.mount("/web/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
-    app.mount("/web", StaticFiles(directory=pages.WEB))
+    app.mount("/web", GZipMiddleware(StaticFiles(directory=pages.WEB, check_dir=False), compresslevel=6))
 
     # From the innermost outwards.
     if service.stores:

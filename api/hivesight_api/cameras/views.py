@@ -14,6 +14,8 @@ from hivesight_rules.match.match import Match
 from hivesight_vision.video import events
 from hivesight_vision.video.condition import ADVICE, Status
 
+_TOLD = ("id", "number", "time", "struck", "doubt_codes")
+
 
 class Advice(BaseModel):
     code: str
@@ -41,9 +43,11 @@ class FollowedGame(GameSummary, extra="allow"):
     """It also has its game's own fields, as the manual's page on matches lists them."""
 
     finished: bool
+    due: int | None
     moves: list[FollowedMove]
     alerts: list[int]
-    board: Annotated[list[BoardCell], Field(description="As in its match, where the camera follows single tiles.")]
+    questions: list[int]
+    board: list[BoardCell]
 
 
 class Alert(BaseModel):
@@ -87,7 +91,7 @@ def game_view(stored: Stored, match: Match) -> dict[str, Any]:
         {name: getattr(stored, name) for name in ("id", "created", "table", "tournament", "round")},
     )
     moves = [
-        {name: told[name] for name in ("id", "number", "time", "struck")} | events.shown(move)
+        {name: told[name] for name in _TOLD} | events.shown(move)
         for move, told in zip(state.moves, told_moves(match), strict=True)
     ]
     shown = {
@@ -96,11 +100,13 @@ def game_view(stored: Stored, match: Match) -> dict[str, Any]:
         "names": list(map(" & ".join, match.setup.sides)),
         "totals": state.totals,
         "finished": state.finished,
+        "due": state.due,
         **events.outcome(state),
         **state.details,
         "moves": moves,
         "alerts": match.alerts,
-        "board": match.record.board(match) if state.table else [],
+        "questions": match.questions,
+        "board": match.record.board(match),
     }
     return to_jsonable_python(where | shown)
 

@@ -4,15 +4,16 @@ import time
 from collections.abc import Callable
 from typing import Annotated
 
-from fastapi import APIRouter, Response, WebSocket
+from fastapi import APIRouter, Query, Response, WebSocket
 from fastapi.params import Depends
 from pydantic import BaseModel, Field
 
-from hivesight_api.cameras.views import TableView
+from hivesight_api.cameras.views import FollowedGame, TableView, game_view
 from hivesight_api.hall.hall import SHOWN, Hall, InHall
 from hivesight_api.http.feed import Document, encoded
-from hivesight_api.http.forms import Form
-from hivesight_api.http.responses import Json
+from hivesight_api.http.forms import CHANGING, Form
+from hivesight_api.http.keys import Asking
+from hivesight_api.http.responses import Json, qr_code, sends
 from hivesight_api.http.rights import OWNER, its_table, open_to, spectators
 from hivesight_api.matches.forms import Player
 from hivesight_api.service import Shared, writes
@@ -78,6 +79,21 @@ _PUBLIC = "What spectators see. A WebSocket to the same path gets it, and then e
 _PRIVATE = "The same for the referee, with drafts and the cameras' troubles. It has a WebSocket too."
 _add_document("/hall", "get_hall", open_to(spectators), lambda hall: hall.public, _PUBLIC)
 _add_document("/hall/desk", "get_hall_for_desk", OWNER, lambda hall: hall.private, _PRIVATE)
+
+
+@router.get("/hall/cameras/{id}/game", dependencies=open_to(spectators), response_model=FollowedGame)
+def get_earlier_game(
+    id: str, hall: InHall, before: Annotated[int, Query(ge=0, description="The id of one of its moves.")]
+) -> Response:
+    """The game that a camera follows, as it stood before a move. Spectators step through it with this."""
+    game = hall.table(id).game
+    return Json(game_view(game.stored, game.match.until(before)))
+
+
+@router.get("/hall/code", dependencies=[*open_to(spectators), CHANGING], **sends("image/svg+xml"))
+def get_spectators_code(caller: Asking) -> Response:
+    """The spectators' link as a QR code, for the projector."""
+    return qr_code(caller.access.links()["live"])
 
 
 @router.get("/hall/games", dependencies=OWNER)

@@ -11,7 +11,7 @@ from starlette.websockets import WebSocketClose
 
 from hivesight_api.http.access import Access
 from hivesight_api.http.keyring import Keyring
-from hivesight_api.http.pages import PAGES
+from hivesight_api.http.pages import PAGES, refusal
 from hivesight_api.http.responses import ForbiddenError, Interrupted, UnauthorizedError, error_response
 from hivesight_api.http.upload import MB
 from hivesight_rules.errors import BadRequestError, HivesightError, TooLargeError
@@ -19,11 +19,10 @@ from hivesight_rules.errors import BadRequestError, HivesightError, TooLargeErro
 _USUAL_BODY = 2 * MB
 _PATIENCE_S = 60  # for the next piece of a body
 _PROXIED = ("forwarded", "x-forwarded-for", "x-real-ip")
+_POLICY = (
+    "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; base-uri 'none'; frame-ancestors 'none'"
+)
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; "
-        "base-uri 'none'; frame-ancestors 'none'"
-    ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -57,7 +56,8 @@ class _Exchange:
     async def send(self, message: Message) -> None:
         if message["type"] == "http.response.start":
             self._answered = True
-            MutableHeaders(scope=message).update(_HEADERS)
+            (headers := MutableHeaders(scope=message)).update(_HEADERS)
+            headers.setdefault("Content-Security-Policy", _POLICY)
             message["headers"] += self._state.greeting
         await self._send(message)
 
@@ -100,7 +100,7 @@ class Guard:
             if scope["path"] != "/healthz":
                 self._check(request)
         except HivesightError as error:
-            answerer = error_response(error) if is_http else WebSocketClose(1008)
+            answerer = refusal(request, error) if is_http else WebSocketClose(1008)
         try:
             await answerer(scope, exchange.receive if is_http else receive, exchange.send)
         except Interrupted as interrupted:

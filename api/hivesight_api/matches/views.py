@@ -58,6 +58,7 @@ class CommonMove(BaseModel):
     points: int
     violations: list[Violation]
     doubts: list[str]
+    doubt_codes: Annotated[list[str], Field(description="One for each of the `doubts`, to translate it by.")]
     provisional: bool
     taken_back: Annotated[bool, Field(description="Struck out, replaced or taken off again: it does not count.")]
     struck: Annotated[bool, Field(description="A person has struck it out.")]
@@ -67,6 +68,7 @@ class MatchMove(CommonMove):
     by: Annotated[str, Field(description="`camera`, `photo`, `hand`, or `rules` for a pass.")]
     reading: str | None
     edited: bool
+    was: Annotated[dict[str, Any], Field(description="Its corrected fields, as they were first seen or entered.")]
     details: Details
 
 
@@ -106,6 +108,19 @@ class MatchView(MatchSummary):
     details: Details
     choices: Details
     seats: Annotated[list[int], Field(description="The players whose seats a phone has taken.")]
+
+
+class PhotoUse(BaseModel):
+    match: MatchSummary
+    players: Annotated[list[int], Field(description="Those whose moves or scores came from the photo, and count.")]
+
+
+def uses_of(db: Connection, reading_id: str) -> list[PhotoUse]:
+    uses = []
+    for stored, match in (matches.opened(db, each) for each in sorted(matches.with_photo(db, reading_id))):
+        own = (move for move in match.state.standing if move.id >= 0 and match.log[move.id].reading == reading_id)
+        uses.append(PhotoUse(match=summary(stored), players=sorted({move.player for move in own})))
+    return uses
 
 
 class Choice(BaseModel):

@@ -10,6 +10,7 @@ from typing import IO, Annotated, Any, Literal, get_type_hints
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field, create_model
+from pydantic_core import to_jsonable_python
 
 from hivesight_api.http import rights
 from hivesight_api.http.forms import Form, Paged, refuse_unknown
@@ -17,6 +18,7 @@ from hivesight_api.http.keys import Asking, Caller
 from hivesight_api.http.responses import Json, body, media, refuse_stale, sends
 from hivesight_api.http.rights import GUESTS, guests, open_to, photo_players, photo_watchers, uploading_players
 from hivesight_api.http.upload import described, receive_file
+from hivesight_api.matches.views import PhotoUse, uses_of
 from hivesight_api.readings import store as readings
 from hivesight_api.readings.edits import Edit, corrected
 from hivesight_api.readings.options import Rulings, SetName, ToMove, edition_in
@@ -27,7 +29,7 @@ from hivesight_api.store.database import Connection
 from hivesight_rules.codec import judge_again, one_document
 from hivesight_rules.corrections import Correction
 from hivesight_rules.errors import ConflictError
-from hivesight_rules.games import AUTO, GAMES, game_or_auto
+from hivesight_rules.games import AUTO, GAMES, game_named, game_or_auto
 from hivesight_rules.options import colour
 from hivesight_rules.reading import Doubt, Reading
 from hivesight_rules.vocabulary import AnyTile, Difference
@@ -62,7 +64,7 @@ StoredReading = create_model(
     __doc__="With `store=false`, the fields from `id` on are left out.",
     **_STORED,
 )
-
+ListedReading = create_model("ListedReading", __base__=StoredReading, used_in=(list[PhotoUse], ...))
 
 Revision = Annotated[str | None, Field(description="The reading's, as it was seen. If that is stale, 409.")]
 
@@ -163,11 +165,12 @@ async def score_board(request: Request, service: Shared, asked: Annotated[Judgin
     return await service.run(work)
 
 
-@router.get("/readings", dependencies=GUESTS, response_model=list[StoredReading])  # type: ignore[valid-type]
+@router.get("/readings", dependencies=GUESTS, response_model=list[ListedReading])  # type: ignore[valid-type]
 @reads
-def list_readings(db: Connection, page: Paged) -> Response:
-    """Stored readings, newest first."""
-    return Json([_shown(stored) for stored in readings.newest(db, page)])
+def list_readings(db: Connection, page: Paged, game: Annotated[str | None, Query(max_length=40)] = None) -> Response:
+    """Stored readings, newest first, each with the matches that it is in. `game` keeps to those of one game."""
+    found = readings.newest(db, page, None if game is None else game_named(game).name)
+    return Json([_shown(each) | {"used_in": to_jsonable_python(uses_of(db, each.id))} for each in found])
 
 
 @router.get("/readings/{id}", dependencies=_WATCHERS, response_model=StoredReading)

@@ -124,8 +124,10 @@ def get(db: Connection, reading_id: str) -> Stored:
     return Stored(row[0], row[1], row[2], row[3], bool(row[4]), row[5], bool(row[6]), *row[7:])
 
 
-def newest(db: Connection, page: Page) -> list[Stored]:
-    rows = db.execute(f"SELECT id FROM readings WHERE {page.of('readings')}").fetchall()
+def newest(db: Connection, page: Page, game: str | None = None) -> list[Stored]:
+    its_game = "(SELECT json_extract(reading, '$.game') FROM versions WHERE reading_id = id AND number = 0)"
+    query = f"SELECT id FROM readings WHERE (:game IS NULL OR {its_game} = :game) AND {page.of('readings')}"
+    rows = db.execute(query, {"game": game}).fetchall()
     return [get(db, reading_id) for (reading_id,) in rows]
 
 

@@ -58,6 +58,13 @@ def get_desk(db: Connection, id: str) -> DeskView:
     return desk_view(store.get(db, id))
 
 
+@router.get("/{id}/tables")
+@reads
+def list_tables(db: Connection, id: str) -> list[int]:
+    """The numbers of the tables that it may play at, for their QR codes. None is another tournament's."""
+    return rounds.tables_needed(store.get(db, id).tournament, store.tables_taken(db, id))
+
+
 @router.patch("/{id}")
 def change_plan(desk: Desk, change: forms.PlanChange) -> DeskView:
     """Change the plan. The system and the size of tables and matches are fixed once a round is published."""

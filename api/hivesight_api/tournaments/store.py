@@ -118,7 +118,7 @@ def save(db: Connection, stored: Stored) -> None:
 
 def follow(db: Connection, tournament_id: str, match_id: str, before: Outcome, after: Outcome) -> None:
     """One of its matches has changed, however that came about. Raises if the knock-out has gone on from the result."""
-    if (old := Result.of(before)) == (new := Result.of(after)):
+    if (old := Result.of(before)) == (new := Result.of(after)) and before.at_table == after.at_table:
         return
     stored = get(db, tournament_id)
     earlier = {key: result for key, result in (stored.results | {match_id: old}).items() if result}

@@ -60,6 +60,7 @@ class DeskView(BaseModel):
     players: dict[int, PlayerView]
     standings: dict[int, Standing]
     schedule: Annotated[list[RoundView], Field(description="The rounds that are published.")]
+    at_table: Annotated[list[str], Field(description="The matches whose players can take their result back.")]
     draft: Annotated[DraftView | None, Field(description="Spectators are not sent it.")] = None
 
 
@@ -99,6 +100,7 @@ def _mode(stored: Stored) -> str | None:
 def desk_view(stored: Stored) -> DeskView:
     tournament, results, rules = stored.tournament, stored.results, stored.rules
     state, rows = progress(tournament, results), standings(tournament, results)
+    open_to_players = [] if state.finished else [game.match for last in tournament.rounds[-1:] for game in last.games]
     return DeskView(
         **vars(stored) | vars(state),
         game=rules["game"],
@@ -112,6 +114,7 @@ def desk_view(stored: Stored) -> DeskView:
         players={each.id: PlayerView(**vars(each), seed=seed) for seed, each in enumerate(tournament.seeded, 1)},
         standings={row.player: row for row in rows},
         schedule=[round_view(tournament, each, results) for each in tournament.rounds],
+        at_table=[key for key in open_to_players if key and stored.matches[key].outcome.at_table],
         draft=draft_view(tournament, results),
     )
 

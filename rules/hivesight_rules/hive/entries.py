@@ -1,13 +1,14 @@
 """Moves of Hive, typed in UHP notation or from a photo taken after each. They become entries as a camera's are."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from hivesight_rules.errors import BadRequestError, IllegalMoveError
 from hivesight_rules.hive import game, notation, photos
-from hivesight_rules.hive.pieces import EXPANSIONS
+from hivesight_rules.hive.pieces import EXPANSIONS, IN_BOX, insects_in
 from hivesight_rules.hive.record import HiveReplay, PieceMoved, TakenBack, played, recoloured, rewritten
 from hivesight_rules.hive.stories import label
-from hivesight_rules.match.entries import Edit, Entry, Labels, Shot
+from hivesight_rules.match.entries import Edit, Entry, Json, Labels, Shot
 from hivesight_rules.match.log import Log
 from hivesight_rules.match.record import Played, Record, Replay, refusal
 from hivesight_rules.match.setup import Setup
@@ -65,6 +66,21 @@ class HiveRecord(Record):
         own = (entry for number, entry in log.in_order if log.act_of(number) == first and isinstance(entry, PieceMoved))
         known = {entry.cell: entry.tile for entry in own if entry.tile not in played(earlier).play.names}
         return photos.from_photo(earlier, reading, shot, known)
+
+    def choices(self, match: Played) -> Json:
+        """In the colours of the real pieces. A place that only an unknown piece could name is left out."""
+        replay = played(match)
+        game, moves = replay.play.game, []
+        for move in () if match.state.finished else game.turn.moves():
+            if notation.is_move(uhp := notation.write_move(game, move)):
+                moves.append(move._asdict() | {"piece": recoloured(move.piece, replay.swapped), "uhp": uhp})
+        down = Counter(name[1] for name in game.cells if name[0] == game.colour)
+        hand = {
+            recoloured(game.colour + insect, replay.swapped): left
+            for insect in insects_in(game.variant.expansions)
+            if (left := IN_BOX[insect] - down[insect]) > 0
+        }
+        return {"moves": moves, "hand": hand}
 
     def correct(self, match: Played, edit: Edit) -> list[Edit]:
         if edit.uhp is not None:

@@ -13,6 +13,7 @@ from hivesight_rules.errors import StorageError
 from hivesight_rules.hexgrid import Cell
 
 Json = dict[str, Any]
+AT_TABLE = "table"  # what players enter through their table's code is `by` this
 T = TypeVar("T")
 
 

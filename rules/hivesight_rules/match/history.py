@@ -5,8 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
+from hivesight_rules.doubt_codes import code_of
 from hivesight_rules.games import GAMES
-from hivesight_rules.match.entries import End, Json, Labels, Void, to_json
+from hivesight_rules.match.entries import Edit, End, Json, Labels, Void, to_json
+from hivesight_rules.match.log import Log
 from hivesight_rules.match.record import Played
 from hivesight_rules.match.state import Move, State
 from hivesight_rules.means import Means
@@ -44,9 +46,19 @@ def numbers(state: State) -> dict[int, int]:
     return {move.id: number for number, move in enumerate(state.standing, 1)}
 
 
+def _before_corrections(log: Log) -> dict[int, Json]:
+    """By move, the fields that a correction still holds, as they stood before the first."""
+    first = defaultdict[int, Json](dict)
+    for entry in log.in_force if log.changed_at else ():
+        if isinstance(entry, Edit):
+            held = log.edit(entry.move).changes
+            first[entry.move] = {name: old for name, old in entry.was.items() if name in held} | first[entry.move]
+    return first
+
+
 def told_moves(match: Played, photos: Collection[str] = ()) -> list[Json]:
     """Each with what the log knows of it. It names its reading only if that is among the `photos`."""
-    log, numbered = match.log, numbers(match.state)
+    log, numbered, was = match.log, numbers(match.state), _before_corrections(match.log)
     return [
         vars(move)
         | {
@@ -55,6 +67,8 @@ def told_moves(match: Played, photos: Collection[str] = ()) -> list[Json]:
             "by": (entry.by or "camera") if move.id >= 0 else "rules",
             "reading": entry.reading if entry.reading in photos else None,
             "edited": move.id in log.changed_at,
+            "was": was.get(move.id, {}),
+            "doubt_codes": list(map(code_of, move.doubts)),
         }
         for move in match.state.moves
         for entry in [log.entries[abs(move.id)]]

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol, Self, TypeVar
 from hivesight_rules.errors import ConflictError, IllegalMoveError, NotFoundError
 from hivesight_rules.games import GAMES
 from hivesight_rules.match.entries import (
+    AT_TABLE,
     Adjust,
     Agreement,
     Edit,
@@ -204,7 +205,9 @@ class Played:
 
     @cached_property
     def outcome(self) -> Outcome:
-        state, setup = self.state, self.setup
+        state, setup, entries = self.state, self.setup, self.log.in_force
+        acts = (entry for entry in reversed(entries) if entry.is_act and not isinstance(entry, Void))
+        deciding = entries[state.ending.id] if state.ending else next(acts, None) if state.finished else None
         return Outcome(
             version=self.version,
             name=setup.name,
@@ -215,6 +218,7 @@ class Played:
             winners=state.winners,
             begun=bool(state.moves or state.ending),
             declared=state.ending is not None,
+            at_table=deciding is not None and deciding.by == AT_TABLE,
             imported=Source in set(map(type, self.log.entries)),
         )
 

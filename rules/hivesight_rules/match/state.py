@@ -73,6 +73,7 @@ class Outcome:
     winners: list[int] = field(default_factory=list)
     begun: bool = False  # it has a move or an ending
     declared: bool = False  # a person has ended it
+    at_table: bool = False  # its players gave the result, through their table's code
     imported: bool = False  # from a record or a video, and so played elsewhere
 
 

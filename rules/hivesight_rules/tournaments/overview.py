@@ -45,6 +45,7 @@ class RoundView:
     knockout: Annotated[int, Means("The places in its bracket: 2 in a final, and 0 before the knock-out.")]
     pairings: list[PairingView]
     byes: list[ByeView]
+    bracket: Annotated[list[int | None], Means("Who has each of those places. Neighbours meet, and null is empty.")]
 
 
 @dataclass(frozen=True)
@@ -84,9 +85,8 @@ def pairing_view(pairing: Pairing, results: Results) -> PairingView:
 
 def round_view(tournament: Tournament, paired: Round, results: Results) -> RoundView:
     byes = [ByeView(player, line.bye, line.score) for player, line in byes_in(tournament, paired)]
-    return RoundView(
-        paired.number, len(paired.bracket), [pairing_view(each, results) for each in paired.pairings], byes
-    )
+    pairings = [pairing_view(each, results) for each in paired.pairings]
+    return RoundView(paired.number, len(paired.bracket), pairings, byes, paired.bracket)
 
 
 def draft_view(tournament: Tournament, results: Results) -> DraftView | None:

@@ -4,14 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from hivesight_rules.games import GAMES
-from hivesight_rules.match.entries import Entry, Shot
+from hivesight_rules.match.entries import AT_TABLE, Entry, Shot
 from hivesight_rules.match.match import Match
 from hivesight_rules.means import Means
 from hivesight_rules.reading import Reading
 from hivesight_rules.tournaments.model import DeskError, Game, Pairing
 from hivesight_rules.tournaments.scores import is_forfeited
-
-AT_TABLE = "table"  # what players enter through their table's code is `by` this
 
 
 @dataclass(frozen=True)
@@ -20,6 +18,7 @@ class PhotoResult:
     totals: list[int]
     winners: Annotated[list[int], Means("Players' ids, if the game is over.")]
     doubts: list[str]
+    doubt_codes: list[str]
     check: Annotated[
         Literal["which-board", "whose-colour"] | None,
         Means("What was taken for granted: the largest of several boards, or who has which colour."),
@@ -74,6 +73,7 @@ def after_photo(game: Game, match: Match, reading: Reading) -> PhotoResult:
         totals=match.state.totals,
         winners=[game.players[side] for side in match.state.winners],
         doubts=[doubt.message for doubt in reading.doubts],
+        doubt_codes=[doubt.code for doubt in reading.doubts],
         check="which-board" if len(reading.boards) > 1 else "whose-colour" if unowned else None,
     )
 

@@ -1,10 +1,11 @@
 """A round's life: drafted, changed by hand, published and perhaps undone."""
 
+import math
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 from hivesight_rules.pairing.groups import groups
 from hivesight_rules.pairing.history import History, in_starting_order
@@ -114,6 +115,15 @@ def _refusal(tournament: Tournament, holdup: Holdup) -> DeskError:
         "level-at-cut": ("level-at-cut", f"{names} are level at the cut. Say which {holdup.places} of them go on."),
     }[holdup.reason]
     return DeskError(reason, message, name=names, n=holdup.places or holdup.round)
+
+
+def tables_needed(tournament: Tournament, taken: set[int]) -> list[int]:
+    """Those at which it plays now, and enough for a round in which everyone plays. `taken` are other tournaments'."""
+    latest = [*tournament.rounds[-1:], *filter(None, [tournament.draft])]
+    used = {pairing.table for paired in latest for pairing in paired.pairings if pairing.table}
+    needed = math.ceil((len(tournament.players) - len(withdrawn(tournament))) / tournament.plan.table_size)
+    free = (table for table in count(tournament.plan.first_table) if table not in taken)
+    return sorted((used - taken).union(islice(free, needed)))
 
 
 def _give_tables(tournament: Tournament, paired: Round, pairings: Iterable[Pairing], taken: set[int]) -> None:

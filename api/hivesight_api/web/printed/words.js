@@ -1,3 +1,0 @@
-import { wordsOf } from "../words.js";
-
-export const t = await wordsOf(import.meta.url);
