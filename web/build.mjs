@@ -24,6 +24,8 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 
-const bundled = Object.keys(metafile.inputs).flatMap((path) => path.match(/^node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
+const bundled = Object.keys(metafile.inputs).flatMap(
+  (path) => path.match(/^node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
+);
 const licences = [...new Set(bundled)].map(async (name) => `${name}\n\n${await readFile(`${name}/LICENSE`, "utf8")}`);
 await writeFile(`${outdir}/licences.txt`, (await Promise.all(licences)).join("\n\n").replaceAll("node_modules/", ""));

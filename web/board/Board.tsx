@@ -108,7 +108,17 @@ export const Glyph = ({ at: [x, y] = [0, 0], reach = 60, frame, kind = "glyph", 
 );
 
 /** A square of a photo, `reach` tile radii each way. */
-export const Crop = ({ photo, at, reach, children }: { photo: Reading; at: Point; reach: number; children?: Nodes }) => (
+export const Crop = ({
+  photo,
+  at,
+  reach,
+  children,
+}: {
+  photo: Reading;
+  at: Point;
+  reach: number;
+  children?: Nodes;
+}) => (
   <Glyph kind="crop" at={at} reach={reach * radius(allTiles(photo)[0])}>
     <PhotoImage photo={photo} />
     {children}

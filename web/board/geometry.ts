@@ -27,7 +27,8 @@ export function hexagon(cell: Cell): Hex {
 }
 
 export const radius = (hex: Hex) => hex.corners.reduce((sum, corner) => sum + distance(corner, hex.center), 0) / 6;
-export const outline = (hex: Hex, share = 1) => `M${hex.corners.map((at) => between(hex.center, at, share)).join(" ")}Z`;
+export const outline = (hex: Hex, share = 1) =>
+  `M${hex.corners.map((at) => between(hex.center, at, share)).join(" ")}Z`;
 export const ends = (hex: Hex, side: number) => [hex.corners[(side + 5) % 6], hex.corners[side]] as const;
 export const sidePath = (hex: Hex, side: number) => `M${ends(hex, side).join("L")}`;
 /** A point on the way from a tile's centre to one of its sides, which is at 1. */

@@ -81,4 +81,3 @@ export function MoveMark({ from, to, colour }: { from?: Hex | null; to: Hex; col
     </>
   );
 }
-

@@ -13,7 +13,10 @@ type Kind = { game: string; mode?: string | null };
 
 export const modesOf = (game: string) => Object.keys(GAMES[game]?.match.modes ?? {});
 /** A game's part in a match of that mode. */
-export const partOf = ({ game, mode }: Kind): MatchPart => ({ ...GAMES[game].match, ...GAMES[game].match.modes?.[mode ?? ""] });
+export const partOf = ({ game, mode }: Kind): MatchPart => ({
+  ...GAMES[game].match,
+  ...GAMES[game].match.modes?.[mode ?? ""],
+});
 /** Its mode if it has one, and else its game. */
 export const titleOf = ({ game, mode }: Kind) => t(mode && modesOf(game).length ? `mode.${mode}` : `game.${game}`);
 export const ruleText = (game: string, violation: Violation) =>

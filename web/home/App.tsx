@@ -23,7 +23,10 @@ import { Home } from "./Home";
 import { Past } from "./Past";
 
 const photo = (id: string, session?: Session) => (
-  <Load from={() => ask("GET", `readings/${id}`)} children={(first) => <PhotoScreen first={first as Reading} session={session} />} />
+  <Load
+    from={() => ask("GET", `readings/${id}`)}
+    children={(first) => <PhotoScreen first={first as Reading} session={session} />}
+  />
 );
 
 /** This phone is on the match, and every photo that it takes here belongs to it. */
@@ -37,7 +40,9 @@ function OnMatch({ session, reading }: { session: Session; reading?: string }) {
   return reading ? photo(reading, session) : <MatchScreen session={session} />;
 }
 
-const match = (id: string, reading?: string) => <WithSession id={id} children={(session) => <OnMatch {...{ session, reading }} />} />;
+const match = (id: string, reading?: string) => (
+  <WithSession id={id} children={(session) => <OnMatch {...{ session, reading }} />} />
+);
 
 const SCREENS: Record<string, (...path: string[]) => Nodes> = {
   home: () => (may.browse || !memory.peek().match ? <Home /> : match(`${memory.peek().match}`)),
@@ -54,7 +59,11 @@ const SCREENS: Record<string, (...path: string[]) => Nodes> = {
 
 function Tabs({ screen }: { screen: string }) {
   const tab = (Icon: LucideIcon, name: string, path: string, ...also: string[]) => (
-    <a href={`#${path}`} aria-current={[name, ...also].includes(screen) ? "page" : undefined} children={[<Icon />, t(`nav.${name}`)]} />
+    <a
+      href={`#${path}`}
+      aria-current={[name, ...also].includes(screen) ? "page" : undefined}
+      children={[<Icon />, t(`nav.${name}`)]}
+    />
   );
   const { match } = memory.value;
   return (
@@ -72,7 +81,10 @@ function App() {
   const screen = Object.hasOwn(SCREENS, path[0]) ? path[0] : "home";
   return [
     may.browse && <Tabs screen={screen} />,
-    <main tabindex={-1} children={[<Uploads />, <div key={hash} class="screen" children={SCREENS[screen](...path.slice(1))} />]} />,
+    <main
+      tabindex={-1}
+      children={[<Uploads />, <div key={hash} class="screen" children={SCREENS[screen](...path.slice(1))} />]}
+    />,
   ];
 }
 

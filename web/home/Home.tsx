@@ -13,7 +13,11 @@ import { t } from "../shared/words";
 export function Home() {
   useEffect(() => remember({ left: memory.peek().match ?? memory.peek().left, match: null }), []);
   const games = Object.keys(GAMES).map((game) => (
-    <Button kind={`game ${game}`} onTap={() => keepScore({ game })} children={[<Emblem game={game} />, t(`game.${game}`)]} />
+    <Button
+      kind={`game ${game}`}
+      onTap={() => keepScore({ game })}
+      children={[<Emblem game={game} />, t(`game.${game}`)]}
+    />
   ));
   return (
     <div class="stack narrow">

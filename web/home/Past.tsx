@@ -44,7 +44,10 @@ function PhotoLink({ reading }: { reading: Reading & Pick<Schemas["ListedReading
   return (
     <a class="entry" href={used_in[0] ? `#match/${used_in[0].match.id}/${id}` : `#reading/${id}`}>
       {reading.has_photo && <Picture path={`readings/${id}/photo?side=200`} alt="" lazy />}
-      <span class="what" children={[<b>{result}</b>, uses, <small>{joined([titleOf(reading), when(reading.created)])}</small>]} />
+      <span
+        class="what"
+        children={[<b>{result}</b>, uses, <small>{joined([titleOf(reading), when(reading.created)])}</small>]}
+      />
     </a>
   );
 }
@@ -68,9 +71,19 @@ export function Past() {
   return (
     <div class="stack narrow">
       <Head title={t("nav.history")} />
-      <Choices legend={t("nav.history")} kind="segments tabs" values={["matches", "readings"]} chosen={kind} {...{ face, pick }} />
+      <Choices
+        legend={t("nav.history")}
+        kind="segments tabs"
+        values={["matches", "readings"]}
+        chosen={kind}
+        {...{ face, pick }}
+      />
       {error ? <Trouble error={error} retry={reload} /> : !list && <Waiting />}
-      {rows?.length ? <ul class="card">{rows}</ul> : list && <Empty icon={Hexagon}>{t(ofPhotos ? "noPhotos" : "noMatches")}</Empty>}
+      {rows?.length ? (
+        <ul class="card">{rows}</ul>
+      ) : (
+        list && <Empty icon={Hexagon}>{t(ofPhotos ? "noPhotos" : "noMatches")}</Empty>
+      )}
       {list && !list.ended && <Button onTap={() => load(AT_ONCE)} children={t("showMore")} />}
     </div>
   );

@@ -49,7 +49,9 @@ export function MoveList({ played, moves, pick, current, children }: ListProps) 
     const face = row(move.number ?? "–", name, moveText(played, move), points, <Remarks played={played} move={move} />);
     const look = { kind: move.taken_back ? "move gone" : "move", disabled: !pick || move.id < 0 };
     const pressed = current === undefined ? undefined : move.id === current;
-    return <li key={move.id} children={<Button {...look} pressed={pressed} onTap={() => pick?.(move)} children={face} />} />;
+    return (
+      <li key={move.id} children={<Button {...look} pressed={pressed} onTap={() => pick?.(move)} children={face} />} />
+    );
   });
   return <ul class="moves" ref={list} children={[children, lines]} />;
 }
@@ -69,7 +71,10 @@ export function typeMove(session: Session, before?: Move) {
 }
 
 /** Of a game whose moves are tapped, the player and the points can be corrected. */
-const plainFields = (match: Match, move: Move) => [<PointsField start={move.points} />, <PlayerField match={match} chosen={move.player} />];
+const plainFields = (match: Match, move: Move) => [
+  <PointsField start={move.points} />,
+  <PlayerField match={match} chosen={move.player} />,
+];
 const plainMove = (data: FormData) => ({ points: pointsIn(data), player: numberIn(data, "player") });
 
 export function MoveSheet({ session, id, children }: { session: Session; id: number; children?: Nodes }) {
@@ -88,12 +93,19 @@ export function MoveSheet({ session, id, children }: { session: Session; id: num
   // Only what was changed is sent, so that the rest still follows the photo and the rules.
   const save = (data: FormData) => {
     const given = Object.entries(moveFrom(data)).filter(([name]) => match.editable.includes(name));
-    const [changed, seen] = [given.filter(([name, value]) => value !== shown.current?.[name]), match.alerts.includes(id)];
+    const [changed, seen] = [
+      given.filter(([name, value]) => value !== shown.current?.[name]),
+      match.alerts.includes(id),
+    ];
     return (changed.length || seen) && session.edit(id, { ...Object.fromEntries(changed), ...(seen && { seen }) });
   };
   const edit = (changes: Schemas["Correction"]) => () => session.edit(id, changes).then(() => closeSheet());
   const items: Item[] = [
-    Boolean(asFirstSeen(match, move)) && [History, t(move.by === "hand" ? "asEntered" : "asSeen"), edit({ reset: true })],
+    Boolean(asFirstSeen(match, move)) && [
+      History,
+      t(move.by === "hand" ? "asEntered" : "asSeen"),
+      edit({ reset: true }),
+    ],
     move.reading ? [Image, t("seePhoto"), inApp(`#match/${match.id}/${move.reading}`)] : null,
     moveFields && !wish && [ListPlus, t("insertMove"), () => [closeSheet(), typeMove(session, move)]],
     move.taken_back && [RotateCcw, t("restore"), edit({ struck: false })],
@@ -112,7 +124,8 @@ export function MoveSheet({ session, id, children }: { session: Session; id: num
   );
 }
 
-export const editMove = (session: Session) => (may.write ? ({ id }: Move) => openSheet(<MoveSheet session={session} id={id} />) : undefined);
+export const editMove = (session: Session) =>
+  may.write ? ({ id }: Move) => openSheet(<MoveSheet session={session} id={id} />) : undefined;
 
 function addedRow(session: Session, { id, player, points, reason, struck }: Schemas["Adjustment"]) {
   const name = nameOf(session.match, player);
@@ -123,7 +136,13 @@ function addedRow(session: Session, { id, player, points, reason, struck }: Sche
       about: (now) => joined(now.adjustments.map(told)),
       submit: struck ? undefined : (data) => session.edit(id, { points: pointsIn(data) }),
       fields: <PointsField start={points} />,
-      below: <Button closes onTap={() => session.edit(id, { struck: !struck })} children={t(struck ? "restore" : "strikeOut")} />,
+      below: (
+        <Button
+          closes
+          onTap={() => session.edit(id, { struck: !struck })}
+          children={t(struck ? "restore" : "strikeOut")}
+        />
+      ),
     });
   const look = { kind: struck ? "move gone" : "move", disabled: !may.write };
   return <li key={id} children={<Button {...look} onTap={open} children={row("±", name, text, signed(points))} />} />;

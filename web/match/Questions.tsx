@@ -43,7 +43,9 @@ export function Questions({ session }: { session: Session }) {
   return (
     <Card title={t("whichOrder")} kind="asking">
       <Note>{t("doubt.order")}</Note>
-      {photo && <Board label={t("photoLabel")} photo={photo} hexes={hexes} still children={letters(radius(hexes[0]))} />}
+      {photo && (
+        <Board label={t("photoLabel")} photo={photo} hexes={hexes} still children={letters(radius(hexes[0]))} />
+      )}
       {!photo && <Position played={match} move={null} still children={letters(56)} />}
       {choices.slice(0, all ? undefined : FIRST_CHOICES).map(({ moves, totals }, choice) => (
         <Button kind="order" onTap={() => session.write("POST", `/questions/${number}`, { choice })}>

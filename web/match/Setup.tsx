@@ -39,7 +39,9 @@ function NewMatch({ game, reading, like }: Start) {
   const values = modesOf(game);
   const [mode, pick] = useState<Loose>(values[0] && (reading?.mode ?? like?.mode ?? values[0]));
   const [part, face] = [partOf({ game, mode }), (each: string) => t(`mode.${each}`)];
-  const rules = part.setupFields?.(like?.setup ?? { dealt: reading?.dealt, house_rules: reading?.house_rules as Loose });
+  const rules = part.setupFields?.(
+    like?.setup ?? { dealt: reading?.dealt, house_rules: reading?.house_rules as Loose },
+  );
   const start = async (data: FormData) => {
     const setup = setupIn(data, part);
     const { id } = await ask("POST", "matches", { game, mode, ...setup, follows: like?.id });

@@ -54,7 +54,9 @@ export function Stepper({ played, before, opening, clock, parts }: Props) {
   const count = counted(moves.slice(0, step));
   const { marks, beside, below } = parts?.({ then: shown.then, move, count }) ?? {};
   const place = t("replay.at", { n: count, of: counted(moves) });
-  const caption = move ? joined([place, moveLine(played, move), move.time > 0 && minutes(move.time)]) : t("replay.start");
+  const caption = move
+    ? joined([place, moveLine(played, move), move.time > 0 && minutes(move.time)])
+    : t("replay.start");
   const room = board.some(({ edges, player }) => edges && player != null) ? [] : board.map(({ cell }) => cell);
   const toggle = () => (playing ? go(step) : go(next ? step + 1 : 0, true));
   const [slide, pick] = [(event: Event) => go(Number(typed(event))), (each: Move) => go(moves.indexOf(each) + 1)];

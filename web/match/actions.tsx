@@ -51,10 +51,18 @@ export function deleteMatch({ id }: Summary, gone: () => unknown) {
 function addPoints(session: Session) {
   // A camera's game goes on meanwhile, and only other added points bear on these.
   const about = (now: Match) => joined(now.adjustments.map((each) => !each.struck && `${each.reason} ${each.points}`));
-  const added = (data: FormData) => ({ player: numberIn(data, "player"), points: pointsIn(data), reason: data.get("reason") });
+  const added = (data: FormData) => ({
+    player: numberIn(data, "player"),
+    points: pointsIn(data),
+    reason: data.get("reason"),
+  });
   const reason = <Field label={t("reason")} name="reason" maxLength={200} />;
   const fields = [<PlayerField label={t("toWhom")} match={session.match} />, <PointsField />, reason];
-  askFor(session, t("addPoints"), { about, fields, submit: (data) => session.write("POST", "/adjustments", added(data)) });
+  askFor(session, t("addPoints"), {
+    about,
+    fields,
+    submit: (data) => session.write("POST", "/adjustments", added(data)),
+  });
 }
 
 function endMatch(session: Session) {
@@ -65,7 +73,8 @@ function endMatch(session: Session) {
     ...sideOptions(match).map(([player, name]): Option => [`[${player}]`, t("winner", { name })]),
     [JSON.stringify(range(match.totals.length)), t("status.draw")],
   ];
-  const submit = (data: FormData) => session.write("POST", "/end", { winners: JSON.parse(textIn(data, "winners") || "[]") });
+  const submit = (data: FormData) =>
+    session.write("POST", "/end", { winners: JSON.parse(textIn(data, "winners") || "[]") });
   const fields = !together && <Select label={t("result")} name="winners" options={options} />;
   askFor(session, t("endMatch"), { submit, fields, label: t("endMatch") });
 }
@@ -83,7 +92,9 @@ async function showChanges(match: Match) {
   const lines = await ask("GET", `matches/${match.id}/history`);
   const rows = lines.map((line) => {
     const text = lineText(match, line, lines);
-    return <li class="what" children={[line.undone ? <s>{text}</s> : text, <small>{line.at && when(line.at)}</small>]} />;
+    return (
+      <li class="what" children={[line.undone ? <s>{text}</s> : text, <small>{line.at && when(line.at)}</small>]} />
+    );
   });
   show(t("changes"), rows.length ? <ul class="stack">{rows.reverse()}</ul> : <Note>{t("noChanges")}</Note>);
 }

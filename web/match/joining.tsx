@@ -25,7 +25,9 @@ export async function matchToResume() {
   return own && !own.finished ? own.id : null;
 }
 
-export const Emblem = ({ game }: { game: string }) => <Glyph kind="emblem" at={[50, 45]} reach={108} children={GAMES[game].emblem()} />;
+export const Emblem = ({ game }: { game: string }) => (
+  <Glyph kind="emblem" at={[50, 45]} reach={108} children={GAMES[game].emblem()} />
+);
 
 export function MatchLink({ match, ending = "" }: { match: Summary; ending?: string }) {
   const text = [<b>{match.name || titleOf(match)}</b>, standingText(match), <small>{when(match.created)}</small>];

@@ -21,7 +21,10 @@ type State = { noted: boolean; refusal: string; wish: Record<string, Loose> };
 export class Offer {
   private readonly state = signal<State>({ noted: false, refusal: "", wish: {} });
 
-  constructor(readonly view: PhotoView, readonly session: Session) {}
+  constructor(
+    readonly view: PhotoView,
+    readonly session: Session,
+  ) {}
 
   set(changes: Partial<State>) {
     this.state.value = { ...this.state.peek(), ...changes };
@@ -61,7 +64,10 @@ export class Offer {
 
 export function OfferCard({ offer }: { offer: Offer }) {
   const { match, moves, open, refusal, session } = offer;
-  const entered = (moves.length > 0 || !open) && [<CircleCheck class="good" />, t(moves[0] ? "inMatch" : "positionNoted")];
+  const entered = (moves.length > 0 || !open) && [
+    <CircleCheck class="good" />,
+    t(moves[0] ? "inMatch" : "positionNoted"),
+  ];
   const enter = <Button kind="main" onTap={() => offer.enter()} children={t("addToMatch")} />;
   return [
     <Questions session={session} />,

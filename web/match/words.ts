@@ -6,7 +6,8 @@ import { figure, joined, knows, named, signed, t, translated } from "../shared/w
 
 type Line = Schemas["HistoryLine"];
 
-export const nameOf = ({ sides }: Sides, player: number) => (sides[player] ? named(sides[player].join(" & ")) : t("player", { n: player + 1 }));
+export const nameOf = ({ sides }: Sides, player: number) =>
+  sides[player] ? named(sides[player].join(" & ")) : t("player", { n: player + 1 });
 export const sideOptions = (match: Sides) => match.totals.map((_, at): Option<number> => [at, nameOf(match, at)]);
 
 export function resultText(match: Sides) {
@@ -43,11 +44,21 @@ export function moveLine(played: Played, move: Move) {
 export function asFirstSeen(played: Played, move: Move) {
   if (!Object.keys(move.was ?? {}).length) return "";
   const { player = move.player, points = move.points, ...fields } = move.was as Loose;
-  const first = moveLine(played, { ...move, player, points, details: { ...move.details, ...fields, worth: points }, was: {} });
-  return first === moveLine(played, move) ? "" : t(`first.${move.by === "camera" || move.by === "photo" ? move.by : "hand"}`, { move: first });
+  const first = moveLine(played, {
+    ...move,
+    player,
+    points,
+    details: { ...move.details, ...fields, worth: points },
+    was: {},
+  });
+  return first === moveLine(played, move)
+    ? ""
+    : t(`first.${move.by === "camera" || move.by === "photo" ? move.by : "hand"}`, { move: first });
 }
 
-export const faultsOf = ({ game }: Played, move: Move) => [...new Set(move.violations.map((one) => ruleText(game, one)))];
+export const faultsOf = ({ game }: Played, move: Move) => [
+  ...new Set(move.violations.map((one) => ruleText(game, one))),
+];
 /** They are settled once someone has looked. */
 export const doubtsOf = ({ alerts }: Played, { id, doubts, doubt_codes }: Move) =>
   alerts.includes(id) ? [...new Set(doubts.map((text, at) => translated("doubt", doubt_codes[at], text)))] : [];
@@ -63,7 +74,8 @@ export const termsText = (match: Match) => joined(partOf(match).terms?.(match) ?
 
 /** The fields that an entry changed, each from its old value to its new. */
 function differences(match: Match, { changes, was }: Line) {
-  const worded = (name: string) => (value: Loose) => (name === "player" ? nameOf(match, value) : translated(name, value, `${value ?? "–"}`));
+  const worded = (name: string) => (value: Loose) =>
+    name === "player" ? nameOf(match, value) : translated(name, value, `${value ?? "–"}`);
   const change = (name: string) => [...(name in was ? [was[name]] : []), changes[name]].map(worded(name));
   const names = Object.keys(changes).filter((name) => knows(`field.${name}`) && `${was[name]}` !== `${changes[name]}`);
   return names.map((name) => `${t(`field.${name}`)}: ${change(name).join(" → ")}`);

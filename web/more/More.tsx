@@ -20,7 +20,9 @@ export function More() {
     <div class="stack narrow">
       <Head title={t("nav.more")} />
       <Card children={<Items items={items} />} />
-      {Object.entries(GAMES).map(([name, { Extras }]) => Extras && <Card title={t(`game.${name}`)} children={<Extras />} />)}
+      {Object.entries(GAMES).map(
+        ([name, { Extras }]) => Extras && <Card title={t(`game.${name}`)} children={<Extras />} />,
+      )}
       <Note>{t("homeScreenHint")}</Note>
     </div>
   );
@@ -30,7 +32,12 @@ export const Invite = () => (
   <div class="stack narrow">
     <Head title={t("invite")} back="#more" />
     <Card>
-      <Invitation about={t("inviteHint")} code="links/home" link={async () => (await ask("GET", "links")).home} alone={t("onlyThisComputer")} />
+      <Invitation
+        about={t("inviteHint")}
+        code="links/home"
+        link={async () => (await ask("GET", "links")).home}
+        alone={t("onlyThisComputer")}
+      />
     </Card>
     <Link kind="main" href="#home" children={t("useHere")} />
   </div>

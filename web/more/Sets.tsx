@@ -44,9 +44,16 @@ function setList([sets, inUse]: [Schemas["SetSummary"][], Schemas["SetSummary"] 
     }
   };
   const cards = sets.map(({ name, examples }) => (
-    <Card title={name} aside={<Note>{t("examples", { n: Object.values(examples).reduce((sum, count) => sum + count) })}</Note>}>
+    <Card
+      title={name}
+      aside={<Note>{t("examples", { n: Object.values(examples).reduce((sum, count) => sum + count) })}</Note>}
+    >
       <div class="row even">
-        <Button pressed={name === inUse?.name} onTap={() => choose(name)} children={t(name === inUse?.name ? "inUse" : "use")} />
+        <Button
+          pressed={name === inUse?.name}
+          onTap={() => choose(name)}
+          children={t(name === inUse?.name ? "inUse" : "use")}
+        />
         <Link href={setLink(name)}>{t("whatItKnows")}</Link>
       </div>
     </Card>
@@ -70,8 +77,10 @@ export const Sets = () => (
 /** What one set knows, by label. */
 export function OneSet({ name }: { name: string }) {
   const [path, [marked, mark]] = [encodeURIComponent(name), useState<number[]>([])];
-  const labelOf = ({ kind, label }: Schemas["KnownExample"]) => `${t(LABELS[kind])}: ${t(`${LABELS[kind]}.${label || null}`)}`;
-  const rename = async (to: string) => go(setLink((await ask("PATCH", `sets/${path}`, { name: to })).name), { replace: true });
+  const labelOf = ({ kind, label }: Schemas["KnownExample"]) =>
+    `${t(LABELS[kind])}: ${t(`${LABELS[kind]}.${label || null}`)}`;
+  const rename = async (to: string) =>
+    go(setLink((await ask("PATCH", `sets/${path}`, { name: to })).name), { replace: true });
   const remove = () => ask("DELETE", `sets/${path}`).then(() => go("#sets"));
   const items: Item[] = [
     [Pencil, t("rename"), () => askName(t("rename"), rename, name)],
@@ -79,13 +88,17 @@ export function OneSet({ name }: { name: string }) {
     [Trash2, t("delete"), () => confirmFirst(t("deleteSet"), t("delete"), remove)],
   ];
   const crop = (id: number, at: number) => (
-    <Button pressed={marked.includes(id)} onTap={() => mark(marked.includes(id) ? marked.filter((each) => each !== id) : [...marked, id])}>
+    <Button
+      pressed={marked.includes(id)}
+      onTap={() => mark(marked.includes(id) ? marked.filter((each) => each !== id) : [...marked, id])}
+    >
       <Picture path={`sets/${path}/examples/${id}`} alt={t("example", { n: at + 1 })} lazy />
     </Button>
   );
   const groups = (known: Schemas["KnownExample"][], reload: () => void) => {
     const forget = (examples: number[]) => () => ask("POST", `sets/${path}/forget`, { examples }).then(reload);
-    const takeOut = (ids: number[]) => () => confirmFirst(t("takeOutExamples", { n: ids.length }), t("takeOutOfSet"), forget(ids));
+    const takeOut = (ids: number[]) => () =>
+      confirmFirst(t("takeOutExamples", { n: ids.length }), t("takeOutOfSet"), forget(ids));
     const group = (label: string) => {
       const ids = known.filter((example) => labelOf(example) === label).map(({ id }) => id);
       const chosen = ids.filter((id) => marked.includes(id));
@@ -96,7 +109,10 @@ export function OneSet({ name }: { name: string }) {
         </Fold>
       );
     };
-    return [<Note>{t(known.length ? "examplesHint" : "knowsNothing")}</Note>, [...new Set(known.map(labelOf))].sort().map(group)];
+    return [
+      <Note>{t(known.length ? "examplesHint" : "knowsNothing")}</Note>,
+      [...new Set(known.map(labelOf))].sort().map(group),
+    ];
   };
   return (
     <div class="stack narrow">

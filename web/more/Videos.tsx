@@ -25,10 +25,18 @@ addEventListener("beforeunload", (event) => sending.peek().length > 0 && event.p
 export async function sendVideo(file: File, options = {}) {
   const { most_bytes: most } = await ask("GET", "videos?limit=1");
   if (file.size > most) throw refusal("video-too-large", { n: Math.round(most / 1e9) });
-  const [upload, { edition }] = [{ name: file.name.slice(0, 200), share: 0, stop: new AbortController() }, memory.peek()];
+  const [upload, { edition }] = [
+    { name: file.name.slice(0, 200), share: 0, stop: new AbortController() },
+    memory.peek(),
+  ];
   const others = () => sending.peek().filter(({ stop }) => stop !== upload.stop);
   const onProgress = (share: number) => Object.assign(sending, { value: [...others(), { ...upload, share }] });
-  const fields = { ...options, name: upload.name, set: (await setInUse())?.name, edition: edition && JSON.stringify(edition.keys) };
+  const fields = {
+    ...options,
+    name: upload.name,
+    set: (await setInUse())?.name,
+    edition: edition && JSON.stringify(edition.keys),
+  };
   const awake = navigator.wakeLock?.request().catch(() => null); // a phone whose screen goes dark stops sending
   onProgress(0);
   await ask("POST", `videos?${query(fields)}`, file, { signal: upload.stop.signal, onProgress }).finally(() => {
@@ -42,15 +50,28 @@ function Followed({ video, reload }: { video: Schemas["Video"]; reload: () => vo
   const pending = state === "waiting" || state === "following";
   const remove = () => orNull(ask("DELETE", `videos/${id}`)).then(reload);
   const stop = () => confirmFirst(t("video.stop"), t("video.stopYes"), remove);
-  const progress = pending && t(`video.${state}`, { at: minutes(video.seconds), of: duration ? minutes(duration) : "?", n });
-  const cross = <Button kind="quiet" icon={X} label={t(pending ? "cancel" : "video.forget")} onTap={pending ? stop : remove} />;
+  const progress =
+    pending && t(`video.${state}`, { at: minutes(video.seconds), of: duration ? minutes(duration) : "?", n });
+  const cross = (
+    <Button kind="quiet" icon={X} label={t(pending ? "cancel" : "video.forget")} onTap={pending ? stop : remove} />
+  );
   // A warning is a camera's trouble, or a reason of its own to check the match.
-  const warnings = video.warnings?.map(({ code, message }) => translated("video.warning", code, translated("camera", code, message)));
+  const warnings = video.warnings?.map(({ code, message }) =>
+    translated("video.warning", code, translated("camera", code, message)),
+  );
   return (
     <Card title={video.name || when(video.created)} aside={cross}>
       {progress && <progress value={video.progress ?? undefined} aria-label={progress} />}
-      <Note>{joined([video.game !== "auto" && titleOf(video), progress, match && t(video.sure ? "video.sure" : "video.notSure", { n })])}</Note>
-      {[video.error && new Failure(video.error).message, ...(warnings ?? [])].map((text) => text && <Warning>{text}</Warning>)}
+      <Note>
+        {joined([
+          video.game !== "auto" && titleOf(video),
+          progress,
+          match && t(video.sure ? "video.sure" : "video.notSure", { n }),
+        ])}
+      </Note>
+      {[video.error && new Failure(video.error).message, ...(warnings ?? [])].map(
+        (text) => text && <Warning>{text}</Warning>,
+      )}
       {match && <Link href={`#replay/${match}`}>{t("video.check")}</Link>}
     </Card>
   );
@@ -65,7 +86,13 @@ export function Videos() {
   const uploads = sending.value.map(({ name, share, stop }) => {
     const text = t("video.sending", { n: Math.floor(share * 100) });
     const cancel = <Button kind="quiet" icon={X} label={t("cancel")} onTap={() => stop.abort()} />;
-    return <Card title={name} aside={cancel} children={[<progress value={share} aria-label={text} />, <Note>{text}</Note>]} />;
+    return (
+      <Card
+        title={name}
+        aside={cancel}
+        children={[<progress value={share} aria-label={text} />, <Note>{text}</Note>]}
+      />
+    );
   });
   return (
     <div class="stack narrow">
@@ -73,11 +100,18 @@ export function Videos() {
       <Note>{t("video.help")}</Note>
       <div class="fields">
         <Select label={t("video.game")} options={[["", t("video.anyGame")], ...games]} chosen={kind} pick={setKind} />
-        <Select label={t("video.players")} options={[["", t("video.anyPlayers")], ...counts]} chosen={players} pick={setPlayers} />
+        <Select
+          label={t("video.players")}
+          options={[["", t("video.anyPlayers")], ...counts]}
+          chosen={players}
+          pick={setPlayers}
+        />
       </div>
       <Button kind="main" icon={Video} onTap={choose} children={t("video.choose")} />
       {uploads}
-      {value?.videos.map((video) => <Followed key={video.id} video={video} reload={reload} />)}
+      {value?.videos.map((video) => (
+        <Followed key={video.id} video={video} reload={reload} />
+      ))}
     </div>
   );
 }

@@ -6,14 +6,14 @@ import { Button, Note, Warning } from "../shared/controls";
 import { Load, Picture, useAnswer } from "../shared/loading";
 import { ask } from "../shared/server";
 import { Sheet } from "../shared/sheets";
-import type { Reading } from "../shared/types";
+import type { Nodes, Reading } from "../shared/types";
 import { joined, t, when } from "../shared/words";
 
 const AT_ONCE = 24;
 
 function Change({ pair }: { pair: Reading[] }) {
   const [earlier, later] = [...pair].sort((one, other) => one.cursor - other.cursor);
-  const picture = (photo: Reading, marks?: unknown) => [
+  const picture = (photo: Reading, marks?: Nodes) => [
     <Note>{when(photo.created)}</Note>,
     <Board label={t("photoLabel")} photo={photo} hexes={photo.boards[0].tiles} margin={2.2} children={marks} />,
   ];
@@ -36,7 +36,10 @@ function Others({ reading, before, pick }: { reading: Reading; before?: number; 
   const older = before ? `&before=${before}` : "";
   const { value } = useAnswer(() => ask("GET", `readings?game=${reading.game}&limit=${AT_ONCE}${older}`));
   const others = (value as unknown as Reading[] | undefined)?.filter(({ id }) => id !== reading.id);
-  const thumb = (other: Reading) => [<Picture path={`readings/${other.id}/photo?side=200`} alt="" />, when(other.created)];
+  const thumb = (other: Reading) => [
+    <Picture path={`readings/${other.id}/photo?side=200`} alt="" />,
+    when(other.created),
+  ];
   return [
     others?.map((other) => <Button onTap={() => pick(other)} children={thumb(other)} />),
     !before && others?.length === 0 && <Note>{t("noEarlier")}</Note>,

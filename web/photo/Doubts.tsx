@@ -26,7 +26,10 @@ function answersTo(view: PhotoView, doubt: Doubt, tile?: Tile): { question?: str
   if (!center || FROM_OPTIONS.includes(code)) return { answers: [] };
   const [add, remove] = [{ op: "add", at: center } as const, { op: "remove", tile: Number(at) } as const];
   if (!view.part.printed && OUT_OF_VIEW.includes(code) && (!tile || choices.length)) {
-    const answers = [{ text: t("aTile"), edit: !tile && add }, { text: t("noTile"), edit: tile && remove }];
+    const answers = [
+      { text: t("aTile"), edit: !tile && add },
+      { text: t("noTile"), edit: tile && remove },
+    ];
     return { question: t("isTile"), answers };
   }
   if (code === "crooked" && tile) {
@@ -34,7 +37,8 @@ function answersTo(view: PhotoView, doubt: Doubt, tile?: Tile): { question?: str
     return { question: t("isJoined"), answers: [{ text: t("joinOn"), edit: !tile.cell && add }, apart] };
   }
   const answers = tile ? choices.flatMap((choice) => view.part.answer?.(view, doubt, tile, choice) ?? []) : [];
-  if (answers.length > 1) return { question: t("eitherOr", { options: capital(either(answers.map(({ text }) => text))) }), answers };
+  if (answers.length > 1)
+    return { question: t("eitherOr", { options: capital(either(answers.map(({ text }) => text))) }), answers };
   return { answers: [{ text: t("asRead") }] };
 }
 
@@ -64,11 +68,19 @@ export function Doubts({ view }: Viewing) {
   ];
   const why = [doubt.cause && translated("doubt", shown.code, shown.message), translated("doubt", code, doubt.message)];
   const more = (shown.parts?.length ?? 0) > 1 && `(${t("more", { n: Number(shown.parts?.length) - 1 })})`;
-  const next = of > 1 && <Button kind="quiet" onTap={() => setTurn(index + 1)} children={[t("nOf", { n: index + 1, of }), <ChevronRight />]} />;
+  const next = of > 1 && (
+    <Button
+      kind="quiet"
+      onTap={() => setTurn(index + 1)}
+      children={[t("nOf", { n: index + 1, of }), <ChevronRight />]}
+    />
+  );
   return (
     <Card kind="asking doubts" title={question ?? t("toCheck", { n: of })} aside={next}>
       <div class="doubt">
-        {center && answers[0] && <Crop photo={reading} at={center} reach={["symbol", "bee"].includes(code) ? 0.45 : 1.2} />}
+        {center && answers[0] && (
+          <Crop photo={reading} at={center} reach={["symbol", "bee"].includes(code) ? 0.45 : 1.2} />
+        )}
         {may.write && answers[0] && <div class="choices">{answers.map(answer)}</div>}
       </div>
       <Note>{joined([...new Set(why), more], " ")}</Note>

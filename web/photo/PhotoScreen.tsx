@@ -1,5 +1,16 @@
 // One photo: its score, the picture, its doubts and corrections, and the way into a match.
-import { ArrowLeftRight, CheckCheck, CircleAlert, CircleCheck, ClipboardList, Plus, RefreshCw, Share2, Trash2, Undo2 } from "lucide-preact";
+import {
+  ArrowLeftRight,
+  CheckCheck,
+  CircleAlert,
+  CircleCheck,
+  ClipboardList,
+  Plus,
+  RefreshCw,
+  Share2,
+  Trash2,
+  Undo2,
+} from "lucide-preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { Board, type Legend, type Spot } from "../board/Board";
 import { allTiles, emptyCells, outline, radius, same, tilesAt } from "../board/geometry";
@@ -34,19 +45,30 @@ const ADDING_MARGIN = 2.5; // tile radii, so that the empty cells round the boar
 
 export async function deletePhoto(reading: Reading, gone: () => unknown) {
   const lesson = await orNull(ask("GET", `readings/${reading.id}/lesson`));
-  const remove = (data: FormData) => orNull(ask("DELETE", `readings/${reading.id}?forget=${data.has("forget")}`)).then(gone);
+  const remove = (data: FormData) =>
+    orNull(ask("DELETE", `readings/${reading.id}?forget=${data.has("forget")}`)).then(gone);
   const taught = reading.confirmed ? <Tick label={t("forgetToo")} name="forget" /> : <Note>{t("lessonGoes")}</Note>;
-  confirmFirst(t("reallyDeletePhoto"), t("delete"), remove, [<Note>{t("pointsStay")}</Note>, lesson?.examples ? taught : null]);
+  confirmFirst(t("reallyDeletePhoto"), t("delete"), remove, [
+    <Note>{t("pointsStay")}</Note>,
+    lesson?.examples ? taught : null,
+  ]);
 }
 
 function Score({ view }: Viewing) {
   const { boards, sure, confirmed, can_undo } = view.reading;
   const [{ total, headline }, legal] = [view.part, boards.every((board) => board.legal)];
   const trust = confirmed ? "confirmed" : !sure ? "notSure" : can_undo ? "checked" : "sure";
-  const points = total && joined(boards.map((board) => figure(total(board))), " : ") + (sure ? "" : "?");
+  const points =
+    total &&
+    joined(
+      boards.map((board) => figure(total(board))),
+      " : ",
+    ) + (sure ? "" : "?");
   return (
     <div class="bar score">
-      {points && <p class="total" children={[points, <span class="unseen"> {t("points", { n: total(boards[0]) })}</span>]} />}
+      {points && (
+        <p class="total" children={[points, <span class="unseen"> {t("points", { n: total(boards[0]) })}</span>]} />
+      )}
       <div class="what verdict">
         {!points && <h2>{headline(boards[0])}</h2>}
         <b class={legal ? "good" : "bad"}>{legal ? [<CircleCheck />, t("legal")] : [<CircleAlert />, t("notLegal")]}</b>
@@ -65,32 +87,58 @@ function Stage({ view }: Viewing) {
   const add = (at: Point) => inView(at) && view.edit({ op: "add", at });
   const stop = () => view.set({ asking: null });
   const tileSpot = (hex: Tile, at: number): Spot => ({
-    ...{ hex, kind: "tile", label: `${t("tile", { n: at + 1 })}: ${joined([...part.describe(hex), !hex.cell && t("loose")], ", ")}` },
+    ...{
+      hex,
+      kind: "tile",
+      label: `${t("tile", { n: at + 1 })}: ${joined([...part.describe(hex), !hex.cell && t("loose")], ", ")}`,
+    },
     pick: () => (asking?.pick ? Promise.resolve(asking.pick(hex)).then(stop) : (part.tap ?? editTile)(view, at)),
   });
   const free = adding ? boards.flatMap((board) => emptyCells(board.tiles)).filter(({ center }) => inView(center)) : [];
-  const gaps = free.map((hex, n) => ({ hex, kind: "gap", label: t("emptyCell", { n: n + 1 }), pick: () => add(hex.center) }));
+  const gaps = free.map((hex, n) => ({
+    hex,
+    kind: "gap",
+    label: t("emptyCell", { n: n + 1 }),
+    pick: () => add(hex.center),
+  }));
   useEffect(() => {
     if (asking) document.querySelector<SVGElement>(".photo .spot")?.focus({ preventScroll: true });
     if (asking || lit) document.querySelector(".photo")?.scrollIntoView({ block: "nearest" });
   }, [asking, lit]);
   const reach = radius(tiles[0]);
-  const rings = doubts.flatMap((doubt) => (doubt.parts?.length ? doubt.parts : doubt)).map(({ center, tile }) => {
-    const onSide = tile != null && !same(tiles[tile].center, center);
-    return center && <Ring at={center} size={reach * (onSide ? 0.36 : 0.8)} width={reach / 14} />;
-  });
-  const faults = boards.flatMap((board) => tilesAt(board, board.violations.flatMap(({ rule, cells }) => (rule === "mismatch" ? [] : cells))));
+  const rings = doubts
+    .flatMap((doubt) => (doubt.parts?.length ? doubt.parts : doubt))
+    .map(({ center, tile }) => {
+      const onSide = tile != null && !same(tiles[tile].center, center);
+      return center && <Ring at={center} size={reach * (onSide ? 0.36 : 0.8)} width={reach / 14} />;
+    });
+  const faults = boards.flatMap((board) =>
+    tilesAt(
+      board,
+      board.violations.flatMap(({ rule, cells }) => (rule === "mismatch" ? [] : cells)),
+    ),
+  );
   const legend = [...part.legend(reading), rings[0] && [<Ring at={[0, 0]} size={17} width={5} />, t("notSure")]];
   const shade = lit && `M0,0H${size[0]}V${size[1]}H0Z${[...new Set(lit.tiles)].map((tile) => outline(tile)).join("")}`;
   const hexes = [...boards.flatMap((board) => board.tiles), ...(lit?.tiles ?? [])];
-  const taps = adding ? { spots: gaps, onTap: add, margin: ADDING_MARGIN } : { spots: may.write ? tiles.map(tileSpot) : undefined };
+  const taps = adding
+    ? { spots: gaps, onTap: add, margin: ADDING_MARGIN }
+    : { spots: may.write ? tiles.map(tileSpot) : undefined };
   const line = (text: string, action: string, act: () => unknown) => (
     <div class="row ends" role="status" children={[<b>{text}</b>, <Button onTap={act} children={t(action)} />]} />
   );
   return [
-    <Board label={t("photoLabel")} photo={reading} hexes={hexes} margin={part.margin} legend={legend.filter(Boolean) as Legend} {...taps}>
+    <Board
+      label={t("photoLabel")}
+      photo={reading}
+      hexes={hexes}
+      margin={part.margin}
+      legend={legend.filter(Boolean) as Legend}
+      {...taps}
+    >
       {boards.map((board) => part.marks(board, reading))}
-      {boards[1] && boards.map((board, at) => <Label at={board.tiles[0].center} size={reach * 1.4} children={at + 1} />)}
+      {boards[1] &&
+        boards.map((board, at) => <Label at={board.tiles[0].center} size={reach * 1.4} children={at + 1} />)}
       {[faults.map((tile) => <Dashed hex={tile} />), rings, picked?.marks]}
       {shade && <path class="shade" d={shade} fill="#000a" fill-rule="evenodd" />}
       {tiles.map((tile) => same(tile.center, chosen) && <Rim kind="chosen" hex={tile} />)}
@@ -103,11 +151,15 @@ function Stage({ view }: Viewing) {
 /** The sum behind a total. A tap on a line lights its tiles. */
 function Sum({ view, board, index }: Viewing & { board: Judged; index: number }) {
   const { reading, lit } = view.state.value;
-  const faults = board.violations.map((each): Line => [<span class="bad">✕ {ruleText(reading.game, each)}</span>, "", tilesAt(board, each.cells)]);
+  const faults = board.violations.map(
+    (each): Line => [<span class="bad">✕ {ruleText(reading.game, each)}</span>, "", tilesAt(board, each.cells)],
+  );
   const lines = [...view.part.lines(board, reading), ...faults].map(([text, points, tiles], at) => {
     const key = `${index} ${at}`;
     const light = () => view.set({ lit: lit?.key === key ? null : { key, tiles } });
-    return <Button kind="item" pressed={lit?.key === key} onTap={light} children={[<span>{text}</span>, <b>{points}</b>]} />;
+    return (
+      <Button kind="item" pressed={lit?.key === key} onTap={light} children={[<span>{text}</span>, <b>{points}</b>]} />
+    );
   });
   const title = reading.boards[1] && `${t("comb", { n: index + 1 })}: ${view.part.headline(board)}`;
   return <Card title={title} children={<div class="items">{lines}</div>} />;
@@ -133,10 +185,13 @@ export function PhotoScreen({ first, session = null }: { first: Reading; session
     rewrite(`${back}/${id}?${new URLSearchParams(said)}`);
     run(() => joinMatch(offer, route.peek().query.has("new")));
   }, []);
-  const n = useAnswer(() => (can_undo && may.browse ? ask("GET", `readings/${id}/lesson`) : null), revision).value?.examples;
+  const n = useAnswer(() => (can_undo && may.browse ? ask("GET", `readings/${id}/lesson`) : null), revision).value
+    ?.examples;
   const readAs = (other: string): Item => {
     const again = async () => enqueue(await fileOf(`readings/${id}/photo`), { game: other });
-    return !session && reading.has_photo && other !== game && [RefreshCw, t("readAs", { game: t(`game.${other}`) }), again];
+    return (
+      !session && reading.has_photo && other !== game && [RefreshCw, t("readAs", { game: t(`game.${other}`) }), again]
+    );
   };
   const more: Item[] = [
     [Share2, t("sharePicture"), () => sharePhoto(reading)],
@@ -162,13 +217,24 @@ export function PhotoScreen({ first, session = null }: { first: Reading; session
         {session && <Connection session={session} />}
         <Doubts view={view} />
         {offer && <OfferCard offer={offer} />}
-        {reading.boards.map((board, index) => <Sum {...{ view, board, index }} />)}
+        {reading.boards.map((board, index) => (
+          <Sum {...{ view, board, index }} />
+        ))}
         {!session && part.Panel && <part.Panel view={view} />}
         {may.write && <Card children={[<Items items={tools} />, note]} />}
-        {!session && <MatchesToJoin title={t("addToMatch")} only={(match) => match.game === game} ending={`/${id}?new`} />}
-        {part.notes(view).map((key) => <Note>{t(key)}</Note>)}
+        {!session && (
+          <MatchesToJoin title={t("addToMatch")} only={(match) => match.game === game} ending={`/${id}?new`} />
+        )}
+        {part.notes(view).map((key) => (
+          <Note>{t(key)}</Note>
+        ))}
       </div>
-      {may.write && <div class={busy ? "dock loose" : "dock"} children={<PhotoButtons match={session?.match} plain={Boolean(busy)} />} />}
+      {may.write && (
+        <div
+          class={busy ? "dock loose" : "dock"}
+          children={<PhotoButtons match={session?.match} plain={Boolean(busy)} />}
+        />
+      )}
     </div>
   );
 }

@@ -29,14 +29,25 @@ function TileSheet({ view, center, first }: Viewing & { center: unknown; first: 
     const at = each === CENTRE ? tile.center : towards(tile, each, dial?.share ?? 1);
     const [left, top] = [0, 1].map((axis) => `${50 + (50 * (at[axis] - tile.center[axis])) / (reach * radius(tile))}%`);
     const label = `${each === CENTRE ? t("centre") : t("side", { n: each + 1 })}: ${dial?.name(tile, each)}`;
-    return <span style={{ left, top }} children={<Button label={label} pressed={each === side} onTap={() => setSide(each)} />} />;
+    return (
+      <span
+        style={{ left, top }}
+        children={<Button label={label} pressed={each === side} onTap={() => setSide(each)} />}
+      />
+    );
   });
   const remove = (keep: boolean) => () => view.edit({ op: "remove", tile: index, keep }).then(() => closeSheet());
   const join: Item = [Link, t("joinOn"), () => joinOn(view, tile).then(() => closeSheet())];
-  const items: Item[] = [tile.cell ? [Unlink, t("takeOut"), remove(true)] : join, [Trash2, t("notATile"), remove(false)]];
+  const items: Item[] = [
+    tile.cell ? [Unlink, t("takeOut"), remove(true)] : join,
+    [Trash2, t("notATile"), remove(false)],
+  ];
   return (
     <Sheet title={t("tile", { n: index + 1 })}>
-      <div class={dial ? "dial" : "dial small"} children={[<Crop photo={reading} at={tile.center} reach={reach} />, sides]} />
+      <div
+        class={dial ? "dial" : "dial small"}
+        children={[<Crop photo={reading} at={tile.center} reach={reach} />, sides]}
+      />
       {dial && <Note>{t(dial.hint)}</Note>}
       <part.Editor {...{ view, tile, index, side }} />
       {!part.printed && <Items items={items} />}

@@ -39,7 +39,8 @@ function receive(file: File) {
 }
 
 export function takeDrops() {
-  const take = (data: DataTransfer | null) => may.write && [...(data?.files ?? [])].map((file) => run(() => receive(file)));
+  const take = (data: DataTransfer | null) =>
+    may.write && [...(data?.files ?? [])].map((file) => run(() => receive(file)));
   for (const name of ["dragover", "dragleave", "drop"] as const) {
     addEventListener(name, (event) => {
       event.preventDefault();
@@ -59,14 +60,19 @@ function remedies(upload: Upload) {
   const readAs = (game: string) => (
     <Button onTap={() => enqueue(image, { game })} children={t("readAs", { game: t(`game.${game}`) })} />
   );
-  return [<Button kind="main" icon={Camera} onTap={() => pickPhoto(again, CAMERA)} children={t("anotherPhoto")} />, games.map(readAs)];
+  return [
+    <Button kind="main" icon={Camera} onTap={() => pickPhoto(again, CAMERA)} children={t("anotherPhoto")} />,
+    games.map(readAs),
+  ];
 }
 
 function Row({ upload }: { upload: Upload }) {
   const { image, reading, error, share } = uploads.value.find((each) => each === upload) ?? upload;
   const [source, hopeless] = [useMemo(() => URL.createObjectURL(image), [image]), isHopeless(upload)];
   useEffect(() => () => URL.revokeObjectURL(source), [source]);
-  const title = t(reading ? "photoRead" : hopeless ? "notRead" : error ? "notSent" : share === 1 ? "reading" : "sending");
+  const title = t(
+    reading ? "photoRead" : hopeless ? "notRead" : error ? "notSent" : share === 1 ? "reading" : "sending",
+  );
   const why = Boolean(error) && joined([messageOf(error), isPassing(error) && t("photoKept")], " ");
   return (
     <li class="stack">
@@ -74,7 +80,9 @@ function Row({ upload }: { upload: Upload }) {
         {!failed(error, "not-an-image") && <img src={source} alt="" />}
         <div class="what">
           <b>{title}</b>
-          {!reading && !error && <progress aria-label={title} {...(share && share < 1 ? { value: share } : {})} key={share === 1} />}
+          {!reading && !error && (
+            <progress aria-label={title} {...(share && share < 1 ? { value: share } : {})} key={share === 1} />
+          )}
         </div>
         <Button kind="quiet" icon={X} label={t(reading || hopeless ? "close" : "cancel")} onTap={() => drop(upload)} />
       </div>

@@ -57,7 +57,11 @@ export async function sharePoster(poster: Poster) {
 /** The photo with the marks that the page draws on it. */
 async function marked(reading: Reading): Promise<Art> {
   const { marks, margin } = GAMES[reading.game].photo;
-  const frame = photoFrame(reading, reading.boards.flatMap((board) => board.tiles), margin);
+  const frame = photoFrame(
+    reading,
+    reading.boards.flatMap((board) => board.tiles),
+    margin,
+  );
   const [scale, holder, overlay] = [WIDTH / frame[2], document.createElement("div"), new Image()];
   const [height, children] = [Math.round(frame[3] * scale), reading.boards.map((board) => marks(board, reading))];
   render(<svg viewBox={frame.join(" ")} width={WIDTH} height={height} {...INK} children={children} />, holder);
@@ -76,5 +80,10 @@ export async function sharePhoto(reading: Reading) {
     value: t(board.legal ? "legal" : "notLegal"),
   }));
   const notes = [when(reading.created), ...(reading.sure ? [] : [t("notSure")])];
-  await sharePoster({ title: titleOf(reading), lines, notes, art: reading.has_photo ? await marked(reading) : undefined });
+  await sharePoster({
+    title: titleOf(reading),
+    lines,
+    notes,
+    art: reading.has_photo ? await marked(reading) : undefined,
+  });
 }

@@ -14,7 +14,15 @@ const SMALL_BYTES = 2e6; // not worth encoding again
 const RETRY_MS = 5000;
 
 /** `query` says what to read it as, and `wish` where in its match it is meant to go. `key` makes it count once. */
-type Kept = { image: Blob; query: string; match: string | null; wish: string; key: string; set?: string; reading?: string };
+type Kept = {
+  image: Blob;
+  query: string;
+  match: string | null;
+  wish: string;
+  key: string;
+  set?: string;
+  reading?: string;
+};
 /** `slot` is its key in the browser's store, and `from` the screen on which it was taken. */
 export type Upload = Kept & { slot: IDBValidKey; from: string; stop: AbortController; share?: number; error?: unknown };
 
@@ -56,7 +64,9 @@ export function drop(upload: Upload) {
 
 export function open(upload: Upload) {
   drop(upload);
-  return go(upload.match ? `#match/${upload.match}/${upload.reading}?new&${upload.wish}` : `#reading/${upload.reading}`);
+  return go(
+    upload.match ? `#match/${upload.match}/${upload.reading}?new&${upload.wish}` : `#reading/${upload.reading}`,
+  );
 }
 
 export async function shrunk(file: Blob) {
@@ -85,7 +95,12 @@ async function send(upload: Upload) {
       await keep(upload);
     }
     const sending = { signal: cut.signal, key, onProgress: (share: number) => update(upload, { share }) };
-    const { id } = await ask("POST", `readings?${upload.query}&${query({ set: upload.set, match })}`, upload.image, sending);
+    const { id } = await ask(
+      "POST",
+      `readings?${upload.query}&${query({ set: upload.set, match })}`,
+      upload.image,
+      sending,
+    );
     if (stop.signal.aborted) return may.browse && ask("DELETE", `readings/${id}?forget=true`);
     update(upload, { reading: id, error: null });
     // A photo that arrives late takes nobody away from what they have gone on to.
@@ -114,13 +129,21 @@ export async function work() {
 
 export const retry = (upload: Upload) => [update(upload, { error: null }), void work()];
 const forgetErrors = () => uploads.peek().filter(isHopeless).forEach(drop);
-const queued = (kept: Kept, slot: IDBValidKey) => ({ ...kept, slot, from: route.peek().hash, stop: new AbortController() });
+const queued = (kept: Kept, slot: IDBValidKey) => ({
+  ...kept,
+  slot,
+  from: route.peek().hash,
+  stop: new AbortController(),
+});
 
 /** `options` are those of a match's photos, or just a game. */
 export function enqueue(image: Blob, options: Loose, match: string | null = null, wish = {}) {
   const { house_rules, edition = memory.peek().edition?.keys, ...rest } = options;
   const asked = query({ ...rest, house_rule: house_rules, edition: edition && JSON.stringify(edition) });
-  const upload = queued({ image, query: asked, match, wish: query(wish), key: newKey() }, [Date.now(), uploads.peek().length]);
+  const upload = queued({ image, query: asked, match, wish: query(wish), key: newKey() }, [
+    Date.now(),
+    uploads.peek().length,
+  ]);
   forgetErrors();
   uploads.value = [...uploads.peek(), upload];
   keep(upload);
@@ -131,7 +154,10 @@ export function enqueue(image: Blob, options: Loose, match: string | null = null
 export async function resume() {
   addEventListener("online", work);
   addEventListener("hashchange", forgetErrors);
-  const [slots = [], all = []] = await Promise.all([stored((store) => store.getAllKeys()), stored((store) => store.getAll())]);
+  const [slots = [], all = []] = await Promise.all([
+    stored((store) => store.getAllKeys()),
+    stored((store) => store.getAll()),
+  ]);
   const left = all.map((kept, at) => queued(kept, slots[at]));
   uploads.value = [...left.filter(({ key }) => uploads.peek().every((each) => each.key !== key)), ...uploads.peek()];
   work();

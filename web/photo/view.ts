@@ -25,7 +25,10 @@ type State = {
 export class PhotoView {
   readonly state: Signal<State>;
 
-  constructor(reading: Reading, readonly session: Session | null) {
+  constructor(
+    reading: Reading,
+    readonly session: Session | null,
+  ) {
     this.state = signal({ reading });
   }
 
@@ -58,7 +61,8 @@ export class PhotoView {
   edit = (edit: Edit) => this.change((id, revision) => ask("PATCH", `readings/${id}`, { edits: [edit], revision }));
   undo = () => this.change((id, revision) => ask("POST", `readings/${id}/undo?revision=${revision}`));
   /** By a second photo of the table. */
-  settle = (image: Blob) => this.change((id, revision) => ask("POST", `readings/${id}/photos?revision=${revision}`, image));
+  settle = (image: Blob) =>
+    this.change((id, revision) => ask("POST", `readings/${id}/photos?revision=${revision}`, image));
   confirm = async () => {
     const set = this.part.printed ? null : (await setInUse())?.name;
     await this.change((id, revision) => ask("POST", `readings/${id}/confirm?${query({ revision, set })}`));

@@ -19,7 +19,10 @@ export const Invitation = ({ about, link, code, alone }: Props) => (
       const pick = (host: string) => ask("PUT", "addresses", { host }).then(reload);
       return [
         <p>{about}</p>,
-        code && [unreachable(found, alone), <Picture kind="code" path={`${code}?at=${encodeURIComponent(found.host)}`} alt={t("qrCode")} />],
+        code && [
+          unreachable(found, alone),
+          <Picture kind="code" path={`${code}?at=${encodeURIComponent(found.host)}`} alt={t("qrCode")} />,
+        ],
         <ToCopy label={t("orThisLink")} text={url} />,
         options.length > 1 && <Select label={t("otherAddress")} options={options} chosen={found.host} pick={pick} />,
       ];

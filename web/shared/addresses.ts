@@ -5,7 +5,9 @@ export const asked = (name: string) => new URLSearchParams(location.search).get(
 
 /** Fields as a query. Those that are empty are left out, and a list's name is repeated. */
 export function query(fields: Record<string, unknown>) {
-  const pairs = Object.entries(fields).flatMap(([name, value]) => [value].flat().map((each) => [name, `${each ?? ""}`]));
+  const pairs = Object.entries(fields).flatMap(([name, value]) =>
+    [value].flat().map((each) => [name, `${each ?? ""}`]),
+  );
   return String(new URLSearchParams(pairs.filter(([, value]) => value)));
 }
 

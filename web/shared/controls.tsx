@@ -99,7 +99,8 @@ export const textIn = (data: FormData, name: string) => String(data.get(name) ??
 export const typed = (event: Event) => (event.target as HTMLInputElement).value;
 
 export type Option<T = unknown> = readonly [value: T, label: string];
-export const optionsOf = <T,>(kind: string, values: T[]) => values.map((each): Option<T> => [each, t(`${kind}.${each}`)]);
+export const optionsOf = <T,>(kind: string, values: T[]) =>
+  values.map((each): Option<T> => [each, t(`${kind}.${each}`)]);
 type SelectProps = { label: Nodes; options: Option[]; chosen?: unknown; name?: string; disabled?: boolean };
 
 export function Select({ label, options, chosen, pick, ...rest }: SelectProps & { pick?: (value: string) => unknown }) {
@@ -118,7 +119,13 @@ export function Select({ label, options, chosen, pick, ...rest }: SelectProps & 
   );
 }
 
-type TickProps = { label: Nodes; name?: string; value?: string | number; on?: boolean; flip?: (on: boolean) => unknown };
+type TickProps = {
+  label: Nodes;
+  name?: string;
+  value?: string | number;
+  on?: boolean;
+  flip?: (on: boolean) => unknown;
+};
 
 export const Tick = ({ label, on, flip, ...rest }: TickProps) => (
   <label class="tick">

@@ -36,5 +36,7 @@ type Got<O> = O extends { responses: infer All } ? Json<All[keyof All & (200 | 2
 type Checked<Path, Type> = string extends Path ? any : Type;
 
 export type Known<M extends Method, Path> = Checked<Path, [Operation<M, Path>] extends [never] ? "no such route" : M>;
-export type Body<M extends Method, Path> = Checked<Path, Sent<Operation<M, Path>> | Blob>;
+export type Body<M extends Method, Path> = Checked<Path, Open<Sent<Operation<M, Path>>> | Blob>;
+/** A body that the OpenAPI file calls only an object. */
+type Open<Sent> = Sent extends Record<string, never> ? object : Sent;
 export type Answer<M extends Method, Path> = Checked<Path, Got<Operation<M, Path>>>;

@@ -38,7 +38,8 @@ function take(match: Match, players: number[]) {
   const [{ id }, wanted] = [match, players.filter((player) => !holds(match, player))];
   const contested = wanted.some((player) => match.seats.includes(player));
   const sit = async () => {
-    for (const at of wanted) keep(`${id}/${at}`, (await ask("POST", `matches/${id}/seats/${at}?take_over=${contested}`)).key);
+    for (const at of wanted)
+      keep(`${id}/${at}`, (await ask("POST", `matches/${id}/seats/${at}?take_over=${contested}`)).key);
   };
   return contested ? confirmFirst(t("takeSeatOver"), t("takeSeat"), sit, <Note>{t("takeSeatOverHint")}</Note>) : sit();
 }
@@ -55,7 +56,8 @@ export function Seats({ session: { match }, folded }: Playing & { folded?: boole
 async function give(session: Session, player: number) {
   const { giving } = await secretsOf(session.match, player);
   const put = (rival: number) => () => session.enter({ action: "give", player, rival });
-  const to = ([rival, name]: Option<number>) => rival !== player && <Button closes onTap={put(rival)} children={t("putBefore", { name })} />;
+  const to = ([rival, name]: Option<number>) =>
+    rival !== player && <Button closes onTap={put(rival)} children={t("putBefore", { name })} />;
   const rivals = <div class="row even">{sideOptions(session.match).map(to)}</div>;
   askFor(session, t("topCard"), { below: [<p class="playing-card">{cardText(giving)}</p>, rivals] });
 }
@@ -99,7 +101,9 @@ export function CardActions({ session }: Playing) {
   };
   const lastOf = (each: number) => match.moves.findLast((move) => move.player === each && !move.taken_back);
   const lookers = sideOptions(match).filter(([each]) => holds(match, each) && lastOf(each)?.details.action === "look");
-  const again = lookers.map(([each, name]) => <Button kind="quiet" onTap={() => showLook(match, each)} children={t("lookAgain", { name })} />);
+  const again = lookers.map(([each, name]) => (
+    <Button kind="quiet" onTap={() => showLook(match, each)} children={t("lookAgain", { name })} />
+  ));
   const own = holds(match, player) ? actions[step] : <Note>{t("waitingFor", { name })}</Note>;
   return <div class="row even" children={[own, again]} />;
 }

@@ -17,7 +17,9 @@ function marks(board: Board) {
   const size = radius(board.tiles[0]);
   const sides = (pen: string) => (tile: Tile) => SIDES.map((at) => (tile.edges[at] === pen ? sidePath(tile, at) : ""));
   return [
-    pensOf(board).map((pen) => <Stroke d={board.tiles.flatMap(sides(pen)).join("")} size={size / 7} colour={paint(pen)} />),
+    pensOf(board).map((pen) => (
+      <Stroke d={board.tiles.flatMap(sides(pen)).join("")} size={size / 7} colour={paint(pen)} />
+    )),
     tilesAt(board, board.nearly_closed).map((tile) => <Dot at={tile.center} size={size * 0.17} />),
     tilesAt(board, board.closed).map((tile) => !tile.signed && <Star at={tile.center} size={size * 0.45} />),
     board.tiles.map((tile) => tile.signed && <Dot at={tile.center} size={size * 0.36} colour={paint(tile.signed)} />),
@@ -69,7 +71,10 @@ function change(found: Schemas["SheetChange"], board: Board) {
     found.erased.map((each) => edge(each, "#fff", BAD)),
     found.signed.map(({ cell }) => <Ring at={tileAt(board.tiles, cell)?.center ?? [0, 0]} size={size / 2} />),
   ];
-  return { text: joined(kinds.map((kind) => `${t(`change.${kind}`)}: ${found[kind].length}`)) || t("samePosition"), marks };
+  return {
+    text: joined(kinds.map((kind) => `${t(`change.${kind}`)}: ${found[kind].length}`)) || t("samePosition"),
+    marks,
+  };
 }
 
 function emblem() {
@@ -96,7 +101,12 @@ export default {
     hint: "tapCell",
     notes: () => ["rushNote", "rendersOnly"],
     describe: (tile) => [...tile.edges.map(paintName), tile.signed && `${t("signedBy")} ${paintName(tile.signed)}`],
-    dial: { reach: 1.35, share: 1, hint: "cellDialHint", name: (tile, at) => paintName(at === CENTRE ? tile.signed : tile.edges[at]) },
+    dial: {
+      reach: 1.35,
+      share: 1,
+      hint: "cellDialHint",
+      name: (tile, at) => paintName(at === CENTRE ? tile.signed : tile.edges[at]),
+    },
     headline: (board) => (board.winner ? t("penWon", { name: paintName(board.winner) }) : t("noWinner")),
     legend: ({ boards: [{ signed, closed, nearly_closed }] }) => [
       signed.length > 0 && [<Dot at={[0, 0]} size={18} colour={paint(signed[0].pen)} />, t("change.signed")],

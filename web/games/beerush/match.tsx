@@ -22,7 +22,8 @@ const MOST_HINTS = 150; // with more edges than this to choose from, any will do
 /** An edge, or a cell to sign. Its `hex` is the part of the sheet that is nearest to it. */
 type Place = { hex: Hex; edge?: Cell[]; path?: string; player?: number | null };
 
-export const blankSheet = (edition?: object | null) => download(`blank-sheet.pdf?${query({ edition: edition && JSON.stringify(edition) })}`);
+export const blankSheet = (edition?: object | null) =>
+  download(`blank-sheet.pdf?${query({ edition: edition && JSON.stringify(edition) })}`);
 const edgeKey = (edge: Cell[]) => edge.map(String).sort().join(" ");
 
 /** Each edge once, with who drew it. */
@@ -68,7 +69,8 @@ function Drawing({ session, player, offered }: DrawingProps) {
     return { hex, label, kind: "edge", pick: () => choose(place) };
   });
   const action = !chosen?.edge ? "sign" : chosen.player == null ? "draw" : "erase";
-  const confirm = () => session.enter({ action, player, edge: chosen?.edge, cell: chosen?.edge ? null : chosen?.hex.cell });
+  const confirm = () =>
+    session.enter({ action, player, edge: chosen?.edge, cell: chosen?.edge ? null : chosen?.hex.cell });
   const hints = offered.length < MOST_HINTS ? offered.map(({ path }) => path).join("") : "";
   return [
     <Position played={session.match} spots={spots.length ? spots : undefined} margin={0.2}>
@@ -112,7 +114,9 @@ function PhonesAsDeck({ session }: Playing) {
 function Play({ session }: Playing) {
   const { finished, setup, moves } = session.match;
   if (finished || !may.write) return <Position played={session.match} />;
-  const print = <Button kind="quiet" icon={Printer} onTap={() => blankSheet(setup.edition)} children={t("blankSheet")} />;
+  const print = (
+    <Button kind="quiet" icon={Printer} onTap={() => blankSheet(setup.edition)} children={t("blankSheet")} />
+  );
   return [setup.deck ? <PhonesAsDeck session={session} /> : <RealDeck session={session} />, !moves.length && print];
 }
 
@@ -127,7 +131,12 @@ export default {
     <Tick label={t("anticlockwise")} name="anticlockwise" on={setup?.clockwise === false} />,
     <EditionFields game="beerush" agreed={setup?.edition} />,
   ],
-  setupFrom: (data) => ({ deck: data.has("deck"), first: numberIn(data, "first"), clockwise: !data.has("anticlockwise"), ...editionIn(data) }),
+  setupFrom: (data) => ({
+    deck: data.has("deck"),
+    first: numberIn(data, "first"),
+    clockwise: !data.has("anticlockwise"),
+    ...editionIn(data),
+  }),
   terms: ({ setup }) => [t(setup.deck ? "phonesAreDeck" : "realDeck")],
   status(played) {
     const { step, strokes_left: n } = played.choices ?? {};

@@ -31,7 +31,8 @@ const DRAWINGS: Record<string, Drawing> = {
 export const INSECTS = Object.keys(DRAWINGS);
 
 /** `piece` is such as "wA". One that was never seen is "??". */
-export const pieceName = (piece?: string | null) => t(DRAWINGS[piece?.[1] ?? ""] ? `piece.${piece?.slice(0, 2)}` : "unknown");
+export const pieceName = (piece?: string | null) =>
+  t(DRAWINGS[piece?.[1] ?? ""] ? `piece.${piece?.slice(0, 2)}` : "unknown");
 
 /** A piece round the origin. */
 export function Face({ piece }: { piece?: string | null }) {
@@ -61,7 +62,9 @@ export function Piece({ cell, piece, height = 1 }: { cell: Cell; piece?: string 
   const face = (at: number) => <Face piece={at === height - 1 ? piece : null} />;
   return (
     <g class="piece">
-      {range(height).map((at) => <Placed at={plus(center, [0, -5 * at])} size={50 - 4 * at} children={face(at)} />)}
+      {range(height).map((at) => (
+        <Placed at={plus(center, [0, -5 * at])} size={50 - 4 * at} children={face(at)} />
+      ))}
       {height > 1 && <Label at={out(center, -0.7, 44)} size={28} children={height} />}
     </g>
   );

@@ -13,7 +13,11 @@ export default {
   photo,
   match,
   Extras: ImportRecord,
-  emblem: () => [<Piece cell={[0, 0]} piece="wQ" />, <Piece cell={[1, 0]} piece="bA" />, <Piece cell={[0, 1]} piece="bG" />],
+  emblem: () => [
+    <Piece cell={[0, 0]} piece="wQ" />,
+    <Piece cell={[1, 0]} piece="bA" />,
+    <Piece cell={[0, 1]} piece="bG" />,
+  ],
   ruleText({ rule, message }) {
     const [insect] = message.split(/\W/).flatMap((word) => "QSBGAMLP"[NAMES.indexOf(word)] ?? []);
     if (insect && rule === "wrong-move") return t(`how.${insect}`);

@@ -49,14 +49,24 @@ function Play({ session }: Playing) {
     return { hex: hexagon(end), label, kind: "goal", pick: () => session.enter({ uhp }) };
   };
   const pieces = match.board.filter(({ cell }) => !open.some(({ end }) => same(end, cell)));
-  const spots = pieces.map(({ cell, piece }) => ({ hex: hexagon(cell), label: pieceName(piece), pick: () => pick(cell) }));
+  const spots = pieces.map(({ cell, piece }) => ({
+    hex: hexagon(cell),
+    label: pieceName(piece),
+    pick: () => pick(cell),
+  }));
   const around = match.board.flatMap(({ cell }) => SIDES.map((side) => beside(cell, side)));
   const piece = Array.isArray(from) ? tileAt(match.board, from)?.piece : from;
-  const face = (each: string) => [<PieceIcon piece={each} />, <span class="unseen">{pieceName(each)}</span>, `×${hand[each]}`];
+  const face = (each: string) => [
+    <PieceIcon piece={each} />,
+    <span class="unseen">{pieceName(each)}</span>,
+    `×${hand[each]}`,
+  ];
   return [
     <Position played={match} room={around[0] ? around : [[0, 0]]} margin={0} spots={[...spots, ...open.map(target)]}>
       {Array.isArray(from) && <Rim hex={hexagon(from)} colour="#f5b32b" />}
-      {open.map(({ end }) => <Dot kind="target" at={hexagon(end).center} size={17} />)}
+      {open.map(({ end }) => (
+        <Dot kind="target" at={hexagon(end).center} size={17} />
+      ))}
     </Position>,
     <Choices legend={t("inHand")} kind="tabs hand" values={Object.keys(hand)} chosen={`${from}`} {...{ face, pick }} />,
     <Note>{piece ? t("moves", { piece: capital(pieceName(piece)), n: open.length }) : t("tapToMove")}</Note>,
@@ -82,7 +92,9 @@ export default {
   // Two pieces do not show which of them came first.
   offer(offer) {
     if (offer.match.board.length || offer.view.reading.boards[0].tiles.length !== 2) return null;
-    const colour = (letter: string, player: number) => <Button onTap={() => offer.enter({ player })} children={t(`colour.${letter}`)} />;
+    const colour = (letter: string, player: number) => (
+      <Button onTap={() => offer.enter({ player })} children={t(`colour.${letter}`)} />
+    );
     return <Ask question={t("whichColour", { name: nameOf(offer.match, 0) })}>{["w", "b"].map(colour)}</Ask>;
   },
   ...{ draw, Play, Record: MatchRecord },

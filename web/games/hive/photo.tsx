@@ -59,12 +59,19 @@ function Editor({ view, tile, index }: Editing) {
   const face = (each: string) => [<PieceIcon piece={each} />, t(`insect.${each[1]}`)];
   const below = (at: number) => {
     const options = underOptions(view.reading.boards[0], tile.cell, at);
-    return <Select key={at} label={t("under", { n: at + 1 })} name={`${at}`} options={options} chosen={tile.under[at]} />;
+    return (
+      <Select key={at} label={t("under", { n: at + 1 })} name={`${at}`} options={options} chosen={tile.under[at]} />
+    );
   };
   const colours = { values: [`w${piece[1]}`, `b${piece[1]}`], face: (each: string) => t(`colour.${each[0]}`) };
   return (
     <Form submit={save}>
-      <Choices legend={t("insect")} values={INSECTS.map((each) => piece[0] + each)} chosen={piece} {...{ face, pick }} />
+      <Choices
+        legend={t("insect")}
+        values={INSECTS.map((each) => piece[0] + each)}
+        chosen={piece}
+        {...{ face, pick }}
+      />
       <Choices legend={t("colour")} kind="segments" chosen={piece} pick={pick} {...colours} />
       <Choices legend={t("height")} kind="segments" values={HEIGHTS} chosen={height} face={String} pick={setHeight} />
       {levels.map(below).reverse()}

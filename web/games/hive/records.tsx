@@ -6,7 +6,23 @@ import { radius } from "../../board/geometry";
 import { Label } from "../../board/marks";
 import { pickFiles } from "../../shared/actions";
 import { query } from "../../shared/addresses";
-import { Button, Card, Choices, Field, Fold, Form, type Item, Items, Link, Note, Select, Tick, ToCopy, textIn, Warning } from "../../shared/controls";
+import {
+  Button,
+  Card,
+  Choices,
+  Field,
+  Fold,
+  Form,
+  type Item,
+  Items,
+  Link,
+  Note,
+  Select,
+  Tick,
+  ToCopy,
+  textIn,
+  Warning,
+} from "../../shared/controls";
 import { messageOf, refusal } from "../../shared/failure";
 import { useAnswer, Waiting } from "../../shared/loading";
 import { go } from "../../shared/navigation";
@@ -23,7 +39,9 @@ import { moveOnPhoto, underOptions } from "./photo";
 function remarks({ violations, notes, tags }: Schemas["Forms"]) {
   const inEnglish = notes.map((note) => <p class="faint" lang="en" children={note} />);
   const gist = tags.MadeUp && <Note>{t("record.madeUp", { n: tags.MadeUp })}</Note>;
-  const faults = violations.map((each) => `${t("record.illegal", { n: each.move, text: each.text })} ${ruleText("hive", each)}`);
+  const faults = violations.map(
+    (each) => `${t("record.illegal", { n: each.move, text: each.text })} ${ruleText("hive", each)}`,
+  );
   return [
     faults.map((text) => <Warning>{text}</Warning>),
     language === "en" ? inEnglish : [gist, notes.length > 0 && <Fold title={t("record.notes")}>{inEnglish}</Fold>],
@@ -93,8 +111,12 @@ export function Analysis({ view }: Viewing) {
   const buried = stacks.flatMap((tile, n) =>
     tile.under.map((piece, level) => {
       const under = (chosen: string) => tile.under.map((each, at) => (at === level ? chosen || null : each));
-      const pick = (chosen: string) => view.edit({ op: "change", tile: board.tiles.indexOf(tile), under: under(chosen) });
-      const text = t(tile.height > 2 ? "analysis.underAt" : "analysis.under", { piece: pieceName(tile.piece), n: level + 1 });
+      const pick = (chosen: string) =>
+        view.edit({ op: "change", tile: board.tiles.indexOf(tile), under: under(chosen) });
+      const text = t(tile.height > 2 ? "analysis.underAt" : "analysis.under", {
+        piece: pieceName(tile.piece),
+        n: level + 1,
+      });
       const label = letters ? `${letters[n]}. ${text}` : text;
       return <Select label={label} options={underOptions(board, tile.cell, level)} chosen={piece ?? ""} pick={pick} />;
     }),
@@ -105,7 +127,9 @@ export function Analysis({ view }: Viewing) {
       {!record && <Note>{t("analysis.help")}</Note>}
       {(letters || best) && (
         <Board label={t("photoLabel")} photo={reading} hexes={board.tiles} margin={2} still>
-          {stacks.map((tile, n) => <Label at={tile.center} size={radius(tile)} children={letters[n]} />)}
+          {stacks.map((tile, n) => (
+            <Label at={tile.center} size={radius(tile)} children={letters[n]} />
+          ))}
           {best && best.move && moveOnPhoto(board, best.move)}
         </Board>
       )}

@@ -26,7 +26,10 @@ export function Sign({ name }: { name: string }) {
 
 export function CombTile({ cell, edges, power }: { cell: Cell; edges?: string[] | null; power?: string | null }) {
   const hex = hexagon(cell);
-  const signs = [...SIDES.map((side) => [edges?.[side], towards(hex, side, 0.64)] as const), [power, hex.center] as const];
+  const signs = [
+    ...SIDES.map((side) => [edges?.[side], towards(hex, side, 0.64)] as const),
+    [power, hex.center] as const,
+  ];
   return (
     <g class="tile">
       <path d={outline(hex, 0.94)} transform="translate(0 4)" fill="#8f7a4e" stroke="#8f7a4e" stroke-width="5" />

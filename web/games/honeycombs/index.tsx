@@ -11,7 +11,9 @@ export default {
   match,
   emblem: () => [
     <CombTile cell={[0, 0]} edges={SYMBOLS} power="double" />,
-    [0, 1].map((to) => <CombTile cell={beside([0, 0], to)} edges={SIDES.map((at) => SYMBOLS[(2 * to + 9 - at) % 6])} />),
+    [0, 1].map((to) => (
+      <CombTile cell={beside([0, 0], to)} edges={SIDES.map((at) => SYMBOLS[(2 * to + 9 - at) % 6])} />
+    )),
   ],
   // A stored move keeps a mismatch as its sentence alone, which has the symbols' codes in it.
   ruleText({ rule, message }) {

@@ -34,9 +34,15 @@ function draw(played: Played, move?: Move) {
     if (owner === null || owners.length < 2) return { tiles: own };
     const [across, down] = [own.map(({ cell: [q, r] }) => q + r / 2), -Math.min(...own.map(({ cell }) => cell[1]))];
     const [left, width] = [right, Math.max(...across) - Math.min(...across)];
-    const tiles = own.map((tile) => ({ ...tile, cell: plus(tile.cell, [left - Math.min(...across) - down / 2, down]) }));
+    const tiles = own.map((tile) => ({
+      ...tile,
+      cell: plus(tile.cell, [left - Math.min(...across) - down / 2, down]),
+    }));
     right += width + 2;
-    return { tiles, name: <Label at={[(left + width / 2) * PITCH, -0.9 * PITCH]} size={44} children={nameOf(played, owner)} /> };
+    return {
+      tiles,
+      name: <Label at={[(left + width / 2) * PITCH, -0.9 * PITCH]} size={44} children={nameOf(played, owner)} />,
+    };
   });
   const cells = combs.flatMap(({ tiles }) => tiles.map(({ cell }) => cell));
   const marks = combs.map(({ tiles, name }) => [tiles.map((tile) => <CombTile {...tile} />), name]);

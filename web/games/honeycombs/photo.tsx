@@ -59,7 +59,8 @@ function specimen(reading: Reading, symbol: string, beside?: Tile) {
   return <Crop photo={reading} at={towards(tile, tile.edges.indexOf(symbol), SYMBOL_AT)} reach={0.3} />;
 }
 
-const withSymbol = (tile: Tile, side: number, symbol: string) => tile.edges.map((edge, at) => (at === side ? symbol : edge));
+const withSymbol = (tile: Tile, side: number, symbol: string) =>
+  tile.edges.map((edge, at) => (at === side ? symbol : edge));
 
 function Editor({ view, tile, index, side }: Editing) {
   if (!tile.edges) return null;
@@ -118,19 +119,35 @@ export default {
   margin: 0.6,
   hint: "tapToFix",
   notes: ({ reading, session }) => (reading.mode === "big" && !session ? ["bigNote"] : []),
-  describe: ({ edges, power }) => [...(edges?.map((edge) => t(`symbol.${edge}`)) ?? [t("faceDown")]), power && t(`power.${power}`)],
-  dial: { reach: 1.1, share: SYMBOL_AT, hint: "dialHint", name: (tile, side) => t(side === CENTRE ? `power.${tile.power}` : `symbol.${tile.edges[side]}`) },
+  describe: ({ edges, power }) => [
+    ...(edges?.map((edge) => t(`symbol.${edge}`)) ?? [t("faceDown")]),
+    power && t(`power.${power}`),
+  ],
+  dial: {
+    reach: 1.1,
+    share: SYMBOL_AT,
+    hint: "dialHint",
+    name: (tile, side) => t(side === CENTRE ? `power.${tile.power}` : `symbol.${tile.edges[side]}`),
+  },
   legend: ({ boards }) => [
     [<Dot at={[0, 0]} size={12} />, t("legend.match")],
     boards.some(({ score }) => score.cores) && [<Star at={[0, 0]} size={23} />, t("legend.core")],
     boards.some(({ score }) => score.removed) && [<Cross at={[0, 0]} size={14} />, t("legend.mismatch")],
-    boards.some(({ score }) => score.forfeited) && [<Star at={[0, 4]} size={26} points={3} colour={BAD} />, t("legend.single")],
+    boards.some(({ score }) => score.forfeited) && [
+      <Star at={[0, 4]} size={26} points={3} colour={BAD} />,
+      t("legend.single"),
+    ],
   ],
   headline: ({ score }) => `${figure(score.total)} ${t("points", { n: score.total })}`,
   total: ({ score }) => score.total,
   answer({ reading }, { code, center, tile: at }, tile, choice) {
     const change = (labels: object) => ({ op: "change", tile: Number(at), ...labels }) as const;
-    if (code === "power") return { text: t(`power.${choice}`), face: drawn(choice), edit: choice !== tile.power && change({ power: choice }) };
+    if (code === "power")
+      return {
+        text: t(`power.${choice}`),
+        face: drawn(choice),
+        edit: choice !== tile.power && change({ power: choice }),
+      };
     if (code !== "symbol" || !center || !tile.edges) return;
     const side = nearest(SIDES, center, (each) => towards(tile, each, SYMBOL_AT));
     const edit = choice !== tile.edges[side] && change({ edges: withSymbol(tile, side, choice) });

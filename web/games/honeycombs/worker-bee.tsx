@@ -21,12 +21,14 @@ export function houseRules(agreed: string[] = [], inView = false) {
 }
 
 /** The rounds that can take a score, from 1. */
-const roundsOf = ({ setup, details }: Match) => range(Math.max(setup.target ? 1 : setup.rounds, details.round_points.length), 1);
+const roundsOf = ({ setup, details }: Match) =>
+  range(Math.max(setup.target ? 1 : setup.rounds, details.round_points.length), 1);
 const roundDue = (match: Match): number => match.details.round_due ?? roundsOf(match).length;
 const roundOptions = (match: Match) => roundsOf(match).map((n): Option => [n, t("round", { n })]);
 const moveOf = (match: Match, player: number, round: number) =>
   match.moves.findLast((move) => move.player === player && move.details.round === round && !move.taken_back);
-const pointsOf = (match: Match, player: number, round: number): number | null => match.details.round_points[round - 1]?.[player] ?? null;
+const pointsOf = (match: Match, player: number, round: number): number | null =>
+  match.details.round_points[round - 1]?.[player] ?? null;
 const placeText = (match: Match, player: number, n: number) => `${nameOf(match, player)}, ${t("round", { n })}`;
 const scoreText = (match: Match, player: number, round: number) =>
   `${placeText(match, player, round)}: ${figure(pointsOf(match, player, round) ?? "–")}`;
@@ -66,7 +68,10 @@ function Rounds({ session }: Playing) {
 /** Enters each comb for its owner, and first asks before it replaces a score. */
 function give(offer: Offer, owners: (number | null)[], round: number) {
   const there = (match: Match) => owners.filter((player) => player !== null && pointsOf(match, player, round) !== null);
-  const about = (match: Match) => there(match).map((player) => scoreText(match, Number(player), round)).join("; ");
+  const about = (match: Match) =>
+    there(match)
+      .map((player) => scoreText(match, Number(player), round))
+      .join("; ");
   const [fields, submit] = [about(offer.match), () => offer.enter({ owners, round })];
   return fields ? askFor(offer.session, t("replaceScore"), { about, submit, fields, label: t("replace") }) : submit();
 }
@@ -84,7 +89,8 @@ function whoseCombs(offer: Offer) {
     offer.set({ wish: { ...wish, owners: picked.map((owner) => owner ?? (last ? free[0] : null)) } });
     view.set({ lit: { key: "owner", tiles: boards[index].tiles } });
   };
-  const isLikely = (player: number) => ("player" in wish ? wish.player === player : pointsOf(match, player, round) === null);
+  const isLikely = (player: number) =>
+    "player" in wish ? wish.player === player : pointsOf(match, player, round) === null;
   const comb = (board: Board, index: number) => (
     <Ask question={t(alone ? "whoseComb" : "whoseNumbered", { n: index + 1, points: view.part.headline(board) })}>
       {sides.map(([player, name]) => {
@@ -132,7 +138,8 @@ export const workerBee: Partial<MatchPart> = {
     const call = calls?.findLast((each: { player: number }) => each.player === player);
     return joined([tiles?.[player] && t("tileCount", { n: tiles[player] }), call && !call.clean && t("live.notClean")]);
   },
-  moveText: (_, { details: { round, tiles: n } }) => joined([t("round", { n: round }), n && t("tileCount", { n })], ", "),
+  moveText: (_, { details: { round, tiles: n } }) =>
+    joined([t("round", { n: round }), n && t("tileCount", { n })], ", "),
   moveFields: (match, move) => [
     <PointsField start={move?.points} />,
     <div class="fields">

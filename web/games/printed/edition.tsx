@@ -32,7 +32,11 @@ function CellPicker({ label, cells, change, fixed }: PickerProps) {
   const hexes = EVERY_CELL.filter((cell) => steps(cell) <= reach).map(hexagon);
   const toggled = (cell: Cell) => (has(cell) ? cells.filter((each) => !same(each, cell)) : [...cells, cell]);
   const toggle = (cell: Cell) => () => same(cell, fixed) || change(toggled(cell));
-  const spots = hexes.map((hex) => ({ hex, label: t(has(hex.cell) ? "cellIn" : "cellOut", hex), pick: toggle(hex.cell) }));
+  const spots = hexes.map((hex) => ({
+    hex,
+    label: t(has(hex.cell) ? "cellIn" : "cellOut", hex),
+    pick: toggle(hex.cell),
+  }));
   const fill = (cell: Cell) => (same(cell, fixed) ? "#f5b32b" : has(cell) ? "#2d64d7" : "#fff6");
   const marks = hexes.map((hex) => <path d={outline(hex, 0.93)} fill={fill(hex.cell)} />);
   return <Board label={label} hexes={hexes} spots={spots} children={marks} />;
@@ -46,11 +50,14 @@ function Values({ game, start }: { game: string; start: Loose }) {
   const input = (label: string, value: unknown, changes: (text: string) => object) => (
     <Field label={label} start={[value].flat().join(" ")} onInput={(event: Event) => set(changes(typed(event)))} />
   );
-  const parsed = (name: string, text: string) => (Array.isArray(first[name]) ? text.split(/[\s,;]+/).filter(Boolean) : text);
+  const parsed = (name: string, text: string) =>
+    Array.isArray(first[name]) ? text.split(/[\s,;]+/).filter(Boolean) : text;
   const value = (name: string) => input(t(`key.${name}`), first[name], (text) => ({ [name]: parsed(name, text) }));
   const setShape = (name: string) => (cells: unknown) => set({ shapes: { ...keys.shapes, [name]: cells } });
   const shape = ([name, cells]: [string, Loose]) => {
-    const hands = (n: string) => (text: string) => ({ hands: { ...keys.hands, [n]: { ...keys.hands[n], [name]: text } } });
+    const hands = (n: string) => (text: string) => ({
+      hands: { ...keys.hands, [n]: { ...keys.hands[n], [name]: text } },
+    });
     const hand = (n: string) => input(t("withPlayers", { n }), first.hands[n][name] ?? 0, hands(n));
     return (
       <Fold title={shapeName(name)}>
@@ -61,7 +68,9 @@ function Values({ game, start }: { game: string; start: Loose }) {
     );
   };
   const addShape = () => setShape(`shape ${Object.keys(keys.shapes).length + 1}`)(range(2).map((q) => [q, 0]));
-  const board = Array.isArray(keys.board) ? keys.board : EVERY_CELL.filter((cell) => FORMS[game].size(cell) <= keys.board);
+  const board = Array.isArray(keys.board)
+    ? keys.board
+    : EVERY_CELL.filter((cell) => FORMS[game].size(cell) <= keys.board);
   return [
     <input type="hidden" name="edition" value={JSON.stringify(edition)} />,
     <Note>{t("assumed")}</Note>,
@@ -74,7 +83,10 @@ function Values({ game, start }: { game: string; start: Loose }) {
 }
 
 const values = (game: string, agreed?: object) => (
-  <Load from={async () => agreed ?? ask("GET", "editions/usual")} children={(start) => <Values {...{ game, start }} />} />
+  <Load
+    from={async () => agreed ?? ask("GET", "editions/usual")}
+    children={(start) => <Values {...{ game, start }} />}
+  />
 );
 
 /** Part of a form, folded away. `editionIn` gives what was set in it. */
@@ -92,10 +104,13 @@ export const editionIn = (data: FormData) => ({ edition: JSON.parse(textIn(data,
 
 export function editionItems(game: string): Item[] {
   const { edition } = memory.value;
-  const adopt = async (name: string, file: Blob) => remember({ edition: { name, keys: await ask("POST", "editions", file) } });
+  const adopt = async (name: string, file: Blob) =>
+    remember({ edition: { name, keys: await ask("POST", "editions", file) } });
   const save = (data: FormData) => adopt(t("yourBox"), new Blob([textIn(data, "edition") || "{}"]));
   return [
     [PackageOpen, t("yourBox"), () => showForm(t(`game.${game}`), save, values(game, edition?.keys))],
-    edition ? [X, t("dropEdition", edition), () => remember({ edition: null })] : [FileUp, t("useEdition"), () => pickFiles({}, (file) => adopt(file.name, file))],
+    edition
+      ? [X, t("dropEdition", edition), () => remember({ edition: null })]
+      : [FileUp, t("useEdition"), () => pickFiles({}, (file) => adopt(file.name, file))],
   ];
 }

@@ -10,7 +10,9 @@ const PAINTS: Record<string, string> = {
 
 export const paint = (name: string) => (Object.hasOwn(PAINTS, name) ? PAINTS[name] : PAINTS.grey);
 export const paintName = (name: string | null) => translated("paint", name ?? "none", name ?? "");
-export const Swatch = ({ name }: { name: string | null }) => <i class="swatch" style={{ background: name ? paint(name) : "none" }} />;
+export const Swatch = ({ name }: { name: string | null }) => (
+  <i class="swatch" style={{ background: name ? paint(name) : "none" }} />
+);
 
 /** The name of a player's colour: as the photos showed it, or else one that nobody has. */
 export function colourOf({ details: { colours } }: Played, player: number): string {
@@ -23,7 +25,9 @@ type Props = { legend: string; seen: (string | null)[]; chosen: string | null; p
 /** None, the colours that are `seen` in this photo, and a list of the rest. */
 export function PaintChoices({ seen, ...rest }: Props) {
   const shown = [...new Set([null, ...seen])];
-  const others = Object.keys(PAINTS).flatMap((name): Option[] => (shown.includes(name) ? [] : [[name, paintName(name)]]));
+  const others = Object.keys(PAINTS).flatMap((name): Option[] =>
+    shown.includes(name) ? [] : [[name, paintName(name)]],
+  );
   return [
     <Choices values={shown} face={(name) => [<Swatch name={name} />, paintName(name)]} closes {...rest} />,
     <Select label={t("otherColour")} options={[["", ""], ...others]} pick={(name) => rest.pick(name || null)} />,

@@ -13,13 +13,19 @@ function marks({ tiles }: Board) {
   const [covered, size] = [tiles.filter((tile) => tile.owner), radius(tiles[0])];
   const border = (tile: Tile, side: number) => {
     const other = tileAt(tiles, beside(tile.cell, side));
-    return tile.part_of !== null && other?.part_of === tile.part_of && other.owner === tile.owner ? "" : sidePath(tile, side);
+    return tile.part_of !== null && other?.part_of === tile.part_of && other.owner === tile.owner
+      ? ""
+      : sidePath(tile, side);
   };
   const borders = covered.flatMap((tile) => SIDES.map((side) => border(tile, side)));
   return [
     <Stroke d={borders.join("")} size={size / 12} colour={DARK} />,
-    covered.map(({ center, owner }) => <Dot at={plus(center, [0, -size / 2])} size={size / 6} colour={paint(`${owner}`)} />),
-    tiles.map(({ center, bee, rings }) => bee && <Label at={plus(center, [0, size / 2])} size={size / 2} children={rings} />),
+    covered.map(({ center, owner }) => (
+      <Dot at={plus(center, [0, -size / 2])} size={size / 6} colour={paint(`${owner}`)} />
+    )),
+    tiles.map(
+      ({ center, bee, rings }) => bee && <Label at={plus(center, [0, size / 2])} size={size / 2} children={rings} />,
+    ),
   ];
 }
 

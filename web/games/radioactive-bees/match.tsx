@@ -81,24 +81,37 @@ function Laying({ session }: Playing) {
     const now = aimed && same(aimed.cell, cell) ? aimed.turn : -1;
     setAimed({ ...held, cell, turn: turns.find((turn) => turn > now) ?? turns[0] ?? (now + 1) % 6 });
   };
-  const spots = match.board.map(({ cell, height: n }) => ({ hex: hexagon(cell), label: t("cellName", { cell, n }), pick: aim(cell) }));
+  const spots = match.board.map(({ cell, height: n }) => ({
+    hex: hexagon(cell),
+    label: t("cellName", { cell, n }),
+    pick: aim(cell),
+  }));
   const face = (each: string) => {
     const alike = hand.filter((tile) => kindOf(tile) === each);
     const [{ shape, rings }] = alike;
     const tile = <LaidTile cells={shapes[shape]} colour={colour} rings={rings} layer={1} />;
-    return [<Glyph frame={frameOf(shapes[shape].map(hexagon), 4)}>{tile}</Glyph>, `${shapeName(shape)} ×${alike.length}`];
+    return [
+      <Glyph frame={frameOf(shapes[shape].map(hexagon), 4)}>{tile}</Glyph>,
+      `${shapeName(shape)} ×${alike.length}`,
+    ];
   };
   const cells = aimed && shapes[aimed.shape].map((cell: Cell) => plus(aimed.cell, turned(cell, aimed.turn)));
   const [values, pick] = [[...new Set(hand.map(kindOf))], (each: string) => [setKind(each), setAimed(null)]];
   const starter = { options: sideOptions(match), chosen: player, pick: (each: string) => setPlayer(Number(each)) };
   return [
     <Position played={match} spots={spots} move={laid.length ? undefined : null}>
-      {legal.map(({ cell }) => <Dot at={plus(hexagon(cell).center, [0, -36])} size={7} colour="#74c0fc" />)}
+      {legal.map(({ cell }) => (
+        <Dot at={plus(hexagon(cell).center, [0, -36])} size={7} colour="#74c0fc" />
+      ))}
       <g opacity="0.8">{aimed && <LaidTile cells={cells} colour={colour} rings={aimed.rings} layer={1} />}</g>
     </Position>,
     aimed && (
       <div class="row even">
-        <Button icon={RotateCw} onTap={() => setAimed({ ...aimed, turn: (aimed.turn + 1) % 6 })} children={t("rotate")} />
+        <Button
+          icon={RotateCw}
+          onTap={() => setAimed({ ...aimed, turn: (aimed.turn + 1) % 6 })}
+          children={t("rotate")}
+        />
         <Button kind="main" onTap={() => session.enter({ ...aimed, player })} children={t("lay")} />
       </div>
     ),
