@@ -6,14 +6,14 @@ import socket
 import threading
 import time
 from contextlib import suppress
-from importlib.resources import files
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
-WEB = files("hivesight_api") / "web"
+WEB = Path(__file__).parents[1] / "web"
 expect.set_options(timeout=30_000)
 
 
@@ -37,9 +37,9 @@ def upload(page, content, button="Choose a photo"):
 
 def read(page, content):
     """Uploads a photo, and waits for its own screen."""
-    shown = page.evaluate("document.querySelector('image')?.getAttribute('href') ?? ''")
+    shown = page.evaluate("document.querySelector('.photo image')?.getAttribute('href') ?? ''")
     upload(page, content)
-    expect(page.locator("image")).not_to_have_attribute("href", shown)
+    expect(page.locator(".result .photo image")).not_to_have_attribute("href", shown)
 
 
 def expect_total(page, points):
@@ -54,18 +54,34 @@ def fetched(page, path):
     return page.evaluate("path => fetch(path).then((answer) => answer.json())", f"v1/{path}")
 
 
-def keep_score(page, *names, **choices):
-    """`choices` are the `game` and the `mode`."""
-    press(page, "Keep score")
+def keep_score(page, *names, game="Honeycombs", mode=None):
+    """From the first screen, or with no `game` from a photo's."""
+    press(page, game or "Keep score", exact=True)
     dialog = page.get_by_role("dialog")
-    if choices:
-        dialog.locator("summary").click()
-    for label, value in choices.items():
-        dialog.locator(f"select[data-key={label}]").select_option(value)
+    if mode:
+        press(dialog, mode)
     for index, name in enumerate(names):
+        if index == dialog.locator("input[name=side]").count() > 1:
+            press(dialog, "Add a player")
         dialog.locator("input[name=side]").nth(index).fill(name)
     press(dialog, "Start")
     expect(page.get_by_role("link", name="Match", exact=True)).to_be_visible()
+
+
+def from_menu(page, name, menu="More for this match"):
+    press(page, menu)
+    sheet = page.get_by_role("dialog")
+    sheet.get_by_role("button", name=name).or_(sheet.get_by_role("link", name=name)).first.click()
+
+
+def with_doubts(page, *doubts):
+    """Shows the photo that is on the screen with just these doubts, whichever the reader raised. Edits are real."""
+
+    def doubtful(route):
+        route.fulfill(json={**route.fetch().json(), "sure": False, "doubts": doubts})
+
+    page.route(re.compile(r"/v1/readings/\w+$"), doubtful, times=1)
+    page.reload()
 
 
 def type_points(page, place, points):

@@ -5,7 +5,7 @@ import os
 from axe_playwright_python.sync_playwright import Axe
 
 OFF_SCREEN = """() => [...document.querySelectorAll("body *:not(svg *, option)")]
-    .filter((each) => each.checkVisibility() && !each.closest(".unseen"))
+    .filter((each) => each.checkVisibility() && !each.closest(".unseen, .scroll *, .bracket *"))
     .filter((each) => each.getBoundingClientRect().right > 361 || each.getBoundingClientRect().left < -1)
     .map((each) => each.outerHTML.slice(0, 80))"""
 BROKEN_WORDS = r"""() => {
@@ -21,20 +21,22 @@ BROKEN_WORDS = r"""() => {
 }"""
 
 
-def faults_of(page, name):
-    def keep(look):
-        if folder := os.environ.get("SCREENS"):
-            page.screenshot(path=f"{folder}/{name}-{look}.png", full_page=not page.get_by_role("dialog").count())
+def keep(page, name):
+    if folder := os.environ.get("SCREENS"):
+        page.screenshot(path=f"{folder}/{name}.png", animations="disabled")
 
+
+def faults_of(page, name):
+    page.wait_for_function("() => document.getAnimations().every((each) => each.playState !== 'running')")
     faults = page.evaluate(BROKEN_WORDS)
     for scheme, options in (("dark", {"runOnly": ["color-contrast"]}), ("light", {})):
         page.emulate_media(color_scheme=scheme)
         found = Axe().run(page, options={"resultTypes": ["violations"], **options}).response["violations"]
         faults += [(scheme, each["id"], each["nodes"][0]["html"][:100]) for each in found]
-        keep(scheme)
+        keep(page, f"{name}-{scheme}")
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     faults += page.evaluate(OFF_SCREEN)
     faults += ["wider than the phone"] * (page.evaluate("document.documentElement.scrollWidth") > 360)
-    keep("large")
+    keep(page, f"{name}-large")
     page.evaluate("document.documentElement.style.fontSize = ''")
     return faults

@@ -62,7 +62,7 @@ def test_a_phone_is_invited_aimed_kept_awake_and_replaced(browser, lacks):
             ok(client.post("/v1/tables", json={"name": NAME}))
             setup = opened(ok(client.get("/v1/links"))["setup"])
         expect(setup.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
-        link = setup.locator(".invitation a").get_attribute("href")
+        link = setup.locator("details input").input_value()
         second = opened(link, locale="fr")
 
         first = opened(link, viewport={"width": 390, "height": 760})

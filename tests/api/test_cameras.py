@@ -266,7 +266,7 @@ def test_the_set_up_view_measures_the_tiles_and_says_what_to_change():
 
 
 def test_every_language_has_every_text():
-    folder = files("hivesight_api") / "web/camera/text"
+    folder = files("hivesight_api") / "web/text"
     english, *others = (json.loads((folder / f"{tag}.json").read_bytes()) for tag in ("en", "pt", "it", "fr", "ru"))
     assert [list(words) for words in others] == [list(english)] * 4
     outages = [each for module in (device, pushed, stream) for each in vars(module).values() if type(each) is Outage]

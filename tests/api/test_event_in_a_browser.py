@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from screens import faults_of, keep
 from serving import ok, running
 
 HEBREW = "אבי כהן"
@@ -85,7 +86,9 @@ def enter_and_check_in(day, desk, tmp_path):
     tap(desk, "New tournament")
     desk.get_by_label("Name", exact=True).fill("Spring cup")
     desk.locator("select[name=game]").select_option(label="Hive")
-    desk.locator("input[type=file]").set_input_files(file)
+    with desk.expect_file_chooser() as chooser:
+        tap(desk, "Import a CSV file")
+    chooser.value.set_files(file)
     expect(desk.get_by_text("Found 10")).to_be_visible()
     listed = (area := desk.get_by_label("one on each line")).input_value()
     area.fill(f"{listed}\nzoe\u0308  ASH")
@@ -113,10 +116,10 @@ def pair_swap_and_publish(day, desk, hall):
     expect(desk.locator(".tables li").nth(1)).to_contain_text("Player C")
     expect(hall.get_by_text("Pairings")).to_be_hidden()
     tap(desk, "Start round 1")
-    expect(hall.locator(".panel li", has_text="Bye: 1")).to_contain_text("<b>Jo</b>")
+    expect(hall.locator(".lines tr", has_text="Bye: 1")).to_contain_text("<b>Jo</b>")
     assert (day.names_at(1), "Player C" in day.names_at(2)) == (["Zoë Ash", "Player E"], True)
     desk.locator(".desk").get_by_role("button", name="Start the clock").click()
-    expect(hall.locator(".head .clock")).to_have_text(re.compile(r"4\d:\d\d"))
+    expect(hall.locator("header .clock")).to_have_text(re.compile(r"4\d:\d\d"))
 
 
 def seat_a_latecomer(desk):
@@ -142,10 +145,9 @@ def report_from_the_table(day, desk):
     tap(table(desk, 2), "Table 2: more")
     phone.get_by_role("button", name=re.compile(f"{first} gagne")).click()
     expect(table(desk, 2)).to_contain_text("1 : 0")
-    tap(desk.get_by_role("dialog"), "Draw")  # the desk's dialog has not seen that result
-    expect(desk.get_by_role("dialog").get_by_role("alert")).to_contain_text("Someone else has just changed this")
     expect(desk.get_by_role("dialog").get_by_role("button", pressed=True)).to_have_text(first)
     done(desk, "Close")
+    assert faults_of(phone, "table-result") == []
     phone.close()
 
 
@@ -185,7 +187,9 @@ def settle_a_dispute(day, desk):
     before = day.event()
     tap(desk, "1")
     tap(table(desk, 1), "Table 1: more")
-    expect(desk.get_by_role("link", name="Step through")).to_have_attribute("href", re.compile(r"replay\?match=\w+"))
+    tap(desk.get_by_role("dialog"), "Moves")
+    expect(desk.get_by_role("link", name="Replay")).to_have_attribute("href", re.compile(r"#replay/\w+"))
+    desk.go_back()
     done(desk, "Player E wins")
     expect(table(desk, 1)).to_contain_text("0 : 1")
     after = day.event()
@@ -208,17 +212,20 @@ def run_a_side_event(day, desk):
     done(desk, "Save")
     desk.get_by_role("button", name=re.compile(r"Table \d+: more")).click()
     tap(desk.get_by_role("dialog"), "Moves")
-    desk.get_by_label("Points").fill("-5")
+    tap(desk.get_by_role("dialog"), "Add points")
+    desk.get_by_label("Points", exact=True).fill("-5")
     desk.get_by_label("Reason").fill("Late start")
-    desk.get_by_role("button", name="Add points").dblclick()
-    expect(desk.locator(".added li", has_text="Late start")).to_have_count(1)
+    desk.locator("form button[type=submit]").dblclick()
+    expect(desk.locator(".moves li", has_text="Late start")).to_have_count(1)
+    desk.go_back()
     done(desk, "Close")
     juniors = day.event("Juniors")
     assert sorted(row["score"] for row in juniors["standings"].values()) == [0, 0.5, 1]
     assert juniors["schedule"][0]["pairings"][0]["table"] > 4
     tap(desk, "Settings")
     tap(desk.get_by_role("dialog"), "Delete")
-    done(desk, "Cancel")
+    desk.go_back()
+    done(desk, "Close")
     tap(desk, "Spring cup")
 
 
@@ -231,6 +238,9 @@ def test_an_organiser_runs_a_whole_event_through_every_mishap_and_a_kill(day, tm
     report_from_the_table(day, desk)
     press_and_correct_a_clock(day, desk)
     forfeit_a_no_show(day, desk)
+    expect(desk.get_by_text("Round 2 waits for these tables: 1, 4, 5.")).to_be_visible()
+    keep(desk, "desk")
+    keep(hall, "projector")
 
     before = day.event()
     day.process.kill()
@@ -249,7 +259,7 @@ def test_an_organiser_runs_a_whole_event_through_every_mishap_and_a_kill(day, tm
     expect(desk.get_by_text("have changed since this round was paired")).to_be_visible()
     tap(desk, "Pair again")
     tap(desk, "Start round 2")
-    expect(hall.locator(".panel li", has_text="Bye: ½")).to_contain_text("Gil Green")
+    expect(hall.locator(".lines tr", has_text="Bye: ½")).to_contain_text("Gil Green")
     settle_a_dispute(day, desk)
     run_a_side_event(day, desk)
 
@@ -258,6 +268,7 @@ def test_an_organiser_runs_a_whole_event_through_every_mishap_and_a_kill(day, tm
     number = next(each["table"] for each in day.event()["schedule"][1]["pairings"] if 0 in each["players"])
     expect(phone.locator(".mine")).to_contain_text(f"Table {number}")
     expect(phone.locator(".mine")).to_contain_text(next(name for name in day.names_at(number) if name != "Zoë Ash"))
+    assert faults_of(phone, "spectator") == []
     phone.close()
 
     for number in (3, 4):
@@ -272,9 +283,16 @@ def test_an_organiser_runs_a_whole_event_through_every_mishap_and_a_kill(day, tm
         tap(desk, f"Start round {number}")
     expect(hall.get_by_role("heading", name="Final")).to_be_visible()
     finish_round(desk)
-    expect(hall.locator(".board .winner")).to_have_text(f"Winner: {day.names_at(1)[0]}")
+    expect(hall.locator("header .winner")).to_have_text(f"Winner: {day.names_at(1)[0]}")
+    expect(hall.locator(".bracket .through span")).to_have_text(day.names_at(1)[0])
+    keep(hall, "projector-final")
+    tap(desk, "Standings")
+    expect(desk.locator(".standings tbody tr").first).to_contain_text("Winner")
+    desk.set_viewport_size(PHONE)
+    assert faults_of(desk, "desk-standings") == []
 
-    for what, selector, count in (("slips", ".slip", 5), ("pairings", "tbody tr", 5), ("crosstable", "tbody tr", 10)):
+    sheets = ("slips", ".slip", 5), ("pairings", "tbody tr", 5), ("crosstable", "tbody tr", 10), ("codes", ".code", 5)
+    for what, selector, count in sheets:
         desk.goto(f"http://127.0.0.1:{day.port}/print?tournament={day.event()['id']}&what={what}&round=1")
         expect(desk.locator(selector)).to_have_count(count)
 
@@ -288,11 +306,14 @@ def test_the_projector_fits_64_players_and_pages_through_more(day):
     ok(day.api.post(f"{path}/rounds"))
     ok(day.api.put(f"tables/{ok(day.api.get('cameras'))[0]['id']}/number", json={"number": 99}))
     hall = day.open(day.links["live"], PROJECTOR)
-    expect(lines := hall.locator(".panel li")).to_have_count(32 + 64)
+    expect(lines := hall.locator(".lines tr")).to_have_count(32 + 64)
     for last in (lines.nth(31), lines.last):
         expect(last).to_be_in_viewport(ratio=1)
-    lefts = [cell.bounding_box()["x"] for cell in lines.first.locator("> span").all()]
+    lefts = [cell.bounding_box()["x"] for cell in lines.first.locator("> td").all()]
     assert lefts == sorted(lefts)
+    assert hall.locator(".lines").evaluate_all("all => all.every((each) => each.scrollWidth <= each.clientWidth)")
+    expect(hall.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
+    keep(hall, "projector-64")
     ok(day.api.post(f"{path}/players", json={"players": [f"Late {number}" for number in range(30)]}))
     expect(hall.get_by_text("2/2")).to_be_visible()
-    expect(hall.get_by_text("Late 29")).to_be_in_viewport()
+    expect(lines.get_by_text("Late 29")).to_be_in_viewport()

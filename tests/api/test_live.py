@@ -133,7 +133,7 @@ def test_no_request_can_name_a_stream_and_bad_frames_are_refused(client):
 def test_a_spectators_key_opens_the_scores_and_nothing_else():
     client = make_client(access := Access(token="key"))
     assert client.get(f"/overlay?table=2&token={access.spectator_key}").url.query == b"table=2"
-    assert [client.get(path).status_code for path in ("/live", "/v1/hall", "/web/live/main.js")] == [200] * 3
+    assert [client.get(path).status_code for path in ("/live", "/v1/hall", "/web/main.js")] == [200] * 3
     assert [
         client.get(path).status_code for path in ("/", "/referee", "/v1/hall/desk", "/v1/links", "/v1/matches")
     ] == [401] * 5

@@ -1,19 +1,13 @@
 """The live pages in real Chromium, whose fake camera plays a game."""
 
-import json
-import re
-from importlib.resources import files
-from pathlib import Path
-
 import cv2
 import httpx
 import pytest
 from filming import stills
 from playwright.sync_api import expect, sync_playwright
+from screens import keep
 from serving import ok, running
 
-API, RULES = files("hivesight_api"), files("hivesight_rules")
-LIVE = API / "web/live"
 NAME = "<img src=x onerror=alert(1)>"
 
 
@@ -66,32 +60,29 @@ def test_a_phone_films_over_https_and_the_referee_the_spectators_and_obs_follow(
         phone.get_by_role("button", name="Start filming").click()
         first, second = stills()[1][3]
         for page in (referee, spectators, overlay):
-            expect(page.locator(".scores b")).to_have_text([str(first), str(second)])
+            expect(page.locator(".sum")).to_have_text([str(first), str(second)])
         assert [url[:6] for url in sockets] == ["wss://"]
-        expect(overlay.locator(".scores span")).to_have_text([NAME, "South"])
+        expect(overlay.locator(".scores .name")).to_have_text([NAME, "South"])
         expect(overlay.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
         referee.get_by_role("button", name="Moves", exact=True).click()
-        referee.get_by_role("button", name="2. South").click()
-        referee.get_by_label("Points").fill("40")
+        referee.locator(".move", has_text="South").first.click()
+        referee.get_by_label("Points", exact=True).fill("40")
         referee.get_by_role("button", name="Save").click()
-        expect(spectators.locator(".scores b")).to_have_text([str(first), "40"])
-        expect(referee.get_by_text("Undo takes back: ")).to_contain_text(f"Points: {second} → 40")
+        expect(spectators.locator(".sum")).to_have_text([str(first), "40"])
+        expect(referee.get_by_role("button", name="Undo")).to_contain_text(f"Points: {second} → 40")
+        expect(referee.locator(".move", has_text="40")).to_contain_text("The camera saw")
+        expect(phone.get_by_text("frames a second")).to_be_visible()
+        keep(referee, "desk-moves")
+        keep(spectators, "projector-camera")
+        spectators.get_by_role("link", name="Watch By the door").click()
+        expect(spectators.locator(".board .tile")).to_have_count(4)
+        spectators.get_by_role("button", name="One move back").click()
+        expect(spectators.locator(".board .tile")).to_have_count(3)
+        keep(spectators, "broadcast")
+        overlay.goto(f"{overlay.url.partition('?')[0]}?board")
+        expect(overlay.locator(".board .tile")).to_have_count(4)
         phone.close()
-        expect(referee.get_by_text("No picture")).to_be_visible()
+        for page in (referee, spectators):
+            expect(page.get_by_text("No picture")).to_be_visible()
     assert faults == []
-
-
-def test_every_language_has_every_text_that_the_pages_use():
-    english, *others = (json.loads((LIVE / f"text/{tag}.json").read_bytes()) for tag in ("en", "pt", "it", "fr", "ru"))
-    for words in others:
-        assert {key: sorted(re.findall(r"{\w+}", text)) for key, text in words.items()} == {
-            key: sorted(re.findall(r"{\w+}", text)) for key, text in english.items()
-        }
-    scripts = "".join(each.read_text("utf-8") for each in Path(str(LIVE)).rglob("*.js"))
-    assert set(re.findall(r'"((?:live|desk)\.[\w.-]+)"', scripts)) <= english.keys()
-    common = json.loads((API / "web/text/en.json").read_bytes())
-    assert set(re.findall(r'\bt\("([\w.-]+)"', scripts)) <= english.keys() | common.keys()
-    sources = "".join(each.read_text("utf-8") for root in (API, RULES) for each in Path(str(root)).rglob("*.py"))
-    reasons = set(re.findall(r'DeskError\("([\w-]+)"', sources)) - {"no-such-game"}  # which no page can ask for
-    assert {f"error.{reason}" for reason in reasons} <= english.keys() | common.keys()

@@ -6,7 +6,7 @@ from base64 import b64encode
 import printed
 import pytest
 import tables
-from browsing import DESKTOP, PHONE, expect_total, fetched, follow, press, read, upload, words
+from browsing import DESKTOP, PHONE, expect_total, fetched, follow, from_menu, press, read, upload, with_doubts, words
 from PIL import Image
 from playwright.sync_api import expect
 from serving import jpeg
@@ -31,7 +31,7 @@ def test_upload_correct_reload_undo(visit, photo, device):
     )
     press(page, f"Tile {list(tiles).index(joint.cell) + 1}:")
     press(page, f"Side {joint.side + 1}:")
-    expect(page.locator("path.chosen")).to_have_count(1)
+    expect(page.locator(".photo .chosen")).to_have_count(1)
     page.locator("dialog .choices button[aria-pressed=false]").first.click()
     expect(page.locator(".verdict")).to_contain_text("Not legal")
     expect(page.get_by_role("link", name="has learned 1 example")).to_be_visible()
@@ -73,15 +73,29 @@ def test_a_large_photo_dropped_or_pasted_is_shrunk_and_read(visit, event):
     expect(page.locator("image")).to_have_attribute("width", "2560")
 
 
-def test_doubts_come_first_with_their_crops(visit):
+def test_a_doubt_is_a_question_and_each_answer_does_what_it_says(visit, photo):
     page = visit()
-    upload(page, jpeg(tables.comb(26), covered_by="hand"))
-    expect(page.locator(".card").first.locator("canvas").first).to_be_visible()
+    read(page, photo)
+    (stored,) = fetched(page, "readings")
+    tile = stored["boards"][0]["tiles"][-1]
+    with_doubts(page, {"code": "maybe-tile", "message": "", "center": tile["center"], "tile": 12, "choices": ["none"]})
+    expect(page.locator(".card").first.locator(".crop image")).to_be_visible()
+    expect(page.locator(".verdict")).not_to_contain_text("Read clearly")
+    press(page, "No tile here")
+    expect(page.locator(".spot.tile")).to_have_count(12)
+    with_doubts(page, {"code": "maybe-tile", "message": "", "center": tile["center"]})
+    press(page, "A tile", exact=True)
+    expect(page.locator(".spot.tile")).to_have_count(13)
+    with_doubts(page, {"code": "unclear", "message": ""})
+    upload(page, jpeg(tables.comb(10, seed=3)), "second photo")
+    expect(page.get_by_role("alert")).to_contain_text("another table")
+    upload(page, photo, "second photo")
+    expect(page.get_by_text("hard to make out")).to_be_hidden()
     press(page, "All correct")
     expect(page.locator(".doubts")).to_have_count(0)
     follow(page, "More")
     follow(page, "Your sets")
-    expect(page.locator("li.card")).to_contain_text(re.compile(r"[1-9]\d+ examples"))
+    expect(page.locator(".card").first).to_contain_text(re.compile(r"[1-9]\d+ examples"))
 
 
 def test_a_hive_piece_shows_its_moves_and_a_stack_takes_what_is_under_it(visit):
@@ -100,7 +114,7 @@ def test_a_hive_piece_shows_its_moves_and_a_stack_takes_what_is_under_it(visit):
     page.get_by_label("Below, level 1").select_option("bQ")
     page.get_by_label("Below, level 2").select_option("bB")
     press(page, "Save")
-    expect(page.get_by_role("button", name="the box holds 1")).to_be_visible()
+    expect(page.get_by_role("button", name="than the box holds")).to_be_visible()
     (stored,) = fetched(page, "readings")
     assert (stored["can_undo"], max(tile["under"] for tile in stored["boards"][0]["tiles"])) == (True, ["bQ", "bB"])
 
@@ -113,7 +127,7 @@ def test_a_bees_rings_are_corrected_under_the_users_own_edition(visit):
     edition = "[radioactive-bees]\nqueen_rings = 6".encode("utf-16")
     chooser.value.set_files({"name": "box.toml", "mimeType": "text/plain", "buffer": edition})
     expect(page.get_by_role("button", name="Stop using box.toml").first).to_be_visible()
-    follow(page, "hivesight")
+    follow(page, "Play")
     upload(page, printed.bees()[0])
     expect(page.get_by_text("renders only")).to_be_visible()
     press(page, re.compile("Tile .*rings: 0"))
@@ -125,8 +139,8 @@ def test_a_bees_rings_are_corrected_under_the_users_own_edition(visit):
 def test_a_stroke_is_erased_by_tap_and_flagged_against_the_last_photo(visit):
     page = visit()
     follow(page, "More")
-    expect(page.get_by_role("link", name="Blank sheet")).to_be_visible()
-    follow(page, "hivesight")
+    expect(page.get_by_role("button", name="Blank sheet")).to_be_visible()
+    follow(page, "Play")
     upload(page, printed.rush()[0])
     expect(page.get_by_role("heading", name="No winner yet")).to_be_visible()
     read(page, printed.rush(seed=2)[0])
@@ -134,7 +148,8 @@ def test_a_stroke_is_erased_by_tap_and_flagged_against_the_last_photo(visit):
     press(page, re.compile("Tile .*Signed in red"))
     page.get_by_role("button", name="none", exact=True).click()
     expect(page.locator(".verdict")).to_contain_text("Not legal")
-    press(page, "Changes since")
+    press(page, "Compare with")
+    page.get_by_role("dialog").locator(".thumbs button").first.click()
     expect(page.get_by_role("dialog")).to_contain_text("side of a signed cell was erased")
 
 
@@ -146,7 +161,7 @@ def test_a_bad_file_is_explained_in_the_browsers_language(visit):
 
 
 def frame(page):
-    return [float(number) for number in page.locator(".table svg").get_attribute("viewBox").split()]
+    return [float(number) for number in page.locator(".photo > svg").get_attribute("viewBox").split()]
 
 
 def test_the_picture_opens_on_the_board_and_zooms_and_pans_without_opening_a_tile(visit):
@@ -155,7 +170,7 @@ def test_the_picture_opens_on_the_board_and_zooms_and_pans_without_opening_a_til
     hive = [Laid("hive", cell=(q, 0), piece=piece) for q, piece in enumerate(["wQ", "bQ", "bG"])]
     read(page, jpeg(tables.laid(hive) + tables.laid(reserve, x=20)))
     assert page.get_by_role("button", name="grasshopper").bounding_box()["width"] > 44
-    home, fingers, box = frame(page), page.context.new_cdp_session(page), page.locator(".table").bounding_box()
+    home, fingers, box = frame(page), page.context.new_cdp_session(page), page.locator(".photo > svg").bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def gesture(*steps):
@@ -164,12 +179,12 @@ def test_the_picture_opens_on_the_board_and_zooms_and_pans_without_opening_a_til
             fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
     gesture([-30, 30], [-45, 45], [-60, 60])
-    expect(page.locator(".table svg")).to_have_class("moved")
+    expect(page.locator(".photo > svg")).to_have_class("moved")
     zoomed = frame(page)
     assert zoomed[2] == pytest.approx(home[2] / 2, rel=0.05)
     gesture([0], [-30], [-60])
     assert frame(page)[0] == pytest.approx(zoomed[0] + 60 * zoomed[2] / box["width"], abs=zoomed[2] / 20)
-    expect(page.locator("path.chosen")).to_have_count(0)
+    expect(page.locator(".photo .chosen")).to_have_count(0)
     press(page, "Show the board or the whole photo")
     assert frame(page) == home
 
@@ -190,14 +205,14 @@ def test_the_history_opens_shares_and_deletes_and_a_set_can_be_weeded_renamed_an
     expect(page.get_by_role("heading", name="Our box")).to_be_visible()
     assert len(fetched(page, "sets/Our box/examples")) == before - 1
     with page.expect_download() as export:
-        follow(page, "Export")
+        press(page, "Export")
     assert export.value.suggested_filename == "Our box.json"
     follow(page, "Your sets")
     with page.expect_file_chooser() as chooser:
         press(page, "Import")
     chooser.value.set_files(export.value.path())
     expect(page.get_by_label("Name of the set")).to_have_value("Our box 2")
-    press(page.get_by_role("dialog"), "Import")
+    press(page.get_by_role("dialog"), "Save")
     expect(page.get_by_role("heading", name="Our box 2")).to_be_visible()
 
     french = visit(locale="fr-FR")
@@ -206,18 +221,45 @@ def test_the_history_opens_shares_and_deletes_and_a_set_can_be_weeded_renamed_an
     assert [each["set"] for each in fetched(page, "readings")] == ["Our box 2", "Our box"]
 
     follow(page, "History")
-    press(page, "Share:")
+    press(page, "Photos")
+    from_menu(page, "Share as a picture", "More for this photo")
     with page.expect_download() as picture:
-        follow(page, "Save the picture")
+        press(page, "Save the picture")
     assert Image.open(picture.value.path()).width == 1080
     press(page, "Close")
-    page.get_by_role("button", name="Delete:").last.click()
+    page.get_by_role("button", name="More for this photo").last.click()
+    press(page.get_by_role("dialog"), "Delete")
     page.get_by_label("Also forget").check()
     press(page.get_by_role("dialog"), "Delete")
     expect(page.locator(".past")).to_have_count(1)
     assert fetched(page, "sets/Our box/examples") == []
     follow(page, f"{TOTAL} points")
     expect_total(page, TOTAL)
+
+
+def test_back_closes_a_sheet_and_an_error_stays_on_its_screen(visit):
+    page = visit()
+    press(page, "BeeRush")
+    press(page, "Start")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    upload(page, b"no picture")
+    expect(page.get_by_role("button", name="Take another photo")).to_be_visible()
+    follow(page, "History")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_page_without_its_key_explains_itself(visit):
+    page = visit(query="", locale="it-IT")
+    expect(page.get_by_role("heading")).to_have_text(words("it")["locked.title"])
+
+
+def test_the_first_screen_takes_under_100_kb_of_script_and_styles(visit):
+    page = visit()
+    expect(page.get_by_role("button", name="Take a photo")).to_be_visible()
+    sizes = page.evaluate("performance.getEntriesByType('resource').map((each) => [each.name, each.encodedBodySize])")
+    assert 20_000 < sum(size for name, size in sizes if name.endswith((".js", ".css"))) < 100_000
 
 
 def test_the_page_can_be_added_to_the_home_screen(visit):

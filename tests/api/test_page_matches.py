@@ -12,6 +12,7 @@ from browsing import (
     expect_total,
     fetched,
     follow,
+    from_menu,
     keep_score,
     press,
     read,
@@ -20,6 +21,7 @@ from browsing import (
     words,
 )
 from playwright.sync_api import expect
+from screens import faults_of
 from serving import jpeg
 
 from hivesight_datasets.scene.layouts import Laid
@@ -59,8 +61,8 @@ def test_a_game_night_survives_a_reload_and_keeps_names_as_text(visit, photo):
 
 def test_two_phones_keep_one_match_and_neither_overwrites_what_it_has_not_seen(visit):
     first = visit()
-    press(first, "Keep score")
-    press(first, "Cancel")
+    press(first, "Honeycombs")
+    press(first, "Close")
     keep_score(first, "North", "South")
     second = visit()
     press(second, "South, Round 1")
@@ -80,13 +82,13 @@ def test_two_phones_keep_one_match_and_neither_overwrites_what_it_has_not_seen(v
     press(second, "Save")
     expect_sums(first, 42, 7)
 
-    expect(first.get_by_text("Undo takes back: ")).to_contain_text("Entered · North, Round 2: +12")
+    expect(first.get_by_role("button", name="Undo")).to_contain_text("Entered · North, Round 2: +12")
     first.get_by_role("button", name="Undo").dblclick(delay=100)
     expect_sums(second, 41, 7)
     press(second, "Redo")
     expect_sums(first, 42, 7)
 
-    follow(first, "Leave the match")
+    from_menu(first, "Leave the match")
     keep_score(first, "East", "West")
     expect(second.get_by_role("link", name="East")).to_be_visible()
     second.reload()
@@ -112,11 +114,10 @@ def test_a_photo_goes_to_the_round_that_it_was_taken_for_and_asks_before_it_repl
 
     read(first, jpeg(tables.comb(26)))
     press(first, "North")
-    expect(first.locator("#problem")).to_contain_text("has 26 tiles, but the match deals 17")
+    expect(first.locator(".problem")).to_contain_text("has 26 tiles, but the match deals 17")
 
-    second.get_by_text(words("fr")["moreForMatch"]).click()
     with second.expect_download() as download:
-        follow(second, "CSV")
+        from_menu(second, "CSV", words("fr")["moreForMatch"])
     rows = Path(download.value.path()).read_text("utf-8-sig").splitlines()
     assert (rows[0], rows[-1]) == (
         "manche,joueur,points,total,tuiles,valide,numéro,coup",
@@ -137,7 +138,7 @@ def test_one_photo_of_the_whole_table_scores_everyones_round(visit):
 
 def test_anyone_starts_one_big_honeycomb_and_a_turn_is_given_to_another_in_its_place(visit):
     page, row = visit(), [Laid("honeycombs", cell=(q, 0), edges=("jar",) * 6) for q in range(4)]
-    keep_score(page, "North", "South", mode="big")
+    keep_score(page, "North", "South", mode="One Big Honeycomb")
     read(page, jpeg(tables.laid(row[:2]), fill=0.4, size=(900, 700)))
     press(page, "South")
     follow(page, "Back to the match")
@@ -147,7 +148,8 @@ def test_anyone_starts_one_big_honeycomb_and_a_turn_is_given_to_another_in_its_p
     press(page, "South")
     follow(page, "Back to the match")
     expect_sums(page, 1, 2)
-    press(page, "North: +1")
+    assert faults_of(page, "big") == []
+    page.locator(".move", has_text="North").click()
     page.get_by_label("Who laid").select_option("South")
     press(page, "Save")
     expect_sums(page, 0, 3)
@@ -163,26 +165,58 @@ def test_a_photo_after_each_turn_of_hive_names_the_move_and_whether_it_was_legal
 
     page = visit()
     read(page, photo(2))
-    keep_score(page, "North", "South")
+    keep_score(page, "North", "South", game=None)
     press(page, "white", exact=True)
     expect(page.locator(".offer .move")).to_have_count(2)
     other = visit(locale="it-IT")
     read(page, photo(3))
-    expect(page.locator(".offer .move")).to_have_text(re.compile(r"North placed the ant \(white\).* Legal"))
+    expect(page.locator(".offer .move")).to_have_text(re.compile("North.*ant beside the white queen[^✕]*$"))
     read(page, photo(4))
-    expect(page.locator(".offer .move")).to_have_text(re.compile("South placed the grasshopper.*Not legal.*own colour"))
+    expect(page.locator(".offer .move")).to_have_text(re.compile("South.*grasshopper.*✕.*own colour"))
     expect(other.locator(".move").first).to_contain_text(words("it")["rule.touches-rival"])
     read(page, photo(4))
     expect(page.locator(".offer")).to_contain_text("Nothing has moved")
     upload(page, jpeg(tables.comb(13)))
-    press(page, "Read it outside the match")
+    press(page, "Read it as Honeycombs")
     expect_total(page, TOTAL)
 
 
-def test_a_slow_upload_can_be_cancelled_and_a_failed_one_is_kept_and_counts_once(visit, network, photo):
+def test_two_phones_play_hive_by_tapping_and_a_slip_is_undone(visit):
+    white = visit()
+    keep_score(white, "North", "South", game="Hive")
+    black = visit()
+    for count, (page, piece) in enumerate([(white, "ant"), (black, "spider"), (white, "queen"), (black, "beetle")], 1):
+        press(page.get_by_role("group", name="In hand"), piece)
+        page.locator(".spot.goal").first.click()
+        for each in (white, black):
+            expect(each.locator(".board .piece")).to_have_count(count)
+    press(white, "Undo")
+    expect(black.locator(".status")).to_have_text("To play: South")
+    expect(black.locator(".move:not(.gone)").first).to_contain_text("queen beside the white ant")
+    press(black.get_by_role("group", name="In hand"), "grasshopper")
+    assert faults_of(black, "hive") == []
+
+
+def test_after_a_forgotten_photo_one_tap_says_who_laid_which(visit):
+    page, row = visit(), [Laid("honeycombs", cell=(q, 0), edges=("jar",) * 6) for q in range(4)]
+    keep_score(page, "North", "South", mode="One Big Honeycomb")
+    read(page, jpeg(tables.laid(row[:2]), fill=0.4, size=(900, 700)))
+    press(page, "South")
+    expect(page.locator(".offer .move").first).to_be_visible()
+    read(page, jpeg(tables.laid([Laid("honeycombs", cell=(1, 1), edges=("jar",) * 6), *row[:3]]), size=(900, 700)))
+    press(page, "South")
+    expect(page.get_by_role("heading", name="Who laid which?")).to_be_visible()
+    other = visit()
+    expect(other.locator(".order").first).to_be_visible()
+    assert faults_of(other, "question") == []
+    other.locator(".order").last.click()
+    expect(page.get_by_role("heading", name="Who laid which?")).to_be_hidden()
+
+
+def test_a_slow_upload_can_be_cancelled_and_failed_ones_queue_up_and_count_once(visit, network, photo):
     page = visit(at=network.address)
     read(page, photo)
-    follow(page, "hivesight")
+    follow(page, "Play")
     network.state = "slow"
     upload(page, photo)
     expect(page.get_by_role("progressbar")).to_be_visible()
@@ -192,15 +226,18 @@ def test_a_slow_upload_can_be_cancelled_and_a_failed_one_is_kept_and_counts_once
     network.cut()
     upload(page, photo)
     expect(page.locator("#upload")).to_contain_text("The photo is kept")
+    upload(page, photo)
+    expect(page.locator("#upload li")).to_have_count(2)
     network.state = "up"
     page.reload()
     expect_total(page, TOTAL)
-    assert len(fetched(page, "readings")) == 2
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+    assert len(fetched(page, "readings")) == 3
 
 
 def test_a_phone_that_drops_out_says_so_catches_up_and_a_write_whose_answer_was_lost_counts_once(visit, network):
     steady = visit()
-    keep_score(steady, "North", "South", mode="big")
+    keep_score(steady, "North", "South", mode="One Big Honeycomb")
     shaky = visit(at=network.address)
     expect_sums(shaky, 0, 0)
     network.cut()
@@ -217,7 +254,7 @@ def test_a_phone_that_drops_out_says_so_catches_up_and_a_write_whose_answer_was_
     network.state = "up"
     expect_sums(shaky, 3, 2)
     press(shaky, "Save")
-    expect(shaky.get_by_role("dialog").get_by_role("alert")).to_contain_text("It is now: South: +2")
+    expect(shaky.get_by_role("dialog").get_by_role("alert")).to_contain_text(re.compile(r"It is now: South: .*\+2"))
     assert fetched(steady, "matches")[0]["totals"] == [3, 2]
 
 

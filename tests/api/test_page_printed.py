@@ -1,10 +1,9 @@
 """Radioactive Bees and BeeRush, played through the page."""
 
-import json
 import re
 
 import printed
-from browsing import WEB, expect_sums, fetched, follow, keep_score, press, upload
+from browsing import expect_sums, fetched, follow, keep_score, press, upload, words
 from playwright.sync_api import expect
 from screens import faults_of
 
@@ -13,23 +12,15 @@ def match_of(page):
     return fetched(page, "matches/" + fetched(page, "matches")[0]["id"])
 
 
-def test_the_panels_words_are_in_every_language():
-    def blanks(language):
-        texts = json.loads((WEB / f"printed/text/{language}.json").read_bytes())
-        return {key: set(re.findall(r"\{(\w+)\}", str(text))) for key, text in texts.items()}
-
-    assert [blanks(language) for language in ("fr", "it", "pt", "ru")] == [blanks("en")] * 4
-
-
 def test_the_bees_score_sheet_takes_moves_by_tap_and_names_an_illegal_one(visit):
     page = visit()
-    keep_score(page, "<b>North</b>", "South", game="radioactive-bees")
+    keep_score(page, "<b>North</b>", "South", game="Radioactive Bees")
     expect(page.get_by_role("heading", name="Radioactive Bees")).to_be_visible()
     for due in ("<b>North</b>", "South"):
         expect(page.get_by_text(f"To play: {due}").first).to_be_visible()
         for name in ("line", "Cell 0,0", "Lay it"):
             press(page, name)
-    expect(page.get_by_role("alert")).to_contain_text("its own shape")
+    expect(page.locator(".move").first).to_contain_text("its own shape")
     expect(page.get_by_role("button", name="Cell 1,0, layers: 1")).to_be_visible()
     press(page, "Undo")
     expect(page.get_by_role("button", name="Cell 1,0, layers: 0")).to_be_visible()
@@ -49,30 +40,30 @@ def test_a_boxs_values_are_set_in_a_form_and_a_rounds_end_is_shown(visit):
     page.get_by_label("Rings that make a queen").fill("2")
     press(page, "Save")
     expect(page.get_by_role("dialog")).to_be_hidden()
-    follow(page, "hivesight")
-    keep_score(page, "North", "South", game="radioactive-bees")
+    follow(page, "Play")
+    keep_score(page, "North", "South", game="Radioactive Bees")
     while not (match := match_of(page))["choices"]["last_round"]:
         move = match["choices"]["moves"][0]
         for name in (re.compile(f"^{move['shape']}"), "Cell {},{},".format(*move["cell"]), "Lay it"):
             press(page, name)
-        expect(page.locator(f"[data-key=move-{match['version']}]")).to_be_visible()
+        expect(page.get_by_role("button", name="Lay it")).to_be_hidden()
     expect(page.get_by_role("heading", name="Round 1 is over")).to_be_visible()
-    expect(page.locator(".gained")).to_have_count(sum(match["details"]["rounds"][0]["awards"]))
+    expect(page.get_by_role("img", name=words("en")["beesThatGained"]).locator(".ring")).to_have_count(sum(match["details"]["rounds"][0]["awards"]))
     assert faults_of(page, "round-end") == []
 
 
 def test_one_photo_at_a_rounds_end_gives_its_rings(visit):
     page, (photo, truth) = visit(), printed.bees()
-    keep_score(page, "North", "South", game="radioactive-bees")
+    keep_score(page, "North", "South", game="Radioactive Bees")
     upload(page, photo)
     press(page, "count its rings")
     follow(page, "Back to the match")
-    expect(page.locator(".gained")).to_have_count(sum(tile["bee"] for tile in truth["tiles"]))
+    expect(page.get_by_role("img", name=words("en")["beesThatGained"]).locator(".ring")).to_have_count(sum(tile["bee"] for tile in truth["tiles"]))
 
 
 def test_two_phones_are_the_deck_of_beerush_and_each_sees_only_its_own(visit):
     north = visit()
-    keep_score(north, "North", "South", game="beerush")
+    keep_score(north, "North", "South", game="BeeRush")
     press(north, "I am North")
     south, sent = visit(), []
     south.on("response", lambda answer: sent.append(answer.url))
@@ -91,15 +82,14 @@ def test_two_phones_are_the_deck_of_beerush_and_each_sees_only_its_own(visit):
     assert faults_of(south, "rush") == []
     press(south, "Look at the cards")
     expect(south.get_by_role("dialog").get_by_role("listitem").first).to_have_text(f"South{card}")
-    expect(north.get_by_text("South: looked at the cards").first).to_be_visible()
+    expect(north.locator(".move").first).to_contain_text(re.compile("South.*looked at the cards"))
     expect(north.locator("main")).not_to_contain_text(card)
 
 
 def test_with_a_real_deck_photos_and_taps_give_the_strokes_and_the_winner(visit):
     page = visit()
-    press(page, "Keep score")
+    press(page, "BeeRush")
     page.get_by_role("dialog").locator("summary").first.click()
-    page.locator("select[data-key=game]").select_option("beerush")
     page.get_by_label("The phones are the deck").uncheck()
     for index, name in enumerate(("North", "South")):
         page.locator("input[name=side]").nth(index).fill(name)
@@ -112,7 +102,7 @@ def test_with_a_real_deck_photos_and_taps_give_the_strokes_and_the_winner(visit)
     cell = next(each for each in match["board"] if each["strokes"].count(None) == 1)
     side = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)][cell["strokes"].index(None)]
     here, there = "{},{}".format(*cell["cell"]), f"{cell['cell'][0] + side[0]},{cell['cell'][1] + side[1]}"
-    page.locator(f"[data-key=pen-{red}]").click()
+    press(page.get_by_role("group", name="Player"), ("North", "South")[red])
     press(page, re.compile(f"Edge between ({here} and {there}|{there} and {here})$"))
     press(page, "Draw it")
     page.get_by_label("Sign a closed cell").check()
@@ -120,3 +110,5 @@ def test_with_a_real_deck_photos_and_taps_give_the_strokes_and_the_winner(visit)
     press(page, "Sign it")
     expect_sums(page, *(3 * (player == red) for player in (0, 1)))
     expect(page.locator(".winner")).to_contain_text(("North", "South")[red])
+    expect(page.locator(".winner")).to_be_in_viewport(ratio=1)
+    assert faults_of(page, "won") == []

@@ -9,7 +9,9 @@ from browsing import WEB, words
 import hivesight_api
 import hivesight_rules
 import hivesight_vision
+from hivesight_rules.doubt_codes import CODES
 from hivesight_rules.errors import HivesightError
+from hivesight_vision.video.alerts import MISGIVINGS, TROUBLES
 
 
 def named(pattern, ending, *folders):
@@ -26,8 +28,8 @@ def test_every_language_has_every_text_with_the_same_blanks(language):
 
 
 def test_every_text_that_the_scripts_name_exists():
-    keys = named(r'\bt\("([^"]+)"', "js", *(WEB / folder for folder in ("games", "match", "page", "photo")))
-    assert len(keys) > 50
+    keys = named(r'\bt\("([^"]+)"', "ts*", WEB) | named(r'"((?:live|desk|camera)\.[\w.-]+)"', "ts*", WEB)
+    assert len(keys) > 400
     assert keys <= words("en").keys()
 
 
@@ -35,7 +37,14 @@ def test_every_doubt_that_a_reader_raises_is_translated():
     folders = *hivesight_api.__path__, *hivesight_rules.__path__, *hivesight_vision.__path__
     codes = named(r'[dD]oubt\(\s*(?:[^"\n]*,\s*)?"([a-z-]+)",', "py", *folders)
     assert len(codes) > 20
-    assert {f"doubt.{code}" for code in codes} - words("en").keys() == set()
+    assert {f"doubt.{code}" for code in {*codes, *CODES}} - words("en").keys() == set()
+
+
+def test_every_refusal_of_the_desk_and_every_warning_of_a_camera_is_translated():
+    reasons = named(r'DeskError\("([\w-]+)"', "py", *hivesight_api.__path__, *hivesight_rules.__path__)
+    keys = {f"error.{reason}" for reason in reasons - {"no-such-game"}}  # which no page can ask for
+    keys |= {f"video.warning.{code}" for code in MISGIVINGS} | {f"camera.{code}" for code in TROUBLES}
+    assert keys - words("en").keys() == set()
 
 
 def test_every_error_of_the_rules_is_translated():

@@ -112,7 +112,7 @@ def test_the_site_keeps_its_own_pages_takes_none_of_ours_and_logs_no_token(tmp_p
         with client_of(public, trust, follow_redirects=True) as client:
             assert client.get(f"{public}-news.html").text == "the club"
             assert str(client.get(f"{public}?token=s3cret").url) == f"{public}/"
-            assert "import " in client.get("/web/main.js").text
+            assert "import" in client.get("/web/main.js").text
         assert re.findall(r"GET (\S+)", (tmp_path / "site.log").read_text()) == ["/hivesight-news.html"]
 
 

@@ -1,41 +1,18 @@
 """Records, videos and the replay in real Chromium."""
 
-import json
-import re
-
 import httpx
 import pytest
 import tables
-from browsing import DESKTOP, WEB, follow, press
+from browsing import DESKTOP, follow, press
 from filming import stills, video_file
 from hive_games import GAME_STRING, OPENING, pgn_of
 from playwright.sync_api import expect
+from screens import keep
 from serving import jpeg, ok
 
 from hivesight_datasets.scene.layouts import Laid
-from hivesight_vision.video.alerts import MISGIVINGS, TROUBLES
 
 PATIENT = 300_000  # ms, for following a video on a busy machine
-
-
-def texts(folder, language="en"):
-    return json.loads((WEB / folder / "text" / f"{language}.json").read_bytes())
-
-
-@pytest.mark.parametrize("language", ["fr", "it", "pt", "ru"])
-def test_every_language_has_every_text_with_the_same_blanks(language):
-    def blanks(words):
-        return {key: set(re.findall(r"\{(\w+)\}", str(text))) for key, text in words.items()}
-
-    assert blanks(texts("records", language)) == blanks(texts("records"))
-
-
-def test_every_text_that_is_named_and_every_warning_exists():
-    scripts = (file.read_text("utf-8") for name in ("records", "replay") for file in (WEB / name).glob("*.js"))
-    named = {key for script in scripts for key in re.findall(r'\bt\("([^"]+)"', script)}
-    named |= {f"video.warning.{code}" for code in MISGIVINGS} | {f"camera.{code}" for code in TROUBLES}
-    assert len(named) > 50
-    assert named - {*texts("records"), *texts("camera"), *texts(".")} == set()
 
 
 @pytest.fixture
@@ -53,6 +30,7 @@ def choose(page, button, name, content):
 
 def test_a_record_is_opened_stepped_through_and_downloaded(visit, api):
     page = visit(DESKTOP, query="token=key#more")
+    press(page, "Open a record of Hive")
     page.get_by_label("Or paste the record here").fill("Dear Ann")
     press(page, "Open the pasted record")
     expect(page.get_by_role("alert")).to_contain_text("no record of Hive")
@@ -61,19 +39,20 @@ def test_a_record_is_opened_stepped_through_and_downloaded(visit, api):
     follow(page, "Replay")
     expect(page.get_by_role("heading", name="<b>Ann</b>")).to_be_visible()
     page.get_by_role("button", name="wQ -wL").click()
-    expect(page.locator(".piece")).to_have_count(3)
+    expect(page.locator(".board .piece")).to_have_count(3)
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".piece")).to_have_count(4)
+    expect(page.locator(".board .piece")).to_have_count(4)
     page.reload()
     expect(page.get_by_text("Move 4 of 9")).to_be_visible()
     press(page, "Best move")
     expect(page.get_by_text("Best move by hivesight: w")).to_be_visible()
+    keep(page, "replay")
     press(page, "To the start")
-    expect(page.locator(".piece")).to_have_count(0)
+    expect(page.locator(".board .piece")).to_have_count(0)
     link = page.get_by_role("link", name="Analyse up to the illegal move").get_attribute("href")
     assert httpx.URL(link).params["uhp"].split(";")[:4] == GAME_STRING.split(";")[:4]
     with page.expect_download() as download:
-        follow(page, "Download PGN")
+        press(page, "Download PGN")
     assert download.value.path().read_text().endswith("9. wQ bQ\n")
 
 
@@ -88,25 +67,26 @@ def test_a_photo_of_hive_gets_a_made_up_record_and_a_best_move(visit, api):
     page = visit(query=f"token=key#reading/{reading['id']}")
     press(page, "Black to move")
     expect(page.get_by_role("alert")).to_contain_text("what lies under")
-    page.get_by_label("Under: beetle (white)").select_option("bA")
+    page.get_by_label("Under: white beetle").select_option("bA")
     expect(page.get_by_text("These moves are made up")).to_be_visible()
     assert "bA1" in page.get_by_role("link", name="Analyse at hivegame.com").get_attribute("href")
     press(page, "Best move")
     expect(page.get_by_text("Best move by hivesight: b")).to_be_visible()
-    expect(page.locator(".sketch .best").first).to_be_visible()
+    expect(page.locator(".board.still .last").first).to_be_visible()
 
 
 def test_a_video_becomes_a_replay_with_its_frames(visit, api):
-    page = visit(query="token=key#more")
+    page = visit(query="token=key#videos")
+    expect(page.get_by_label("Game in the video")).to_have_value("")
     page.get_by_label("Game in the video").select_option(label="One Big Honeycomb")
     choose(page, "Choose a video", "notes.mp4", b"no video")
     expect(page.get_by_role("alert")).to_contain_text("not a video")
     choose(page, "Choose a video", "kitchen.mp4", video_file(stills()[0][:4]))
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.get_by_role("link", name="See the moves").click(timeout=PATIENT)
-    expect(page.locator(".sketch .tile")).to_have_count(4)
+    expect(page.locator(".board .tile")).to_have_count(4)
     press(page, "One move back")
-    expect(page.locator(".sketch .tile")).to_have_count(3)
+    expect(page.locator(".board .tile")).to_have_count(3)
     expect(page.get_by_alt_text("What the camera saw")).not_to_have_js_property("naturalWidth", 0)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
@@ -120,7 +100,7 @@ def test_a_printed_game_is_replayed_on_its_own_board(visit, api):
             api.post(f"/v1/matches/{rush['id']}/moves", json={"action": "draw", "edge": rush["choices"]["edges"][9]})
         )
     page = visit()
-    for match, mark in ((bees, ".border"), (rush, ".stroke")):
+    for match, mark in ((bees, ".laid"), (rush, ".stroke")):
         page.goto(f"{api.base_url.join('/replay')}?match={match['id']}")
         expect(page.locator(mark)).to_have_count(2)
         press(page, "One move back")

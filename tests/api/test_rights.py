@@ -26,7 +26,7 @@ FOR_A_GUEST = {
     "GET /openapi.json",
 }
 FOR_ALL = {"GET /v1/server", "GET /healthz", "GET /", "GET /replay", "GET /docs"}  # a page makes its visitor a guest
-SCORES = {"GET /v1/hall", "WS /v1/hall", "GET /live"}
+SCORES = {"GET /v1/hall", "GET /v1/hall/code", "GET /v1/hall/cameras/{id}/game", "WS /v1/hall", "GET /live"}
 OPEN = {
     "guest": FOR_A_GUEST,
     "match": {"POST /v1/readings"},

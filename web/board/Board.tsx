@@ -34,6 +34,7 @@ function Spots({ spots }: { spots: Spot[] }) {
     };
     const tabindex = at === Math.min(focused, spots.length - 1) ? 0 : -1;
     const button = { role: "button" as const, tabindex, "aria-label": label, onClick, onKeyDown };
+    // biome-ignore lint/a11y/noStaticElementInteractions: `button` gives it that role
     return <path key={at} class={`spot ${kind ?? ""}`} d={outline(hex)} onFocus={() => setFocused(at)} {...button} />;
   });
 }

@@ -18,11 +18,11 @@ import { nameOf } from "./words";
 export function Replay({ session: { match } }: Playing) {
   const [{ id }, { Record }] = [match, partOf(match)];
   const [hint, setHint] = useState<Schemas["Hint"] & { count: number }>();
-  const parts = ({ then, move, count }: Step) => {
+  const parts = ({ position, move, count }: Step) => {
     const [best, here] = [hint?.count === count ? hint : null, `#replay/${id}?move=${move?.id ?? "start"}`];
     if (location.hash.startsWith(`#replay/${id}`) && location.hash !== here) rewrite(here);
     const advise = async () => setHint({ ...(await ask("GET", `matches/${id}/best-move?after=${count}`)), count });
-    const hints = (match.finished || !match.tournament) && then.details.status === "in-progress";
+    const hints = (match.finished || !match.tournament) && position.details.status === "in-progress";
     const { start, end } = best?.move ?? {};
     return {
       marks: end && <MoveMark from={start && hexagon(start)} to={hexagon(end)} colour="#009e73" />,

@@ -14,7 +14,7 @@ import { moveLine, statusText } from "./words";
 const PACE_MS = 1200;
 const KEYS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
-export type Step = { then: Played; move?: Move; count: number };
+export type Step = { position: Played; move?: Move; count: number };
 type Props = {
   played: Played;
   /** The game as it stood before the move with that id. */
@@ -34,8 +34,8 @@ export function Stepper({ played, before, opening, clock, parts }: Props) {
   const step = at === "start" ? 0 : moves.findIndex(({ id }) => `${id}` === at) + 1 || moves.length;
   const [move, next] = [moves[step - 1], moves.slice(step).find(({ id }) => id >= 0)]; // a pass has no entry
   const about = next && JSON.stringify(moves.slice(0, step + 1));
-  const { value } = useAnswer(() => (next ? before(next.id).then((then) => ({ then, move })) : null), about);
-  const shown = next && value ? value : { then: played, move: moves.at(-1) };
+  const { value } = useAnswer(() => (next ? before(next.id).then((position) => ({ position, move })) : null), about);
+  const shown = next && value ? value : { position: played, move: moves.at(-1) };
   const go = (to: number, onward = false) => {
     setAt(to >= moves.length ? "" : to <= 0 ? "start" : `${moves[to - 1].id}`);
     setPlaying(onward && to < moves.length);
@@ -52,7 +52,7 @@ export function Stepper({ played, before, opening, clock, parts }: Props) {
     return () => void [clearTimeout(timer), removeEventListener("keydown", pressed)];
   }, [step, playing, moves.length]);
   const count = counted(moves.slice(0, step));
-  const { marks, beside, below } = parts?.({ then: shown.then, move, count }) ?? {};
+  const { marks, beside, below } = parts?.({ position: shown.position, move, count }) ?? {};
   const place = t("replay.at", { n: count, of: counted(moves) });
   const caption = move
     ? joined([place, moveLine(played, move), move.time > 0 && minutes(move.time)])
@@ -63,9 +63,9 @@ export function Stepper({ played, before, opening, clock, parts }: Props) {
   return (
     <div class="split stepper">
       <div class="stack">
-        <Scores played={shown.then} more={next ? undefined : clock} />
+        <Scores played={shown.position} more={next ? undefined : clock} />
         <div class="stage">
-          <Position played={{ ...shown.then, alerts }} move={shown.move ?? null} room={room} children={marks} />
+          <Position played={{ ...shown.position, alerts }} move={shown.move ?? null} room={room} children={marks} />
           {beside}
         </div>
         <div class="steps">

@@ -46,7 +46,7 @@ function setList([sets, inUse]: [Schemas["SetSummary"][], Schemas["SetSummary"] 
   const cards = sets.map(({ name, examples }) => (
     <Card
       title={name}
-      aside={<Note>{t("examples", { n: Object.values(examples).reduce((sum, count) => sum + count) })}</Note>}
+      aside={<Note>{t("examples", { n: Object.values(examples).reduce((sum, count) => sum + count, 0) })}</Note>}
     >
       <div class="row even">
         <Button

@@ -86,6 +86,7 @@ type FieldProps = { label: string; start?: string | number | null } & Record<str
 export function Field({ label, start, ...rest }: FieldProps) {
   const Tag = rest.rows ? "textarea" : "input";
   return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: `Tag` is its control
     <label>
       {label}
       <Tag autocomplete="off" dir="auto" defaultValue={`${start ?? ""}`} {...rest} />

@@ -130,7 +130,7 @@ export function Analysis({ view }: Viewing) {
           {stacks.map((tile, n) => (
             <Label at={tile.center} size={radius(tile)} children={letters[n]} />
           ))}
-          {best && best.move && moveOnPhoto(board, best.move)}
+          {best ? best.move && moveOnPhoto(board, best.move) : null}
         </Board>
       )}
       {best && <b role="status">{t("hint.best", { engine: best.engine, move: best.uhp })}</b>}
