@@ -314,6 +314,6 @@ def test_the_projector_fits_64_players_and_pages_through_more(day):
     assert hall.locator(".lines").evaluate_all("all => all.every((each) => each.scrollWidth <= each.clientWidth)")
     expect(hall.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
     keep(hall, "projector-64")
-    ok(day.api.post(f"{path}/players", json={"players": [f"Late {number}" for number in range(30)]}))
+    ok(day.api.post(f"{path}/players", json={"players": [f"Late {number}" for number in range(90)]}))
     expect(hall.get_by_text("2/2")).to_be_visible()
-    expect(lines.get_by_text("Late 29")).to_be_in_viewport()
+    expect(lines.get_by_text("Late 89")).to_be_in_viewport()

@@ -82,7 +82,7 @@ def test_two_phones_keep_one_match_and_neither_overwrites_what_it_has_not_seen(v
     press(second, "Save")
     expect_sums(first, 42, 7)
 
-    expect(first.get_by_role("button", name="Undo")).to_contain_text("Entered · North, Round 2: +12")
+    expect(first.get_by_role("button", name="Undo")).to_contain_text("Entered · North: Round 2, +12")
     first.get_by_role("button", name="Undo").dblclick(delay=100)
     expect_sums(second, 41, 7)
     press(second, "Redo")
@@ -230,8 +230,9 @@ def test_a_slow_upload_can_be_cancelled_and_failed_ones_queue_up_and_count_once(
     expect(page.locator("#upload li")).to_have_count(2)
     network.state = "up"
     page.reload()
+    expect(page.get_by_text("Your photo has been read")).to_have_count(2)
+    press(page, words("en")["seePhoto"])
     expect_total(page, TOTAL)
-    expect(page.get_by_role("progressbar")).to_have_count(0)
     assert len(fetched(page, "readings")) == 3
 
 

@@ -20,7 +20,7 @@ def test_the_bees_score_sheet_takes_moves_by_tap_and_names_an_illegal_one(visit)
         expect(page.get_by_text(f"To play: {due}").first).to_be_visible()
         for name in ("line", "Cell 0,0", "Lay it"):
             press(page, name)
-    expect(page.locator(".move").first).to_contain_text("its own shape")
+    expect(page.get_by_role("alert")).to_contain_text("its own shape")
     expect(page.get_by_role("button", name="Cell 1,0, layers: 1")).to_be_visible()
     press(page, "Undo")
     expect(page.get_by_role("button", name="Cell 1,0, layers: 0")).to_be_visible()
@@ -48,7 +48,9 @@ def test_a_boxs_values_are_set_in_a_form_and_a_rounds_end_is_shown(visit):
             press(page, name)
         expect(page.get_by_role("button", name="Lay it")).to_be_hidden()
     expect(page.get_by_role("heading", name="Round 1 is over")).to_be_visible()
-    expect(page.get_by_role("img", name=words("en")["beesThatGained"]).locator(".ring")).to_have_count(sum(match["details"]["rounds"][0]["awards"]))
+    expect(page.get_by_role("img", name=words("en")["beesThatGained"]).locator(".ring")).to_have_count(
+        sum(match["details"]["rounds"][0]["awards"])
+    )
     assert faults_of(page, "round-end") == []
 
 
@@ -58,7 +60,9 @@ def test_one_photo_at_a_rounds_end_gives_its_rings(visit):
     upload(page, photo)
     press(page, "count its rings")
     follow(page, "Back to the match")
-    expect(page.get_by_role("img", name=words("en")["beesThatGained"]).locator(".ring")).to_have_count(sum(tile["bee"] for tile in truth["tiles"]))
+    expect(page.get_by_role("img", name=words("en")["beesThatGained"]).locator(".ring")).to_have_count(
+        sum(tile["bee"] for tile in truth["tiles"])
+    )
 
 
 def test_two_phones_are_the_deck_of_beerush_and_each_sees_only_its_own(visit):

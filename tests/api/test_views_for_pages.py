@@ -7,20 +7,22 @@ from hivesight_api.http.access import Access
 from hivesight_rules.doubt_codes import code_of
 
 
-def test_an_unknown_doubt_has_the_general_code():
-    assert code_of("A sentence of a later version.") == "other"
+@pytest.mark.parametrize(
+    ("sentence", "code"), [("Two moves were made at once.", "order"), ("A sentence of a later version.", "other")]
+)
+def test_a_stored_doubt_is_given_its_code(sentence, code):
+    assert code_of(sentence) == code
 
 
 def test_an_added_tile_is_doubted_until_all_six_symbols_are_given(client, reading):
-    path, tile = f"/v1/readings/{reading['id']}", reading["boards"][0]["tiles"][-1]
+    path = f"/v1/readings/{reading['id']}"
 
     def edited(**edit):
         return ok(client.patch(path, json={"edits": [edit]}))
 
-    edited(op="remove", tile=12)
-    added = edited(op="add", at=tile["center"])
+    added = edited(op="add", at=[side * 0.06 for side in reading["size"]])  # on the bare table
     (doubt,) = (each for each in added["doubts"] if each["code"] == "edges")
-    symbols = added["boards"][0]["tiles"][doubt["tile"]]["edges"]
+    symbols = [*added["boards"][0]["tiles"], *added["loose"]][doubt["tile"]]["edges"]
     others = ["jar" if symbol != "jar" else "bear" for symbol in symbols]
     for count, doubted in ((1, True), (6, False)):
         doubts = edited(op="change", tile=doubt["tile"], edges=others[:count] + symbols[count:])["doubts"]
@@ -52,7 +54,10 @@ def test_two_tournaments_have_codes_for_different_tables_and_only_players_result
         paths.append(f"/v1/tournaments/{desk['id']}")
         ok(client.post(f"{paths[-1]}/rounds"))
     assert [ok(client.get(f"{path}/tables")) for path in paths] == [[1, 2], [3, 4]]
-    assert ok(client.post(f"{paths[0]}/rounds/1/pairings/0/result", json={"winners": [0]}))["at_table"] == []
+    for table, route in ((1, f"{paths[0]}/rounds/1/pairings/0"), (2, "/v1/hall/tables/2")):
+        (game,) = ok(client.get(f"{paths[0]}/desk"))["schedule"][0]["pairings"][table - 1]["games"]
+        ok(client.post(f"{route}/result", json={"winners": game["players"][:1]}))
+        assert ok(client.get(f"{paths[0]}/desk"))["at_table"] == [game["match"]] * (table == 2)
 
 
 @pytest.mark.parametrize(("accept", "kind"), [("text/html", "text/html"), ("*/*", "application/json")])

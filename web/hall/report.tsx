@@ -63,6 +63,7 @@ function askPoints(report: Report) {
         start={known?.some(Boolean) ? known[side] : ""}
       />
     );
+  closeSheet();
   showForm(t("desk.enterPoints"), (data) => give(report, { totals: data.getAll("total").map(Number) }), [
     desk.game_rounds > 1 && <Note>{t("desk.overRounds", { n: desk.game_rounds })}</Note>,
     <div class="fields">{game.players.map(input)}</div>,
@@ -71,6 +72,7 @@ function askPoints(report: Report) {
 
 async function photograph(report: Report, file: File, player?: number) {
   const { desk, pairing, number } = report;
+  closeSheet();
   show(t("desk.photo"), <Waiting label={t("reading")} />);
   const [waiting, route] = [topSheet(), `photo?${query({ game: number, stamp: pairing.stamp, player })}`];
   const read: Schemas["PhotoResult"] = await send(report, route, file).finally(() => closeSheet(waiting));

@@ -87,9 +87,9 @@ function Stage({ view }: Viewing) {
   const add = (at: Point) => inView(at) && view.edit({ op: "add", at });
   const stop = () => view.set({ asking: null });
   const tileSpot = (hex: Tile, at: number): Spot => ({
-      hex,
-      kind: "tile",
-      label: `${t("tile", { n: at + 1 })}: ${joined([...part.describe(hex), !hex.cell && t("loose")], ", ")}`,
+    hex,
+    kind: "tile",
+    label: `${t("tile", { n: at + 1 })}: ${joined([...part.describe(hex), !hex.cell && t("loose")], ", ")}`,
     pick: () => (asking?.pick ? Promise.resolve(asking.pick(hex)).then(stop) : (part.tap ?? editTile)(view, at)),
   });
   const free = adding ? boards.flatMap((board) => emptyCells(board.tiles)).filter(({ center }) => inView(center)) : [];
@@ -204,7 +204,7 @@ export function PhotoScreen({ first, session = null }: { first: Reading; session
     part.change && may.browse && [ArrowLeftRight, t("compare"), () => openSheet(<Compare reading={reading} />)],
   ];
   const note = <Note>{n && set ? <a href={setLink(set)}>{t("learned", { n, name: set })}</a> : t(part.hint)}</Note>;
-  const busy = !reading.sure || (offer?.open);
+  const busy = !reading.sure || offer?.open;
   return (
     <div class="split result">
       <Head title={titleOf(reading)} back={back} backLabel={t(session ? "backToMatch" : "back")}>

@@ -94,7 +94,9 @@ function whoseCombs(offer: Offer) {
   const comb = (board: Board, index: number) => (
     <Ask question={t(alone ? "whoseComb" : "whoseNumbered", { n: index + 1, points: view.part.headline(board) })}>
       {sides.map(([player, name]) => {
-        const look = alone ? { kind: isLikely(player) && !sides.every(([each]) => isLikely(each)) && "main" } : { pressed: owners[index] === player };
+        const look = alone
+          ? { kind: isLikely(player) && !sides.every(([each]) => isLikely(each)) && "main" }
+          : { pressed: owners[index] === player };
         return <Button {...look} onTap={() => pick(index, player)} children={name} />;
       })}
     </Ask>

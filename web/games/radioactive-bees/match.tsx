@@ -31,7 +31,7 @@ function rimOf(cells: Cell[]) {
 /** Its bee is on the first of its cells. */
 export function LaidTile({ cells, colour, rings, layer }: Omit<Laid, "player"> & { colour: string }) {
   const hexes = cells.map(hexagon);
-  const [at, fill, steps] = [hexes[0].center, paint(colour), "▲".repeat(Math.max(layer - 1, 0))];
+  const [at, fill, steps] = [hexes[0].center, paint(colour), layer > 1 && `▲${layer}`];
   const halo = range(rings ?? 0).map((ring) => oval(...at, 30 + 5 * ring));
   return (
     <g class="laid">
@@ -43,7 +43,7 @@ export function LaidTile({ cells, colour, rings, layer }: Omit<Laid, "player"> &
         <Placed at={at} size={21} children={<Sign name="bee" />} />,
         rings > 0 && <Label at={plus(at, [26, -24])} size={26} children={rings} />,
       ]}
-      {steps && hexes.map(({ center }) => <Label at={plus(center, [0, 40])} size={15} children={steps} />)}
+      {steps && hexes.map(({ center }) => <Label at={plus(center, [0, 38])} size={17} children={steps} />)}
     </g>
   );
 }
