@@ -214,7 +214,7 @@ def run_a_side_event(day, desk):
     tap(desk.get_by_role("dialog"), "Moves")
     tap(desk.get_by_role("dialog"), "Add points")
     desk.get_by_label("Points", exact=True).fill("-5")
-    desk.get_by_label("Reason").fill("Late start")
+    desk.get_by_label("Why").fill("Late start")
     desk.locator("form button[type=submit]").dblclick()
     expect(desk.locator(".moves li", has_text="Late start")).to_have_count(1)
     desk.go_back()

@@ -1,4 +1,5 @@
 // A phone as a table's camera.
+import { signal } from "@preact/signals";
 import { Square, Video } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { asked, pageAddress } from "../shared/addresses";
@@ -17,20 +18,25 @@ const [SPACING_MS, RETRY_MS, MEASURED_MS] = [125, 1000, 4000];
 const FINAL = ["conflict", "unauthorized", "not-found", "bad-request"]; // trying again will not change these
 type Table = { id: string; name: string };
 
-function Filming({ table, takeOver, done }: { table: Table; takeOver: boolean; done: (refusal?: unknown) => void }) {
-  const [video, [awake, setAwake]] = [useRef<HTMLVideoElement>(null), useState(true)];
+type Props = { table: Table; takeOver: boolean; stopped: AbortController; done: (refusal?: unknown) => void };
+const awake = signal(true);
+
+function Filming({ table, takeOver, stopped, done }: Props) {
+  const video = useRef<HTMLVideoElement>(null);
   const [{ trouble, sight, rate }, setState] = useState<{ trouble?: string; sight?: Sight; rate?: number }>({});
   useEffect(() => {
-    const [stopped, element, began] = [new AbortController(), video.current as HTMLVideoElement, Date.now()];
+    const [element, began] = [video.current as HTMLVideoElement, Date.now()];
     const [camera, line] = [lens(element, stopped.signal), sender(table.id, takeOver)];
     let sent: number[] = [];
+    let sight: Sight | undefined;
     const step = async () => {
       const frame = await camera.snapshot();
       if (!frame) return setState({ trouble: t("camera.paused") });
-      const sight = await line.send(frame);
+      const answer = await line.send(frame);
+      if (answer.advice) sight = answer; // most answers are empty
       sent = [...sent.filter((time) => time > Date.now() - MEASURED_MS), Date.now()];
       setState({ sight, rate: Date.now() > began + MEASURED_MS ? (sent.length * 1000) / MEASURED_MS : undefined });
-      if (sight.tile_size) camera.holdFocus(sight.advice.some(({ code }) => code === "focus"));
+      if (answer.tile_size) camera.holdFocus(answer.advice.some(({ code }) => code === "focus"));
     };
     const film = async () => {
       while (!stopped.signal.aborted) {
@@ -42,16 +48,15 @@ function Filming({ table, takeOver, done }: { table: Table; takeOver: boolean; d
         await pause(RETRY_MS);
       }
     };
-    stayAwake(stopped.signal, setAwake);
     film().finally(line.close);
     return () => stopped.abort();
   }, []);
   return (
     <Card title={named(table.name)} aside={<Rate rate={rate} />}>
       <div class="sight" children={<video ref={video} playsInline muted />} />
-      <p role="status" class={trouble ? "bad" : "good"} children={trouble ?? (sight && t("camera.filming"))} />
+      <p role="status" class={trouble ? "bad" : "good"} children={trouble ?? t("camera.filming")} />
       {sight && <Findings sight={sight} />}
-      {!awake && <p class="bad">{t("camera.noWakeLock")}</p>}
+      {!awake.value && <p class="bad">{t("camera.noWakeLock")}</p>}
       <Button icon={Square} onTap={() => done()} children={t("camera.stop")} />
     </Card>
   );
@@ -60,13 +65,26 @@ function Filming({ table, takeOver, done }: { table: Table; takeOver: boolean; d
 function Offer({ tables }: { tables: Table[] }) {
   const [[table, setTable], [filming, setFilming], [refusal, setRefusal]] = [
     useState(tables[0]),
-    useState(false),
+    useState<AbortController | false>(false),
     useState<unknown>(null),
   ];
   const taken = refusal instanceof Failure && refusal.problem.reason === "filmed";
   if (filming)
-    return <Filming table={table} takeOver={taken} done={(error) => [setRefusal(error), setFilming(false)]} />;
+    return (
+      <Filming
+        table={table}
+        takeOver={taken}
+        stopped={filming}
+        done={(error) => [setRefusal(error), setFilming(false)]}
+      />
+    );
   const pick = (at: string) => [setTable(tables[Number(at)]), setRefusal(null)];
+  // Safari keeps the screen awake only if it is asked within the tap.
+  const start = () => {
+    const stopped = new AbortController();
+    stayAwake(stopped.signal, (value) => Object.assign(awake, { value }));
+    setFilming(stopped);
+  };
   const unknown = failed(refusal, "unauthorized") || failed(refusal, "not-found");
   return (
     <Card title={named(table.name)}>
@@ -80,12 +98,7 @@ function Offer({ tables }: { tables: Table[] }) {
           pick={pick}
         />
       )}
-      <Button
-        kind="main"
-        icon={Video}
-        onTap={() => setFilming(true)}
-        children={t(taken ? "camera.takeOver" : "camera.film")}
-      />
+      <Button kind="main" icon={Video} onTap={start} children={t(taken ? "camera.takeOver" : "camera.film")} />
     </Card>
   );
 }
