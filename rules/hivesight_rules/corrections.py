@@ -89,7 +89,7 @@ class Draft:
                 self._settle_near(new, at, _AT_SYMBOL)
         # The doubts about a label, such as a power or a height, have its name as their code.
         # That about an added tile's `edges` is about all six, so it stays while any of them is as it was read.
-        answered = labels.keys() - {"edges" for _, claim in self._symbols(new) if claim not in self.claims}
+        answered = labels.keys() - {"edges" for _, claim in self._symbols(new) if claim not in changed}
         self._settle(lambda doubt: doubt.code in answered and doubt.center == new.center)
 
     def stroke(self, tile: int, side: int, pen: str | None, start: bool = False) -> None:

@@ -28,7 +28,9 @@ def test_every_language_has_every_text_with_the_same_blanks(language):
 
 
 def test_every_text_that_the_scripts_name_exists():
-    keys = named(r'\bt\("([^"]+)"', "ts*", WEB) | named(r'(?<!optionsOf\()"((?:live|desk|camera)\.[\w.-]+)"', "ts*", WEB)
+    keys = named(r'\bt\("([^"]+)"', "ts*", WEB) | named(
+        r'(?<!optionsOf\()"((?:live|desk|camera)\.[\w.-]+)"', "ts*", WEB
+    )
     assert len(keys) > 400
     assert keys <= words("en").keys()
 

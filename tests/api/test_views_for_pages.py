@@ -14,7 +14,7 @@ def test_a_stored_doubt_is_given_its_code(sentence, code):
     assert code_of(sentence) == code
 
 
-def test_an_added_tile_is_doubted_until_all_six_symbols_are_given(client, reading):
+def test_changing_one_symbol_of_an_added_tile_leaves_its_doubt_and_giving_all_six_settles_it(client, reading):
     path = f"/v1/readings/{reading['id']}"
 
     def edited(**edit):
@@ -23,9 +23,9 @@ def test_an_added_tile_is_doubted_until_all_six_symbols_are_given(client, readin
     added = edited(op="add", at=[side * 0.06 for side in reading["size"]])  # on the bare table
     (doubt,) = (each for each in added["doubts"] if each["code"] == "edges")
     symbols = [*added["boards"][0]["tiles"], *added["loose"]][doubt["tile"]]["edges"]
-    others = ["jar" if symbol != "jar" else "bear" for symbol in symbols]
     for count, doubted in ((1, True), (6, False)):
-        doubts = edited(op="change", tile=doubt["tile"], edges=others[:count] + symbols[count:])["doubts"]
+        symbols[:count] = ["jar" if symbol != "jar" else "bear" for symbol in symbols[:count]]
+        doubts = edited(op="change", tile=doubt["tile"], edges=symbols)["doubts"]
         assert any(each["code"] == "edges" for each in doubts) == doubted
 
 

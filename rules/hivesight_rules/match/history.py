@@ -52,7 +52,9 @@ def _before_corrections(log: Log) -> dict[int, Json]:
     for entry in log.in_force if log.changed_at else ():
         if isinstance(entry, Edit):
             held = log.edit(entry.move).changes
-            first[entry.move] = {name: old for name, old in entry.was.items() if name in held.keys() - {"tile", "cell"}} | first[entry.move]
+            first[entry.move] = {
+                name: old for name, old in entry.was.items() if name in held.keys() - {"tile", "cell"}
+            } | first[entry.move]
     return first
 
 
