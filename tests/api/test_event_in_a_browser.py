@@ -217,7 +217,7 @@ def run_a_side_event(day, desk):
     desk.get_by_label("Why").fill("Late start")
     desk.locator("form button[type=submit]").dblclick()
     expect(desk.locator(".moves li", has_text="Late start")).to_have_count(1)
-    desk.go_back()
+    tap(desk.get_by_role("dialog", name="Moves"), "Close")
     done(desk, "Close")
     juniors = day.event("Juniors")
     assert sorted(row["score"] for row in juniors["standings"].values()) == [0, 0.5, 1]
