@@ -70,7 +70,7 @@ def test_a_phone_films_over_https_and_the_referee_the_spectators_and_obs_follow(
         referee.get_by_label("Points", exact=True).fill("40")
         referee.get_by_role("button", name="Save").click()
         expect(spectators.locator(".sum")).to_have_text([str(first), "40"])
-        expect(referee.get_by_role("button", name="Undo")).to_contain_text(f"Points: {second} → 40")
+        expect(referee.locator(".undo")).to_contain_text(f"Points: {second} → 40")
         expect(referee.locator(".move", has_text="40")).to_contain_text("The camera saw")
         expect(phone.get_by_text("frames a second")).to_be_visible()
         keep(referee, "desk-moves")

@@ -221,13 +221,13 @@ def test_the_history_opens_shares_and_deletes_and_a_set_can_be_weeded_renamed_an
     assert [each["set"] for each in fetched(page, "readings")] == ["Our box 2", "Our box"]
 
     follow(page, "History")
-    press(page, "Photos")
-    from_menu(page, "Share as a picture", "More for this photo")
+    press(page, "Photos", exact=True)
+    from_menu(page, "Share as a picture", "Share or delete")
     with page.expect_download() as picture:
         press(page, "Save the picture")
     assert Image.open(picture.value.path()).width == 1080
     press(page, "Close")
-    page.get_by_role("button", name="More for this photo").last.click()
+    page.get_by_role("button", name="Share or delete").last.click()
     press(page.get_by_role("dialog"), "Delete")
     page.get_by_label("Also forget").check()
     press(page.get_by_role("dialog"), "Delete")
