@@ -281,7 +281,7 @@ def test_an_organiser_runs_a_whole_event_through_every_mishap_and_a_kill(day, tm
                 desk.get_by_role("dialog").get_by_role("checkbox").nth(place).check()
             done(desk, "Pair round 4")
         tap(desk, f"Start round {number}")
-    expect(hall.get_by_role("heading", name="Final")).to_be_visible()
+    expect(hall.get_by_role("heading", name="Final", level=1)).to_be_visible()
     finish_round(desk)
     expect(hall.locator("header .winner")).to_have_text(f"Winner: {day.names_at(1)[0]}")
     expect(hall.locator(".bracket .through span")).to_have_text(day.names_at(1)[0])
