@@ -42,7 +42,7 @@ def test_hive_offers_its_legal_moves_and_a_corrected_one_keeps_what_it_was(clien
 def test_the_list_of_photos_names_their_match_and_player(client, reading):
     match = ok(client.post("/v1/matches", json={"mode": "worker-bee", "sides": [["North"], ["South"]]}))
     ok(client.post(f"/v1/matches/{match['id']}/photos", json={"reading": reading["id"], "player": 1}))
-    ((use,),) = (each["used_in"] for each in ok(client.get("/v1/readings?game=honeycombs")))
+    ((use,),) = (each["used_in"] for each in ok(client.get("/v1/readings?game=honeycombs&uses=true")))
     assert (use["match"]["id"], use["players"]) == (match["id"], [1])
     assert ok(client.get("/v1/readings?game=hive")) == []
 

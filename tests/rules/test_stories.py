@@ -97,8 +97,9 @@ def test_an_answer_is_one_act_that_outlasts_a_correction_and_can_be_undone():
     match, photo = asking()
     (question,), guess = match.now.questions, match.state.totals
     assert sorted(guess) == [2, 8]
-    with pytest.raises(BadRequestError):
-        match.answer(question, 2)
+    for choice in (-1, 2):
+        with pytest.raises(BadRequestError):
+            match.answer(question, choice)
     assert (match.answer(question, 1).totals, match.now.questions) == (guess[::-1], [])
     with pytest.raises(NotFoundError):
         match.answer(question, 0)

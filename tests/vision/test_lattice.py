@@ -36,7 +36,7 @@ def test_cells_and_sides_are_recovered_up_to_a_turn_and_never_mirrored(seed, cou
     group = lattice.tidied(group, centres, shapes)
     (turn,) = {-(turns[row] + group.turns[row]) % 6 for row in group.rows}
     assert len({tuple(np.subtract(group.cells[row], hexgrid.turned(cells[row], turn))) for row in group.rows}) == 1
-    assert lattice.off_lattice(group, centres) == []
+    assert lattice.off_lattice(group, centres).max() < 0.3
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,8 @@ def test_a_tile_far_from_its_cell_is_pointed_out():
     cells = layouts.grow(Random(0), 20, 5)
     centres = np.array([hexgrid.position(cell) for cell in cells]) * 100
     centres[0] += 45
-    assert lattice.off_lattice(lattice.Group(dict(enumerate(cells)), {}, []), centres) == [0]
+    off = lattice.off_lattice(lattice.Group(dict(enumerate(cells)), {}, {}), centres)
+    assert np.flatnonzero(off > 0.3).tolist() == [0]
 
 
 def test_the_code_of_an_outline_is_the_same_for_all_six_turns_and_can_be_undone():

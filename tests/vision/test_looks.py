@@ -5,6 +5,7 @@ import math
 import threading
 from functools import cache
 from random import Random
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from filming import held, stills
 
 from hivesight_datasets.video import faults
 from hivesight_datasets.video.footage import RATE, Footage, Shot
+from hivesight_rules.match.entries import Void
 from hivesight_rules.match.state import Move
 from hivesight_vision.video.gate import Gate
 from hivesight_vision.video.sources import Frame, VideoFile
@@ -113,9 +115,14 @@ def test_real_hands_let_a_real_table_settle_and_show_their_sides(shared):
 
 def test_a_move_found_late_is_dated_and_placed_by_when_it_was_played():
     timeline, moves = Timeline(), []
+
+    def slots(played, now, earliest=0):
+        look = SimpleNamespace(time=now, speed=1)
+        entries = timeline.dated([Void()] * len(played), dict(enumerate(played)), moves, earliest, look)
+        return [(entry.time, entry.before) for entry in entries]
+
     for played in (2, 8):
-        (slot,) = timeline.place(moves, [played], played + 1)
-        moves.append(Move(played, slot.time, 0))
+        moves.append(Move(played, slots([played], played + 1)[0][0], 0))
     assert [move.time for move in moves] == [3, 9]
-    assert timeline.place(moves, [5, 11], 12) == [(5, 8), (12, None)]
-    assert timeline.place(moves, [1], 12, earliest=1) == [(3.01, 8)]
+    assert slots([5, 11], 12) == [(5, 8), (12, None)]
+    assert slots([1], 12, earliest=1) == [(3.01, 8)]

@@ -27,7 +27,8 @@ async function fetchList(kind: string, wanted: number) {
   const items: Loose[] = [];
   let ended = false;
   while (!ended && items.length < wanted) {
-    const some = await ask("GET", String(`${kind}?${query({ limit: AT_ONCE + 1, before: items.at(-1)?.cursor })}`));
+    const part = query({ limit: AT_ONCE + 1, before: items.at(-1)?.cursor, uses: kind === "readings" ? "true" : null });
+    const some = await ask("GET", String(`${kind}?${part}`));
     items.push(...some.slice(0, AT_ONCE));
     ended = some.length <= AT_ONCE;
   }
@@ -35,7 +36,7 @@ async function fetchList(kind: string, wanted: number) {
 }
 
 function PhotoLink({ reading }: { reading: Reading & Pick<Schemas["ListedReading"], "used_in"> }) {
-  const { id, boards, game, used_in } = reading;
+  const { id, boards, game, used_in = [] } = reading;
   const uses = used_in.map(({ match, players }) => {
     const names = (sides: number[]) => sides.map((player) => nameOf(match, player));
     return <span>{joined([names(players).join(", "), match.name || names([...match.sides.keys()]).join(" – ")])}</span>;

@@ -64,7 +64,7 @@ StoredReading = create_model(
     __doc__="With `store=false`, the fields from `id` on are left out.",
     **_STORED,
 )
-ListedReading = create_model("ListedReading", __base__=StoredReading, used_in=(list[PhotoUse], ...))
+ListedReading = create_model("ListedReading", __base__=StoredReading, used_in=(list[PhotoUse], []))
 
 Revision = Annotated[str | None, Field(description="The reading's, as it was seen. If that is stale, 409.")]
 
@@ -167,10 +167,13 @@ async def score_board(request: Request, service: Shared, asked: Annotated[Judgin
 
 @router.get("/readings", dependencies=GUESTS, response_model=list[ListedReading])  # type: ignore[valid-type]
 @reads
-def list_readings(db: Connection, page: Paged, game: Annotated[str | None, Query(max_length=40)] = None) -> Response:
-    """Stored readings, newest first, each with the matches that it is in. `game` keeps to those of one game."""
+def list_readings(
+    db: Connection, page: Paged, game: Annotated[str | None, Query(max_length=40)] = None, uses: bool = False
+) -> Response:
+    """Stored readings, newest first. `game` keeps to those of one game, and `uses` adds the matches that each is in."""
     found = readings.newest(db, page, None if game is None else game_named(game).name)
-    return Json([_shown(each) | {"used_in": to_jsonable_python(uses_of(db, each.id))} for each in found])
+    more = ({"used_in": to_jsonable_python(uses_of(db, each.id))} if uses else {} for each in found)
+    return Json([_shown(each) | own for each, own in zip(found, more, strict=True)])
 
 
 @router.get("/readings/{id}", dependencies=_WATCHERS, response_model=StoredReading)

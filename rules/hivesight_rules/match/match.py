@@ -118,7 +118,8 @@ class Match(Played):
         return [self._act([Reread(entry=at, fields=each) for at, each in enumerate(one, number)]) for one in choices]
 
     def answer(self, number: int, choice: int) -> list[Entry]:
-        if not 0 <= choice < len(answers := self.answers(number)):
+        answers = self.answers(number)
+        if not 0 <= choice < len(answers):
             raise BadRequestError(f"There is no choice {choice}: they count from 0 to {len(answers) - 1}.")
         return answers[choice]
 

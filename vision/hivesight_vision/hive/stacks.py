@@ -17,6 +17,7 @@ _SUREST_LOOK = 9  # nats
 _LOOKS_SHARE = (0.5, 0.8)  # with no side in view, and from a drop of `_SIDE_SHOWS` tile radii
 _SIDE_SHOWS = 0.5
 _PLACE_SHARE = 0.6  # the fit with the neighbours is the same evidence, coarser but less often far off
+_SIZE_ALONE = 1.5  # nats at most for a pile beside the hive, where no cell checks an outline that took in a shadow
 _SLACK = 0.17  # tile radii by which neighbours usually miss their fit
 _NO_FIT = 0.55
 RARELY_ON_TOP = 2.5  # nats against a stack topped by a piece that cannot climb; reserves and staged photos have them
@@ -48,10 +49,14 @@ def _by_looks(tiles: Detections) -> Array:
     return (log_softmax(tiles.heights)[:, LIFTS.clip(max=2)] - (LIFTS - 2).clip(0) * 2).clip(-_SUREST_LOOK)
 
 
-def by_piece(climbs: Array, in_hive: Array | bool = False) -> Array:
-    """(n, heights) nats for stacks. `climbs` is the chance that each tile's piece can be on top of one."""
-    able, unable = np.where(in_hive, _OFTEN_ON_TOP, 0), np.where(in_hive, -_NEVER_ON_TOP, -RARELY_ON_TOP)
-    return np.outer(np.log(climbs * np.exp(able) + (1 - climbs) * np.exp(unable)), LIFTS > 0)
+def by_piece(climbs: Array, in_hive: Array | None = None) -> Array:
+    """(n, heights) nats for stacks. `climbs` is the chance that each tile's piece can be on top of one.
+
+    Until it is known which are `in_hive`, any may be. A pile in a reserve is as rare whatever tops it.
+    """
+    able, unable = (0, -RARELY_ON_TOP) if in_hive is None else (_OFTEN_ON_TOP, -_NEVER_ON_TOP)
+    nats = np.log(climbs * np.exp(able) + (1 - climbs) * np.exp(unable))
+    return np.outer(nats if in_hive is None else np.where(in_hive, nats, -RARELY_ON_TOP), LIFTS > 0)
 
 
 def _by_neighbours(tiles: Detections, looks: Array) -> tuple[Array, Array]:
@@ -74,6 +79,8 @@ def weigh_heights(tiles: Detections, fits: Array, hive: Group, white: Array, fla
     """(n, heights) log chances, whatever the pieces are. `flat` says which tiles surely are, to compare with."""
     placed = perspective.by_place(tiles, hive, flat, LIFTS)
     sized = perspective.by_size(tiles, white, flat, LIFTS, long_side)
+    beside = np.delete(np.arange(len(tiles)), hive.rows)
+    sized[beside] = np.minimum(sized[beside], sized[beside, :1] + _SIZE_ALONE)
     shares = np.interp(np.linalg.norm(tiles.drops, axis=1) / tiles.radii, (0, _SIDE_SHOWS), _LOOKS_SHARE)
     looks = _by_looks(tiles) * shares[:, None]
     return log_softmax(
