@@ -9,6 +9,7 @@ import tables
 from browsing import DESKTOP, PHONE, expect_total, fetched, follow, from_menu, press, read, upload, with_doubts, words
 from PIL import Image
 from playwright.sync_api import expect
+from screens import faults_of
 from serving import jpeg
 
 from hivesight_datasets.scene.layouts import Laid
@@ -269,3 +270,17 @@ def test_the_page_can_be_added_to_the_home_screen(visit):
     assert browser.send("Page.getAppManifest")["manifest"]["startUrl"] == page.url.partition("#")[0]
     errors = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]
     assert {error["errorId"] for error in errors} <= {"in-incognito"}
+
+
+def test_two_photos_of_hive_are_compared_with_the_move_drawn(visit):
+    page = visit()
+    for ant in ((-1, 0), (3, 0)):
+        cells = {"wA": ant, "wQ": (0, 0), "bQ": (1, 0), "bG": (2, 0)}
+        pieces = [Laid("hive", cell=cell, piece=piece) for piece, cell in cells.items()]
+        read(page, jpeg(tables.laid(pieces), fill=0.6, size=(900, 700)))
+    press(page, "Compare with")
+    (sheet := page.get_by_role("dialog")).locator(".thumbs button").click()
+    expect(sheet.get_by_role("status")).to_contain_text("Moved: white ant · Legal")
+    expect(sheet.locator(".board")).to_have_count(2)
+    expect(sheet.locator(".board").first.locator(".last").first).to_be_visible()
+    assert faults_of(page, "compare") == []

@@ -60,7 +60,7 @@ export function photoFrame({ size }: Reading, hexes: Hex[], margin: number): Fra
   return [left, top, Math.min(x + width, size[0]) - left, Math.min(y + height, size[1]) - top];
 }
 
-export function PhotoImage({ photo: { id, has_photo, size } }: { photo: Reading }) {
+function PhotoImage({ photo: { id, has_photo, size } }: { photo: Reading }) {
   const href = useFile(has_photo ? `readings/${id}/photo` : null);
   return href ? <image href={href} width={size[0]} height={size[1]} preserveAspectRatio="none" /> : null;
 }

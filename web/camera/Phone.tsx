@@ -63,11 +63,9 @@ function Filming({ table, takeOver, stopped, done }: Props) {
 }
 
 function Offer({ tables }: { tables: Table[] }) {
-  const [[table, setTable], [filming, setFilming], [refusal, setRefusal]] = [
-    useState(tables[0]),
-    useState<AbortController | false>(false),
-    useState<unknown>(null),
-  ];
+  const [table, setTable] = useState(tables[0]);
+  const [filming, setFilming] = useState<AbortController | false>(false);
+  const [refusal, setRefusal] = useState<unknown>(null);
   const taken = refusal instanceof Failure && refusal.problem.reason === "filmed";
   if (filming)
     return (

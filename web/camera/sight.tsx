@@ -1,14 +1,14 @@
 // What a camera sees, and what to change about it.
 import { useEffect, useState } from "preact/hooks";
-import { Fold, Note, ToCopy, Warning } from "../shared/controls";
-import { Load, Picture, useAnswer } from "../shared/loading";
+import { Fold, Note } from "../shared/controls";
+import { Invitation } from "../shared/Invitation";
+import { useAnswer } from "../shared/loading";
 import { ask, fileAddress } from "../shared/server";
 import type { Camera, Nodes, Schemas } from "../shared/types";
 import { joined, language, t, translated } from "../shared/words";
 
 export type Sight = Schemas["CameraView"];
 const REFRESH_MS = 1000;
-const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 export const useSights = (wanted = true) =>
   useAnswer(() => (wanted ? ask("GET", "cameras") : null), wanted, REFRESH_MS);
@@ -42,15 +42,12 @@ export function Findings({ sight: { outage, tile_size, advice, size } }: { sight
 export function Frame({ id, status, children }: { id: string; status: string; children?: Nodes }) {
   const [src, setSrc] = useState("");
   useEffect(() => {
-    const [image, stopped] = [Object.assign(new Image(), { onload: () => setSrc(image.src) }), status !== "live"] as [
-      HTMLImageElement,
-      boolean,
-    ];
+    const image: HTMLImageElement = Object.assign(new Image(), { onload: () => setSrc(image.src) });
     const look = async () =>
       image.complete &&
       !document.hidden &&
       Object.assign(image, { src: await fileAddress(`tables/${id}/frame?at=${Date.now()}`) });
-    const timer = stopped ? 0 : setInterval(look, REFRESH_MS);
+    const timer = status === "live" ? setInterval(look, REFRESH_MS) : 0;
     if (status !== "dead") look();
     return () => clearInterval(timer);
   }, [id, status]);
@@ -64,16 +61,12 @@ export function Frame({ id, status, children }: { id: string; status: string; ch
   );
 }
 
-const invitation = (id: string) => (
-  <Load from={() => ask("GET", `tables/${id}/link`)}>
-    {({ url }) => [
-      <p>{t("camera.aboutCode")}</p>,
-      LOOPBACK.test(new URL(url).hostname) && <Warning>{t("camera.loopback")}</Warning>,
-      <Picture kind="code" path={`tables/${id}/code?at=${new URL(url).hostname}`} alt={t("qrCode")} />,
-      <ToCopy label={t("orThisLink")} text={url} />,
-    ]}
-  </Load>
-);
+function invitation(id: string) {
+  const link = async () => (await ask("GET", `tables/${id}/link`)).url;
+  return (
+    <Invitation about={t("camera.aboutCode")} link={link} code={`tables/${id}/code`} alone={t("camera.loopback")} />
+  );
+}
 
 export function Aiming({ sight }: { sight: Sight }) {
   const { id, source, size, status, tiles, tile_size } = sight;

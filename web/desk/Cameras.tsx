@@ -1,6 +1,6 @@
 // The referee's card for each camera: its picture, its game and its alerts.
 import * as icon from "lucide-preact";
-import { Aiming, Frame, isSlow, type Sight, troubleText, useSights } from "../camera/sight";
+import { Aiming, Frame, isSlow, Rate, type Sight, troubleText, useSights } from "../camera/sight";
 import { titleOf } from "../games";
 import { ClockRow } from "../hall/clocks";
 import { asPlayed, cameras } from "../hall/state";
@@ -12,10 +12,11 @@ import { moveLine, sideOptions } from "../match/words";
 import { Button, Card, Field, Note, NumberField, numberIn, Tick, textIn, Warning } from "../shared/controls";
 import { openSheet } from "../shared/navigation";
 import { ask } from "../shared/server";
-import { confirmFirst, Menu, show, showForm } from "../shared/sheets";
+import { confirmDelete, confirmFirst, Menu, show, showForm } from "../shared/sheets";
 import type { Camera, Move, Played } from "../shared/types";
 import { joined, named, t } from "../shared/words";
 import { showGame } from "./game";
+import { askTable } from "./pairing";
 import { GameFields, rulesIn } from "./plan";
 
 function Aim({ id }: { id: string }) {
@@ -70,17 +71,9 @@ function CameraCard({ camera, sight }: { camera: Camera; sight?: Sight }) {
   const askNext = () =>
     game.finished || !game.moves.length ? next() : confirmFirst(t("live.reallyEnd"), t("live.end"), next);
   const remove = () =>
-    confirmFirst(t("live.reallyRemove", { name: named(camera.name) }), t("delete"), () =>
-      ask("DELETE", `tables/${id}`),
-    );
-  const renumber = () => {
-    const field = <NumberField label={t("live.filmsTable")} name="number" max={9999} start={camera.number} required />;
-    showForm(
-      cameraName(camera),
-      (data) => ask("PUT", `tables/${id}/number`, { number: Number(data.get("number")) }),
-      field,
-    );
-  };
+    confirmDelete(t("live.reallyRemove", { name: named(camera.name) }), () => ask("DELETE", `tables/${id}`));
+  const film = (number: number) => ask("PUT", `tables/${id}/number`, { number });
+  const renumber = () => askTable(cameraName(camera), t("live.filmsTable"), camera.number, film);
   const timed = !game.finished && !played.details.tiles && (clock.full || !game.tournament);
   return (
     <Card title={cameraName(camera)} kind="camera" aside={<Signal camera={camera} />}>
@@ -92,13 +85,9 @@ function CameraCard({ camera, sight }: { camera: Camera; sight?: Sight }) {
         ])}
       </Note>
       <CameraScores camera={camera} />
-      <Frame id={id} status={status} />
       {camera.trouble && <Warning>{troubleText(camera)}</Warning>}
-      {status === "live" && isSlow(sight) && (
-        <Warning>
-          {joined([t("camera.slow"), `(${t("camera.rate", { n: Math.round(sight?.rate ?? 0) })})`], " ")}
-        </Warning>
-      )}
+      {status === "live" && isSlow(sight) && <Warning children={[t("camera.slow"), <Rate rate={sight?.rate} />]} />}
+      <Frame id={id} status={status} />
       <Latest camera={camera} />
       {(game.finished || played.details.joined) && <Note>{t(game.finished ? "live.clearIt" : "live.joined")}</Note>}
       {timed && <ClockRow {...clock} faces={false} names={sideOptions(played).map(([, name]) => name)} />}
@@ -112,8 +101,8 @@ function CameraCard({ camera, sight }: { camera: Camera; sight?: Sight }) {
           <Alert key={move.id} played={played} move={move} />
         ))}
       <div class="row even">
-        <Button icon={icon.ListOrdered} onTap={() => showGame(played.id)} children={t("live.moves")} />
-        <Button icon={icon.SkipForward} onTap={askNext} children={t("live.next")} />
+        <Button onTap={() => showGame(played.id)} children={t("live.moves")} />
+        <Button onTap={askNext} children={t("live.next")} />
         <Menu
           title={cameraName(camera)}
           items={[

@@ -1,7 +1,7 @@
 // The desk's list of players: check-in, latecomers, dropouts, names and byes.
 import { UserPlus } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { answersTo, byName, type Player } from "../hall/event";
+import { answersTo, byName, lotOf, type Player } from "../hall/event";
 import {
   Button,
   Field,
@@ -17,14 +17,14 @@ import {
 } from "../shared/controls";
 import { closeSheet } from "../shared/navigation";
 import { ask } from "../shared/server";
-import { confirmFirst, show, showForm } from "../shared/sheets";
+import { confirmDelete, show, showForm } from "../shared/sheets";
 import type { Desk, Round } from "../shared/types";
 import { joined, named, range, t } from "../shared/words";
 import { EntryList, playersIn } from "./entries";
 import { changesTo } from "./plan";
 
-const change = (desk: Desk, { id }: Player, changes: object) =>
-  ask("PATCH", `tournaments/${desk.id}/players/${id}`, changes);
+const pathOf = (desk: Desk, { id }: Player) => `tournaments/${desk.id}/players/${id}` as const;
+const change = (desk: Desk, player: Player, changes: object) => ask("PATCH", pathOf(desk, player), changes);
 
 function addPlayers({ id, plan: { teams = false }, schedule }: Desk) {
   const add = async (data: FormData) =>
@@ -39,7 +39,7 @@ function addPlayers({ id, plan: { teams = false }, schedule }: Desk) {
 
 function editPlayer(desk: Desk, player: Player) {
   const { id, name, rating, members = [], byes = {}, status } = player;
-  const playedIn = (round?: Round) => round?.pairings.some(({ players }) => players.includes(id));
+  const playedIn = (round?: Round) => lotOf(round, id).pairing;
   const free = range(desk.main_rounds, 1).filter((n) => !playedIn(desk.schedule[n - 1]));
   const save = (data: FormData) => {
     const team = desk.plan.teams && {
@@ -55,15 +55,11 @@ function editPlayer(desk: Desk, player: Player) {
       byes: Object.fromEntries(asked),
     });
   };
-  const [gone, options] = [
-    status === "withdrawn",
-    [["", "—"] as Option, ...optionsOf("desk.bye", ["half", "zero", "full"])],
-  ];
+  const gone = status === "withdrawn";
+  const options = [["", "—"] as Option, ...optionsOf("desk.bye", ["half", "zero", "full"])];
   const remove = () => {
     closeSheet();
-    confirmFirst(t("desk.reallyRemove", { name: named(name) }), t("delete"), () =>
-      ask("DELETE", `tournaments/${desk.id}/players/${id}`),
-    );
+    confirmDelete(t("desk.reallyRemove", { name: named(name) }), () => ask("DELETE", pathOf(desk, player)));
   };
   show(named(name), [
     <Form submit={save}>

@@ -5,6 +5,7 @@ import {
   byeText,
   byName,
   type InRound,
+  lotOf,
   nameIn,
   namesIn,
   roundName,
@@ -19,30 +20,17 @@ import { Button } from "../shared/controls";
 import { unreachable } from "../shared/Invitation";
 import { Load, Picture } from "../shared/loading";
 import { ask } from "../shared/server";
-import type { Desk, Nodes, Pairing } from "../shared/types";
+import type { Desk, Nodes, Pairing, Round } from "../shared/types";
 import { joined, range, score, t } from "../shared/words";
 
 const code = (table: number | null) => <Picture kind="code" path={`hall/tables/${table}/code`} alt={t("qrCode")} />;
 
 function alphabetical({ desk, round }: InRound) {
   const rows = byName(desk).flatMap(({ id }) => {
-    const [pairing, bye] = [
-      round.pairings.find(({ players }) => players.includes(id)),
-      round.byes.find(({ player }) => player === id),
-    ];
+    const { pairing, opponents, bye } = lotOf(round, id);
     const had = score(scoreBefore(desk, round.number, id));
     if (!pairing) return bye ? [["", nameIn(desk, id), had, byeText(bye)]] : [];
-    return [
-      [
-        pairing.table,
-        seat(desk, pairing.players, id),
-        had,
-        namesIn(
-          desk,
-          pairing.players.filter((other) => other !== id),
-        ),
-      ],
-    ];
+    return [[pairing.table, seat(desk, pairing.players, id), had, namesIn(desk, opponents)]];
   });
   return (
     <Grid
@@ -52,6 +40,9 @@ function alphabetical({ desk, round }: InRound) {
     />
   );
 }
+
+const roundTitle = (desk: Desk, round?: Round | null) =>
+  joined([title(desk), round && roundName(desk, round), round && round === desk.draft && t("desk.unpublished")]);
 
 function slip({ desk, round }: InRound, { games, players, table }: Pairing) {
   const [key, count] =
@@ -63,26 +54,15 @@ function slip({ desk, round }: InRound, { games, players, table }: Pairing) {
     t("desk.signature"),
   ];
   const rows = players.map((player) => [seat(desk, players, player), ...boxes.map(() => "")]);
-  const heading = <h2>{joined([tableName(table), title(desk), roundName(desk, round)])}</h2>;
-  return (
-    <section
-      class="slip"
-      children={[
-        <div children={[heading, <Grid kind="boxes" headings={[`<${t("desk.player")}`, ...boxes]} rows={rows} />]} />,
-        code(table),
-      ]}
-    />
-  );
+  const heading = <h2>{joined([tableName(table), roundTitle(desk, round)])}</h2>;
+  const grid = <Grid kind="boxes" headings={[`<${t("desk.player")}`, ...boxes]} rows={rows} />;
+  return <section class="slip" children={[<div children={[heading, grid]} />, code(table)]} />;
 }
 
 function paper(desk: Desk, tables: number[], what: string): Nodes {
   const rounds = [...desk.schedule, ...(desk.draft ? [desk.draft] : [])];
   const round = rounds[Number(asked("round")) - 1] ?? desk.schedule.at(-1) ?? desk.draft;
-  const heading = (key: string, of = round) => (
-    <h1>
-      {joined([title(desk), of && roundName(desk, of), of && of === desk.draft && t("desk.unpublished"), t(key)])}
-    </h1>
-  );
+  const heading = (key: string, of = round) => <h1>{joined([roundTitle(desk, of), t(key)])}</h1>;
   const card = (table: number) => (
     <section children={[<p class="table-number">{tableName(table)}</p>, code(table), <p>{t("desk.scanHint")}</p>]} />
   );

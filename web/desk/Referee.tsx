@@ -25,10 +25,8 @@ async function showAll() {
 }
 
 function linkItem(picture: icon.LucideIcon, page: "live" | "overlay" | "referee"): Item {
-  const [link, code] = [
-    async () => (await ask("GET", "links"))[page],
-    page === "overlay" ? undefined : `links/${page}`,
-  ];
+  const link = async () => (await ask("GET", "links"))[page];
+  const code = page === "overlay" ? undefined : `links/${page}`;
   return [
     picture,
     t(`live.page.${page}`),

@@ -48,23 +48,19 @@ function Line(place: Place) {
   const points = games.length === 1 && games[0].totals?.some(Boolean) && (
     <small> ({games[0].totals.join(" : ")})</small>
   );
+  const open = () => showPairing(place);
   return (
     <li aria-label={event.tableName(table)}>
       <span class="number">{table}</span>
       {game ? (
         <Outcomes path={pathOf(place)} {...{ desk, pairing, number }} />
       ) : (
-        <Button kind="decided" onTap={() => showPairing(place)}>
+        <Button kind="decided" onTap={open}>
           <span>{players.map((player, side) => [side > 0 && " – ", event.seat(desk, players, player)])}</span>
           <b children={[event.outcome(pairing), points]} />
         </Button>
       )}
-      <Button
-        icon={Ellipsis}
-        kind="quiet"
-        label={`${event.tableName(table)}: ${t("desk.more")}`}
-        onTap={() => showPairing(place)}
-      />
+      <Button icon={Ellipsis} kind="quiet" label={`${event.tableName(table)}: ${t("desk.more")}`} onTap={open} />
       <p class="faint note">
         {note || null}
         {game && full && game.players.map((_, side) => <Face id={game.match ?? ""} side={side} full={full} />)}
@@ -77,9 +73,7 @@ function Line(place: Place) {
 export function Published({ desk, round }: event.InRound) {
   const [current, n] = [round.number === desk.schedule.length, round.pairings.filter(event.isOpen).length];
   const path = `tournaments/${desk.id}/rounds/${round.number}` as const;
-  const free = event
-    .byName(desk)
-    .filter(({ id, status }) => status !== "withdrawn" && !round.pairings.some(({ players }) => players.includes(id)));
+  const free = event.byName(desk).filter(({ id, status }) => status !== "withdrawn" && !event.lotOf(round, id).pairing);
   const seatLate = () => {
     const boxes = free.map(({ id }) => (
       <Tick label={event.nameIn(desk, id)} name="player" value={id} on={free.length === 2} />

@@ -2,9 +2,9 @@
 import * as icon from "lucide-preact";
 import { ClockRow } from "../hall/clocks";
 import { type Game, type InRound, isLevel, isOpen, nameIn, roundName, tableName } from "../hall/event";
-import { give, OtherWays, Outcomes, present } from "../hall/report";
+import { OtherWays, Outcomes, present, TakeBack } from "../hall/report";
 import { hall } from "../hall/state";
-import { Button, type Item, Items, NumberField, numberIn, Tick } from "../shared/controls";
+import { Button, type Item, Items, NumberField, Tick } from "../shared/controls";
 import { Invitation } from "../shared/Invitation";
 import { closeSheet, openSheet } from "../shared/navigation";
 import { ask } from "../shared/server";
@@ -18,18 +18,13 @@ export const pathOf = ({ desk, round, at }: Place) =>
 const change = (place: Place, changes: object) =>
   ask("PATCH", pathOf(place), { ...changes, stamp: place.round.pairings[place.at].stamp });
 
-export function moveTable(place: Place) {
-  const field = (
-    <NumberField
-      label={t("live.table")}
-      name="table"
-      max={9999}
-      required
-      start={place.round.pairings[place.at].table}
-    />
-  );
-  showForm(t("desk.moveTable"), (data) => change(place, { table: numberIn(data, "table") }), field);
+export function askTable(title: string, label: string, start: number | null, save: (table: number) => unknown) {
+  const field = <NumberField label={label} name="table" max={9999} required start={start} />;
+  showForm(title, (data) => save(Number(data.get("table"))), field);
 }
+
+export const moveTable = (place: Place, { table: now } = place.round.pairings[place.at]) =>
+  askTable(t("desk.moveTable"), t("live.table"), now, (table) => change(place, { table }));
 
 function askAbsent(place: Place) {
   const { players, games } = place.round.pairings[place.at];
@@ -57,17 +52,13 @@ function PairingSheet({ opened }: { opened: Place }) {
   const round = desk?.schedule[opened.round.number - 1];
   const [pairing, place] = [round?.pairings[opened.at], { desk, round, at: opened.at }];
   if (!pairing) return <Sheet title={t("error.not-found")} />;
-  const [{ table, games, stamp }, current, full] = [
-    pairing,
-    round.number === desk.schedule.length,
-    desk.plan.clock_minutes,
-  ];
+  const { table, games, stamp } = pairing;
+  const current = round.number === desk.schedule.length;
+  const full = desk.plan.clock_minutes;
   const part = (game: Game, number: number) => {
-    const [report, { match, scores }, played] = [
-      { path: pathOf(place), desk, pairing, number },
-      game,
-      present(game).length > 1,
-    ];
+    const report = { path: pathOf(place), desk, pairing, number };
+    const { match, scores } = game;
+    const played = present(game).length > 1;
     return (
       <section class="stack">
         {games.length > 1 && <h3>{t("desk.gameNumber", { n: number + 1 })}</h3>}
@@ -76,14 +67,7 @@ function PairingSheet({ opened }: { opened: Place }) {
           <ClockRow id={match} full={full} names={game.players.map((id) => nameIn(desk, id))} />
         )}
         <div class="row even">
-          {scores && played && (
-            <Button
-              icon={icon.Undo2}
-              closes
-              onTap={() => give(report, { winners: [] })}
-              children={t("desk.takeBack")}
-            />
-          )}
+          {scores && played && <TakeBack {...report} />}
           {match && <Button icon={icon.ListOrdered} onTap={() => showGame(match)} children={t("live.moves")} />}
         </div>
       </section>

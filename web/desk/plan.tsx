@@ -19,7 +19,7 @@ import {
 } from "../shared/controls";
 import { go } from "../shared/navigation";
 import { ask } from "../shared/server";
-import { confirmFirst, show } from "../shared/sheets";
+import { confirmDelete, show } from "../shared/sheets";
 import type { Desk, Loose, Nodes } from "../shared/types";
 import { range, score, t } from "../shared/words";
 import { EntryList, playersIn } from "./entries";
@@ -69,10 +69,8 @@ function PlanFields({ desk, children }: { desk?: Desk; children?: Nodes }) {
   const choice = (name: string, options: Option[], disabled = begun) => (
     <Select label={t(`desk.${name}`)} chosen={plan[name] ?? ""} {...{ name, options, disabled }} />
   );
-  const [figures, usual] = [
-    (values: number[]) => values.map((each): Option => [each, score(each)]),
-    ["", t("desk.usual")] as const,
-  ];
+  const figures = (values: number[]) => values.map((each): Option => [each, score(each)]);
+  const usual = ["", t("desk.usual")] as const;
   const ties = [plan.tie_breaks.length ? (["", t("desk.none")] as const) : usual, ...optionsOf("desk.tie", TIE_BREAKS)];
   const tie = (at: number) => (
     <Select
@@ -158,15 +156,12 @@ export const changesTo = (old: Loose, fields: object) =>
 export function showSettings(desk: Desk) {
   const change = (changes: object) => ask("PATCH", `tournaments/${desk.id}`, changes);
   const erase = () => ask("DELETE", `tournaments/${desk.id}`).then(() => go("#", { replace: true }));
+  const remove = () => confirmDelete(t("desk.reallyDelete", { name: title(desk) }), erase);
   show(t("desk.settings"), [
     <Form submit={(data) => change(changesTo(desk.plan, planIn(data)))} children={<PlanFields desk={desk} />} />,
     <div class="row even">
       <Button closes onTap={() => change({ put_away: true })} children={t("desk.putAway")} />
-      <Button
-        kind="quiet"
-        onTap={() => confirmFirst(t("desk.reallyDelete", { name: title(desk) }), t("delete"), erase)}
-        children={t("delete")}
-      />
+      <Button kind="quiet" onTap={remove} children={t("delete")} />
     </div>,
   ]);
 }

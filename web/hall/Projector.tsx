@@ -8,7 +8,7 @@ import { Bracket } from "./Bracket";
 import { RoundClock } from "./clocks";
 import * as event from "./event";
 import { cameras, hall, tournaments } from "./state";
-import { hasKnockout, listed } from "./tables";
+import { hasKnockout, listed, Rows } from "./tables";
 import { Watched } from "./watching";
 
 const PAGE_MS = 10_000;
@@ -51,31 +51,17 @@ function Panel({ heading, kind, lines, page, pages }: PanelProps) {
   });
   const [each, at] = [Math.ceil(lines.length / shape.pages), page % shape.pages];
   const [shown, rows] = [lines.slice(at * each, (at + 1) * each), Math.ceil(each / shape.columns)];
-  const body = (some: Nodes[][]) => (
-    <tbody>
-      {some.map((cells) => (
-        <tr>
-          {cells.map((cell) => (
-            <td>{cell}</td>
-          ))}
-        </tr>
-      ))}
-    </tbody>
-  );
   return (
     <section class={`panel ${kind}`}>
       <h2 children={[heading, shape.pages > 1 && <small>{`${at + 1}/${shape.pages}`}</small>]} />
       <div class="lines" ref={room} style={{ "--line": `${shape.line}px` }}>
         {range(shape.columns).map((column) => (
-          <table>{body(shown.slice(column * rows, (column + 1) * rows))}</table>
+          <table children={<Rows rows={shown.slice(column * rows, (column + 1) * rows)} />} />
         ))}
       </div>
-      <div
-        class="ruler"
-        aria-hidden
-        style={{ "--line": `${MEASURED_AT}px` }}
-        children={<table ref={ruler}>{body(lines)}</table>}
-      />
+      <div class="ruler" aria-hidden style={{ "--line": `${MEASURED_AT}px` }}>
+        <table ref={ruler} children={<Rows rows={lines} />} />
+      </div>
     </section>
   );
 }
@@ -127,10 +113,8 @@ function Event({ desk, ...paging }: { desk: Desk } & Pick<PanelProps, "page" | "
 }
 
 export function Projector() {
-  const [[{ turn, page, ticks }, setPlace], [pages]] = [
-    useState({ turn: 0, page: 0, ticks: 0 }),
-    useState(new Map<string, number>()),
-  ];
+  const [{ turn, page, ticks }, setPlace] = useState({ turn: 0, page: 0, ticks: 0 });
+  const [pages] = useState(new Map<string, number>());
   useEffect(() => {
     const turnPage = () =>
       setPlace(({ turn, page, ticks }) => {

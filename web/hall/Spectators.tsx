@@ -20,11 +20,8 @@ const [ME, MOST_FOUND] = ["hivesight-player", 8];
 
 function Mine({ desk, player, forget }: { desk: Desk; player: event.Player; forget: () => void }) {
   const [round, place] = [desk.schedule.at(-1), desk.standings[player.id]];
-  const pairing = round?.pairings.find(({ players }) => players.includes(player.id));
-  const [bye, game] = [
-    round?.byes.find((each) => each.player === player.id),
-    pairing?.games.find(({ scores }) => !scores),
-  ];
+  const { pairing, opponents, bye } = event.lotOf(round, player.id);
+  const game = pairing?.games.find(({ scores }) => !scores);
   const colour = game && desk.colours[game.players.indexOf(player.id)];
   const where = pairing
     ? event.tableName(pairing.table)
@@ -39,16 +36,7 @@ function Mine({ desk, player, forget }: { desk: Desk; player: event.Player; forg
     >
       <Note>{joined([event.title(desk), round && event.roundName(desk, round)])}</Note>
       <p class="table-number">{where}</p>
-      {pairing && (
-        <p class="latest">
-          {t("desk.against", {
-            name: event.namesIn(
-              desk,
-              pairing.players.filter((id) => id !== player.id),
-            ),
-          })}
-        </p>
-      )}
+      {pairing && <p class="latest">{t("desk.against", { name: event.namesIn(desk, opponents) })}</p>}
       {game && (
         <p>{colour ? t(`desk.youPlay.${colour}`) : t("desk.starts", { name: event.nameIn(desk, game.players[0]) })}</p>
       )}
@@ -61,11 +49,9 @@ function Mine({ desk, player, forget }: { desk: Desk; player: event.Player; forg
 }
 
 function OnAPhone() {
-  const [[chosen, choose], [me, setMe], [text, setText]] = [
-    useState(asked("tournament")),
-    useState(recall(ME)),
-    useState(""),
-  ];
+  const [chosen, choose] = useState(asked("tournament"));
+  const [me, setMe] = useState(recall(ME));
+  const [text, setText] = useState("");
   const remember = (key: string) => [setMe(key), store(ME, key), setText("")];
   const everyone = tournaments().flatMap((desk) =>
     event.byName(desk).map((player) => ({ desk, player, who: `${desk.id} ${player.id}` })),

@@ -7,7 +7,7 @@ import { ask } from "../shared/server";
 import { joined, t } from "../shared/words";
 import { Face, RoundClock } from "./clocks";
 import { isOpen, nameIn, outcome, roundName, runningTotals, tableName, title, winnersOf } from "./event";
-import { give, OtherWays, Outcomes, pointsLine, present, type Report, verdict } from "./report";
+import { OtherWays, Outcomes, pointsLine, present, type Report, TakeBack, verdict } from "./report";
 import { Hall, hall, tournaments } from "./state";
 
 const table = Number(asked("number"));
@@ -26,11 +26,7 @@ function GameCard(report: Report) {
             ? outcome({ ...pairing, players: game.players, games: [game] })
             : verdict(desk, game, winnersOf(game))}
         </p>
-        {desk.at_table.includes(id) ? (
-          <Button onTap={() => give(report, { winners: [] })} children={t("desk.takeBack")} />
-        ) : (
-          <Note>{t("desk.askReferee")}</Note>
-        )}
+        {desk.at_table.includes(id) ? <TakeBack {...report} /> : <Note>{t("desk.askReferee")}</Note>}
       </Card>
     );
   if (game !== pairing.games.find(({ scores }) => !scores)) return null;
@@ -79,7 +75,7 @@ function AtTable() {
         <Empty icon={Coffee} children={<p>{t("desk.tableFree")}</p>} />
       )}
       {here?.pairing.games.map((_, number) => (
-        <GameCard path={`hall/tables/${table}`} {...here} number={number} />
+        <GameCard path={`hall/tables/${table}`} {...here} number={number} atTable />
       ))}
       <Link kind="quiet" href={pageAddress("live")} children={t("desk.allTables")} />
     </div>

@@ -2,7 +2,7 @@
 import { Pause, Play, Timer } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { Button, Field, NumberField, numberIn, Select } from "../shared/controls";
-import { Failure } from "../shared/failure";
+import { refusal } from "../shared/failure";
 import { ask } from "../shared/server";
 import { showForm } from "../shared/sheets";
 import type { Desk } from "../shared/types";
@@ -40,13 +40,12 @@ export const RoundClock = ({ desk }: { desk: Desk }) =>
 
 function seconds(text: string) {
   const parts = text.trim().replace(",", ".").split(":").map(Number);
-  if (!text.trim() || parts.length > 3 || !parts.every((part) => part >= 0))
-    throw new Failure({ code: "bad-request", reason: "bad-time" });
+  if (!text.trim() || parts.length > 3 || !parts.every((part) => part >= 0)) throw refusal("bad-time");
   return parts.length === 1 ? parts[0] * 60 : parts.reduce((sum, part) => sum * 60 + part);
 }
 
 /** Only what was changed is sent, so that a running clock loses nothing while its sheet is open. */
-export function setClock({ id, full }: Clock, names: string[]) {
+function setClock({ id, full }: Clock, names: string[]) {
   const [shown, clock] = [names.map((_, side) => minutes(remaining(id, side, full ?? 15))), hall.value.clocks[id]];
   const [fresh, turn] = [!clock && !full, clock?.turn ?? 0];
   const save = (data: FormData) => {

@@ -21,6 +21,13 @@ export const tieBreaks = (desk: Desk) =>
 export const byeText = ({ kind, score: worth }: Round["byes"][number]) =>
   kind === "zero" ? t("desk.bye.zero") : t("desk.byeWorth", { n: score(worth) });
 
+/** What a round holds for a player: a table and its opponents, a bye, or neither. */
+export function lotOf(round: Round | undefined, player: number) {
+  const pairing = round?.pairings.find(({ players }) => players.includes(player));
+  const opponents = pairing?.players.filter((other) => other !== player) ?? [];
+  return { pairing, opponents, bye: round?.byes.find((each) => each.player === player) };
+}
+
 const plain = (text: string) =>
   text
     .normalize("NFKD")

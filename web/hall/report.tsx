@@ -1,5 +1,5 @@
 // Giving a game its result, at the desk or at its table: by one tap, by its points, or by a photo.
-import { Camera, Hash } from "lucide-preact";
+import { Camera, Hash, Undo2 } from "lucide-preact";
 import { pickPhoto } from "../shared/actions";
 import { query } from "../shared/addresses";
 import { Button, Note, NumberField, Warning } from "../shared/controls";
@@ -10,14 +10,15 @@ import { show, showForm } from "../shared/sheets";
 import type { Desk, Pairing, Schemas } from "../shared/types";
 import { figure, joined, t, translated } from "../shared/words";
 import { type Game, nameIn, namesIn, runningTotals, seat, winnersOf } from "./event";
+import { hall } from "./state";
 
 /** `path` is the route of the pairing, and `number` the place of the game in it. */
-export type Report = { path: string; desk: Desk; pairing: Pairing; number: number };
+export type Report = { path: string; desk: Desk; pairing: Pairing; number: number; atTable?: boolean };
 
 export const present = ({ players, absent }: Game) => players.filter((player) => !absent.includes(player));
 const send = ({ path }: Report, route: string, body: unknown) => ask("POST", String(`${path}/${route}`), body);
 /** The stamp refuses it if the pairing has changed since it was drawn. */
-export const give = (report: Report, result: object) =>
+const give = (report: Report, result: object) =>
   send(report, "result", { game: report.number, stamp: report.pairing.stamp, ...result });
 
 export function verdict(desk: Desk, { players }: Game, winners: number[]) {
@@ -48,6 +49,10 @@ export function Outcomes(report: Report) {
   return <div class="outcomes">{wins.length === 2 ? [wins[0], draw, wins[1]] : [wins, draw]}</div>;
 }
 
+export const TakeBack = (report: Report) => (
+  <Button icon={Undo2} closes onTap={() => give(report, { winners: [] })} children={t("desk.takeBack")} />
+);
+
 function askPoints(report: Report) {
   const [{ desk }, game] = [report, report.pairing.games[report.number]];
   const known = game.totals ?? runningTotals(game);
@@ -70,6 +75,18 @@ function askPoints(report: Report) {
   ]);
 }
 
+/** A photo that ends the tournament leaves its result to the desk. */
+function KeepOrUndo({ report, version }: { report: Report; version: number }) {
+  const undo = () => send(report, "undo", { game: report.number, version });
+  if (report.atTable && hall.value.tournaments[report.desk.id]?.finished) return <Note>{t("desk.askReferee")}</Note>;
+  return (
+    <div class="row even">
+      <Button closes onTap={undo} children={t("desk.takeBack")} />
+      <Button closes kind="main" children={t("desk.keep")} />
+    </div>
+  );
+}
+
 async function photograph(report: Report, file: File, player?: number) {
   const { desk, pairing, number } = report;
   closeSheet();
@@ -83,14 +100,7 @@ async function photograph(report: Report, file: File, player?: number) {
     read.winners.length ? <p class="winner">{verdict(desk, game, read.winners)}</p> : <p>{t(undecided)}</p>,
     read.check && <Warning>{t(`desk.check.${read.check}`)}</Warning>,
     [...doubts].map((text) => <Warning>{text}</Warning>),
-    <div class="row even">
-      <Button
-        closes
-        onTap={() => send(report, "undo", { game: number, version: read.version })}
-        children={t("desk.takeBack")}
-      />
-      <Button closes kind="main" children={t("desk.keep")} />
-    </div>,
+    <KeepOrUndo report={report} version={read.version} />,
   ]);
 }
 

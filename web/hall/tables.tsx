@@ -1,8 +1,15 @@
 // Pairings, standings and the crosstable, on screens and on paper.
 import { Note } from "../shared/controls";
-import type { Desk, Nodes } from "../shared/types";
+import type { Desk, Nodes, Round } from "../shared/types";
 import { score, t } from "../shared/words";
-import { byeText, type InRound, mark, nameIn, outcome, ranked, seat, stageName, tieBreaks } from "./event";
+import { byeText, type InRound, lotOf, mark, nameIn, outcome, ranked, seat, stageName, tieBreaks } from "./event";
+
+/** A table's body. `look` gives the class of a column. */
+export function Rows({ rows, look }: { rows: Nodes[][]; look?: (column: number) => string | undefined }) {
+  const cell = (content: Nodes, column: number) => <td class={look?.(column)}>{content}</td>;
+  const row = (cells: Nodes[]) => <tr>{cells.map(cell)}</tr>;
+  return <tbody>{rows.map(row)}</tbody>;
+}
 
 /** A heading that starts with `<` is of a column of words. The others are of figures. */
 export function Grid({ kind, headings, rows }: { kind: string; headings: string[]; rows: Nodes[][] }) {
@@ -15,15 +22,7 @@ export function Grid({ kind, headings, rows }: { kind: string; headings: string[
     <div class="scroll" tabIndex={0}>
       <table class={`listing ${kind}`}>
         <thead children={<tr>{head}</tr>} />
-        <tbody
-          children={rows.map((cells) => (
-            <tr>
-              {cells.map((cell, at) => (
-                <td class={look(at)}>{cell}</td>
-              ))}
-            </tr>
-          ))}
-        />
+        <Rows rows={rows} look={look} />
       </table>
     </div>
   );
@@ -69,26 +68,22 @@ export const listed = (desk: Desk, player: number) => [
 ];
 
 export const hasKnockout = (desk: Desk) => desk.schedule.some(({ knockout }) => knockout);
-const tieNames = (desk: Desk) => tieBreaks(desk).map((name) => t(`desk.tie.${name}`));
-const ties = (desk: Desk, line: Desk["standings"][string]) =>
-  tieBreaks(desk).map((name) => score(line.tie_breaks[name] ?? 0));
+/** The columns that rank a player: the score, and then the tie-breaks. */
+const rankingNames = (desk: Desk) => [t("live.column.score"), ...tieBreaks(desk).map((name) => t(`desk.tie.${name}`))];
+const ranking = (desk: Desk, line: Desk["standings"][string]) => [
+  <b>{score(line.score)}</b>,
+  ...tieBreaks(desk).map((name) => score(line.tie_breaks[name] ?? 0)),
+];
 
 export function Standings({ desk }: { desk: Desk }) {
   const [counts, cut] = [["wins", "draws", "losses"] as const, hasKnockout(desk) ? [`<${t("desk.knockOut")}`] : []];
-  const headings = [
-    "#",
-    `<${t("desk.player")}`,
-    ...cut,
-    t("live.column.score"),
-    ...tieNames(desk),
-    ...counts.map((name) => t(`live.column.${name}`)),
-  ];
+  const countNames = counts.map((name) => t(`live.column.${name}`));
+  const headings = ["#", `<${t("desk.player")}`, ...cut, ...rankingNames(desk), ...countNames];
   const rows = ranked(desk).map((line) => [
     line.rank,
     listed(desk, line.player),
     ...cut.map(() => (line.reached ? stageName(line.reached) : "")),
-    <b>{score(line.score)}</b>,
-    ...ties(desk, line),
+    ...ranking(desk, line),
     ...counts.map((name) => line[name]),
   ]);
   return [
@@ -100,38 +95,21 @@ export function Standings({ desk }: { desk: Desk }) {
 export function Crosstable({ desk }: { desk: Desk }) {
   const order = ranked(desk);
   const lineOf = (player: number) => order.findIndex((line) => line.player === player) + 1;
-  const cell = ({ pairings, byes }: Desk["schedule"][number], player: number) => {
-    const [pairing, bye] = [
-      pairings.find(({ players }) => players.includes(player)),
-      byes.find((each) => each.player === player),
-    ];
+  const cell = (round: Round, player: number) => {
+    const { pairing, opponents, bye } = lotOf(round, player);
     if (!pairing) return bye && bye.kind !== "zero" && byeText(bye);
     const side = pairing.players.indexOf(player);
     const colour = desk.colours[side] ? <i class={`piece ${desk.colours[side]}`} /> : side ? " " : "• ";
-    return [
-      pairing.players
-        .filter((other) => other !== player)
-        .map(lineOf)
-        .join(","),
-      colour,
-      <b>{mark(pairing, player)}</b>,
-    ];
+    return [opponents.map(lineOf).join(","), colour, <b>{mark(pairing, player)}</b>];
   };
-  const headings = [
-    "",
-    "#",
-    `<${t("desk.player")}`,
-    ...desk.schedule.map(({ number }) => `${number}`),
-    t("live.column.score"),
-    ...tieNames(desk),
-  ];
+  const rounds = desk.schedule.map(({ number }) => `${number}`);
+  const headings = ["", "#", `<${t("desk.player")}`, ...rounds, ...rankingNames(desk)];
   const rows = order.map((line, at) => [
     at + 1,
     line.rank,
     listed(desk, line.player),
     ...desk.schedule.map((round) => cell(round, line.player)),
-    <b>{score(line.score)}</b>,
-    ...ties(desk, line),
+    ...ranking(desk, line),
   ]);
   return [<Grid kind="crosstable" headings={headings} rows={rows} />, <Note>{t("desk.crosstableKey")}</Note>];
 }

@@ -93,10 +93,8 @@ export function MoveSheet({ session, id, children }: { session: Session; id: num
   // Only what was changed is sent, so that the rest still follows the photo and the rules.
   const save = (data: FormData) => {
     const given = Object.entries(moveFrom(data)).filter(([name]) => match.editable.includes(name));
-    const [changed, seen] = [
-      given.filter(([name, value]) => value !== shown.current?.[name]),
-      match.alerts.includes(id),
-    ];
+    const changed = given.filter(([name, value]) => value !== shown.current?.[name]);
+    const seen = match.alerts.includes(id);
     return (changed.length || seen) && session.edit(id, { ...Object.fromEntries(changed), ...(seen && { seen }) });
   };
   const edit = (changes: Schemas["Correction"]) => () => session.edit(id, changes).then(() => closeSheet());

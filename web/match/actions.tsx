@@ -8,7 +8,7 @@ import { Field, type Item, Note, numberIn, type Option, Select, Tick, ToCopy, te
 import { Picture, useAnswer } from "../shared/loading";
 import { may, memory, remember } from "../shared/memory";
 import { ask, download, networked, orNull } from "../shared/server";
-import { confirmFirst, show } from "../shared/sheets";
+import { confirmDelete, show } from "../shared/sheets";
 import type { Match, Summary } from "../shared/types";
 import { figure, joined, language, range, t, when } from "../shared/words";
 import { PlayerField, PointsField, pointsIn } from "./fields";
@@ -45,7 +45,7 @@ export function deleteMatch({ id }: Summary, gone: () => unknown) {
     if (memory.value.match === id) remember({ match: null });
     await gone();
   };
-  confirmFirst(t("reallyDeleteMatch"), t("delete"), remove, <Note>{t("photosStay")}</Note>);
+  confirmDelete(t("reallyDeleteMatch"), remove, <Note>{t("photosStay")}</Note>);
 }
 
 function addPoints(session: Session) {
@@ -110,7 +110,7 @@ export function matchItems(session: Session): Item[] {
     [icon.Flag, t("endMatch"), () => endMatch(session)],
     ending && [icon.Play, t("playOn"), () => session.edit(ending.id, { struck: true })],
   ];
-  const deleteFrames = () => confirmFirst(t("live.reallyDeleteFrames"), t("delete"), erase);
+  const deleteFrames = () => confirmDelete(t("live.reallyDeleteFrames"), erase);
   return [
     [icon.SkipForward, t("replay.open"), inApp(`#replay/${id}`)],
     ...(may.write ? changing : []),

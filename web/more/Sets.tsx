@@ -10,7 +10,7 @@ import { Load, Picture } from "../shared/loading";
 import { may, memory, remember } from "../shared/memory";
 import { go } from "../shared/navigation";
 import { ask, download } from "../shared/server";
-import { confirmFirst, showForm } from "../shared/sheets";
+import { confirmDelete, confirmFirst, showForm } from "../shared/sheets";
 import type { Schemas } from "../shared/types";
 import { t } from "../shared/words";
 
@@ -85,7 +85,7 @@ export function OneSet({ name }: { name: string }) {
   const items: Item[] = [
     [Pencil, t("rename"), () => askName(t("rename"), rename, name)],
     [Download, t("export"), () => download(`sets/${path}`, `${name}.json`)],
-    [Trash2, t("delete"), () => confirmFirst(t("deleteSet"), t("delete"), remove)],
+    [Trash2, t("delete"), () => confirmDelete(t("deleteSet"), remove)],
   ];
   const crop = (id: number, at: number) => (
     <Button

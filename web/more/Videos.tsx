@@ -25,10 +25,8 @@ addEventListener("beforeunload", (event) => sending.peek().length > 0 && event.p
 export async function sendVideo(file: File, options = {}) {
   const { most_bytes: most } = await ask("GET", "videos?limit=1");
   if (file.size > most) throw refusal("video-too-large", { n: Math.round(most / 1e9) });
-  const [upload, { edition }] = [
-    { name: file.name.slice(0, 200), share: 0, stop: new AbortController() },
-    memory.peek(),
-  ];
+  const upload = { name: file.name.slice(0, 200), share: 0, stop: new AbortController() };
+  const { edition } = memory.peek();
   const others = () => sending.peek().filter(({ stop }) => stop !== upload.stop);
   const onProgress = (share: number) => Object.assign(sending, { value: [...others(), { ...upload, share }] });
   const fields = {

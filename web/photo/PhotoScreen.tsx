@@ -30,7 +30,7 @@ import { useAnswer } from "../shared/loading";
 import { may } from "../shared/memory";
 import { go, openSheet, rewrite, route } from "../shared/navigation";
 import { ask, fileOf, orNull } from "../shared/server";
-import { confirmFirst, Menu } from "../shared/sheets";
+import { confirmDelete, Menu } from "../shared/sheets";
 import type { Board as Judged, Point, Reading, Tile } from "../shared/types";
 import { figure, joined, t } from "../shared/words";
 import { Compare } from "./Compare";
@@ -48,10 +48,7 @@ export async function deletePhoto(reading: Reading, gone: () => unknown) {
   const remove = (data: FormData) =>
     orNull(ask("DELETE", `readings/${reading.id}?forget=${data.has("forget")}`)).then(gone);
   const taught = reading.confirmed ? <Tick label={t("forgetToo")} name="forget" /> : <Note>{t("lessonGoes")}</Note>;
-  confirmFirst(t("reallyDeletePhoto"), t("delete"), remove, [
-    <Note>{t("pointsStay")}</Note>,
-    lesson?.examples ? taught : null,
-  ]);
+  confirmDelete(t("reallyDeletePhoto"), remove, [<Note>{t("pointsStay")}</Note>, lesson?.examples ? taught : null]);
 }
 
 function Score({ view }: Viewing) {

@@ -72,6 +72,9 @@ export const showForm = (title: string, submit: (data: FormData) => unknown, fie
 export const confirmFirst = (question: string, label: string, submit: (data: FormData) => unknown, more?: Nodes) =>
   show(question, <Form {...{ submit, label, kind: "danger", children: more }} />);
 
+export const confirmDelete = (question: string, submit: (data: FormData) => unknown, more?: Nodes) =>
+  confirmFirst(question, t("delete"), submit, more);
+
 /** What a screen seldom needs, behind one button. */
 export function Menu({ title, items }: { title: string; items: Item[] }) {
   const open = () => show(title, <Items items={items} first={closeSheet} />);
