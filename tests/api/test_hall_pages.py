@@ -65,6 +65,10 @@ def test_the_referee_says_on_a_cameras_card_who_laid_which(api, desk):
         ok(api.post(f"{match}/photos", json={"reading": reading, "player": 1}))
     question = desk.locator(".camera .asking")
     expect(question.get_by_role("heading")).to_have_text("Who laid which?")
+    view = ok(api.get(match))
+    alerts = [move for move in view["moves"] if move["id"] in view["alerts"]]
+    other_faults = [move for move in alerts if move["violations"] or set(move["doubt_codes"]) != {"order"}]
+    expect(desk.locator(".camera .doubts")).to_have_count(len(other_faults))
     desk.set_viewport_size(PHONE["viewport"])
     press(desk, "Moves to check")
     expect(question).to_be_in_viewport()
@@ -72,7 +76,6 @@ def test_the_referee_says_on_a_cameras_card_who_laid_which(api, desk):
     question.locator(".order").last.click()
     expect(question).to_be_hidden()
     assert ok(api.get(match))["questions"] == []
-    keep(desk, "desk-answered")
 
 
 def test_a_photo_decides_hive_at_the_table_and_at_the_desk_and_can_be_taken_back(api, desk, at_table, won_by_white):

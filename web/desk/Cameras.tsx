@@ -45,9 +45,18 @@ export async function addPhoneTable() {
   showForm(t("live.addPhone"), create, fields, t("create"));
 }
 
+/** Newest first. A move whose only fault is its guessed order is left to the question about that. */
+export function toCheck({ game }: Camera) {
+  const asked = ({ violations, doubt_codes }: Move) =>
+    game.questions.length > 0 && !violations.length && doubt_codes.every((code) => code === "order");
+  const { moves } = asPlayed(game);
+  return moves.filter((move) => game.alerts.includes(move.id) && !asked(move)).reverse();
+}
+
 function Alert({ played, move }: { played: Played; move: Move }) {
   const correct = () =>
     openSheet(<WithSession id={played.id} children={(session) => <MoveSheet session={session} id={move.id} />} />);
+  const dismiss = () => ask("PATCH", `matches/${played.id}/entries/${move.id}`, { seen: true });
   return (
     <div class="card doubts" role="alert">
       <h3>{moveLine(played, move)}</h3>
@@ -55,10 +64,7 @@ function Alert({ played, move }: { played: Played; move: Move }) {
       <Evidence played={played} move={move} />
       <div class="row even">
         <Button onTap={correct} children={t("live.correct")} />
-        <Button
-          onTap={() => ask("PATCH", `matches/${played.id}/entries/${move.id}`, { seen: true })}
-          children={t("live.dismiss")}
-        />
+        <Button onTap={dismiss} children={t("live.dismiss")} />
       </div>
     </div>
   );
@@ -94,12 +100,9 @@ function CameraCard({ camera, sight }: { camera: Camera; sight?: Sight }) {
       {game.questions.length > 0 && (
         <WithSession id={played.id} children={(session) => <Questions session={session} />} />
       )}
-      {played.moves
-        .filter((move) => game.alerts.includes(move.id))
-        .reverse()
-        .map((move) => (
-          <Alert key={move.id} played={played} move={move} />
-        ))}
+      {toCheck(camera).map((move) => (
+        <Alert key={move.id} played={played} move={move} />
+      ))}
       <div class="row even">
         <Button onTap={() => showGame(played.id)} children={t("live.moves")} />
         <Button onTap={askNext} children={t("live.next")} />

@@ -11,7 +11,7 @@ import { go, route } from "../shared/navigation";
 import { ask } from "../shared/server";
 import { Menu, show } from "../shared/sheets";
 import { joined, named, t, when } from "../shared/words";
-import { addPhoneTable, Cameras } from "./Cameras";
+import { addPhoneTable, Cameras, toCheck } from "./Cameras";
 import { newTournament } from "./plan";
 import { Tournament } from "./Tournament";
 
@@ -41,7 +41,7 @@ function Floor() {
   const [[id, tab], filmed] = [route.value.path, cameras().length > 0];
   const desk = hall.value.tournaments[id] ?? hall.value.tournaments[shown] ?? tournaments()[0];
   shown = desk?.id;
-  const alerts = cameras().reduce((sum, { game }) => sum + game.alerts.length + game.questions.length, 0);
+  const alerts = cameras().reduce((sum, camera) => sum + toCheck(camera).length + camera.game.questions.length, 0);
   const toAlert = () => document.querySelector(".doubts, .asking")?.scrollIntoView({ block: "center" });
   const items: Item[] = [
     [icon.Trophy, t("desk.allTournaments"), showAll],
