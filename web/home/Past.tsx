@@ -67,8 +67,6 @@ export function Past() {
     const menu = <Menu title={t(ofPhotos ? "moreForPhoto" : "moreForMatch")} items={items} />;
     return <li key={each.id} class="bar past" children={[link, menu]} />;
   });
-  const face = (each: string) => t(each === "matches" ? "pastMatches" : "pastPhotos");
-  const pick = (value: string) => Object.assign(tab, { value });
   return (
     <div class="stack narrow">
       <Head title={t("nav.history")} />
@@ -77,7 +75,8 @@ export function Past() {
         kind="segments tabs"
         values={["matches", "readings"]}
         chosen={kind}
-        {...{ face, pick }}
+        face={(each) => t(each === "matches" ? "pastMatches" : "pastPhotos")}
+        pick={(value) => Object.assign(tab, { value })}
       />
       {error ? <Trouble error={error} retry={reload} /> : !list && <Waiting />}
       {rows?.length ? (
