@@ -79,6 +79,18 @@ def test_a_forgotten_photo_costs_one_question_at_most_and_a_repeated_one_nothing
     assert (turns(match.state), match.now.alerts) == (truth, [])
 
 
+def test_the_player_who_is_named_is_believed_where_a_turn_was_lost_unseen():
+    tiles, match = big_game(1)[0], Keeper(mode="big", sides=[*SIDES, ["East"]])
+    match.photo(comb_photo(tiles[:1]))
+    match.photo(comb_photo(tiles[:2]), player=0)
+    match.photo(comb_photo(tiles[:4], 1), player=0)
+    (question,) = match.now.questions
+    stories = {
+        tuple(player for player, _ in turns(match.now.after(each).state)) for each in match.now.answers(question)
+    }
+    assert stories == {(0, 2, 0), (0, 1, 0)}
+
+
 def asking():
     """A match with a question: a tile of 8 points, and one of 2 that does not touch it."""
     seed, at = next(

@@ -117,6 +117,8 @@ class _Growth(View):
                 kind = order.after(player, self._photo.comb[cell].power, said)[0]
                 if kind or self.unseen == 1:
                     yield (cell, player, kind), _TILE
+            if self.unseen > 1 and not said:  # a mismatch may have cost a turn, and come off unseen
+                yield (cell, (order.dues[0] + 1) % order.players, Turn.ORDINARY), _TILE
 
     def after(self, story: Story, step: Laying) -> tuple[Comb, TurnOrder, float]:
         (cell, player, kind), order, named = step, story.game, self._shot.player
