@@ -187,6 +187,8 @@ def _gist(move: Truth) -> object:
     """What must agree, however the board is turned. Nobody can tell who has only erased."""
     if "shape" in move:
         return move["player"], move["shape"], move["rings"], _reaches(move["cells"])
+    if "drawn" not in move:  # a change that the follower could not explain
+        return None
     drawn, signed = ([each[0] if "event" in move else each for each in move[name]] for name in ("drawn", "signed"))
     edges = ([_reaches(edge) for edge in edges] for edges in (drawn, move["erased"]))
     return move["player"] if drawn or signed else None, *map(sorted, edges), _reaches(signed)
