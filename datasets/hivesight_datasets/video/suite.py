@@ -125,7 +125,7 @@ def grade(truth: Truth, events: list[Event]) -> Shares:
         "prompt": (sum(delay <= 1 for delay in delays), len(true)),
         "false-alerts": (max(alerts - sum(bool(move.get("mismatch")) for move in played), 0), len(true)),
         "perfect": (perfect, 1),
-        "sure": (end["sure"], int(not truth.get("joined"))),  # a game that is joined late never is
+        "sure": (0, 0) if truth.get("joined") else (end["sure"], 1),  # a game that is joined late may not be
         "wrong-while-sure": (end["sure"] and not perfect, 1),
     }
 
