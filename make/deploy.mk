@@ -1,6 +1,6 @@
 .PHONY: bundle test-lowest
 
-BUNDLED := hivesight hivesight_api hivesight_models hivesight_rules hivesight_vision fastapi_offline
+BUNDLED := hivesight hivesight_api hivesight_models hivesight_platform hivesight_rules hivesight_vision fastapi_offline
 SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 # A folder with a program that needs no Python, for the system that builds it. A fresh environment keeps torch out.

@@ -17,8 +17,9 @@ from hivesight_api.http.feed import Bell
 from hivesight_api.http.responses import BusyError, ReadOnlyError, answer_of
 from hivesight_api.store import receipts
 from hivesight_api.store.database import Connection, Database
+from hivesight_platform.pictures import MAX_PIXELS
 from hivesight_rules.written import Engine
-from hivesight_vision.photo.decode import MAX_PIXELS, Photo, open_photo
+from hivesight_vision.photo.decode import Photo, open_photo
 
 T = TypeVar("T")
 

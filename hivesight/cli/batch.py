@@ -84,10 +84,10 @@ _job: Job  # a worker's
 
 
 def _start_worker(job: Job, one_vast_image: AbstractContextManager[object]) -> None:
-    from hivesight_vision.photo import decode
+    from hivesight_platform import pillow
 
     global _job
-    _job, decode.one_vast_image = job, one_vast_image
+    _job, pillow.one_vast_image = job, one_vast_image
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and the first ends the others
     _end_with_parent()
 

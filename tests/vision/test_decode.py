@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from hivesight import NotAnImageError, NotFoundError, TooLargeError
-from hivesight_vision.photo import decode, memory
+from hivesight_platform import memory, pillow
 from hivesight_vision.photo.decode import MAX_BYTES, open_photo
 
 QUARTERS = np.array([[(250, 10, 10), (10, 250, 10)], [(10, 10, 250), (120, 120, 120)]], np.uint8)
@@ -155,7 +155,7 @@ def test_a_callers_lower_limit_is_judged_from_the_header():
 def test_a_vast_image_is_held_no_larger_than_it_was_asked_for(mode, monkeypatch):
     image = Image.fromarray(np.random.default_rng(0).integers(0, 255, (203, 301, 3), np.uint8)).convert(mode)
     for name, value in {"_VAST": 1000, "_FIRST_SIDE": 100, "_BLOCK": 64}.items():
-        monkeypatch.setattr(decode, name, value)
+        monkeypatch.setattr(pillow, name, value)
     photo = open_photo(saved(image, "PNG"))
     assert photo.size == (301, 203)
     assert np.array_equal(photo.pixels(50), image.convert("RGB").reduce(3))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
+from hivesight_platform import READS_PRINT
+from hivesight_rules.errors import BadRequestError
 from hivesight_rules.game import Game
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.options import Options, Tabletop
@@ -50,6 +52,8 @@ def _module(game: Game, name: str) -> Any:
 
 
 def reader_of(game: Game) -> Reader:
+    if game.printed_board and not READS_PRINT:
+        raise BadRequestError(f"Photos of {game.title} are read only on a computer.", reason="needs-computer")
     return _module(game, "reader")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hivesight_platform import READS_PRINT
 from hivesight_rules.edition import Edition, usual_edition
 from hivesight_rules.game import Game
 from hivesight_rules.games import GAMES
@@ -14,6 +15,9 @@ from hivesight_vision.tiles.scale import glance
 def _answers(photo: Photo, edition: Edition, watch: Stopwatch, thorough: bool) -> Iterator[str | None]:
     if glance(photo, watch).shows_tiles:
         yield tile_game(photo, watch)
+    if not READS_PRINT:
+        yield tile_game(photo, watch)
+        return
     # Imported only now, so that a photo of tiles does not wait for it.
     from hivesight_vision.printed.grid import looks_printed, printed_game
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import fields, replace
 from typing import Any
 
-import cv2
 import numpy as np
 
 from hivesight_rules.codec import options_of, tabletop_of
@@ -16,6 +15,7 @@ from hivesight_rules.hexgrid import Cell, neighbours
 from hivesight_rules.options import Tabletop
 from hivesight_rules.overlay import Overlay, overlays, renaming
 from hivesight_rules.reading import Board, Doubt, Reading, Tile
+from hivesight_vision.photo import homography
 
 _NAMED = ("edges", "owner", "signed", "colour", "part_of")  # labels whose names each photo chooses for itself
 _UNCOMPARED = (*(each.name for each in fields(Tile)), "group", "under", "starts")
@@ -108,11 +108,12 @@ class _Settling:
         shared = first.tiles.keys() & second.tiles.keys()
         flat = [cell for cell in shared if getattr(first.tiles[cell], "height", 1) == 1] or shared
         ours, theirs = (np.reshape([each.tiles[cell].corners for cell in flat], (-1, 2)) for each in (first, second))
-        self._to_first = cv2.findHomography(theirs, ours)[0]
+        self._to_first = homography.fit(theirs, ours)
 
     def moved(self, tile: Any) -> Any:
         """A tile of the second photo, where the first would show it."""
-        (points,) = cv2.perspectiveTransform(np.array([[tile.center, *tile.corners]], float), self._to_first)
+        assert self._to_first is not None  # the corners of one tile are enough
+        points = homography.project(self._to_first, np.array([tile.center, *tile.corners], float))
         centre, *corners = map(tuple, points.round(1).tolist())
         return replace(tile, center=centre, corners=tuple(corners))
 

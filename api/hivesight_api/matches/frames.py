@@ -1,17 +1,14 @@
 """The frames that a camera's entries were read from. They stay until they are deleted, or must make room."""
 
-import cv2
-
 from hivesight_api.store.database import Connection
 from hivesight_vision.arrays import Array
+from hivesight_vision.photo import decode
 
 _WIDTH = 960
 
 
-def jpeg_of(pixels: Array) -> bytes:
-    scale = min(_WIDTH / max(pixels.shape), 1)
-    small = cv2.resize(pixels, None, fx=scale, fy=scale) if min(pixels.shape[:2]) > 8 else pixels
-    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
+def jpeg_of(bgr: Array) -> bytes:
+    return decode.jpeg_of(bgr[..., ::-1], _WIDTH, 75)
 
 
 def keep(db: Connection, match_id: str, numbers: range, jpeg: bytes, cap_mb: float) -> None:

@@ -4,7 +4,6 @@ import json
 import math
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from pydantic import TypeAdapter
 
@@ -17,10 +16,9 @@ from hivesight_rules.codec import judge_again
 from hivesight_rules.corrections import Correction, confirmed, with_hidden_places
 from hivesight_rules.errors import BadRequestError, NotFoundError
 from hivesight_rules.reading import Reading
-from hivesight_vision.arrays import Array
 from hivesight_vision.lessons import lesson
 from hivesight_vision.photo.crops import SYMBOL, Pyramid
-from hivesight_vision.photo.decode import Photo, open_photo
+from hivesight_vision.photo.decode import Photo, jpeg_of, open_photo
 from hivesight_vision.photo.outline import radii
 from hivesight_vision.tiles.taught import outlines
 
@@ -50,24 +48,16 @@ class Stored:
         return judge_again(json.loads(self.document))
 
 
-def _encoded(rgb: Array) -> bytes:
-    return cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
-
-
 def bare_jpeg(photo: Photo, reading: Reading) -> bytes:
     """The photo's pixels alone, with no place, time or camera, and just sharp enough to learn from."""
     detail = SYMBOL.px / SYMBOL.span / np.median(radii(outlines(reading.tiles)[1]))
     side = int(np.clip(max(photo.size) * detail * 0.75, *_KEPT_SIDE))
     rgb = photo.pixels(side)
-    if (shrink := side / max(rgb.shape[:2])) < 0.7:
-        rgb = cv2.resize(rgb, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    return _encoded(rgb)
+    return jpeg_of(rgb, side if side < 0.7 * max(rgb.shape[:2]) else math.inf)
 
 
 def shrunk(jpeg: bytes, side: int) -> bytes:
-    rgb = open_photo(jpeg).pixels(side)
-    size = np.array(rgb.shape[1::-1]) * min(side / max(rgb.shape[:2]), 1)
-    return _encoded(cv2.resize(rgb, size.round().clip(1).astype(int).tolist(), interpolation=cv2.INTER_AREA))
+    return jpeg_of(open_photo(jpeg).pixels(side), side)
 
 
 def _add_version(

@@ -21,6 +21,7 @@ from hivesight_api.sets import labelled
 from hivesight_api.sets import store as sets
 from hivesight_api.sets.store import KnownExample, SetSummary
 from hivesight_api.store.database import Connection
+from hivesight_platform import in_parallel
 from hivesight_rules.codec import one_document
 from hivesight_rules.errors import BadRequestError, NotAnImageError
 from hivesight_rules.games import GAMES
@@ -173,7 +174,7 @@ async def import_set(request: Request, service: Shared, set_name: SetName = None
         except (ValidationError, BadRequestError) as error:
             cause = invalid(error.errors()) if isinstance(error, ValidationError) else error
             raise BadRequestError(f"This is not an exported set. {cause}", reason="not-a-set") from None
-        pngs = [_checked(number, crop) for number, crop in enumerate(file.examples, 1)]
+        pngs = in_parallel(lambda each: _checked(*each), [*enumerate(file.examples, 1)])
         return service.write(lambda db: keep(db, file.name if set_name is None else set_name, pngs))
 
     return await service.run(work)

@@ -7,9 +7,8 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import cv2
-
 from hivesight_api.store.database import Connection, new_id
+from hivesight_platform import encode, in_parallel, resized
 from hivesight_rules.errors import BadRequestError, ConflictError, NotFoundError
 from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.tiles.taught import KINDS, Example, Taught
@@ -151,7 +150,7 @@ def _digest(png: Png) -> bytes:
 def teach(db: Connection, set_id: str, origin: str, lesson: Iterable[Example]) -> None:
     """What the user has taken out of the set stays out."""
     unlearned = {digest for (digest,) in db.execute("SELECT digest FROM unlearned WHERE set_id = ?", [set_id])}
-    pngs = ((kind, label, cv2.imencode(".png", crop[..., ::-1])[1].tobytes()) for kind, label, crop in lesson)
+    pngs = in_parallel(lambda each: (each.kind, each.label, encode(each.crop)), list(lesson))
     put(db, set_id, origin, (png for png in pngs if _digest(png) not in unlearned))
 
 
@@ -172,16 +171,17 @@ def forget_origin(db: Connection, origin: str) -> None:
         _revise(db, set_id)
 
 
-def _example(kind: str, label: str, png: bytes) -> Example:
+def _example(stored: Png) -> Example:
+    kind, label, png = stored
     px = KINDS[kind].window.px
-    return Example(kind, label, cv2.resize(open_photo(png).pixels(px), (px, px), interpolation=cv2.INTER_AREA))
+    return Example(kind, label, resized(open_photo(png).pixels(px), px, px))
 
 
 def taught(db: Connection, set_id: str) -> Taught:
     (revision,) = db.execute("SELECT revision FROM sets WHERE id = ?", [set_id]).fetchone()
     with _ready_lock:
         if revision not in _ready:
-            _ready[revision] = Taught([_example(*png) for png in examples(db, set_id)])
+            _ready[revision] = Taught(in_parallel(_example, examples(db, set_id)))
         if len(_ready) > _KEPT_READY:
             del _ready[next(iter(_ready))]
         return _ready[revision]

@@ -4,11 +4,11 @@ Each tile is compared with what the flat tiles around it predict, and the noise 
 laid hive shows even a stack seen from straight above. Functions give (n, heights) log likelihoods.
 """
 
-import cv2
 import numpy as np
 
 from hivesight_rules import hexgrid
 from hivesight_vision.arrays import Array
+from hivesight_vision.photo import homography
 from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.lattice import Group
 
@@ -65,10 +65,10 @@ def by_place(tiles: Detections, hive: Group, flat: Array, lifts: Array) -> Array
     cells -= cells.mean(0)
     if known.sum() <= _FEWEST_FLAT or np.linalg.eigvalsh(np.cov(cells[known].T))[0] < 0.1:
         return support
-    to_table = cv2.findHomography(board.centres[known], cells[known])[0]
+    to_table = homography.fit(board.centres[known], cells[known])
     if to_table is None:
         return support
-    tops, feet = cv2.perspectiveTransform(np.array([board.centres, board.centres + board.drops]), to_table) * 3**0.5
+    tops, feet = homography.project(to_table, np.array([board.centres, board.centres + board.drops])) * 3**0.5
     # What the homography may have got wrong, and the way that a loosely laid arm of the hive drifts.
     terms = np.column_stack([np.full(len(rows), 10), 3 * cells, 0.2 * cells[:, [0, 0, 1]] * cells[:, [0, 1, 1]]])
     kernel = terms @ terms.T + np.exp(-((cells[:, None] - cells) ** 2).sum(2) / 4)

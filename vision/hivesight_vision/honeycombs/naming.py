@@ -1,16 +1,15 @@
 """Names the groups of symbols. Only the bee's name can change a score, so it has two witnesses: looks and joints."""
 
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
-from lap import lapjv
 
 from hivesight_vision.arrays import Array
 from hivesight_vision.chances import log_softmax
 
 _MISMATCH_RATE = 0.03
 _BEES_PAIRED = 0.2  # players do sometimes spend a bee on a bee
-_NEVER = 1e4  # nats
 
 
 @dataclass(frozen=True)
@@ -38,15 +37,15 @@ def _joint_evidence(facing: Array, shares: Array, bee: int | None) -> float:
 
 def namings(labels: Array, logits: Array, names: list[str], facing: Array) -> list[Naming]:
     """The best naming for each choice of the bee, best first. `logits` (n, 6) follow the order of `names`."""
-    count = labels.max() + 1
+    count = int(labels.max()) + 1
     # The crops of a group show one drawing, so together they count as one witness.
     looks = log_softmax(np.array([logits[labels == group].mean(0) for group in range(count)]))
     shares = np.bincount(labels) / len(labels)
-    is_bee = np.array(names) == "bee"
+    orders = np.array([*permutations(range(len(names)), count)])  # at most 720
+    totals, is_bee = looks[np.arange(count), orders].sum(1), orders == names.index("bee")
     found = []
     for bee in [*range(count), *([None] if count < len(names) else [])]:
-        allowed = (np.arange(count) == bee)[:, None] == is_bee
-        cost, columns, _ = lapjv(np.where(allowed, -looks, _NEVER), extend_cost=True)
+        best = np.where((is_bee == (np.arange(count) == bee)).all(1), totals, -np.inf).argmax()
         joints = _joint_evidence(facing, shares, bee)
-        found.append(Naming([names[column] for column in columns], -cost, joints))
+        found.append(Naming([names[column] for column in orders[best]], float(totals[best]), joints))
     return sorted(found, key=lambda naming: -naming.support)

@@ -3,9 +3,9 @@
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
-import cv2
 import numpy as np
 
+from hivesight_platform import halved, warp
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
 
@@ -22,7 +22,7 @@ FACE = Window(64, 3.2)  # a tile with its sides and the near part of its neighbo
 PIECE = Window(64, 2.15)  # with the rim, which stays dark when glare turns a black top grey
 SYMBOL = Window(48, 0.86)
 SYMBOL_INSET = 0.56  # between the least and the greatest inset that training draws
-OUTSIDE = (118, 118, 118)  # what lies beyond the photo's edge
+OUTSIDE = 118  # the grey that lies beyond the photo's edge
 # Bilinear sampling skips too many pixels past this step, so such a crop comes from a halved copy.
 _LONGEST_STEP = 1.5
 
@@ -39,12 +39,7 @@ class Pyramid:
         with self._growing:
             while len(self._levels) <= halvings:
                 last = self._levels[-1]
-                halved = (
-                    cv2.resize(last, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-                    if min(last.shape[:2]) > 1
-                    else last
-                )
-                self._levels.append(halved)
+                self._levels.append(halved(last) if min(last.shape[:2]) > 1 else last)
         return self._levels[halvings]
 
     def warp(self, centres: Array, steps: Array, size: tuple[int, int]) -> Array:
@@ -54,10 +49,9 @@ class Pyramid:
         linear = steps * scales[:, None, None]
         shift = (centres + 0.5) * scales[:, None] - 0.5 - linear @ ((np.array(size) - 1) / 2)
         views = np.empty((len(centres), size[1], size[0], 3), np.uint8)
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         self.level(halvings.max(initial=0))
         for view, halving, matrix in zip(views, halvings, np.dstack([linear, shift]), strict=True):
-            cv2.warpAffine(self._levels[halving], matrix, size, view, flags, cv2.BORDER_CONSTANT, OUTSIDE)
+            warp(self._levels[halving], matrix, view, OUTSIDE)
         return views
 
     def cut(self, centres: Array, shapes: Array, window: Window) -> Array:

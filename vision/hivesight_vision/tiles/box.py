@@ -1,31 +1,51 @@
 """Labels tiles in the light of how many of each kind a box holds."""
 
 import numpy as np
-from lap import lapjv
 
 from hivesight_vision.arrays import Array
+
+_ROUNDING = 1e-9
+
+
+def _cheapest(costs: Array) -> tuple[Array, Array]:
+    """Between each two nodes, the cost of the cheapest path and its first step. By Floyd and Warshall."""
+    steps = np.broadcast_to(np.arange(len(costs)), costs.shape)
+    for via in range(len(costs)):
+        through = costs[:, via, None] + costs[via]
+        better = through < costs - _ROUNDING
+        costs, steps = np.where(better, through, costs), np.where(better, steps[:, via, None], steps)
+    return costs, steps
+
+
+def _changes(looks: Array, chosen: Array, counts: Array, beyond: float) -> Array:
+    """What it costs to pass one row from a kind to another. The last node is the box, which takes and gives them."""
+    kinds, used = len(counts), np.bincount(chosen, minlength=len(counts))
+    costs = np.full((kinds + 1, kinds + 1), np.inf)
+    np.minimum.at(costs[:, :kinds], chosen, looks[np.arange(len(chosen)), chosen, None] - looks[: len(chosen)])
+    costs[:kinds, kinds] = beyond * (used >= counts)
+    costs[kinds, :kinds] = np.where(used > 0, -beyond * (used > counts), np.inf)
+    np.fill_diagonal(costs, 0)
+    return costs
 
 
 def fill_box(looks: Array, counts: list[int], beyond: float) -> tuple[Array, Array]:
     """The likeliest kind of each row given the others, and its lead in nats.
 
     `looks` are (n, kinds) log chances, and `beyond` the nats against a kind that shows more often than its count.
+    Rows go in one at a time, each pushing others along the cheapest chain of kinds, which keeps the whole the best.
     """
-    slots = np.repeat(np.arange(len(counts)), counts)
-
-    def best(allowed: Array) -> tuple[Array, float]:
-        # Each row takes one of the box's slots, or else pays to be whatever it looks like.
-        gains = (allowed[:, slots] - allowed.max(1, keepdims=True) + beyond).clip(0)
-        columns = lapjv(-gains, extend_cost=True)[1]
-        rows, columns = np.flatnonzero(columns >= 0), columns[columns >= 0]
-        chosen, boxed = allowed.argmax(1), gains[rows, columns] > 0
-        chosen[rows[boxed]] = slots[columns[boxed]]
-        return chosen, float(allowed.max(1).sum() + gains[rows, columns].sum())
-
-    chosen, total = best(looks)
-    leads = np.zeros(len(looks))
+    box, held, chosen = len(counts), np.array(counts), looks.argmax(1)
+    looks = looks.astype(float)
     for row in range(len(looks)):
-        otherwise = looks.copy()
-        otherwise[row, chosen[row]] = -np.inf
-        leads[row] = total - best(otherwise)[1]
-    return chosen, leads
+        if np.count_nonzero(chosen[:row] == chosen[row]) < held[chosen[row]]:
+            continue
+        costs, steps = _cheapest(_changes(looks, chosen[:row], held, beyond))
+        kind = chosen[row] = (looks[row] - costs[:box, box]).argmax()
+        before = chosen[:row].copy()
+        while (onward := steps[kind, box]) != box:
+            rows = np.flatnonzero(before == kind)
+            chosen[rows[(looks[rows, kind] - looks[rows, onward]).argmin()]] = kind = onward
+    rows = np.arange(len(looks))
+    losses = looks[rows, chosen, None] - looks + _cheapest(_changes(looks, chosen, held, beyond))[0][:box, chosen].T
+    losses[rows, chosen] = np.inf
+    return chosen, losses.min(1)

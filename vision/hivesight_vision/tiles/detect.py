@@ -5,10 +5,11 @@ from functools import reduce
 from itertools import product
 from operator import add
 
-import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from hivesight_models.runtime import in_parallel, load
+from hivesight_models.runtime import load
+from hivesight_platform import in_parallel
 from hivesight_vision.arrays import Array
 from hivesight_vision.chances import expit, log_softmax
 from hivesight_vision.photo import outline
@@ -33,7 +34,9 @@ def _spans(length: float) -> list[Span]:
 def _peaks(view: Array, step: float, corner: Array) -> Detections:
     maps = {name: output[0] for name, output in load("tiles")(view).items()}
     heat = expit(maps["centre"])
-    rows, columns = np.nonzero((heat > _LOWEST_PEAK) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    rows, columns = np.nonzero(heat > _LOWEST_PEAK)
+    highest = heat[rows, columns] == sliding_window_view(np.pad(heat, 1), (3, 3))[rows, columns].max((1, 2))
+    rows, columns = rows[highest], columns[highest]
     at = {name: output[rows, columns].astype(float) for name, output in maps.items()}
     centres = (np.column_stack([columns, rows]) + at["offset"]) * _STRIDE * step + corner
     shapes = outline.decode(at["shape"]) * step

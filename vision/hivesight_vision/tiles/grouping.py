@@ -6,7 +6,6 @@ Appearance alone decides. Which symbols touch plays no part here, so a mismatch 
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from hivesight_vision.arrays import Array
@@ -17,6 +16,7 @@ ALL_SYMBOLS_SHOW = 60  # among so many crops, an absent symbol is less likely th
 # Cosines above which two groups are one symbol, with fewer crops and with more.
 _SAME_SYMBOL, _SURELY_SAME = 0.85, 0.945
 _STRAYS = 2.5  # crops
+_ROUNDS = 9  # of k-means at most: it mostly settles in three
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,14 @@ def _fine_groups(embeddings: Array) -> Array:
     while len(seeds) < _FIRST_CUT and likeness.min() < _SURELY_SAME:
         seeds.append(int(likeness.argmin()))
         likeness = np.maximum(likeness, embeddings @ embeddings[seeds[-1]])
-    if len(seeds) == 1:
-        return np.zeros(len(embeddings), int)
-    labels = (embeddings @ embeddings[seeds].T).argmax(1).astype(np.int32)[:, None]
-    rounds = cv2.TERM_CRITERIA_MAX_ITER, 10, 0
-    points = embeddings.astype(np.float32)
-    return cv2.kmeans(points, len(seeds), labels, rounds, 1, cv2.KMEANS_USE_INITIAL_LABELS)[1][:, 0]
+    labels = (embeddings @ embeddings[seeds].T).argmax(1)
+    for _ in range(_ROUNDS):
+        groups, sizes = np.unique(labels, return_counts=True)
+        means, before = _sums(embeddings, labels) / sizes[:, None], labels
+        labels = groups[(embeddings @ means.T - (means**2).sum(1) / 2).argmax(1)]
+        if (labels == before).all():
+            break
+    return labels
 
 
 def _first_groups(embeddings: Array) -> Array:

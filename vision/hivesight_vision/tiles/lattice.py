@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from hivesight_rules import hexgrid
 from hivesight_rules.hexgrid import Cell
 from hivesight_vision.arrays import Array
-from hivesight_vision.photo import outline
+from hivesight_vision.photo import homography, outline
 
 # Lengths are in tile radii. Tiles that touch have their centres this far apart.
 TOUCHING = 2 * outline.APOTHEM
@@ -131,10 +130,10 @@ def off_lattice(group: Group, centres: Array) -> Array:
     places = np.array([hexgrid.position(cell) for cell in group.cells.values()])
     if len(group) < 7 or np.linalg.eigvalsh(np.cov(places.T))[0] < 0.3:
         return np.zeros(len(group))
-    to_table = cv2.findHomography(centres[group.rows], places)[0]
+    to_table = homography.fit(centres[group.rows], places)
     if to_table is None:
         return np.ones(len(group))
-    return np.linalg.norm(cv2.perspectiveTransform(centres[None, group.rows], to_table)[0] - places, axis=1)
+    return np.linalg.norm(homography.project(to_table, centres[group.rows]) - places, axis=1)
 
 
 def rim(groups: Sequence[Group], centres: Array, shapes: Array, pitch: float) -> tuple[Array, Array]:
