@@ -8,13 +8,10 @@ await rm(outdir, { recursive: true, force: true });
 await mkdir(outdir, { recursive: true });
 await cp("web/public", outdir, { recursive: true });
 await cp("web/text", `${outdir}/text`, { recursive: true });
-const { metafile } = await build({
-  entryPoints: ["web/main.tsx", "web/docs.ts", "web/style.css"],
+const common = {
   outdir,
   bundle: true,
-  splitting: true,
   minify: true,
-  metafile: true,
   format: "esm",
   charset: "utf8",
   target: ["safari15", "chrome100", "firefox100"], // the oldest spare iPhones stop at Safari 15
@@ -22,7 +19,11 @@ const { metafile } = await build({
   jsxImportSource: "preact",
   legalComments: "none",
   logLevel: "warning",
-});
+};
+const pages = ["web/main.tsx", "web/docs.ts", "web/style.css"];
+const { metafile } = await build({ ...common, entryPoints: pages, splitting: true, metafile: true });
+await build({ ...common, entryPoints: ["web/site/worker.ts"] });
+await build({ ...common, entryPoints: ["web/site/service-worker.ts"], format: "iife" });
 
 const bundled = Object.keys(metafile.inputs).flatMap(
   (path) => path.match(/^node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],

@@ -1,4 +1,4 @@
-"""`hivesight serve`, `hivesight app` and `hivesight backup`."""
+"""`hivesight serve`, `hivesight app`, `hivesight site` and `hivesight backup`."""
 
 import re
 import sys
@@ -136,6 +136,17 @@ def app(
             home.start(port, data, _PHOTO_CAP_MB)
 
 
+def site(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="An earlier build is replaced.", show_default=False)],
+) -> None:
+    """Write the app that needs no computer, for any web host. It fetches its runtimes with pip and npm."""
+    from hivesight.site.build import build
+
+    with fatal():
+        size = build(folder, lambda step: print(f"{step}…", file=sys.stderr, flush=True))
+    print(f"Wrote {size / 1e6:.1f} MB to {folder}. Put that folder on a host with HTTPS, and open it on a phone.")
+
+
 def backup(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.", show_default=False)],
     data: Data = None,
@@ -147,4 +158,4 @@ def backup(
         print(f"Copied {back_up(data, folder) / 2**20:.1f} MB to {folder}. To restore it, serve it with --data.")
 
 
-COMMANDS = (serve, app, backup)
+COMMANDS = (serve, app, site, backup)

@@ -100,7 +100,7 @@ def decode(data: Any, max_pixels: int) -> Photo:
     @cache
     def drawn(shrink: int) -> Array:
         rgb = np.empty((math.ceil(height / shrink), math.ceil(width / shrink), 3), np.uint8)
-        host.draw(bitmap, *_picture(rgb))
+        host.draw(bitmap, shrink, *_picture(rgb))
         return rgb
 
     def pixels(long_side: int) -> Array:
@@ -114,7 +114,7 @@ def decode(data: Any, max_pixels: int) -> Photo:
 def encode(rgb: Array, quality: int | None = None) -> bytes:
     rgb = np.ascontiguousarray(rgb)
     key = hashlib.sha1(rgb.data).digest(), rgb.shape, quality
-    return _answer(key, lambda: host.encode(*_picture(rgb), quality)).to_bytes()
+    return _answer(key, lambda: host.encode(quality, *_picture(rgb))).to_bytes()
 
 
 def halved(rgb: Array) -> Array:
@@ -130,4 +130,4 @@ def resized(rgb: Array, width: int, height: int) -> Array:
 
 
 def warp(rgb: Array, matrix: Array, view: Array, outside: int) -> None:
-    host.warp(*_picture(rgb), *_picture(view), *matrix.ravel().tolist(), outside)
+    host.warp(outside, *_picture(rgb), *_picture(view), *matrix.ravel().tolist())

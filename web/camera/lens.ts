@@ -20,7 +20,7 @@ export function stayAwake(signal: AbortSignal, onChange: (held: boolean) => void
   request();
 }
 
-export function lens(video: HTMLVideoElement, signal: AbortSignal) {
+export function lens(video: HTMLVideoElement, signal: AbortSignal, longSide = LONG_SIDE) {
   const canvas = document.createElement("canvas");
   let track: MediaStreamTrack | undefined;
   let focusedAt = 0;
@@ -40,7 +40,7 @@ export function lens(video: HTMLVideoElement, signal: AbortSignal) {
     if (track?.readyState !== "live") await open();
     if (video.paused) await video.play().catch(() => {});
     if (track?.muted || video.paused || !video.videoWidth) return null;
-    const scale = Math.min(LONG_SIDE / Math.max(video.videoWidth, video.videoHeight), 1);
+    const scale = Math.min(longSide / Math.max(video.videoWidth, video.videoHeight), 1);
     Object.assign(canvas, {
       width: Math.round(video.videoWidth * scale),
       height: Math.round(video.videoHeight * scale),

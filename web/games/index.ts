@@ -1,4 +1,5 @@
 // The table of games. Adding one takes a folder, as `game.d.ts` describes it, and a line here.
+import { networked } from "../shared/addresses";
 import type { Violation } from "../shared/types";
 import { t, translated } from "../shared/words";
 import beerush from "./beerush";
@@ -11,6 +12,8 @@ export const GAMES: Record<string, Game> = { honeycombs, hive, "radioactive-bees
 
 type Kind = { game: string; mode?: string | null };
 
+/** With no server, a printed board is not read from a photo. */
+export const isReadable = (game: string) => networked || !GAMES[game].photo.printed;
 export const modesOf = (game: string) => Object.keys(GAMES[game]?.match.modes ?? {});
 /** A game's part in a match of that mode. */
 export const partOf = ({ game, mode }: Kind): MatchPart => ({

@@ -12,13 +12,15 @@ import { Videos } from "../more/Videos";
 import { PhotoScreen } from "../photo/PhotoScreen";
 import { resume } from "../photo/queue";
 import { purpose, takeDrops, Uploads } from "../photo/Uploads";
-import { asked } from "../shared/addresses";
+import { asked, networked } from "../shared/addresses";
 import { Load } from "../shared/loading";
 import { learnRights, may, memory, remember } from "../shared/memory";
-import { route, startAt } from "../shared/navigation";
+import { go, route, startAt } from "../shared/navigation";
 import { ask } from "../shared/server";
 import type { Nodes, Reading } from "../shared/types";
 import { t } from "../shared/words";
+import { start } from "../site/engine";
+import { Readiness } from "../site/Readiness";
 import { Home } from "./Home";
 import { Past } from "./Past";
 
@@ -53,8 +55,7 @@ const SCREENS: Record<string, (...path: string[]) => Nodes> = {
   history: () => <Past />,
   more: () => <More />,
   sets: (name) => (name ? <OneSet name={decodeURIComponent(name)} /> : <Sets />),
-  videos: () => <Videos />,
-  invite: () => <Invite />,
+  ...(networked && { videos: () => <Videos />, invite: () => <Invite /> }),
 };
 
 function Tabs({ screen }: { screen: string }) {
@@ -83,7 +84,11 @@ function App() {
     may.browse && <Tabs screen={screen} />,
     <main
       tabindex={-1}
-      children={[<Uploads />, <div key={hash} class="screen" children={SCREENS[screen](...path.slice(1))} />]}
+      children={[
+        !networked && <Readiness />,
+        <Uploads />,
+        <div key={hash} class="screen" children={SCREENS[screen](...path.slice(1))} />,
+      ]}
     />,
   ];
 }
@@ -94,11 +99,16 @@ async function landing() {
   if (location.pathname.endsWith("/replay")) return named ? `#replay/${named}?move=${asked("move") ?? ""}` : "#history";
   if (asked("invite") !== null) return "#invite";
   const own = memory.peek().match;
-  const id = named ?? (may.browse ? await matchToResume().catch(() => own) : own);
+  const resumed = may.browse && !named && (networked || own) ? matchToResume().catch(() => own) : null;
+  // The first screen does not wait for an API that is still starting.
+  if (!networked)
+    resumed?.then((id) => void (!id && location.hash === `#match/${own}` && go("#home", { replace: true })));
+  const id = named ?? (resumed && networked ? await resumed : own);
   return id ? `#match/${id}` : "#home";
 }
 
 export async function openApp() {
+  if (!networked) start().catch(() => {}); // `Readiness` says why
   await learnRights();
   if (["", "#home", "#photo", "#sheet", "#bees"].includes(location.hash)) startAt(`./${await landing()}`);
   takeDrops();

@@ -8,6 +8,7 @@ import { Invitation } from "../shared/Invitation";
 import { may } from "../shared/memory";
 import { ask } from "../shared/server";
 import { t } from "../shared/words";
+import { Backup } from "./Backup";
 
 export function More() {
   const items: Item[] = [
@@ -23,6 +24,7 @@ export function More() {
       {Object.entries(GAMES).map(
         ([name, { Extras }]) => Extras && <Card title={t(`game.${name}`)} children={<Extras />} />,
       )}
+      {may.own && <Backup />}
       <Note>{t("homeScreenHint")}</Note>
     </div>
   );

@@ -2,7 +2,7 @@
 import { Download, FileUp, Images, Pencil, Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { pickFiles } from "../shared/actions";
-import { query } from "../shared/addresses";
+import { networked, query } from "../shared/addresses";
 import { Button, Card, Field, Fold, type Item, Items, Link, Note, textIn } from "../shared/controls";
 import { failed } from "../shared/failure";
 import { Head } from "../shared/frame";
@@ -61,7 +61,7 @@ function setList([sets, inUse]: [Schemas["SetSummary"][], Schemas["SetSummary"] 
   const items: Item[] = [
     [Plus, t("create"), () => askName(t("newSet"), choose)],
     [FileUp, t("import"), () => pickFiles({ accept: ".json,application/json" }, (file) => bring(file))],
-    [Images, t("exportPhotos"), () => download("labelled.zip")],
+    networked && [Images, t("exportPhotos"), () => download("labelled.zip")],
   ];
   return [cards, <Card children={<Items items={items} />} />];
 }

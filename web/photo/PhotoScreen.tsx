@@ -15,7 +15,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import { Board, type Legend, type Spot } from "../board/Board";
 import { allTiles, emptyCells, outline, radius, same, tilesAt } from "../board/geometry";
 import { Dashed, Label, Rim, Ring } from "../board/marks";
-import { GAMES, ruleText, titleOf } from "../games";
+import { GAMES, isReadable, ruleText, titleOf } from "../games";
 import type { Line, Viewing } from "../games/game";
 import { MatchesToJoin } from "../match/joining";
 import { Connection } from "../match/MatchScreen";
@@ -190,7 +190,7 @@ export function PhotoScreen({ first, session = null }: { first: Reading; session
   };
   const more: Item[] = [
     [Share2, t("sharePicture"), () => sharePhoto(reading)],
-    ...Object.keys(GAMES).map(readAs),
+    ...Object.keys(GAMES).filter(isReadable).map(readAs),
     may.browse && [Trash2, t("deletePhoto"), () => deletePhoto(reading, () => go(back))],
   ];
   const tools: Item[] = [

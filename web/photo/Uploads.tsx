@@ -1,34 +1,39 @@
 // Taking, choosing, dropping or pasting a photo, and what has become of it.
 import { Camera, ImageUp, X } from "lucide-preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { GAMES, partOf } from "../games";
+import { GAMES, isReadable, partOf } from "../games";
 import { openRecord } from "../games/hive/records";
 import { sendVideo } from "../more/Videos";
-import { CAMERA, pickPhoto, run } from "../shared/actions";
-import { Button } from "../shared/controls";
+import { pickPhoto, run } from "../shared/actions";
+import { Button, Note } from "../shared/controls";
 import { failed, isPassing, messageOf } from "../shared/failure";
 import { may } from "../shared/memory";
-import { closeSheet, go } from "../shared/navigation";
+import { closeSheet, go, sheets } from "../shared/navigation";
 import type { Match } from "../shared/types";
 import { joined, t } from "../shared/words";
-import { drop, enqueue, isHopeless, open, retry, type Upload, uploads } from "./queue";
+import { drop, enqueue, isHopeless, open, photoQuery, retry, type Upload, uploads } from "./queue";
+import { takePhoto } from "./Viewfinder";
 
 type Purpose = { match?: Match; wish?: Record<string, number> };
 /** That of the screen, for a photo that is dropped or pasted on it. */
 export const purpose: Purpose = {};
 
-function read(file: Blob, { match, wish }: Purpose) {
-  closeSheet();
-  if (match) enqueue(file, match.photo_options, match.id, wish ?? partOf(match).wish?.(match));
-  else enqueue(file, { game: "auto" });
+const optionsFor = ({ match }: Purpose) => match?.photo_options ?? { game: "auto" };
+
+function read(file: Blob, aim: Purpose) {
+  const { match, wish } = aim;
+  closeSheet(sheets.peek()[0]?.id);
+  enqueue(file, optionsFor(aim), match?.id, match && (wish ?? partOf(match).wish?.(match)));
 }
+
+const shoot = (aim: Purpose) => takePhoto({ asked: photoQuery(optionsFor(aim)), take: (file) => read(file, aim) });
 
 /** The camera is the screen's main action, unless it is `plain`. */
 export function PhotoButtons({ plain, ...aim }: Purpose & { plain?: boolean }) {
-  const take = (file: File) => read(file, aim);
+  if (aim.match && !isReadable(aim.match.game)) return <Note>{t("error.needs-computer")}</Note>;
   return [
-    <Button kind={!plain && "main"} icon={Camera} onTap={() => pickPhoto(take, CAMERA)} children={t("take")} />,
-    <Button icon={ImageUp} label={t("choose")} onTap={() => pickPhoto(take)} />,
+    <Button kind={!plain && "main"} icon={Camera} onTap={() => shoot(aim)} children={t("take")} />,
+    <Button icon={ImageUp} label={t("choose")} onTap={() => pickPhoto((file) => read(file, aim))} />,
   ];
 }
 
@@ -55,13 +60,12 @@ function remedies(upload: Upload) {
   const { error, match, image } = upload;
   if (!isHopeless(upload)) return <Button onTap={() => retry(upload)} children={t("tryAgain")} />;
   const seen = failed(error, "wrong-game") && error.problem.game;
-  const games = seen ? [seen] : failed(error, "no-board") && !match ? Object.keys(GAMES) : [];
-  const again = (file: File) => read(file, purpose);
+  const games = seen ? [seen] : failed(error, "no-board") && !match ? Object.keys(GAMES).filter(isReadable) : [];
   const readAs = (game: string) => (
     <Button onTap={() => enqueue(image, { game })} children={t("readAs", { game: t(`game.${game}`) })} />
   );
   return [
-    <Button kind="main" icon={Camera} onTap={() => pickPhoto(again, CAMERA)} children={t("anotherPhoto")} />,
+    <Button kind="main" icon={Camera} onTap={() => shoot(purpose)} children={t("anotherPhoto")} />,
     games.map(readAs),
   ];
 }

@@ -8,44 +8,19 @@ import { may, memory } from "../shared/memory";
 import { go, route, sheets } from "../shared/navigation";
 import { ask, newKey, pause } from "../shared/server";
 import type { Loose } from "../shared/types";
+import { type Kept, stored } from "./unsent";
 
 const LONG_SIDE = 2560; // leaves a full comb's symbols sharp, at a fraction of the upload
 const SMALL_BYTES = 2e6; // not worth encoding again
 const RETRY_MS = 5000;
 
-/** `query` says what to read it as, and `wish` where in its match it is meant to go. `key` makes it count once. */
-type Kept = {
-  image: Blob;
-  query: string;
-  match: string | null;
-  wish: string;
-  key: string;
-  set?: string;
-  reading?: string;
-};
 /** `slot` is its key in the browser's store, and `from` the screen on which it was taken. */
 export type Upload = Kept & { slot: IDBValidKey; from: string; stop: AbortController; share?: number; error?: unknown };
 
 export const uploads = signal<Upload[]>([]);
-export const isHopeless = ({ error }: Upload) => failed(error, "no-board", "wrong-game", "not-an-image", "too-large");
+export const isHopeless = ({ error }: Upload) =>
+  failed(error, "no-board", "wrong-game", "not-an-image", "too-large", "needs-computer");
 const isDue = ({ reading, error }: Upload) => !reading && (!error || isPassing(error));
-
-const result = <T>(request: IDBRequest<T>) =>
-  new Promise<T>((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-
-let database: Promise<IDBDatabase> | undefined;
-
-/** Where the browser stores nothing, as in some private windows, a photo is still kept until a reload. */
-async function stored<T>(act: (store: IDBObjectStore) => IDBRequest<T>) {
-  const onupgradeneeded = ({ target }: Loose) => target.result.createObjectStore("unsent");
-  try {
-    database ??= result(Object.assign(indexedDB.open("hivesight", 1), { onupgradeneeded }));
-    return await result(act((await database).transaction("unsent", "readwrite").objectStore("unsent")));
-  } catch {}
-}
 
 function update(upload: Upload, changes: Partial<Upload>) {
   Object.assign(upload, changes);
@@ -137,10 +112,12 @@ const queued = (kept: Kept, slot: IDBValidKey) => ({
 });
 
 /** `options` are those of a match's photos, or just a game. */
+export function photoQuery({ house_rules, edition = memory.peek().edition?.keys, ...rest }: Loose) {
+  return query({ ...rest, house_rule: house_rules, edition: edition && JSON.stringify(edition) });
+}
+
 export function enqueue(image: Blob, options: Loose, match: string | null = null, wish = {}) {
-  const { house_rules, edition = memory.peek().edition?.keys, ...rest } = options;
-  const asked = query({ ...rest, house_rule: house_rules, edition: edition && JSON.stringify(edition) });
-  const upload = queued({ image, query: asked, match, wish: query(wish), key: newKey() }, [
+  const upload = queued({ image, query: photoQuery(options), match, wish: query(wish), key: newKey() }, [
     Date.now(),
     uploads.peek().length,
   ]);

@@ -57,7 +57,11 @@ export function Load<T>({ from, about, children }: LoadProps<T>) {
   return error ? <Trouble error={error} retry={reload} /> : <Waiting />;
 }
 
-export const useFile = (path: string | null) => useAnswer(() => (path ? fileAddress(path) : null), path).value;
+export function useFile(path: string | null) {
+  const { value } = useAnswer(() => (path ? fileAddress(path) : null), path);
+  useEffect(() => () => URL.revokeObjectURL(value ?? ""), [value]);
+  return value;
+}
 
 /** A picture that a route sends. One that is no longer stored leaves no gap. */
 export function Picture({ path, alt, kind, lazy }: { path: string; alt: string; kind?: string; lazy?: boolean }) {

@@ -1,6 +1,7 @@
 // What this browser remembers, and what its key allows. Scores live on the server.
 import { signal } from "@preact/signals";
-import { ask, networked } from "./server";
+import { networked } from "./addresses";
+import { ask } from "./server";
 import type { Loose } from "./types";
 
 type Memory = {
@@ -38,11 +39,15 @@ export function remember(changes: Partial<Memory>) {
 }
 
 /** So that the page offers nothing that would be refused. A link to one match does not `browse` the others. */
-export const may = { browse: true, write: true, host: networked, guestDays: 0 };
+export const may = { browse: true, write: true, own: true, host: networked, guestDays: 0, betweenLooksMs: 0 };
 
 export async function learnRights() {
+  if (!networked) return;
   const { role, guest_limits } = await ask("GET", "server").catch(() => ({ role: "owner", guest_limits: null }));
   const guestDays = role === "guest" ? guest_limits?.days : 0;
-  const host = networked && role === "owner";
+  const host = role === "owner";
+  // The viewfinder takes half of what a guest may send, and leaves the rest for the photos themselves.
+  may.betweenLooksMs = guest_limits && !host ? 120_000 / guest_limits.uploads_a_minute : 0;
+  may.own = host;
   Object.assign(may, { browse: ["owner", "guest"].includes(role), write: role !== "watch", host, guestDays });
 }

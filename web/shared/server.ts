@@ -1,5 +1,7 @@
 // All traffic with the API: requests, feeds, pictures and downloads. No other module knows how it travels.
-import { pageAddress } from "./addresses";
+import { replyTo } from "../site/engine";
+import { CHANGES } from "../site/shelf";
+import { networked, pageAddress } from "./addresses";
 import { Failure, failed, isPassing } from "./failure";
 import type { Answer, Body, Known, Method } from "./routes";
 import type { Loose } from "./types";
@@ -7,9 +9,6 @@ import type { Loose } from "./types";
 const RETRY_PAUSES_MS = [500, 1500, 4000]; // rides out a phone changing access points, or a restart of the server
 const STALL_MS = 60_000; // with no byte moved either way; a busy server may take half of this to read a photo
 const RECONNECT_MS = 1000;
-
-/** Whether other devices can reach the API. Without that, the page offers no links, invitations or videos. */
-export const networked = !("alone" in document.documentElement.dataset);
 
 const address = (path: string) => pageAddress(`v1/${path}`);
 
@@ -34,6 +33,14 @@ type Sending = {
 /** One try, with no retry and no key of its own. */
 export function attempt(method: Method, path: string, body?: unknown, sending: Sending = {}): Promise<Loose> {
   const { signal, key, headers, onProgress, patience = STALL_MS } = sending;
+  const json = body !== undefined && !(body instanceof Blob);
+  const content = json ? new Blob([JSON.stringify(body)]) : (body as Blob | undefined);
+  const all = Object.entries({ ...headers, "idempotency-key": key, "content-type": json && "application/json" });
+  const given = all.flatMap(([name, value]): [string, string][] => (value ? [[name.toLowerCase(), value]] : []));
+  if (!networked)
+    return replyTo({ method, path, headers: given, body: content }, signal, () => onProgress?.(1)).then(async (reply) =>
+      JSON.parse((await reply.body.text()) || "null"),
+    );
   const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
   const abort = () => request.abort();
   let watchdog = setTimeout(abort, patience);
@@ -59,10 +66,8 @@ export function attempt(method: Method, path: string, body?: unknown, sending: S
       reject(new Failure(response?.error ?? { code }));
     };
     signal?.addEventListener("abort", abort);
-    const json = body !== undefined && !(body instanceof Blob);
-    const all = { ...headers, "Idempotency-Key": key, "Content-Type": json && "application/json" };
-    for (const [name, value] of Object.entries(all)) if (value) request.setRequestHeader(name, value);
-    request.send(json ? JSON.stringify(body) : (body as Blob));
+    for (const [name, value] of given) request.setRequestHeader(name, value);
+    request.send(content);
   });
 }
 
@@ -98,21 +103,38 @@ export async function ask<M extends Method, Path extends string>(
 export const orNull = <T>(request: Promise<T>) =>
   request.catch((error) => (failed(error, "not-found") ? null : Promise.reject(error)));
 
-/** An address at which the browser finds what a route sends, such as a picture. */
-export const fileAddress = async (path: string) => address(path);
-export const fileOf = async (path: string) => (await fetch(await fileAddress(path))).blob();
+export async function fileOf(path: string) {
+  if (networked) return (await fetch(address(path))).blob();
+  const { body, headers } = await replyTo({ method: "GET", path, headers: [] });
+  const name = new Headers(headers).get("content-disposition")?.match(/filename="(.*?)"/)?.[1];
+  return new File([body], name ?? "", { type: body.type });
+}
+
+/** An address at which the browser finds what a route sends, such as a picture. Revoke it after use. */
+export const fileAddress = async (path: string) =>
+  networked ? address(path) : URL.createObjectURL(await fileOf(path));
 
 /** Saves what a route sends, or a file that the page has made. */
 export async function download(from: string | Blob, name = "") {
-  const href = from instanceof Blob ? URL.createObjectURL(from) : await fileAddress(from);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  if (from instanceof Blob) setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  const file = from instanceof Blob || networked ? from : await fileOf(from);
+  const href = file instanceof Blob ? URL.createObjectURL(file) : address(file);
+  Object.assign(document.createElement("a"), { href, download: name || ((file as File).name ?? "") }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export const socketTo = (path: string) => new WebSocket(address(path).replace(/^http/, "ws"));
 
+/** With no server, only this browser's tabs change a match, and they say so. */
+function listen(path: string, show: (message: Loose) => unknown) {
+  const look = () =>
+    attempt("GET", path.replace(/\/feed$/, "")).then(show, (failure: Failure) => show({ error: failure.problem }));
+  const changes = Object.assign(new BroadcastChannel(CHANGES), { onmessage: look });
+  return () => changes.close();
+}
+
 /** Calls `show` with each message of a feed, and connects again until the returned function is called. */
 export function subscribe(path: string, show: (message: Loose) => unknown, onConnection: (up: boolean) => unknown) {
+  if (!networked) return listen(path, show);
   const stopped = new AbortController();
   let socket: WebSocket | undefined;
   let timer = 0;

@@ -1,5 +1,5 @@
 // The pages' text, in the first of the browser's languages that they have.
-import { pageFile } from "./addresses";
+import { networked, pageFile } from "./addresses";
 import type { Loose } from "./types";
 
 const LANGUAGES = ["en", "pt", "it", "fr", "ru"];
@@ -13,6 +13,8 @@ let words: Record<string, string | Record<string, string>> = {};
 export async function loadWords() {
   document.documentElement.lang = language;
   words = await (await fetch(pageFile(`text/${language}.json`))).json();
+  for (const key in networked ? {} : words)
+    if (key.startsWith("alone.")) words[key.slice("alone.".length)] = words[key];
 }
 
 export const knows = (key: string) => Object.hasOwn(words, key);

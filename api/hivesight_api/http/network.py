@@ -4,8 +4,6 @@ import ipaddress
 import re
 from dataclasses import dataclass
 
-import ifaddr
-
 from hivesight_api.store.database import Connection, Database
 
 # Containers, virtual machines and VPNs, as Linux and macOS name their adapters and as Windows describes them.
@@ -34,6 +32,8 @@ def own_addresses(listening: str) -> list[Address]:
     """Where a browser can reach a server that listens there, the likeliest for a phone first."""
     if listening not in ("0.0.0.0", "::"):
         return [Address(f"[{listening}]" if ":" in listening else listening, reachable=not is_loopback(listening))]
+    import ifaddr  # a browser has none
+
     names = {
         ipaddress.ip_address(ip.ip): adapter.nice_name
         for adapter in ifaddr.get_adapters()

@@ -3,14 +3,14 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Iterable
-from typing import Annotated, Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, Annotated, Any
 
 import segno
 from fastapi import APIRouter, Depends, params
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from hivesight_api.http.forms import CHANGING
 from hivesight_api.store.receipts import Answer
@@ -122,6 +122,17 @@ def error_response(error: HivesightError, status: int | None = None) -> Json:
 def attachment(name: str) -> dict[str, str]:
     """Headers for a download. The name is ours, never a user's."""
     return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
+def download(file: IO[bytes], name: str, kind: str) -> Response:
+    """It closes the file."""
+
+    def pieces() -> Iterator[bytes]:
+        with file:
+            file.seek(0)
+            yield from iter(lambda: file.read(2**20), b"")
+
+    return StreamingResponse(pieces(), media_type=kind, headers=attachment(name))
 
 
 def spreadsheet(name: str, rows: Iterable[Iterable[object]]) -> Response:

@@ -13,7 +13,6 @@ from hivesight_api.service import Shared
 from hivesight_rules import edition_file
 from hivesight_rules.edition import VERSION, usual_edition
 from hivesight_rules.games import GAMES
-from hivesight_vision import sheets
 
 router = APIRouter(prefix="/v1", tags=["editions"], dependencies=GUESTS)
 _SECTIONS: dict[str, Any] = {
@@ -45,5 +44,7 @@ async def check_edition(request: Request) -> dict[str, Any]:
 @router.get("/blank-sheet.pdf", **sends("application/pdf"))
 async def get_blank_sheet(service: Shared, edition: EditionText = None) -> Response:
     """A blank BeeRush board, to print."""
+    from hivesight_vision import sheets  # a browser cannot draw one
+
     pdf = await service.run(lambda: sheets.blank_pdf(edition_in(edition) or usual_edition()))
     return Response(pdf, media_type="application/pdf", headers=attachment(sheets.FILE_NAME))

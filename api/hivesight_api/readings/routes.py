@@ -34,13 +34,13 @@ from hivesight_rules.options import colour
 from hivesight_rules.reading import Doubt, Reading
 from hivesight_rules.vocabulary import AnyTile, Difference
 from hivesight_vision.photo.decode import MAX_BYTES, Photo
-from hivesight_vision.photo.draw import draw
 from hivesight_vision.pipeline import read_again, read_photo
 
 router = APIRouter(prefix="/v1", tags=["readings"])
 
 _WATCHERS, _PLAYERS = open_to(guests, photo_watchers), open_to(guests, photo_players)
 _IN_MEMORY = 2**20  # larger uploads wait on disk
+_Read = tuple[Photo, Reading]
 
 
 # The answers' models are made from the rules' own type, so that there is one list of a reading's fields.
@@ -102,17 +102,23 @@ def _shown(stored: Stored) -> dict[str, Any]:
 
 
 def _picture(photo: Photo, reading: Reading) -> Response:
+    from hivesight_vision.photo.draw import draw  # a browser draws its own
+
     draw(photo, reading).save(file := io.BytesIO(), "JPEG", quality=90)
     return Response(file.getvalue(), media_type="image/jpeg")
 
 
-def _read(service: Service, caller: Caller, file: IO[bytes], source: str | None, asked: PhotoOptions) -> Response:
+def _read(service: Service, caller: Caller, file: IO[bytes], source: str | None, asked: PhotoOptions) -> _Read:
     rights.check_names(caller, asked.set, asked.match)
     game, options = game_or_auto(asked.game), asked.options(asked.to_move)
     taught = None if asked.set is None else service.read(lambda db: sets.named(db, asked.set))
     file.seek(0)
     photo = service.open_photo(file.read())
-    reading, answer = read_photo(photo, game, options, source, taught), None
+    return photo, read_photo(photo, game, options, source, taught)
+
+
+def _answer(service: Service, caller: Caller, asked: PhotoOptions, photo: Photo, reading: Reading) -> Response:
+    answer = None
     if asked.format in ("text", "jpeg"):
         answer = _picture(photo, reading) if asked.format == "jpeg" else PlainTextResponse(f"{reading}\n")
     if not (asked.store and service.stores):
@@ -144,7 +150,8 @@ async def read_image(
         upload = await receive_file(request, file, "image", PhotoOptions.kinds())
         asked = PhotoOptions.from_text([*request.query_params.multi_items(), *upload.fields])
         asked.format = asked.format or _FORMATS.get(request.headers.get("accept", ""), "json")
-        return await service.run(lambda: _read(service, caller, file, upload.name, asked))
+        read = cache(lambda: _read(service, caller, file, upload.name, asked))  # a browser begins the work again
+        return await service.run(lambda: _answer(service, caller, asked, *read()))
 
 
 @router.post(

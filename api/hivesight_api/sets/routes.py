@@ -3,17 +3,15 @@
 import base64
 import re
 import zipfile
-from collections.abc import Iterator
 from tempfile import TemporaryFile
-from typing import IO, Annotated, Literal
+from typing import Annotated, Literal
 from urllib.parse import quote
 
 from fastapi import APIRouter, Path, Query, Request, Response
-from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, ValidationError
 
 from hivesight_api.http.forms import Form, invalid
-from hivesight_api.http.responses import Json, attachment, body, sends
+from hivesight_api.http.responses import Json, attachment, body, download, sends
 from hivesight_api.http.rights import GUESTS, guests, open_to
 from hivesight_api.http.upload import MB
 from hivesight_api.service import Shared, reads, writes
@@ -187,21 +185,15 @@ def delete_set(db: Connection, name: str) -> None:
     sets.delete(db, sets.find(db, name))
 
 
-def _drained(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        file.seek(0)
-        yield from iter(lambda: file.read(2**20), b"")
-
-
 @router.get("/labelled.zip", dependencies=GUESTS, **sends("application/zip"))
 async def export_labelled_photos(service: Shared, set_name: SetName = None) -> Response:
     """Every confirmed photo, or those of one set, each beside its labels."""
 
     def work() -> Response:
-        file = TemporaryFile()  # noqa: SIM115 (closed by `_drained`)
+        file = TemporaryFile()  # noqa: SIM115 (closed by `download`)
         with service.database.reading() as db, zipfile.ZipFile(file, "w") as archive:
             for name, content in labelled.files(db, None if set_name is None else sets.find(db, set_name)):
                 archive.writestr(name, content)
-        return StreamingResponse(_drained(file), media_type="application/zip", headers=attachment("labelled.zip"))
+        return download(file, "labelled.zip", "application/zip")
 
     return await service.run(work)

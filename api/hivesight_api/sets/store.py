@@ -22,6 +22,7 @@ _UNSEEN = ("Cf", "Zs")  # joiners and spaces, which many a language and emoji ne
 _AGES = """SELECT *, row_number() OVER (PARTITION BY kind, label ORDER BY id DESC) AS age
     FROM (SELECT max(id) AS id, kind, label, origin FROM examples WHERE set_id = :set GROUP BY kind, png)"""
 _KNOWN = f"examples WHERE id IN (SELECT id FROM ({_AGES}) WHERE age <= {PER_LABEL})"
+_ADD = "INSERT INTO examples (set_id, origin, kind, label, png) VALUES (?, ?, ?, ?, ?)"
 
 Png = tuple[str, str, bytes]  # kind, label, crop
 _ready: dict[str, Taught] = {}
@@ -138,8 +139,7 @@ def put(db: Connection, set_id: str, origin: str, pngs: Iterable[Png]) -> None:
     """
     db.execute("DELETE FROM examples WHERE set_id = ? AND origin = ?", [set_id, origin])
     _drop_oldest(db, set_id)
-    rows = ((set_id, origin, *png) for png in pngs)
-    db.executemany("INSERT INTO examples (set_id, origin, kind, label, png) VALUES (?, ?, ?, ?, ?)", rows)
+    db.executemany(_ADD, ((set_id, origin, *png) for png in pngs))
     _revise(db, set_id)
 
 
@@ -147,9 +147,22 @@ def _digest(png: Png) -> bytes:
     return hashlib.sha256(f"{png[0]} {png[1]} ".encode() + png[2]).digest()
 
 
+def _unlearned(db: Connection, set_id: str) -> set[bytes]:
+    return {digest for (digest,) in db.execute("SELECT digest FROM unlearned WHERE set_id = ?", [set_id])}
+
+
+def add_missing(db: Connection, set_id: str, examples: Iterable[tuple[str, str, str, bytes]]) -> bool:
+    """Whether it lacked any of these origins' crops. Its own labels stand, and what was taken out stays out."""
+    own, out = {*db.execute("SELECT kind, png FROM examples WHERE set_id = ?", [set_id])}, _unlearned(db, set_id)
+    new = [(set_id, *row) for row in examples if (row[1], row[3]) not in own and _digest(row[1:]) not in out]
+    db.executemany(_ADD, new)
+    _revise(db, set_id)
+    return bool(new)
+
+
 def teach(db: Connection, set_id: str, origin: str, lesson: Iterable[Example]) -> None:
     """What the user has taken out of the set stays out."""
-    unlearned = {digest for (digest,) in db.execute("SELECT digest FROM unlearned WHERE set_id = ?", [set_id])}
+    unlearned = _unlearned(db, set_id)
     pngs = in_parallel(lambda each: (each.kind, each.label, encode(each.crop)), list(lesson))
     put(db, set_id, origin, (png for png in pngs if _digest(png) not in unlearned))
 

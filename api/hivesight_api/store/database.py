@@ -100,6 +100,8 @@ def _shrink(db: Connection) -> None:
 class Database:
     """Opens the data folder, creating or upgrading what is in it. Each transaction has a connection of its own."""
 
+    journal = "WAL"
+
     def __init__(self, folder: Path | None) -> None:
         self.path = (folder or usual_folder()) / FILE_NAME
         self.reserve = Reserve(self.path.parent)
@@ -115,7 +117,7 @@ class Database:
             with self.reserve.lent(), closing(self._connect()) as db:
                 if not _pragma(db, "page_count"):
                     db.execute("PRAGMA auto_vacuum = INCREMENTAL")
-                db.execute("PRAGMA journal_mode = WAL")
+                db.execute(f"PRAGMA journal_mode = {self.journal}")
                 with db.turn(), db:
                     db.execute("BEGIN IMMEDIATE")
                     self._migrate(db)
@@ -130,7 +132,8 @@ class Database:
             done = {name for (name,) in db.execute("SELECT name FROM migrations")}
         latest = max(map(version_of, MIGRATIONS))
         if version > latest or done - MIGRATIONS.keys():
-            raise StorageError(f"{self.path} was written by a later version of hivesight: upgrade this one.")
+            message = f"{self.path} was written by a later version of hivesight: upgrade this one."
+            raise StorageError(message, reason="later-version")
         if not (due := [name for name in MIGRATIONS if name not in done]):
             return
         if version:  # the release that wrote this file refuses it from now on

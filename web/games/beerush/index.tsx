@@ -2,6 +2,7 @@
 import { Printer } from "lucide-preact";
 import { beside, CENTRE, hexagon, outline, radius, SIDES, same, sidePath, tileAt, tilesAt } from "../../board/geometry";
 import { BAD, Dot, Ring, Star, Line as Stroke, UNSURE } from "../../board/marks";
+import { networked } from "../../shared/addresses";
 import { Items, Tick } from "../../shared/controls";
 import { memory } from "../../shared/memory";
 import type { Board, Cell, Schemas, Tile } from "../../shared/types";
@@ -90,7 +91,7 @@ function emblem() {
 
 function Extras() {
   const print = () => blankSheet(memory.value.edition?.keys);
-  return <Items items={[[Printer, t("blankSheet"), print], ...editionItems("beerush")]} />;
+  return <Items items={[networked && [Printer, t("blankSheet"), print], ...editionItems("beerush")]} />;
 }
 
 export default {

@@ -5,7 +5,7 @@ import { beside, ends, hexagon, outline, SIDES, sidePath } from "../../board/geo
 import { DARK, Line, Rim } from "../../board/marks";
 import { Position } from "../../board/Position";
 import { moveLine, nameOf } from "../../match/words";
-import { query } from "../../shared/addresses";
+import { networked, query } from "../../shared/addresses";
 import { Button, Choices, Note, numberIn, type Option, Select, Tick } from "../../shared/controls";
 import { may } from "../../shared/memory";
 import { download } from "../../shared/server";
@@ -114,7 +114,7 @@ function PhonesAsDeck({ session }: Playing) {
 function Play({ session }: Playing) {
   const { finished, setup, moves } = session.match;
   if (finished || !may.write) return <Position played={session.match} />;
-  const print = (
+  const print = networked && (
     <Button kind="quiet" icon={Printer} onTap={() => blankSheet(setup.edition)} children={t("blankSheet")} />
   );
   return [setup.deck ? <PhonesAsDeck session={session} /> : <RealDeck session={session} />, !moves.length && print];

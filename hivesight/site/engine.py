@@ -1,0 +1,97 @@
+"""The API as a browser's worker runs it, under Pyodide. web/site/worker.ts hands it one request at a time."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from traceback import print_exc
+from typing import Any, TypeVar
+from urllib.parse import unquote
+
+import anyio.to_thread
+from starlette.types import Message
+
+from hivesight_api import backups
+from hivesight_api.http.access import Access
+from hivesight_api.http.core import core_app
+from hivesight_api.matches import records
+from hivesight_api.matches import routes as matches
+from hivesight_api.matches.store import note_unknown_outcomes
+from hivesight_api.readings import editions
+from hivesight_api.readings import routes as readings
+from hivesight_api.service import Service
+from hivesight_api.sets import routes as sets
+from hivesight_api.store.database import Connection, Database
+from hivesight_platform.browser import finished
+from hivesight_rules.errors import StorageError
+
+T = TypeVar("T")
+PHOTO_CAP_MB = 300  # a backup passes through memory
+
+
+async def _in_place(work: Callable[..., T], *arguments: Any, **_: Any) -> T:
+    return await finished(partial(work, *arguments))
+
+
+class _OneThread(Service):
+    async def run(self, work: Callable[[], T]) -> T:
+        return await finished(work)
+
+
+class _SharedByTabs(Database):
+    """Another tab may run another release, so the schema is checked whenever it has changed."""
+
+    _schema: int | None = None
+
+    def __init__(self, folder: Path) -> None:
+        with suppress(StorageError):  # each request then says what is wrong, and tries again
+            super().__init__(folder)
+
+    def _connect(self) -> Connection:
+        db = super()._connect()
+        if self._schema != (schema := db.execute("PRAGMA schema_version").fetchone()[0]):
+            self._schema = schema
+            try:
+                self._open(note_unknown_outcomes)
+            except StorageError:
+                self._schema = None
+                db.close()
+                raise
+        return db
+
+
+class Engine:
+    def __init__(self, folder: str, on_change: Callable[[], object]) -> None:
+        anyio.to_thread.run_sync = _in_place  # type: ignore[assignment]
+        Database.journal = "DELETE"  # a write-ahead log needs memory that tabs share
+        database = _SharedByTabs(Path(folder))
+        database.listeners.append(lambda _: on_change())
+        subjects = readings, sets, editions, matches, records, backups
+        self._app = core_app(_OneThread(database, PHOTO_CAP_MB), Access(), subjects)
+
+    async def answer(self, method: str, address: str, headers: Any, exchange: Any) -> None:
+        """`exchange.read` gives the body in pieces, and `start` and `write` take the answer."""
+        path, _, query = address.partition("?")
+        scope = {"type": "http", "asgi": {"spec_version": "2.4"}, "method": method, "state": {"request_id": ""}}
+        scope |= {"path": unquote(path), "query_string": query.encode()}
+        scope["headers"] = [(b"host", b"localhost"), *((name.encode(), value.encode()) for name, value in headers)]
+        ended = False
+
+        async def receive() -> Message:
+            nonlocal ended
+            if ended:
+                await asyncio.Future()  # nobody hangs up here
+            ended = not (piece := (await exchange.read()).to_bytes())
+            return {"type": "http.request", "body": piece, "more_body": not ended}
+
+        async def send(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                exchange.start(message["status"], [[each.decode() for each in pair] for pair in message["headers"]])
+            else:
+                exchange.write(message.get("body", b""))
+
+        try:
+            await self._app(scope, receive, send)
+        except Exception:  # it has been answered as a fault of ours
+            print_exc()

@@ -1,0 +1,109 @@
+// Puts SQLite's file and its journal in the browser's own file system, so that a commit is a commit, and the data never
+// has to fit in memory. One tab at a time holds them, for one request.
+import type { Loose } from "../shared/types";
+
+export const FOLDER = "/data";
+const [DATABASE, JOURNAL] = ["hivesight.sqlite3", "hivesight.sqlite3-journal"];
+const JOURNAL_ROOM = 4 * 2 ** 20; // it never shrinks below this, so that a photo can be deleted from a full store
+const [IO_ERROR, NO_SPACE, FILE_MODE] = [29, 51, 0o100600]; // Emscripten's numbers
+
+type Handle = Record<"read" | "write" | "getSize" | "truncate" | "flush" | "close", (...given: Loose[]) => number>;
+
+function mount(FS: Loose, held: Map<string, Handle>) {
+  let [unflushed, journalUsed]: [Handle | null, number] = [null, 0];
+
+  function flush() {
+    unflushed?.flush();
+    unflushed = null;
+  }
+
+  /** All that went to one file is on disk before anything goes to the other, which is the order that SQLite needs. */
+  function changing(name: string, change: (file: Handle) => unknown) {
+    const file = held.get(name) as Handle;
+    try {
+      if (unflushed !== file) flush();
+      unflushed = file;
+      change(file);
+    } catch (error) {
+      throw new FS.ErrnoError((error as Error).name === "QuotaExceededError" ? NO_SPACE : IO_ERROR);
+    }
+  }
+
+  const write = (name: string, bytes: Uint8Array, at: number) =>
+    changing(name, (file) => {
+      if (file.write(bytes, { at }) !== bytes.length) throw new DOMException("", "QuotaExceededError");
+    });
+
+  /** SQLite takes a journal that starts with zeros for none, so this is what commits. */
+  function clearJournal() {
+    write(JOURNAL, new Uint8Array(Math.min(journalUsed || JOURNAL_ROOM, JOURNAL_ROOM)), 0);
+    changing(JOURNAL, (file) => [file.getSize() > JOURNAL_ROOM && file.truncate(JOURNAL_ROOM), flush()]);
+    journalUsed = 0;
+  }
+
+  function nodeOf(parent: Loose, name: string) {
+    const [node, file] = [FS.createNode(parent, name, FILE_MODE, 0), () => held.get(name) as Handle];
+    const getattr = () => ({ ...usual.getattr(parent), ino: node.id, mode: FILE_MODE, size: file().getSize() });
+    node.node_ops = {
+      getattr,
+      setattr: (_: unknown, { size }: Loose) => size === undefined || changing(name, (each) => each.truncate(size)),
+    };
+    node.stream_ops = {
+      llseek: (stream: Loose, offset: number, whence: number) => offset + [0, stream.position, getattr().size][whence],
+      read: (_: unknown, heap: Int8Array, offset: number, length: number, at: number) =>
+        file().read(heap.subarray(offset, offset + length), { at }),
+      write(_: unknown, heap: Uint8Array, offset: number, length: number, at: number) {
+        if (name === JOURNAL) journalUsed = Math.max(journalUsed, at + length);
+        write(name, heap.subarray(offset, offset + length), at);
+        return length;
+      },
+    };
+    return node;
+  }
+
+  const folder = FS.lookupPath(FOLDER).node;
+  const usual = folder.node_ops;
+  folder.node_ops = {
+    ...usual,
+    lookup: (parent: Loose, name: string) =>
+      name === DATABASE || name === JOURNAL ? nodeOf(parent, name) : usual.lookup(parent, name),
+    unlink: (parent: Loose, name: string) => (name === JOURNAL ? clearJournal() : usual.unlink(parent, name)),
+  };
+}
+
+/** `hold` runs work that may use the files. Where the browser `keeps` none, they are in memory. */
+export async function disk(FS: Loose) {
+  FS.mkdirTree(FOLDER);
+  const root = await navigator.storage?.getDirectory?.().catch(() => null);
+  const held = new Map<string, Handle>();
+
+  async function holding<T>(work: () => Promise<T>) {
+    try {
+      const folder = await (root as FileSystemDirectoryHandle).getDirectoryHandle("hivesight", { create: true });
+      for (const name of [DATABASE, JOURNAL]) {
+        const file: Loose = await folder.getFileHandle(name, { create: true });
+        held.set(name, await file.createSyncAccessHandle());
+      }
+      const journal = held.get(JOURNAL) as Handle;
+      if (!journal.getSize()) journal.truncate(JOURNAL_ROOM);
+      return await work();
+    } finally {
+      for (const file of held.values()) file.close();
+      held.clear();
+    }
+  }
+
+  if (root && "createSyncAccessHandle" in FileSystemFileHandle.prototype) {
+    mount(FS, held);
+    return {
+      keeps: true,
+      hold: <T>(work: () => Promise<T>) => navigator.locks.request("hivesight", () => holding(work)),
+    };
+  }
+  let last: Promise<unknown> = Promise.resolve();
+  function hold<T>(work: () => Promise<T>) {
+    last = last.then(work, work);
+    return last as Promise<T>;
+  }
+  return { keeps: false, hold };
+}

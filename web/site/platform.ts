@@ -1,0 +1,36 @@
+// The module `hivesight_host`, which hivesight_platform/browser.py calls. Arrays come as addresses in Python's memory.
+import type { Loose } from "../shared/types";
+import { models } from "./models";
+import { draw, encode, halve, resize, warp } from "./pixels";
+
+type Place = [address: number, width: number, height: number];
+
+export function platform(python: Loose, ort: Loose) {
+  const bytes = (address: number, length: number): Uint8Array<ArrayBuffer> =>
+    python._module.HEAPU8.subarray(address, address + length);
+  const picture = (place: number[], at = 0) => {
+    const [address, width, height] = place.slice(at);
+    return { data: bytes(address, width * height * 3), width, height };
+  };
+  const [open, bitmaps] = [models(ort), [] as (ImageBitmap | null)[]];
+  return {
+    openModel(address: number, length: number) {
+      const { outputs, run } = open(bytes(address, length));
+      const size = (shape: number[]) => shape.reduce((product, each) => product * each);
+      return { outputs, run: (pixels: number, ...shape: number[]) => run(bytes(pixels, size(shape)), shape) };
+    },
+    /** A computer heeds no colour profile either. */
+    async decode(address: number, length: number) {
+      const file = new Blob([bytes(address, length)]);
+      const bitmap = await createImageBitmap(file, { colorSpaceConversion: "none" }).catch(() => null);
+      bitmaps.push(bitmap);
+      return bitmap;
+    },
+    closeBitmaps: () => void bitmaps.splice(0).map((bitmap) => bitmap?.close()),
+    draw: (bitmap: ImageBitmap, shrink: number, ...to: Place) => draw(bitmap, picture(to), shrink),
+    encode: (quality: number | undefined, ...from: Place) => encode(picture(from), quality),
+    halve: (...both: number[]) => halve(picture(both), picture(both, 3)),
+    resize: (...both: number[]) => resize(picture(both), picture(both, 3)),
+    warp: (outside: number, ...rest: number[]) => warp(picture(rest), picture(rest, 3), rest.slice(6), outside),
+  };
+}

@@ -1,0 +1,103 @@
+// Starts Python and ONNX Runtime, and answers the page's requests with hivesight/site/engine.py.
+import type { Loose } from "../shared/types";
+import { disk, FOLDER } from "./disk";
+import type { News, Question, Reply } from "./messages";
+import { platform } from "./platform";
+import { CHANGES, cacheOf } from "./shelf";
+
+const PIECE = 2 ** 20;
+const [download, tell] = [fetch, (news: News) => postMessage(news)];
+const beside = (name: string) => new URL(name, import.meta.url).href;
+class NotLoaded extends Error {}
+
+function notLoaded(cause: unknown): never {
+  throw new NotLoaded("", { cause });
+}
+
+/** Each large file, unpacked. They are kept as they come, so that the service worker need not fetch them again. */
+async function largeFiles() {
+  const listed: Record<string, { address: string; size: number }> = await (await download(beside("large.json"))).json();
+  const [cache, total] = [
+    await cacheOf(beside("../../")),
+    Object.values(listed).reduce((sum, { size }) => sum + size, 0),
+  ];
+  let loaded = 0;
+  const count = (piece: Uint8Array, next: TransformStreamDefaultController) => {
+    loaded += piece.length;
+    tell({ loaded: loaded / total });
+    next.enqueue(piece);
+  };
+  async function unpacked(address: string) {
+    const kept = await cache?.match(address);
+    const counted = (kept ?? (await download(address))).body?.pipeThrough(new TransformStream({ transform: count }));
+    const packed = await new Response(counted).blob();
+    const whole = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+    if (!kept) await cache?.put(address, new Response(packed)).catch(() => {});
+    return new Uint8Array(whole);
+  }
+  const all = Object.entries(listed).map(
+    async ([name, { address }]) => [name, await unpacked(beside(address))] as const,
+  );
+  return Object.fromEntries(await Promise.all(all));
+}
+
+async function runtimes() {
+  const scripts = ["pyodide.js", "python.js", "onnx.js"].map((name) => import(beside(name)));
+  const [large, loader, starter, onnx] = await Promise.all([largeFiles(), ...scripts]).catch(notLoaded);
+  // Pyodide fetches these two by address. From here on, nothing in this worker can reach a network.
+  self.fetch = async (address) =>
+    new Response(large[`${address}`.endsWith(".wasm") ? "python" : "standard"], {
+      headers: { "Content-Type": "application/wasm" },
+    });
+  const [python, ort] = await Promise.all([
+    loader.loadPyodide({
+      indexURL: beside("."),
+      createPyodideModule: starter.default,
+      lockFileContents: { info: {}, packages: {} },
+      packageBaseUrl: beside("."),
+    }),
+    onnx.default({ wasmBinary: large.onnx, numThreads: 1 }),
+  ]);
+  const extractDir = python._api.sitePackages;
+  for (const name of ["libraries", "hivesight"]) python.unpackArchive(large[name], "zip", { extractDir });
+  for (const name in large) {
+    if (name.endsWith(".onnx"))
+      python.FS.writeFile(`${extractDir}/hivesight_models/${name}`, large[name], { canOwn: true });
+    delete large[name];
+  }
+  python.registerJsModule("hivesight_host", platform(python, ort));
+  return python;
+}
+
+async function answer(engine: Loose, { method, path, headers, body = new Blob() }: Question) {
+  const [reply, pieces] = [{ status: 500, headers: [] }, [] as Blob[]];
+  let at = 0;
+  await engine.answer(method, `/v1/${path}`, [...headers, ["content-length", `${body.size}`]], {
+    async read() {
+      at += PIECE;
+      return new Uint8Array(await body.slice(at - PIECE, at).arrayBuffer());
+    },
+    start: (status: number, sent: Loose) => void Object.assign(reply, { status, headers: sent.toJs() }),
+    write: (piece: Loose) => void pieces.push(new Blob([piece.toJs()])),
+  });
+  return { ...reply, body: new Blob(pieces, { type: new Headers(reply.headers).get("content-type") ?? "" }) };
+}
+
+async function start() {
+  const python = await runtimes();
+  const [{ keeps, hold }, changes] = [await disk(python.FS), new BroadcastChannel(CHANGES)];
+  const { Engine } = python.pyimport("hivesight.site.engine");
+  const engine = await hold(async () => Engine(FOLDER, () => changes.postMessage("")));
+  self.onmessage = async ({ data, ports: [port] }) => {
+    const reply: Reply | undefined = await hold(() => answer(engine, data)).catch((error) => fail(error, "crashed"));
+    if (reply) port.postMessage(reply);
+  };
+  tell({ keeps });
+}
+
+function fail(error: unknown, failed: "unsupported" | "crashed"): undefined {
+  console.warn(error);
+  tell({ failed: error instanceof NotLoaded ? "not-loaded" : failed });
+}
+
+start().catch((error) => fail(error, "unsupported"));
