@@ -13,21 +13,23 @@ from hivesight.site import runtimes
 from hivesight_models.runtime import NAMES
 
 _OURS = ("hivesight", "hivesight_api", "hivesight_models", "hivesight_platform", "hivesight_rules", "hivesight_vision")
-_UNUSED = ("tests", "__pycache__", "f2py", "include", "*.pyi", "*.pxd", "*.a", "*.dist-info")
+_UNUSED = ("tests", "__pycache__", "f2py", "include", "*.pyi", "*.pxd", "*.a", "RECORD", "licenses")
+_READS_ITSELF = "anyio/__init__.py"  # without its source, it imports modules that Pyodide lacks
 _ONNX = "ort-wasm-simd-threaded"
 
 
 class Archives(NamedTuple):
     large: dict[str, bytes]  # by the names that web/site/worker.ts asks for
-    scripts: dict[str, bytes]  # that start the two runtimes
+    scripts: dict[str, bytes]  # what starts the two runtimes
     licences: str
 
 
 def _zipped(folder: Path) -> bytes:
     """Without its sources, and the same bytes at each build, so that an update fetches only what has changed."""
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for file in sorted(each for each in folder.rglob("*") if each.is_file() and each.suffix != ".py"):
-            archive.writestr(zipfile.ZipInfo(file.relative_to(folder).as_posix()), file.read_bytes())
+        for name in sorted(each.relative_to(folder).as_posix() for each in folder.rglob("*") if each.is_file()):
+            if not name.endswith(".py") or name == _READS_ITSELF:
+                archive.writestr(zipfile.ZipInfo(name), (folder / name).read_bytes())
     return packed.getvalue()
 
 
@@ -65,4 +67,6 @@ def gathered(work: Path, tell: Callable[[str], None]) -> Archives:
     # Many hosts do not know that a .mjs file is JavaScript.
     starters = {"pyodide.js": pyodide / "pyodide.mjs", "python.js": pyodide / "pyodide.asm.mjs"}
     scripts = {name: file.read_bytes() for name, file in (starters | {"onnx.js": onnx / f"{_ONNX}.mjs"}).items()}
+    lock = json.loads((pyodide / "pyodide-lock.json").read_bytes()) | {"packages": {}}  # it is to fetch none
+    scripts["pyodide-lock.json"] = json.dumps(lock).encode()
     return Archives(large, scripts, _licences(wheels, pyodide, onnx))

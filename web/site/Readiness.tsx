@@ -1,7 +1,7 @@
 // Says while the app without a server is still loading, and when this browser cannot run it or keeps nothing.
 import { Button, Warning } from "../shared/controls";
 import { t } from "../shared/words";
-import { engineState, start } from "./engine";
+import { engineState } from "./engine";
 
 export function Readiness() {
   const { loaded, ready, keeps, failure } = engineState.value;
@@ -9,7 +9,7 @@ export function Readiness() {
     return (
       <div class="stack narrow readiness">
         <Warning>{failure.message}</Warning>
-        <Button onTap={() => start().catch(() => {})} children={t("tryAgain")} />
+        <Button onTap={() => location.reload()} children={t("tryAgain")} />
       </div>
     );
   if (ready) return !keeps && <div class="narrow readiness" children={<Warning>{t("notKept")}</Warning>} />;

@@ -38,7 +38,7 @@ export function start() {
         return resolve(worker);
       }
       worker.terminate();
-      running = null;
+      if (news.failed !== "unsupported") running = null;
       const failure = new Failure({ code: news.failed === "not-loaded" ? "offline" : news.failed });
       if (!engineState.peek().ready) set({ loaded: 0, failure });
       for (const fail of [reject, ...waiting]) fail(failure);

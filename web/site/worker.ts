@@ -43,7 +43,8 @@ async function largeFiles() {
 
 async function runtimes() {
   const scripts = ["pyodide.js", "python.js", "onnx.js"].map((name) => import(beside(name)));
-  const [large, loader, starter, onnx] = await Promise.all([largeFiles(), ...scripts]).catch(notLoaded);
+  const lock = download(beside("pyodide-lock.json")).then((file) => file.json());
+  const [large, lockFileContents, loader, starter, onnx] = await Promise.all([largeFiles(), lock, ...scripts]).catch(notLoaded);
   // Pyodide fetches these two by address. From here on, nothing in this worker can reach a network.
   self.fetch = async (address) =>
     new Response(large[`${address}`.endsWith(".wasm") ? "python" : "standard"], {
@@ -53,7 +54,7 @@ async function runtimes() {
     loader.loadPyodide({
       indexURL: beside("."),
       createPyodideModule: starter.default,
-      lockFileContents: { info: {}, packages: {} },
+      lockFileContents,
       packageBaseUrl: beside("."),
     }),
     onnx.default({ wasmBinary: large.onnx, numThreads: 1 }),
