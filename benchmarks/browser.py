@@ -96,15 +96,15 @@ def by_page(page: Page, photo: Path) -> dict[str, Any]:
     with page.expect_file_chooser() as chooser:
         page.locator(".welcome").get_by_role("button", name="Choose a photo").click()
     chooser.value.set_files(photo)
-    page.locator(".result .photo image").first.wait_for(state="attached")
+    page.locator(".result .photo [data-shows]").first.wait_for(state="attached")
     return page.evaluate("ask('GET', location.hash.replace('#reading', 'readings'))")
 
 
 def _result(reading: dict[str, Any]) -> object:
-    """Each board's verdict, and the shape that its pieces or powers make, however it is turned."""
+    """Each board's verdict, and the shape that its tiles or pieces make, however it is turned."""
 
     def shape(tiles: list[dict[str, Any]]) -> list[Any]:
-        named = [(tile["cell"], str([tile.get(key) for key in ("piece", "height", "power")])) for tile in tiles]
+        named = [(tile["cell"], str([tile.get(key) for key in ("piece", "height")])) for tile in tiles]
         pairs = ((a[0] - b[0], a[1] - b[1], one, other) for a, one in named for b, other in named)
         return sorted((q * q + q * r + r * r, one, other) for q, r, one, other in pairs)
 
@@ -124,13 +124,13 @@ def _is_exact(photo: Path, reading: dict[str, Any]) -> bool:
 
 
 def memory_mb() -> tuple[float, float]:
-    """Of the processes that run pages, and of all the browser's. What they share is counted once."""
-    sizes: Counter[bool] = Counter()
+    """Of the largest of Chromium's processes, which runs the app, and of all. What they share is counted once."""
+    sizes = []
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             if "chrom" in process.name():
-                sizes["--type=renderer" in " ".join(process.cmdline())] += process.memory_full_info().pss
-    return sizes[True] / 1e6, sizes.total() / 1e6
+                sizes.append(process.memory_full_info().pss / 1e6)
+    return max(sizes), sum(sizes)
 
 
 def results(page: Page, photos: list[Path]) -> None:

@@ -37,9 +37,9 @@ def upload(page, content, button="Choose a photo"):
 
 def read(page, content):
     """Uploads a photo, and waits for its own screen."""
-    shown = page.evaluate("document.querySelector('.photo image')?.getAttribute('href') ?? ''")
+    shown = page.evaluate("document.querySelector('.photo .backdrop')?.dataset.shows ?? ''")
     upload(page, content)
-    expect(page.locator(".result .photo image")).not_to_have_attribute("href", shown)
+    expect(page.locator(".result .photo [data-shows]")).not_to_have_attribute("data-shows", shown)
 
 
 def expect_total(page, points):

@@ -53,9 +53,9 @@ def _add_reading(source: Connection, db: Connection, name: str) -> bool:
     """One that is here takes the backup's later corrections, unless it has had others since."""
     query = "SELECT revision FROM versions WHERE reading_id = ? ORDER BY number"
     ours, theirs = (each.execute(query, [name]).fetchall() for each in (db, source))
+    stored = readings.get(source, name)
     if ours == theirs or theirs[: len(ours)] != ours:
         return False
-    stored = readings.get(source, name)
     _copy(source, db, "readings", "id", name, set_id=stored.set and sets.find(db, stored.set))
     db.execute("UPDATE readings SET confirmed = ? WHERE id = ?", [stored.confirmed, name])
     for table in ("versions", "photos"):

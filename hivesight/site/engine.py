@@ -1,6 +1,5 @@
 """The API as a browser's worker runs it, under Pyodide. web/site/worker.ts hands it one request at a time."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -28,6 +27,7 @@ from hivesight_rules.errors import StorageError
 
 T = TypeVar("T")
 PHOTO_CAP_MB = 300  # a backup passes through memory
+_MOST_PIXELS = 52_000_000  # and so does a whole photo, which the page has shrunk
 
 
 async def _in_place(work: Callable[..., T], *arguments: Any, **_: Any) -> T:
@@ -68,7 +68,8 @@ class Engine:
         database = _SharedByTabs(Path(folder))
         database.listeners.append(lambda _: on_change())
         subjects = readings, sets, editions, matches, records, backups
-        self._app = core_app(_OneThread(database, PHOTO_CAP_MB), Access(), subjects)
+        (service := _OneThread(database, PHOTO_CAP_MB)).max_pixels = _MOST_PIXELS
+        self._app = core_app(service, Access(), subjects)
 
     async def answer(self, method: str, address: str, headers: Any, exchange: Any) -> None:
         """`exchange.read` gives the body in pieces, and `start` and `write` take the answer."""
@@ -76,14 +77,13 @@ class Engine:
         scope = {"type": "http", "asgi": {"spec_version": "2.4"}, "method": method, "state": {"request_id": ""}}
         scope |= {"path": unquote(path), "query_string": query.encode()}
         scope["headers"] = [(b"host", b"localhost"), *((name.encode(), value.encode()) for name, value in headers)]
-        ended = False
+        received = 0
 
         async def receive() -> Message:
-            nonlocal ended
-            if ended:
-                await asyncio.Future()  # nobody hangs up here
-            ended = not (piece := (await exchange.read()).to_bytes())
-            return {"type": "http.request", "body": piece, "more_body": not ended}
+            nonlocal received
+            piece = (await exchange.read(received)).to_bytes() if received < exchange.size else b""
+            received += len(piece)
+            return {"type": "http.request", "body": piece, "more_body": received < exchange.size}
 
         async def send(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -99,8 +99,10 @@ def decode(data: Any, max_pixels: int) -> Photo:
 
     @cache
     def drawn(shrink: int) -> Array:
-        rgb = np.empty((math.ceil(height / shrink), math.ceil(width / shrink), 3), np.uint8)
-        host.draw(bitmap, shrink, *_picture(rgb))
+        rgb = np.empty((height, width, 3), np.uint8)
+        host.draw(bitmap, *_picture(rgb))
+        while shrink > 1 and min(rgb.shape[:2]) > 1:
+            rgb, shrink = halved(rgb), shrink // 2
         return rgb
 
     def pixels(long_side: int) -> Array:
@@ -129,5 +131,7 @@ def resized(rgb: Array, width: int, height: int) -> Array:
     return small
 
 
-def warp(rgb: Array, matrix: Array, view: Array, outside: int) -> None:
-    host.warp(outside, *_picture(rgb), *_picture(view), *matrix.ravel().tolist())
+def warp(pictures: Sequence[Array], chosen: Array, matrices: Array, views: Array, outside: int) -> None:
+    sources = np.array([_picture(each) for each in pictures])[chosen]
+    jobs = np.ascontiguousarray(np.column_stack([sources, matrices.reshape(-1, 6)]), np.float64)
+    host.warp(outside, _at(jobs), len(jobs), _at(views), views.shape[2], views.shape[1])

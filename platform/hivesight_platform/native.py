@@ -65,7 +65,8 @@ def resized(rgb: Array, width: int, height: int) -> Array:
     return cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA)
 
 
-def warp(rgb: Array, matrix: Array, view: Array, outside: int) -> None:
-    """Fills `view` bilinearly. The 2x3 `matrix` takes its pixels to those of `rgb`, beyond which lies that grey."""
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    cv2.warpAffine(rgb, matrix, view.shape[1::-1], view, flags, cv2.BORDER_CONSTANT, (outside,) * 3)
+def warp(pictures: Sequence[Array], chosen: Array, matrices: Array, views: Array, outside: int) -> None:
+    """Fills each view bilinearly. Its 2x3 matrix takes its pixels to its chosen picture's, beyond which is that grey."""
+    flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, views.shape[2:0:-1]
+    for which, matrix, view in zip(chosen, matrices, views, strict=True):
+        cv2.warpAffine(pictures[which], matrix, size, view, flags, cv2.BORDER_CONSTANT, (outside,) * 3)

@@ -71,7 +71,7 @@ def test_a_large_photo_dropped_or_pasted_is_shrunk_and_read(visit, event):
     }"""
     page.evaluate(script.replace("EVENT", event), b64encode(jpeg(tables.comb(13), size=(3000, 2000))).decode())
     expect_total(page, TOTAL)
-    expect(page.locator("image")).to_have_attribute("width", "2560")
+    assert fetched(page, "readings")[0]["size"][0] == 2560
 
 
 def test_a_doubt_is_a_question_and_each_answer_does_what_it_says(visit, photo):
@@ -80,7 +80,7 @@ def test_a_doubt_is_a_question_and_each_answer_does_what_it_says(visit, photo):
     (stored,) = fetched(page, "readings")
     tile = stored["boards"][0]["tiles"][-1]
     with_doubts(page, {"code": "maybe-tile", "message": "", "center": tile["center"], "tile": 12, "choices": ["none"]})
-    expect(page.locator(".card").first.locator(".crop image")).to_be_visible()
+    expect(page.locator(".card").first.locator(".crop [data-shows]")).to_be_visible()
     expect(page.locator(".verdict")).not_to_contain_text("Read clearly")
     press(page, "No tile here")
     expect(page.locator(".spot.tile")).to_have_count(12)

@@ -40,6 +40,17 @@ def test_released_data_keeps_its_facts(shared, release, tmp_path):
             assert lines >= {move["id"] for move in ok(client.get(path))["moves"] if move["by"] != "rules"}
 
 
+@pytest.mark.parametrize("release", ["471cacd", "0433ff7"])
+def test_a_released_data_file_opens_as_a_backup(shared, release, tmp_path):
+    facts, client = unpack(shared, release, tmp_path / "old"), make_client()
+    ok(client.post("/v1/backups", content=(tmp_path / "old/data/hivesight.sqlite3").read_bytes()))
+    carried = [path for path in facts if path.startswith(("/v1/readings", "/v1/sets"))]
+    carried += [path for path in facts if path.startswith("/v1/matches") and client.get(path).is_success]
+    assert len(carried) > 3
+    for path in carried:
+        assert within(facts[path], answer(client, path)) == without_version(facts[path]), path
+
+
 def test_a_tournament_whose_match_was_deleted_opens_and_takes_that_result_again(shared, tmp_path):
     unpack(shared, "0433ff7", tmp_path)
     with closing(sqlite3.connect(tmp_path / "data/hivesight.sqlite3")) as db, db:

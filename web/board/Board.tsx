@@ -3,9 +3,9 @@ import { Maximize, Minus, Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { useAction } from "../shared/actions";
 import { Button } from "../shared/controls";
-import { useFile } from "../shared/loading";
 import type { Hex, Nodes, Point, Reading } from "../shared/types";
 import { joined, t } from "../shared/words";
+import { Backdrop } from "./Backdrop";
 import { allTiles, type Frame, frameOf, outline, PITCH, radius } from "./geometry";
 import { INK } from "./marks";
 import { useZoom } from "./zoom";
@@ -60,11 +60,6 @@ export function photoFrame({ size }: Reading, hexes: Hex[], margin: number): Fra
   return [left, top, Math.min(x + width, size[0]) - left, Math.min(y + height, size[1]) - top];
 }
 
-function PhotoImage({ photo: { id, has_photo, size } }: { photo: Reading }) {
-  const href = useFile(has_photo ? `readings/${id}/photo` : null);
-  return href ? <image href={href} width={size[0]} height={size[1]} preserveAspectRatio="none" /> : null;
-}
-
 export function Board({ label, hexes, margin = 0.4, photo, spots, onTap, legend, still, children }: BoardProps) {
   const home = photo ? photoFrame(photo, hexes, margin) : frameOf(hexes, (margin * PITCH) / 2, 3.6 * PITCH);
   const [zoom, [act]] = [useZoom(home, photo ? [0, 0, ...photo.size] : home), useAction()];
@@ -73,9 +68,9 @@ export function Board({ label, hexes, margin = 0.4, photo, spots, onTap, legend,
   const touch = still ? {} : { ...zoom.gestures, onClick };
   return (
     <div class={joined(["board", photo && "photo", still && "still"], " ")}>
+      {photo && <Backdrop key={photo.id} photo={photo} frame={zoom.frame} />}
       <svg viewBox={zoom.frame.join(" ")} role={spots ? "group" : "img"} aria-label={label} {...look} {...touch}>
         <g class="marks" {...INK}>
-          {photo && <PhotoImage photo={photo} />}
           {children}
         </g>
         <g>{spots && <Spots spots={spots} />}</g>
@@ -108,20 +103,10 @@ export const Glyph = ({ at: [x, y] = [0, 0], reach = 60, frame, kind = "glyph", 
   </svg>
 );
 
+type CropProps = { photo: Reading; at: Point; reach: number };
+
 /** A square of a photo, `reach` tile radii each way. */
-export const Crop = ({
-  photo,
-  at,
-  reach,
-  children,
-}: {
-  photo: Reading;
-  at: Point;
-  reach: number;
-  children?: Nodes;
-}) => (
-  <Glyph kind="crop" at={at} reach={reach * radius(allTiles(photo)[0])}>
-    <PhotoImage photo={photo} />
-    {children}
-  </Glyph>
-);
+export function Crop({ photo, at: [x, y], reach }: CropProps) {
+  const half = reach * radius(allTiles(photo)[0]);
+  return <span class="crop" children={<Backdrop photo={photo} frame={[x - half, y - half, 2 * half, 2 * half]} />} />;
+}

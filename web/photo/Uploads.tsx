@@ -1,6 +1,7 @@
 // Taking, choosing, dropping or pasting a photo, and what has become of it.
 import { Camera, ImageUp, X } from "lucide-preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect } from "preact/hooks";
+import { Thumbnail } from "../board/Backdrop";
 import { GAMES, isReadable, partOf } from "../games";
 import { openRecord } from "../games/hive/records";
 import { sendVideo } from "../more/Videos";
@@ -72,8 +73,7 @@ function remedies(upload: Upload) {
 
 function Row({ upload }: { upload: Upload }) {
   const { image, reading, error, share } = uploads.value.find((each) => each === upload) ?? upload;
-  const [source, hopeless] = [useMemo(() => URL.createObjectURL(image), [image]), isHopeless(upload)];
-  useEffect(() => () => URL.revokeObjectURL(source), [source]);
+  const hopeless = isHopeless(upload);
   const title = t(
     reading ? "photoRead" : hopeless ? "notRead" : error ? "notSent" : share === 1 ? "reading" : "sending",
   );
@@ -81,7 +81,7 @@ function Row({ upload }: { upload: Upload }) {
   return (
     <li class="stack">
       <div class="bar">
-        {!failed(error, "not-an-image") && <img src={source} alt="" />}
+        <Thumbnail file={image} />
         <div class="what">
           <b>{title}</b>
           {!reading && !error && (

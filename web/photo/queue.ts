@@ -55,7 +55,9 @@ export async function shrunk(file: Blob) {
   Object.assign(pen, { fillStyle: "#fff", imageSmoothingQuality: "high" }).fillRect(0, 0, width, height);
   pen.drawImage(bitmap, 0, 0, width, height);
   bitmap.close();
-  return (await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.9))) ?? file;
+  const small = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.9));
+  canvas.width = 0; // or its memory stays until it is collected
+  return small ?? file;
 }
 
 async function send(upload: Upload) {

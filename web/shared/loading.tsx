@@ -57,8 +57,8 @@ export function Load<T>({ from, about, children }: LoadProps<T>) {
   return error ? <Trouble error={error} retry={reload} /> : <Waiting />;
 }
 
-export function useFile(path: string | null) {
-  const { value } = useAnswer(() => (path ? fileAddress(path) : null), path);
+function useFile(path: string) {
+  const { value } = useAnswer(() => fileAddress(path), path);
   useEffect(() => () => URL.revokeObjectURL(value ?? ""), [value]);
   return value;
 }

@@ -104,7 +104,11 @@ export const orNull = <T>(request: Promise<T>) =>
   request.catch((error) => (failed(error, "not-found") ? null : Promise.reject(error)));
 
 export async function fileOf(path: string) {
-  if (networked) return (await fetch(address(path))).blob();
+  if (networked) {
+    const answer = await fetch(address(path)).catch(() => null);
+    if (answer?.ok) return answer.blob();
+    throw new Failure((await answer?.json().catch(() => null))?.error ?? { code: "offline" });
+  }
   const { body, headers } = await replyTo({ method: "GET", path, headers: [] });
   const name = new Headers(headers).get("content-disposition")?.match(/filename="(.*?)"/)?.[1];
   return new File([body], name ?? "", { type: body.type });

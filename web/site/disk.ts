@@ -5,6 +5,7 @@ import type { Loose } from "../shared/types";
 export const FOLDER = "/data";
 const [DATABASE, JOURNAL] = ["hivesight.sqlite3", "hivesight.sqlite3-journal"];
 const JOURNAL_ROOM = 4 * 2 ** 20; // it never shrinks below this, so that a photo can be deleted from a full store
+const HEADER = 28; // bytes
 const [IO_ERROR, NO_SPACE, FILE_MODE] = [29, 51, 0o100600]; // Emscripten's numbers
 
 type Handle = Record<"read" | "write" | "getSize" | "truncate" | "flush" | "close", (...given: Loose[]) => number>;
@@ -13,13 +14,20 @@ function mount(FS: Loose, held: Map<string, Handle>) {
   let [unflushed, journalUsed]: [Handle | null, number] = [null, 0];
 
   function flush() {
-    unflushed?.flush();
+    const file = unflushed;
     unflushed = null;
+    file?.flush();
+  }
+
+  function opened(name: string) {
+    const file = held.get(name);
+    if (!file) throw new FS.ErrnoError(IO_ERROR);
+    return file;
   }
 
   /** All that went to one file is on disk before anything goes to the other, which is the order that SQLite needs. */
   function changing(name: string, change: (file: Handle) => unknown) {
-    const file = held.get(name) as Handle;
+    const file = opened(name);
     try {
       if (unflushed !== file) flush();
       unflushed = file;
@@ -34,15 +42,19 @@ function mount(FS: Loose, held: Map<string, Handle>) {
       if (file.write(bytes, { at }) !== bytes.length) throw new DOMException("", "QuotaExceededError");
     });
 
-  /** SQLite takes a journal that starts with zeros for none, so this is what commits. */
+  /** SQLite takes a journal that starts with zeros for none, so this is what commits. The rest may hold deleted photos. */
   function clearJournal() {
-    write(JOURNAL, new Uint8Array(Math.min(journalUsed || JOURNAL_ROOM, JOURNAL_ROOM)), 0);
-    changing(JOURNAL, (file) => [file.getSize() > JOURNAL_ROOM && file.truncate(JOURNAL_ROOM), flush()]);
+    write(JOURNAL, new Uint8Array(Math.min(HEADER, opened(JOURNAL).getSize())), 0);
+    changing(JOURNAL, flush);
+    try {
+      opened(JOURNAL).truncate(JOURNAL_ROOM);
+      opened(JOURNAL).write(new Uint8Array(Math.min(journalUsed || JOURNAL_ROOM, JOURNAL_ROOM)), { at: 0 });
+    } catch {} // a full store may not give it that much, and the commit stands
     journalUsed = 0;
   }
 
   function nodeOf(parent: Loose, name: string) {
-    const [node, file] = [FS.createNode(parent, name, FILE_MODE, 0), () => held.get(name) as Handle];
+    const [node, file] = [FS.createNode(parent, name, FILE_MODE, 0), () => opened(name)];
     const getattr = () => ({ ...usual.getattr(parent), ino: node.id, mode: FILE_MODE, size: file().getSize() });
     node.node_ops = {
       getattr,
@@ -71,29 +83,30 @@ function mount(FS: Loose, held: Map<string, Handle>) {
   };
 }
 
+/** Some private windows refuse, and plain HTTP has no `storage`. */
+async function ownFiles() {
+  const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle("hivesight", { create: true });
+  return Promise.all([DATABASE, JOURNAL].map((name): Loose => folder.getFileHandle(name, { create: true })));
+}
+
 /** `hold` runs work that may use the files. Where the browser `keeps` none, they are in memory. */
 export async function disk(FS: Loose) {
   FS.mkdirTree(FOLDER);
-  const root = await navigator.storage?.getDirectory?.().catch(() => null);
-  const held = new Map<string, Handle>();
+  const [files, held] = [await ownFiles().catch(() => null), new Map<string, Handle>()];
 
   async function holding<T>(work: () => Promise<T>) {
+    await Promise.allSettled(
+      files?.map(async (file) => held.set(file.name, await file.createSyncAccessHandle())) ?? [],
+    );
     try {
-      const folder = await (root as FileSystemDirectoryHandle).getDirectoryHandle("hivesight", { create: true });
-      for (const name of [DATABASE, JOURNAL]) {
-        const file: Loose = await folder.getFileHandle(name, { create: true });
-        held.set(name, await file.createSyncAccessHandle());
-      }
-      const journal = held.get(JOURNAL) as Handle;
-      if (!journal.getSize()) journal.truncate(JOURNAL_ROOM);
-      return await work();
+      return await work(); // without its files, SQLite reports that it cannot read
     } finally {
       for (const file of held.values()) file.close();
       held.clear();
     }
   }
 
-  if (root && "createSyncAccessHandle" in FileSystemFileHandle.prototype) {
+  if (files?.[0].createSyncAccessHandle) {
     mount(FS, held);
     return {
       keeps: true,

@@ -55,7 +55,7 @@ export function models(ort: Loose) {
   }
 
   check(!ort._OrtInit(1, ONLY_ERRORS));
-  const options = ort._OrtCreateSessionOptions(ALL_OPTIMISATIONS, false, false, 0, false, 0, 0, ONLY_ERRORS, 0, 0);
+  const options = ort._OrtCreateSessionOptions(ALL_OPTIMISATIONS, true, false, 0, false, 0, 0, ONLY_ERRORS, 0, 0);
 
   return (weights: Uint8Array) =>
     lending(weights, (address) => {

@@ -1,51 +1,49 @@
 // The browser's stand-ins for Pillow and OpenCV. A picture is 8-bit RGB, row after row.
 export type Picture = { data: Uint8Array; width: number; height: number };
 
-const STRIP = 2 ** 18; // pixels that a canvas holds at a time
+const STRIP = 2 ** 17; // pixels that a canvas holds at a time
+const RED_BLUE = 0xff00ff; // these two can be added up at once
+const GREEN = 0xff00;
 
-/** Each pixel becomes the mean of a square of `side` pixels of `data`, which has `step` bytes to a pixel. */
-function average(from: Picture, step: number, to: Picture, side: number) {
-  const [{ data, width, height }, out] = [from, to.data];
+/** For reading a pixel as one number. The byte after the last is read too, and in Python's memory there is one. */
+const pixelsOf = ({ buffer, byteOffset }: Uint8Array) => new DataView(buffer, byteOffset);
+
+/** Each pixel becomes the mean of four. */
+export function halve(from: Picture, to: Picture) {
+  const [pixels, out, line, last] = [pixelsOf(from.data), to.data, from.width * 3, from.width - 1];
   for (let y = 0, at = 0; y < to.height; y++) {
-    const rows = Math.min(side, height - y * side);
+    const below = 2 * y + 1 < from.height ? line : 0;
     for (let x = 0; x < to.width; x++) {
-      const columns = Math.min(side, width - x * side);
-      let r = 0;
-      let g = 0;
-      let b = 0;
-      for (let row = 0; row < rows; row++) {
-        for (let i = ((y * side + row) * width + x * side) * step, end = i + columns * step; i < end; i += step) {
-          r += data[i];
-          g += data[i + 1];
-          b += data[i + 2];
-        }
-      }
-      const share = 1 / (rows * columns);
-      out[at++] = r * share + 0.5;
-      out[at++] = g * share + 0.5;
-      out[at++] = b * share + 0.5;
+      const left = 2 * y * line + 6 * x;
+      const right = 2 * x < last ? left + 3 : left;
+      const p = pixels.getInt32(left, true);
+      const q = pixels.getInt32(right, true);
+      const r = pixels.getInt32(left + below, true);
+      const s = pixels.getInt32(right + below, true);
+      const outer = (p & RED_BLUE) + (q & RED_BLUE) + (r & RED_BLUE) + (s & RED_BLUE) + 0x20002;
+      out[at++] = outer >> 2;
+      out[at++] = ((p & GREEN) + (q & GREEN) + (r & GREEN) + (s & GREEN) + 0x200) >> 10;
+      out[at++] = outer >> 18;
     }
   }
 }
-
-export const halve = (from: Picture, to: Picture) => average(from, 3, to, 2);
 
 const penOf = (width: number, height: number) =>
   new OffscreenCanvas(width, height).getContext("2d", {
     willReadFrequently: true,
   }) as OffscreenCanvasRenderingContext2D;
 
-/** On white, and `shrink` times smaller. Browsers differ in how well they shrink, so that is not left to them. */
-export function draw(bitmap: ImageBitmap, to: Picture, shrink: number) {
-  const [{ width }, rows] = [bitmap, Math.ceil(STRIP / bitmap.width / shrink)];
-  const pen = Object.assign(penOf(width, rows * shrink), { fillStyle: "#fff" });
-  for (let top = 0; top < to.height; top += rows) {
-    const height = Math.min(rows * shrink, bitmap.height - top * shrink);
-    pen.fillRect(0, 0, width, height);
-    pen.drawImage(bitmap, 0, top * shrink, width, height, 0, 0, width, height);
-    const data = new Uint8Array(pen.getImageData(0, 0, width, height).data.buffer);
-    const part = { data: to.data.subarray(top * to.width * 3), width: to.width, height: Math.ceil(height / shrink) };
-    average({ data, width, height }, 4, part, shrink);
+/** On white. */
+export function draw(bitmap: ImageBitmap, { data, width, height }: Picture) {
+  const [rows, out] = [Math.min(Math.ceil(STRIP / width), height), pixelsOf(data)];
+  const pen = Object.assign(penOf(width, rows), { fillStyle: "#fff" });
+  for (let top = 0; top < height; top += rows) {
+    pen.fillRect(0, 0, width, rows);
+    pen.drawImage(bitmap, 0, -top);
+    const rgba = pen.getImageData(0, 0, width, Math.min(rows, height - top)).data;
+    const [pixels, start, last] = [new Int32Array(rgba.buffer), top * width * 3, rgba.length / 4 - 1];
+    for (let at = 0; at < last; at++) out.setInt32(start + at * 3, pixels[at], true); // the next overwrites its alpha
+    data.set(rgba.subarray(-4, -1), start + last * 3);
   }
   pen.canvas.width = 0; // or its memory stays until it is collected
 }
@@ -94,23 +92,30 @@ export function resize(from: Picture, to: Picture) {
 
 /** Fills `to` bilinearly. The 2x3 `matrix` takes its pixels to those of `from`, beyond which lies that grey. */
 export function warp({ data, width, height }: Picture, to: Picture, matrix: number[], outside: number) {
-  const [[a, b, c, d, e, f], out, below] = [matrix, to.data, width * 3];
-  const value = (x: number, y: number, channel: number) =>
-    x < 0 || y < 0 || x >= width || y >= height ? outside : data[(y * width + x) * 3 + channel];
+  const [[a, b, c, d, e, f], pixels, out, below] = [matrix, pixelsOf(data), to.data, width * 3];
+  const pixel = (x: number, y: number) =>
+    x < 0 || y < 0 || x >= width || y >= height ? outside * 0x10101 : pixels.getInt32(y * below + x * 3, true);
   for (let row = 0, at = 0; row < to.height; row++) {
     for (let column = 0; column < to.width; column++) {
       const u = a * column + b * row + c;
       const v = d * column + e * row + f;
-      const x = Math.floor(u);
-      const y = Math.floor(v);
+      const x = Math.floor(u) | 0;
+      const y = Math.floor(v) | 0;
+      const right = ((u - x) * 2048 + 0.5) | 0;
+      const down = ((v - y) * 2048 + 0.5) | 0;
+      const i = y * below + x * 3;
       const isInside = x >= 0 && y >= 0 && x < width - 1 && y < height - 1;
-      for (let channel = 0, i = (y * width + x) * 3; channel < 3; channel++, i++) {
-        const p = isInside ? data[i] : value(x, y, channel);
-        const q = isInside ? data[i + 3] : value(x + 1, y, channel);
-        const r = isInside ? data[i + below] : value(x, y + 1, channel);
-        const s = isInside ? data[i + below + 3] : value(x + 1, y + 1, channel);
-        const upper = p + (q - p) * (u - x);
-        out[at++] = upper + (r + (s - r) * (u - x) - upper) * (v - y) + 0.5;
+      const p = isInside ? pixels.getInt32(i, true) : pixel(x, y);
+      const q = isInside ? pixels.getInt32(i + 3, true) : pixel(x + 1, y);
+      const r = isInside ? pixels.getInt32(i + below, true) : pixel(x, y + 1);
+      const s = isInside ? pixels.getInt32(i + below + 3, true) : pixel(x + 1, y + 1);
+      const ofS = right * down;
+      const ofQ = (right << 11) - ofS;
+      const ofR = (down << 11) - ofS;
+      const ofP = 2 ** 22 - ofQ - ofR - ofS;
+      for (let shift = 0; shift < 24; shift += 8) {
+        const upper = Math.imul((p >> shift) & 255, ofP) + Math.imul((q >> shift) & 255, ofQ);
+        out[at++] = (upper + Math.imul((r >> shift) & 255, ofR) + Math.imul((s >> shift) & 255, ofS) + 2 ** 21) >> 22;
       }
     }
   }

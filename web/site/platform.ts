@@ -27,10 +27,16 @@ export function platform(python: Loose, ort: Loose) {
       return bitmap;
     },
     closeBitmaps: () => void bitmaps.splice(0).map((bitmap) => bitmap?.close()),
-    draw: (bitmap: ImageBitmap, shrink: number, ...to: Place) => draw(bitmap, picture(to), shrink),
+    draw: (bitmap: ImageBitmap, ...to: Place) => draw(bitmap, picture(to)),
     encode: (quality: number | undefined, ...from: Place) => encode(picture(from), quality),
     halve: (...both: number[]) => halve(picture(both), picture(both, 3)),
     resize: (...both: number[]) => resize(picture(both), picture(both, 3)),
-    warp: (outside: number, ...rest: number[]) => warp(picture(rest), picture(rest, 3), rest.slice(6), outside),
+    /** A job is nine numbers: a picture's place, and a matrix. The views lie one after another. */
+    warp(outside: number, jobs: number, count: number, ...[views, width, height]: Place) {
+      for (let at = 0; at < count; at++) {
+        const job = [...new Float64Array(python._module.HEAPU8.buffer, jobs + at * 72, 9)];
+        warp(picture(job), picture([views + at * width * height * 3, width, height]), job.slice(3), outside);
+      }
+    },
   };
 }

@@ -44,7 +44,9 @@ async function largeFiles() {
 async function runtimes() {
   const scripts = ["pyodide.js", "python.js", "onnx.js"].map((name) => import(beside(name)));
   const lock = download(beside("pyodide-lock.json")).then((file) => file.json());
-  const [large, lockFileContents, loader, starter, onnx] = await Promise.all([largeFiles(), lock, ...scripts]).catch(notLoaded);
+  const [large, lockFileContents, loader, starter, onnx] = await Promise.all([largeFiles(), lock, ...scripts]).catch(
+    notLoaded,
+  );
   // Pyodide fetches these two by address. From here on, nothing in this worker can reach a network.
   self.fetch = async (address) =>
     new Response(large[`${address}`.endsWith(".wasm") ? "python" : "standard"], {
@@ -71,15 +73,12 @@ async function runtimes() {
 }
 
 async function answer(engine: Loose, { method, path, headers, body = new Blob() }: Question) {
-  const [reply, pieces] = [{ status: 500, headers: [] }, [] as Blob[]];
-  let at = 0;
+  const [reply, pieces] = [{ status: 500, headers: [] }, [] as BlobPart[]];
   await engine.answer(method, `/v1/${path}`, [...headers, ["content-length", `${body.size}`]], {
-    async read() {
-      at += PIECE;
-      return new Uint8Array(await body.slice(at - PIECE, at).arrayBuffer());
-    },
+    size: body.size,
+    read: async (at: number) => new Uint8Array(await body.slice(at, at + PIECE).arrayBuffer()),
     start: (status: number, sent: Loose) => void Object.assign(reply, { status, headers: sent.toJs() }),
-    write: (piece: Loose) => void pieces.push(new Blob([piece.toJs()])),
+    write: (piece: Loose) => void pieces.push(piece.toJs()),
   });
   return { ...reply, body: new Blob(pieces, { type: new Headers(reply.headers).get("content-type") ?? "" }) };
 }

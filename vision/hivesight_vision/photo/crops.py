@@ -50,8 +50,7 @@ class Pyramid:
         shift = (centres + 0.5) * scales[:, None] - 0.5 - linear @ ((np.array(size) - 1) / 2)
         views = np.empty((len(centres), size[1], size[0], 3), np.uint8)
         self.level(halvings.max(initial=0))
-        for view, halving, matrix in zip(views, halvings, np.dstack([linear, shift]), strict=True):
-            warp(self._levels[halving], matrix, view, OUTSIDE)
+        warp(self._levels, halvings, np.dstack([linear, shift]), views, OUTSIDE)
         return views
 
     def cut(self, centres: Array, shapes: Array, window: Window) -> Array:
