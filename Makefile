@@ -31,7 +31,7 @@ lint: $(VENV)/.train lint-web
 	$(BIN)/lint-imports --no-cache
 
 bench: $(VENV)/.dev
-	set -e; for name in read live games removal hive retrace matches desk serve scale; do $(BIN)/python benchmarks/$$name.py; done
+	set -e; for name in read live games removal hive retrace matches desk serve scale browser; do $(BIN)/python benchmarks/$$name.py; done
 
 # Installs a wheel on WHEEL_PYTHON as a user does, with no pins. It then reads a photo, follows a video and serves both.
 wheel-check: $(VENV)/.dev

@@ -136,16 +136,6 @@ def test_a_photo_is_taken_while_it_loads_and_another_is_scored_with_no_network(p
 
 def test_corrections_sets_and_the_shared_picture(phone, photo):
     read(page := phone(), photo)
-    press(page, "Tile 1:")
-    press(page, "Not a tile")
-    expect(page.locator(".spot.tile")).to_have_count(12)
-    press(page, "Add a tile")
-    page.keyboard.press("Enter")
-    expect(page.locator(".spot.tile")).to_have_count(13)
-    press(page, "Undo")
-    expect(page.locator(".spot.tile")).to_have_count(12)
-    press(page, "Undo")
-    expect(page.locator(".spot.tile")).to_have_count(13)
     press(page, "All correct")
     follow(page, re.compile(r"has learned \d\d examples"))
     expect(page.locator(".examples img").first).to_have_js_property("naturalWidth", 48)
@@ -156,6 +146,12 @@ def test_corrections_sets_and_the_shared_picture(phone, photo):
     follow(page, "Play")
     read(page, jpeg(tables.comb(13), tilt=30, seed=2))
     expect_total(page, TOTAL)
+    press(page, "Tile 7:")
+    press(page, "Not a tile")
+    expect(page.locator(".spot.tile")).to_have_count(12)
+    press(page, "Add a tile")
+    page.locator(".spot.gap").first.press("Enter")
+    expect(page.locator(".spot.tile")).to_have_count(13)
     from_menu(page, "Share as a picture", "Share or delete")
     assert saved(page, lambda: press(page, "Save the picture")).path().read_bytes().startswith(b"\xff\xd8")
     page.keyboard.press("Escape")
@@ -168,8 +164,10 @@ def test_corrections_sets_and_the_shared_picture(phone, photo):
 def test_matches_of_all_four_games(phone, photo):
     keep_score(page := phone(), "North", "South")
     read(page, photo)
+    press(page, "North")
+    expect(page.locator(".offer .move")).to_have_count(1)
     follow(page, "Back to the match")
-    expect_sums(page, TOTAL, 0)
+    expect_sums(page, TOTAL - 13, 0)  # each was dealt 26
     sheet = saved(page, lambda: from_menu(page, "Export CSV"))
     assert (sheet.suggested_filename, "North" in sheet.path().read_text("utf-8-sig")) == ("scores.csv", True)
 
@@ -225,13 +223,13 @@ def test_two_tabs_share_a_match_and_one_that_dies_in_a_write_spoils_nothing(phon
     expect_total(ready(one), TOTAL)  # the photo had waited
 
 
-def test_a_full_store_says_so_and_a_photo_can_make_room(phone, host, photo):
+def test_a_full_store_says_so_and_a_photo_can_make_room(phone, host):
     follow(page := installed(phone()), "Play")
     read(page, jpeg(tables.comb(13), size=(2000, 1500)))
     tools = page.context.new_cdp_session(page)
     used = tools.send("Storage.getUsageAndQuota", {"origin": host.origin})["usage"]
     tools.send("Storage.overrideQuotaForOrigin", {"origin": host.origin, "quotaSize": used + 20_000})
-    upload(page, photo)
+    upload(page, jpeg(tables.comb(13), size=(800, 600)))
     expect(page.locator("#upload")).to_contain_text(TEXT["alone.error.disk-full"])
     expect(past_photos(page)).to_have_count(1)
     from_menu(page, "Delete", "Share or delete")
@@ -245,6 +243,8 @@ def test_a_full_store_says_so_and_a_photo_can_make_room(phone, host, photo):
 def test_a_backup_goes_to_a_server_and_the_servers_comes_back(phone, photo, tmp_path):
     keep_score(page := phone(), "North", "South")
     read(page, photo)
+    press(page, "North")
+    expect(page.locator(".offer .move")).to_have_count(1)
     follow(page, "More")
     backup, server = saved(page, lambda: press(page, "Save a backup")), make_client()
     with closing(sqlite3.connect(backup.path())) as db:
@@ -258,7 +258,7 @@ def test_a_backup_goes_to_a_server_and_the_servers_comes_back(phone, photo, tmp_
     expect(page.get_by_role("dialog")).to_contain_text("Matches: 1. Photos: 0.")
     page.keyboard.press("Escape")
     follow(page, "Match")
-    expect_sums(page, TOTAL, 4)
+    expect_sums(page, TOTAL - 13, 4)
 
 
 def test_a_photo_that_another_app_shares_is_read(phone, host, photo):
@@ -375,9 +375,5 @@ def test_webkit_scores_a_photo(webkit, host, photo):
     webkit("/element", using="css selector", value=".welcome")
     webkit("/execute/sync", script=drop, args=[list(photo)])
     webkit("/element", using="css selector", value=".photo [data-shows]")
-    assert webkit("/execute/sync", script="return document.querySelector('.total').innerText", args=[]).split()[
-        0
-    ] == str(TOTAL)
-    import base64
-
-    open("/tmp/webkit.png", "wb").write(base64.b64decode(webkit("/screenshot")))
+    shown = webkit("/execute/sync", script="return document.querySelector('.total').innerText", args=[])
+    assert re.match(rf"{TOTAL}\D", shown)

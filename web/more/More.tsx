@@ -21,10 +21,10 @@ export function More() {
     <div class="stack narrow">
       <Head title={t("nav.more")} />
       <Card children={<Items items={items} />} />
+      {may.own && <Backup />}
       {Object.entries(GAMES).map(
         ([name, { Extras }]) => Extras && <Card title={t(`game.${name}`)} children={<Extras />} />,
       )}
-      {may.own && <Backup />}
       <Note>{t("homeScreenHint")}</Note>
     </div>
   );
