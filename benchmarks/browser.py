@@ -156,7 +156,10 @@ def results(page: Page, photos: list[Path]) -> None:
 
 
 def growth(page: Page, photo: Path) -> None:
-    sizes = [by_page(page, photo) and memory_mb()[0] for _ in range(60)]
+    sizes = []
+    for _ in range(60):
+        by_page(page, photo)
+        sizes.append(memory_mb()[0])
     early, late = median(sizes[:10]), median(sizes[-10:])
     row(
         f"50 photos later, it has {late / early:.2f} times the memory: {late:.0f} MB for {early:.0f}",

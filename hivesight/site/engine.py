@@ -62,7 +62,7 @@ class _SharedByTabs(Database):
 
 
 class Engine:
-    def __init__(self, folder: str, on_change: Callable[[], object]) -> None:
+    def __init__(self, folder: str, on_change: Callable[[], None]) -> None:
         anyio.to_thread.run_sync = _in_place  # type: ignore[assignment]
         Database.journal = "DELETE"  # a write-ahead log needs memory that tabs share
         database = _SharedByTabs(Path(folder))
@@ -74,8 +74,8 @@ class Engine:
     async def answer(self, method: str, address: str, headers: Any, exchange: Any) -> None:
         """`exchange.read` gives the body in pieces, and `start` and `write` take the answer."""
         path, _, query = address.partition("?")
-        scope = {"type": "http", "asgi": {"spec_version": "2.4"}, "method": method, "state": {"request_id": ""}}
-        scope |= {"path": unquote(path), "query_string": query.encode()}
+        scope: dict[str, Any] = {"type": "http", "asgi": {"spec_version": "2.4"}, "state": {"request_id": ""}}
+        scope |= {"method": method, "path": unquote(path), "query_string": query.encode()}
         scope["headers"] = [(b"host", b"localhost"), *((name.encode(), value.encode()) for name, value in headers)]
         received = 0
 

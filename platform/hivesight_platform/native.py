@@ -66,7 +66,7 @@ def resized(rgb: Array, width: int, height: int) -> Array:
 
 
 def warp(pictures: Sequence[Array], chosen: Array, matrices: Array, views: Array, outside: int) -> None:
-    """Fills each view bilinearly. Its 2x3 matrix takes its pixels to its chosen picture's, beyond which is that grey."""
+    """Fills each view bilinearly. Its 2x3 matrix takes it to its chosen picture, beyond which lies that grey."""
     flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, views.shape[2:0:-1]
     for which, matrix, view in zip(chosen, matrices, views, strict=True):
         cv2.warpAffine(pictures[which], matrix, size, view, flags, cv2.BORDER_CONSTANT, (outside,) * 3)
