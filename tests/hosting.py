@@ -4,15 +4,15 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-# Safari has neither, and without headers no browser shares memory.
-_AS_SAFARI = b"delete WebAssembly.Suspending; delete WebAssembly.promising;"
-
 
 class Host:
     """`asked` lists each request. While `gate` is closed, the large files wait. Those in `lacks` are not found."""
 
     def __init__(self, folder):
         self.asked, self.gate, self.lacks = [], threading.Event(), ()
+        self.takes_away = (
+            "delete WebAssembly.Suspending; delete WebAssembly.promising;"  # from the worker, as in Safari
+        )
         self.gate.set()
         host = self
 
@@ -34,7 +34,7 @@ class Host:
                 self.send_response(200)
                 self.send_header("Content-Type", "text/javascript")
                 self.end_headers()
-                self.wfile.write(_AS_SAFARI + (folder / self.path[1:]).read_bytes())
+                self.wfile.write(host.takes_away.encode() + (folder / self.path[1:]).read_bytes())
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
         self.origin = f"http://127.0.0.1:{self._server.server_port}"

@@ -1,7 +1,7 @@
 """The API as a browser's worker runs it, under Pyodide. web/site/worker.ts hands it one request at a time."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from traceback import print_exc
@@ -21,7 +21,8 @@ from hivesight_api.readings import editions
 from hivesight_api.readings import routes as readings
 from hivesight_api.service import Service
 from hivesight_api.sets import routes as sets
-from hivesight_api.store.database import Connection, Database
+from hivesight_api.store.database import FILE_NAME, Connection, Database
+from hivesight_api.store.reserve import Reserve
 from hivesight_platform.browser import finished
 from hivesight_rules.errors import StorageError
 
@@ -40,36 +41,44 @@ class _OneThread(Service):
 
 
 class _SharedByTabs(Database):
-    """Another tab may run another release, so the schema is checked whenever it has changed."""
+    """It opens at its first use, and again whenever the schema has changed, since a tab may run another release."""
 
     _schema: int | None = None
 
     def __init__(self, folder: Path) -> None:
-        with suppress(StorageError):  # each request then says what is wrong, and tries again
-            super().__init__(folder)
+        self.path, self.reserve, self.listeners, self._kept = folder / FILE_NAME, Reserve(folder), [], {}
+
+    def forget(self) -> None:
+        self._schema, self._kept = None, {}
 
     def _connect(self) -> Connection:
-        db = super()._connect()
-        if self._schema != (schema := db.execute("PRAGMA schema_version").fetchone()[0]):
+        with closing(super()._connect()) as db:
+            (schema,) = db.execute("PRAGMA schema_version").fetchone()
+        if self._schema != schema:
             self._schema = schema
             try:
                 self._open(note_unknown_outcomes)
             except StorageError:
-                self._schema = None
-                db.close()
+                self.forget()
                 raise
-        return db
+        return super()._connect()
 
 
 class Engine:
-    def __init__(self, folder: str, on_change: Callable[[], None]) -> None:
+    def __init__(self, folder: str) -> None:
         anyio.to_thread.run_sync = _in_place  # type: ignore[assignment]
         Database.journal = "DELETE"  # a write-ahead log needs memory that tabs share
-        database = _SharedByTabs(Path(folder))
-        database.listeners.append(lambda _: on_change())
-        subjects = readings, sets, editions, matches, records, backups
+        database, self._changed = _SharedByTabs(Path(folder)), set[str]()
+        database.listeners.append(self._changed.update)
+        self.forget = database.forget  # for when a commit could not be stored after all
         (service := _OneThread(database, PHOTO_CAP_MB)).max_pixels = _MOST_PIXELS
-        self._app = core_app(service, Access(), subjects)
+        self._app = core_app(service, Access(), (readings, sets, editions, matches, records, backups))
+
+    def take_news(self) -> bool:
+        """Whether a match has changed since this was last asked."""
+        news = bool(self._changed)
+        self._changed.clear()
+        return news
 
     async def answer(self, method: str, address: str, headers: Any, exchange: Any) -> None:
         """`exchange.read` gives the body in pieces, and `start` and `write` take the answer."""

@@ -40,6 +40,7 @@ from hivesight_rules.honeycombs.comb import Mode
 pytestmark = pytest.mark.slow
 TOTAL, FOLDER, TEXT = true_score(tables.comb(13), Mode.WORKER_BEE)["total"], "some/folder", words("en")
 STARTING_MS = 120_000
+NO_FILES = "delete WorkerNavigator.prototype.storage; delete WorkerNavigator.prototype.locks;"  # as over plain HTTP
 # The tab dies when half of a photo is in the database's file.
 DIE_WHILE_WRITING = """() => {
   const { write } = FileSystemSyncAccessHandle.prototype;
@@ -50,6 +51,29 @@ DIE_WHILE_WRITING = """() => {
       for (;;);
     }
     return write.call(this, bytes, { at });
+  };
+}"""
+
+REFUSE_A_SAVE = """() => {
+  const { put } = IDBObjectStore.prototype;
+  IDBObjectStore.prototype.put = function (value, key) {
+    if (key !== "head") return put.call(this, value, key);
+    IDBObjectStore.prototype.put = put;
+    throw new DOMException("", "QuotaExceededError");
+  };
+}"""
+# Its next save waits for the host's gate.
+HOLD_UP_A_SAVE = """() => {
+  const { transaction } = IDBDatabase.prototype;
+  IDBDatabase.prototype.transaction = function (store, mode, options) {
+    if (mode === "readwrite") {
+      IDBDatabase.prototype.transaction = transaction;
+      console.log("held");
+      const request = new XMLHttpRequest();
+      request.open("GET", "gate.bin", false);
+      request.send();
+    }
+    return transaction.call(this, store, mode, options);
   };
 }"""
 
@@ -138,6 +162,7 @@ def test_corrections_sets_and_the_shared_picture(phone, photo):
     read(page := phone(), photo)
     press(page, "All correct")
     follow(page, re.compile(r"has learned \d\d examples"))
+    page.locator("summary").first.click()
     expect(page.locator(".examples img").first).to_have_js_property("naturalWidth", 48)
     exported = saved(page, lambda: press(page, "Export"))
     assert (
@@ -312,13 +337,35 @@ def test_a_file_that_does_not_come_is_named_and_tried_again(phone, host, photo):
     expect(page.locator(".total")).to_be_visible(timeout=STARTING_MS)
 
 
-def test_over_plain_http_it_reads_and_says_that_nothing_is_kept(browser, chromium, host, photo):
-    renamed = ["--host-resolver-rules=MAP plain.test 127.0.0.1", "--no-proxy-server"]  # loopback counts as secure
-    with browser.browser_type.launch(executable_path=chromium, args=renamed) as own:
-        (page := own.new_page(**PHONE)).goto(f"{host.origin.replace('127.0.0.1', 'plain.test')}/{FOLDER}/")
-        read(ready(page), photo)
-        expect_total(page, TOTAL)
-        expect(page.get_by_role("alert")).to_have_text(TEXT["notKept"])
+def test_with_no_files_and_no_locks_two_tabs_that_write_at_once_both_count(phone, host, photo):
+    host.takes_away += NO_FILES
+    keep_score(one := phone(), "North", "South")
+    other = phone()
+    other.workers[0].evaluate(HOLD_UP_A_SAVE)
+    host.gate.clear()
+    with other.expect_console_message(lambda message: message.text == "held"):
+        type_points(other, "South, round 1", 9)
+    type_points(one, "North, round 1", 7)
+    expect_sums(one, 7, 0)
+    host.gate.set()
+    for page in (other, one):
+        expect_sums(page, 7, 9)
+    one.workers[0].evaluate(REFUSE_A_SAVE)
+    type_points(one, "North, round 2", 1)
+    expect(one.get_by_role("alert")).to_have_text(TEXT["alone.error.disk-full"])
+    one.keyboard.press("Escape")
+    read(one, photo)
+    one.reload()
+    expect_total(ready(one), TOTAL - 13)
+    follow(one, "Back to the match")
+    expect_sums(one, 7, 9)
+
+
+def test_a_browser_that_stores_nothing_is_told_so_and_still_reads(phone, host, photo):
+    host.takes_away += f"{NO_FILES} delete IDBFactory.prototype.open;"
+    read(page := phone(), photo)
+    expect_total(page, TOTAL)
+    expect(page.get_by_role("alert")).to_have_text(TEXT["notKept"])
 
 
 def hivesight_site(folder, **settings):
@@ -364,13 +411,15 @@ def webkit():
                 os.killpg(driver.pid, 9)
 
 
-def test_webkit_scores_a_photo(webkit, host, photo):
+def test_webkit_scores_a_photo_and_has_it_after_a_reload(webkit, host, photo):
     drop = """const dataTransfer = { files: [new File([new Uint8Array(arguments[0])], "table.jpg")] };
         dispatchEvent(Object.assign(new Event("drop"), { dataTransfer }))"""
     webkit("/timeouts", implicit=STARTING_MS)
     webkit("/url", url=f"{host.origin}/{FOLDER}/")
     webkit("/element", using="css selector", value=".welcome")
     webkit("/execute/sync", script=drop, args=[list(photo)])
+    webkit("/element", using="css selector", value=".photo [data-shows]")
+    webkit("/refresh", now=True)
     webkit("/element", using="css selector", value=".photo [data-shows]")
     shown = webkit("/execute/sync", script="return document.querySelector('.total').innerText", args=[])
     assert re.match(rf"{TOTAL}\D", shown)

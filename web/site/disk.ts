@@ -1,122 +1,74 @@
-// Puts SQLite's file and its journal in the browser's own file system, so that a commit is a commit, and the data never
-// has to fit in memory. One tab at a time holds them, for one request.
+// Where the database is kept. In the browser's own file system a commit is a commit, and the data need not fit in
+// memory. Plain HTTP, private windows and some builds of WebKit have none, so there it is IndexedDB.
+import { opened } from "../shared/indexed";
 import type { Loose } from "../shared/types";
+import { Blocks, STORE } from "./blocks";
+import { DATABASE, type Handle, JOURNAL, mount } from "./mount";
 
-export const FOLDER = "/data";
-const [DATABASE, JOURNAL] = ["hivesight.sqlite3", "hivesight.sqlite3-journal"];
-const JOURNAL_ROOM = 4 * 2 ** 20; // it never shrinks below this, so that a photo can be deleted from a full store
-const HEADER = 28; // bytes
-const [IO_ERROR, NO_SPACE, FILE_MODE] = [29, 51, 0o100600]; // Emscripten's numbers
+type Held = Map<string, Handle>;
+/** Runs work that may use the files, and resolves once what it wrote is stored. If that is not, `undone` is called. */
+type Hold = <T>(work: () => Promise<T>, undone: () => void) => Promise<T>;
+type Place = { hold: Hold; isEmpty: boolean };
 
-type Handle = Record<"read" | "write" | "getSize" | "truncate" | "flush" | "close", (...given: Loose[]) => number>;
-
-function mount(FS: Loose, held: Map<string, Handle>) {
-  let [unflushed, journalUsed]: [Handle | null, number] = [null, 0];
-
-  function flush() {
-    const file = unflushed;
-    unflushed = null;
-    file?.flush();
-  }
-
-  function opened(name: string) {
-    const file = held.get(name);
-    if (!file) throw new FS.ErrnoError(IO_ERROR);
-    return file;
-  }
-
-  /** All that went to one file is on disk before anything goes to the other, which is the order that SQLite needs. */
-  function changing(name: string, change: (file: Handle) => unknown) {
-    const file = opened(name);
-    try {
-      if (unflushed !== file) flush();
-      unflushed = file;
-      change(file);
-    } catch (error) {
-      throw new FS.ErrnoError((error as Error).name === "QuotaExceededError" ? NO_SPACE : IO_ERROR);
-    }
-  }
-
-  const write = (name: string, bytes: Uint8Array, at: number) =>
-    changing(name, (file) => {
-      if (file.write(bytes, { at }) !== bytes.length) throw new DOMException("", "QuotaExceededError");
-    });
-
-  /** SQLite takes a journal that starts with zeros for none, so this is what commits. The rest may hold deleted photos. */
-  function clearJournal() {
-    write(JOURNAL, new Uint8Array(Math.min(HEADER, opened(JOURNAL).getSize())), 0);
-    changing(JOURNAL, flush);
-    try {
-      opened(JOURNAL).truncate(JOURNAL_ROOM);
-      opened(JOURNAL).write(new Uint8Array(Math.min(journalUsed || JOURNAL_ROOM, JOURNAL_ROOM)), { at: 0 });
-    } catch {} // a full store may not give it that much, and the commit stands
-    journalUsed = 0;
-  }
-
-  function nodeOf(parent: Loose, name: string) {
-    const [node, file] = [FS.createNode(parent, name, FILE_MODE, 0), () => opened(name)];
-    const getattr = () => ({ ...usual.getattr(parent), ino: node.id, mode: FILE_MODE, size: file().getSize() });
-    node.node_ops = {
-      getattr,
-      setattr: (_: unknown, { size }: Loose) => size === undefined || changing(name, (each) => each.truncate(size)),
-    };
-    node.stream_ops = {
-      llseek: (stream: Loose, offset: number, whence: number) => offset + [0, stream.position, getattr().size][whence],
-      read: (_: unknown, heap: Int8Array, offset: number, length: number, at: number) =>
-        file().read(heap.subarray(offset, offset + length), { at }),
-      write(_: unknown, heap: Uint8Array, offset: number, length: number, at: number) {
-        if (name === JOURNAL) journalUsed = Math.max(journalUsed, at + length);
-        write(name, heap.subarray(offset, offset + length), at);
-        return length;
-      },
-    };
-    return node;
-  }
-
-  const folder = FS.lookupPath(FOLDER).node;
-  const usual = folder.node_ops;
-  folder.node_ops = {
-    ...usual,
-    lookup: (parent: Loose, name: string) =>
-      name === DATABASE || name === JOURNAL ? nodeOf(parent, name) : usual.lookup(parent, name),
-    unlink: (parent: Loose, name: string) => (name === JOURNAL ? clearJournal() : usual.unlink(parent, name)),
-  };
-}
-
-/** Some private windows refuse, and plain HTTP has no `storage`. */
-async function ownFiles() {
+/** One tab at a time holds the files, for one request. */
+async function inFiles(held: Held): Promise<Place> {
   const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle("hivesight", { create: true });
-  return Promise.all([DATABASE, JOURNAL].map((name): Loose => folder.getFileHandle(name, { create: true })));
-}
-
-/** `hold` runs work that may use the files. Where the browser `keeps` none, they are in memory. */
-export async function disk(FS: Loose) {
-  FS.mkdirTree(FOLDER);
-  const [files, held] = [await ownFiles().catch(() => null), new Map<string, Handle>()];
-
+  const files = await Promise.all(
+    [DATABASE, JOURNAL].map((name): Loose => folder.getFileHandle(name, { create: true })),
+  );
   async function holding<T>(work: () => Promise<T>) {
-    await Promise.allSettled(
-      files?.map(async (file) => held.set(file.name, await file.createSyncAccessHandle())) ?? [],
-    );
+    const handles = await Promise.allSettled(files.map((file) => file.createSyncAccessHandle()));
     try {
-      return await work(); // without its files, SQLite reports that it cannot read
+      for (const [at, handle] of handles.entries()) {
+        if (handle.status === "rejected") throw handle.reason;
+        held.set(files[at].name, handle.value);
+      }
+      return await work();
     } finally {
-      for (const file of held.values()) file.close();
-      held.clear();
+      for (const handle of handles) if (handle.status === "fulfilled") handle.value.close();
     }
   }
+  const hold = <T>(work: () => Promise<T>) => navigator.locks.request("hivesight", () => holding(work)) as Promise<T>;
+  const isEmpty = !(await files[0].getFile()).size;
+  if (isEmpty) await hold(async () => {}); // some builds have the call, and refuse it
+  return { hold, isEmpty };
+}
 
-  if (files?.[0].createSyncAccessHandle) {
-    mount(FS, held);
-    return {
-      keeps: true,
-      hold: <T>(work: () => Promise<T>) => navigator.locks.request("hivesight", () => holding(work)),
-    };
+/** With no `database`, in memory alone. If another tab has saved first, the work is done again. */
+async function inBlocks(held: Held, database?: IDBDatabase): Promise<Place> {
+  const [file, journal] = [new Blocks(), new Blocks()];
+  async function holding<T>(work: () => Promise<T>, undone: () => void) {
+    held.set(DATABASE, file).set(JOURNAL, journal);
+    if (!database) return work();
+    for (let isSaved = false; ; ) {
+      try {
+        await file.refresh(database);
+        const outcome = await work();
+        isSaved = await file.save(database);
+        if (isSaved) return outcome;
+      } finally {
+        if (!isSaved) undone();
+      }
+    }
   }
-  let last: Promise<unknown> = Promise.resolve();
-  function hold<T>(work: () => Promise<T>) {
-    last = last.then(work, work);
-    return last as Promise<T>;
-  }
-  return { keeps: false, hold };
+  let last: Promise<Loose> = Promise.resolve();
+  const hold: Hold = (work, undone) => {
+    last = last.catch(() => {}).then(() => holding(work, undone));
+    return last;
+  };
+  if (database) await file.refresh(database);
+  return { hold, isEmpty: !file.getSize() };
+}
+
+/** Data stays where it was begun, even if the browser has learned more since. */
+export async function disk(FS: Loose) {
+  const held: Held = new Map();
+  mount(FS, held);
+  const files = await inFiles(held).catch(() => null);
+  if (files && !files.isEmpty) return { keeps: true, hold: files.hold };
+  const blocks = await opened("hivesight-data", STORE)
+    .then((database) => inBlocks(held, database))
+    .catch(() => null);
+  const kept = files && (!blocks || blocks.isEmpty) ? files : blocks;
+  return { keeps: Boolean(kept), hold: (kept ?? (await inBlocks(held))).hold };
 }

@@ -1,7 +1,8 @@
 // Starts Python and ONNX Runtime, and answers the page's requests with hivesight/site/engine.py.
 import type { Loose } from "../shared/types";
-import { disk, FOLDER } from "./disk";
+import { disk } from "./disk";
 import type { News, Question, Reply } from "./messages";
+import { FOLDER } from "./mount";
 import { platform } from "./platform";
 import { CHANGES, cacheOf } from "./shelf";
 
@@ -83,19 +84,29 @@ async function answer(engine: Loose, { method, path, headers, body = new Blob() 
   return { ...reply, body: new Blob(pieces, { type: new Headers(reply.headers).get("content-type") ?? "" }) };
 }
 
+/** The answer where what was done could not be stored after all. */
+function unsaved(error: unknown): Reply {
+  if (!(error instanceof DOMException)) throw error;
+  const reason = error.name === "QuotaExceededError" ? "disk-full" : undefined;
+  return { status: 503, headers: [], body: new Blob([JSON.stringify({ error: { code: "storage", reason } })]) };
+}
+
 async function start() {
   const python = await runtimes();
   const [{ keeps, hold }, changes] = [await disk(python.FS), new BroadcastChannel(CHANGES)];
-  const { Engine } = python.pyimport("hivesight.site.engine");
-  const engine = await hold(async () => Engine(FOLDER, () => changes.postMessage("")));
+  const engine = python.pyimport("hivesight.site.engine").Engine(FOLDER);
   self.onmessage = async ({ data, ports: [port] }) => {
-    const reply: Reply | undefined = await hold(() => answer(engine, data)).catch((error) => fail(error, "crashed"));
-    if (reply) port.postMessage(reply);
+    try {
+      port.postMessage(await hold(() => answer(engine, data), engine.forget).catch(unsaved));
+      if (engine.take_news()) changes.postMessage("");
+    } catch (error) {
+      fail(error, "crashed");
+    }
   };
   tell({ keeps });
 }
 
-function fail(error: unknown, failed: "unsupported" | "crashed"): undefined {
+function fail(error: unknown, failed: "unsupported" | "crashed") {
   console.warn(error);
   tell({ failed: error instanceof NotLoaded ? "not-loaded" : failed });
 }
