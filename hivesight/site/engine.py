@@ -14,6 +14,7 @@ from starlette.types import Message
 from hivesight_api import backups
 from hivesight_api.http.access import Access
 from hivesight_api.http.core import core_app
+from hivesight_api.http.responses import error_response
 from hivesight_api.matches import records
 from hivesight_api.matches import routes as matches
 from hivesight_api.matches.store import note_unknown_outcomes
@@ -24,11 +25,13 @@ from hivesight_api.sets import routes as sets
 from hivesight_api.store.database import FILE_NAME, Connection, Database
 from hivesight_api.store.reserve import Reserve
 from hivesight_platform.browser import finished
-from hivesight_rules.errors import StorageError
+from hivesight_rules.errors import StorageError, TooLargeError
 
 T = TypeVar("T")
 PHOTO_CAP_MB = 300  # a backup passes through memory
-_MOST_PIXELS = 52_000_000  # and so does a whole photo, which the page has shrunk
+_LARGEST_BODY = 400 * 2**20
+_TOO_LARGE = error_response(TooLargeError("A browser opens no file of more than 400 MB."))
+_MOST_PIXELS = 52_000_000  # a photo is decoded whole, and the page has shrunk it
 
 
 async def _in_place(work: Callable[..., T], *arguments: Any, **_: Any) -> T:
@@ -101,6 +104,6 @@ class Engine:
                 exchange.write(message.get("body", b""))
 
         try:
-            await self._app(scope, receive, send)
+            await (self._app if exchange.size <= _LARGEST_BODY else _TOO_LARGE)(scope, receive, send)
         except Exception:  # it has been answered as a fault of ours
             print_exc()

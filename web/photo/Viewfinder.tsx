@@ -47,7 +47,7 @@ function Viewfinder({ asked, take }: Props) {
       const before = agreed;
       agreed = "";
       try {
-        await snapshot(); // so that the picture shows while the reader is still loading
+        if (set === undefined) await snapshot(); // so that the picture shows while the reader is still loading
         set ??= (await setInUse(signal))?.name ?? "";
         const photo = await snapshot();
         const seen: Reading =

@@ -87,8 +87,10 @@ async function answer(engine: Loose, { method, path, headers, body = new Blob() 
 /** The answer where what was done could not be stored after all. */
 function unsaved(error: unknown): Reply {
   if (!(error instanceof DOMException)) throw error;
+  // The files of a tab that has just died may be open for a moment more.
+  const code = error.name === "NoModificationAllowedError" ? "busy" : "storage";
   const reason = error.name === "QuotaExceededError" ? "disk-full" : undefined;
-  return { status: 503, headers: [], body: new Blob([JSON.stringify({ error: { code: "storage", reason } })]) };
+  return { status: 503, headers: [], body: new Blob([JSON.stringify({ error: { code, reason } })]) };
 }
 
 async function start() {
