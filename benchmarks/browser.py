@@ -31,7 +31,11 @@ from hivesight.site.build import build
 
 SHARED = Path(__file__).parents[2] / "shared"
 FOLDERS = ("honeycombs", "tables", "hive", "hive-boxed")
-PHOTOS = {"52 tiles, as the page sends 12 megapixels": (52, (2560, 1920)), "13 tiles": (13, (1600, 1200))}
+PHOTOS = {
+    "52 tiles in 12 megapixels": (52, (4000, 3000)),
+    "the same, as the page shrinks it": (52, (2560, 1920)),
+    "13 tiles in 2 megapixels": (13, (1600, 1200)),
+}
 ROUNDS = 11
 # So that a request can be put to the page's own worker.
 _HOOK = """window.Worker = class extends Worker { constructor(...given) { super(...given); window.engine = this } };
@@ -194,8 +198,8 @@ def rendered(folder: Path) -> dict[str, Path]:
 
     for tiles, size in PHOTOS.values():
         rgb, _ = sample_table(Random(0), tiles=tiles, leftovers=0, size=size)
-        cv2.imwrite(str(folder / f"{tiles}.jpg"), rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 90])
-    return {name: folder / f"{tiles}.jpg" for name, (tiles, _) in PHOTOS.items()}
+        cv2.imwrite(str(folder / f"{size[0]}.jpg"), rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 90])
+    return {name: folder / f"{size[0]}.jpg" for name, (_, size) in PHOTOS.items()}
 
 
 def main() -> None:

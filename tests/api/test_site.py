@@ -181,7 +181,7 @@ def test_corrections_sets_and_the_shared_picture(phone, photo):
     assert saved(page, lambda: press(page, "Save the picture")).path().read_bytes().startswith(b"\xff\xd8")
     page.keyboard.press("Escape")
     upload(page, b"no picture")
-    expect(page.locator("#upload")).to_contain_text(TEXT["error.not-an-image"])
+    expect(page.locator("#upload")).to_contain_text(TEXT["alone.error.not-an-image"])
     upload(page, printed.bees()[0])
     expect(page.locator("#upload")).to_contain_text("need a computer")
 
