@@ -10,6 +10,10 @@ type Held = Map<string, Handle>;
 type Hold = <T>(work: () => Promise<T>, undone: () => void) => Promise<T>;
 type Place = { hold: Hold; isEmpty: boolean };
 
+/** The files of a tab that has just died may be open for a moment more. Safari has its own name for that. */
+export const isInUse = (error: unknown) =>
+  error instanceof DOMException && ["NoModificationAllowedError", "InvalidStateError"].includes(error.name);
+
 /** One tab at a time holds the files, for one request. */
 async function inFiles(held: Held): Promise<Place> {
   const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle("hivesight", { create: true });
@@ -29,9 +33,7 @@ async function inFiles(held: Held): Promise<Place> {
     }
   }
   const hold = <T>(work: () => Promise<T>) => navigator.locks.request("hivesight", () => holding(work)) as Promise<T>;
-  const isEmpty = !(await files[0].getFile()).size;
-  if (isEmpty) await hold(async () => {}); // some builds have the call, and refuse it
-  return { hold, isEmpty };
+  return { hold, isEmpty: await hold(async () => !held.get(DATABASE)?.getSize()) };
 }
 
 /** With no `database`, in memory alone. If another tab has saved first, the work is done again. */
@@ -64,7 +66,7 @@ async function inBlocks(held: Held, database?: IDBDatabase): Promise<Place> {
 export async function disk(FS: Loose) {
   const held: Held = new Map();
   mount(FS, held);
-  const files = await inFiles(held).catch(() => null);
+  const files = await inFiles(held).catch((error) => (isInUse(error) ? Promise.reject(error) : null));
   if (files && !files.isEmpty) return { keeps: true, hold: files.hold };
   const blocks = await opened("hivesight-data", STORE)
     .then((database) => inBlocks(held, database))

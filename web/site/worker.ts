@@ -1,6 +1,6 @@
 // Starts Python and ONNX Runtime, and answers the page's requests with hivesight/site/engine.py.
 import type { Loose } from "../shared/types";
-import { disk } from "./disk";
+import { disk, isInUse } from "./disk";
 import type { News, Question, Reply } from "./messages";
 import { FOLDER } from "./mount";
 import { platform } from "./platform";
@@ -87,8 +87,7 @@ async function answer(engine: Loose, { method, path, headers, body = new Blob() 
 /** The answer where what was done could not be stored after all. */
 function unsaved(error: unknown): Reply {
   if (!(error instanceof DOMException)) throw error;
-  // The files of a tab that has just died may be open for a moment more.
-  const code = error.name === "NoModificationAllowedError" ? "busy" : "storage";
+  const code = isInUse(error) ? "busy" : "storage";
   const reason = error.name === "QuotaExceededError" ? "disk-full" : undefined;
   return { status: 503, headers: [], body: new Blob([JSON.stringify({ error: { code, reason } })]) };
 }
@@ -113,4 +112,4 @@ function fail(error: unknown, failed: "unsupported" | "crashed") {
   tell({ failed: error instanceof NotLoaded ? "not-loaded" : failed });
 }
 
-start().catch((error) => fail(error, "unsupported"));
+start().catch((error) => fail(error, isInUse(error) ? "crashed" : "unsupported"));
