@@ -12,6 +12,7 @@ from hivesight_datasets.art.editions import HiveEdition, HoneycombsEdition, hive
 from hivesight_datasets.art.library import Library
 from hivesight_datasets.scene import layouts
 from hivesight_datasets.scene.camera import Camera
+from hivesight_datasets.scene.layouts import Laid
 from hivesight_datasets.scene.radioactive_bees import radioactive_bees_photo
 from hivesight_datasets.scene.stage import Arrangement, Props, Truth, render
 from hivesight_rules import hexgrid
@@ -68,6 +69,14 @@ def _hive(rng: Random, library: Library, subject: str) -> HiveEdition:
     return unusual.unusual_hive(rng, edition) if rng.random() < 0.2 else edition
 
 
+def _leftovers(rng: Random, edition: HoneycombsEdition) -> list[list[Laid]]:
+    """Often face down, and piled where they are thick enough for that to show."""
+    piles = layouts.leftovers(rng, 14)
+    if edition.mould.thickness < _THINNEST_STACKED:
+        return piles
+    return [[Laid("face-down")] * rng.choice([0, 0, 0, 0, 0, 0, 1, 1, 2]) + pile for pile in piles]
+
+
 def closeup(rng: Random, props: Props, subject: str | None = None) -> tuple[Array, Truth]:
     subject = subject or rng.choices(list(SUBJECTS), list(SUBJECTS.values()))[0]
     camera = _camera(rng, subject, (18, 56))
@@ -77,15 +86,19 @@ def closeup(rng: Random, props: Props, subject: str | None = None) -> tuple[Arra
     if subject in _HIVES:
         edition = _hive(rng, props.library, subject)
         stacks = edition.mould.thickness >= _THINNEST_STACKED
-        tiles, piles = layouts.hive(rng, count, rng.randint(0, 2 + count // 4) * stacks)
+        tiles, piles = layouts.hive(rng, count, rng.randint(1, 2 + count // 3) * stacks)
         piles = piles if stacks else [pile[:1] for pile in piles]
     else:
         edition = _honeycombs(rng, props.library, named=subject != "unrelated")
-        tiles, piles = layouts.comb(rng, count, 2, powers=0.5), layouts.leftovers(rng, 8)
+        if rng.random() < 0.5:  # a back may bear any picture
+            back = rng.choice([*edition.glyphs.values()])
+            edition = replace(edition, glyphs=edition.glyphs | {"back": back}, back_size=rng.uniform(0.6, 1.4))
+        tiles, piles = layouts.comb(rng, rng.randint(3, count), 2, powers=0.5), _leftovers(rng, edition)
         if rng.random() < 0.08:  # spokes meet at the corners much as the sides of three tiles do
             edition = replace(edition, trim="spokes")
     grid = layouts.Grid.around(rng, [tile.cell for tile in tiles if tile.cell], 0.16)
-    tiles = layouts.scatter(rng, [grid.lay(rng, tile) for tile in tiles], piles[: rng.randint(0, 7)], 1.95)
+    grid = replace(grid, perch=rng.uniform(0.01, 0.07))
+    tiles = layouts.scatter(rng, [grid.lay(rng, tile) for tile in tiles], piles[: rng.randint(0, 7 if subject in _HIVES else 14)], 1.95)
     if subject == "other":
         tiles = [replace(tile, kind="other") for tile in tiles]
     elif subject == "nothing":
@@ -99,7 +112,7 @@ def closeup(rng: Random, props: Props, subject: str | None = None) -> tuple[Arra
     fault = _fault(rng)
     harshness = rng.uniform(0.1, 0.5 if fault else 1)
     scene = Arrangement(edition, tiles, grid, camera, 0.4 if tiles else 1, harshness, covered_by, table, fault)
-    image, truth = render(rng, scene, props)
+    image, truth = render(rng, replace(scene, bounce=rng.uniform(0, 0.95)), props)
     return image, truth | {"subject": subject, "quality": _quality(rng)}
 
 

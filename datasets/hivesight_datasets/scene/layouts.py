@@ -41,6 +41,7 @@ class Grid:
     yaw: float
     gap: float  # as a share of the tile's width
     middle: tuple[float, float]
+    perch: float = 0.055  # by how many tile radii a piece on a stack usually misses the one below
 
     @classmethod
     def around(cls, rng: Random, cells: list[Cell], widest_gap: float) -> "Grid":
@@ -54,7 +55,7 @@ class Grid:
     def lay(self, rng: Random, tile: Laid) -> Laid:
         assert tile.cell is not None
         x, y = self.point(tile.cell)
-        slack = self.gap * 0.45 + 0.003 if tile.height == 1 else 0.055
+        slack = self.gap * 0.45 + 0.003 if tile.height == 1 else self.perch
         angle = self.yaw + rng.gauss(0, slack * 0.9)
         return replace(tile, x=x + rng.gauss(0, slack), y=y + rng.gauss(0, slack), angle=angle)
 

@@ -30,6 +30,7 @@ class Light:
     room: tuple[float, float, float]  # the colour of reflections, which a window makes blue and a lamp warm
     grain: float  # how much the plastic's surface breaks reflections up
     nooks: float  # how much of the room's light a tile keeps from what lies beside it
+    bounce: float = 0  # how much of a stack's shadow on its neighbours is filled by light off the tiles themselves
 
     @classmethod
     def any(cls, rng: Random, harshness: float) -> "Light":
@@ -79,7 +80,9 @@ class Solids:
         soles = [camera.project(foot, floor) for foot in feet]
         contact = paint.soft_mask(canvas.shape, soles, 0.1 * camera.radius)
         nearby = paint.soft_mask(canvas.shape, soles, 0.6 * self.mould.thickness * camera.radius)
-        paint.scale(canvas, (1 - light.direct * shadow) * (1 - light.seams * contact) * (1 - light.nooks * nearby))
+        depth = 1 - light.bounce * (floor > 0)
+        diffuse = (1 - depth * light.seams * contact) * (1 - depth * light.nooks * nearby)
+        paint.scale(canvas, (1 - depth**0.5 * light.direct * shadow) * diffuse)
 
     def _walls(self, canvas: Array, tile: Laid, face: Print, crowd: Array) -> list[Array]:
         """Paint the sides that face the camera. `crowd` holds the centres of all tiles at this height."""

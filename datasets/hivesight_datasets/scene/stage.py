@@ -1,6 +1,6 @@
 """Renders one arranged table and reports where everything landed in the picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -42,6 +42,7 @@ class Arrangement:
     covered_by: str | None = None  # "hand", "thing" or "sticker"
     table: Colour | None = None  # a plain table, in place of any
     fault: str | None = None  # "glare", "shadow", "dark" or "blurred"
+    bounce: float = 0  # see `Light`
 
 
 def _faces(rng: Random, scene: Arrangement, props: Props, px: int) -> list[prints.Print]:
@@ -136,10 +137,8 @@ def render(rng: Random, scene: Arrangement, props: Props) -> tuple[Array, Truth]
     camera, tiles, thickness = scene.camera, scene.tiles, scene.edition.mould.thickness
     canvas, decoys = table.lay_table(rng, camera, props.library, props.backgrounds, scene.clutter, scene.table)
     px = min(int(camera.radius * prints.SPAN * 1.15), 260)
-    solids, faces = (
-        Solids(camera, scene.edition.mould, Light.any(rng, scene.harshness), px),
-        _faces(rng, scene, props, px),
-    )
+    light = replace(Light.any(rng, scene.harshness), bounce=scene.bounce)
+    solids, faces = Solids(camera, scene.edition.mould, light, px), _faces(rng, scene, props, px)
     owners = solids.draw(canvas, rng, tiles, faces)
     hidden, washed = _spoil(canvas, rng, scene, solids, props)
     image, regions = _photograph(canvas, rng, scene), _regions(scene.edition)

@@ -60,7 +60,7 @@ def _photographed(
     scene = Arrangement(
         edition, tiles, Grid(0, 0, (0, 0)), camera, 0.15, u(0, 0.3 if fault else 0.55), cover, fault=fault
     )
-    image, truth = render(rng, scene, props)
+    image, truth = render(rng, replace(scene, bounce=u(0, 0.9)) if hive else scene, props)
     tops = [tile for tile in tiles if not tile.buried]
     numbered = [seen | {"board": tile.board} for seen, tile in zip(truth["tiles"], tops, strict=True)]
     return image, {"fault": fault, "mishap": mishap, "tiles": numbered}
