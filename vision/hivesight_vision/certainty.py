@@ -6,6 +6,7 @@ that, so a case that its photos never show is still a doubt where its margins ar
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -20,6 +21,8 @@ from hivesight_vision.arrays import Array
 from hivesight_vision.chances import expit
 
 FILE = "calibration.json"
+# The kinds of check that count only under some options, with the code of their doubts.
+OPTIONAL = {"power": "power", "unused": "unused", "pile": "unused", "stray unused": "unused"}
 _KNEES = np.array([-np.inf, 0, 3, 6, np.inf])  # a margin has a weight of its own between each two
 
 
@@ -79,6 +82,13 @@ def with_company(*margins: Array) -> Array:
 
 
 def doubts_of(checks: Iterable[Checks]) -> list[Doubt]:
-    """Riskiest first. Each kind has a budget of its own, since the options decide which kinds count."""
-    found = [(each, row) for each in checks for row in risky(each.risks, calibration()["budget"]).tolist()]
-    return [*dict.fromkeys(each.ask(row) for each, row in sorted(found, key=lambda pair: -pair[0].risks[pair[1]]))]
+    """Riskiest first. All checks share one budget, but for those that the options may set aside."""
+    purses = defaultdict[str | None, list[Checks]](list)
+    for each in checks:
+        purses[OPTIONAL.get(each.kind)].append(each)
+    found = []
+    for purse in purses.values():
+        risks = np.concatenate([each.risks for each in purse])
+        rows = [(each, row) for each in purse for row in range(len(each.risks))]
+        found += [(risks[at], *rows[at]) for at in risky(risks, calibration()["budget"])]
+    return [*dict.fromkeys(each.ask(row) for _, each, row in sorted(found, key=lambda doubt: -doubt[0]))]

@@ -16,7 +16,7 @@ from hivesight_datasets.calibration.trials import Trial
 from hivesight_datasets.scene.faults import FAULTS
 from hivesight_models.runtime import NAMES
 from hivesight_vision.arrays import Array
-from hivesight_vision.certainty import chance, terms, usual_weights
+from hivesight_vision.certainty import OPTIONAL, chance, terms, usual_weights
 
 Weights = dict[str, list[float]]  # for each kind of check: a bias, and a weight for each of its margins
 
@@ -94,8 +94,10 @@ def fit_weights(photos: Sequence[Trial]) -> Weights:
 
 def risk(photo: Trial, weights: Weights) -> float:
     """The least budget within which the photo is sure."""
-    awake = ((kind, margins) for kind, (_, margins) in photo.checks.items() if kind not in photo.dormant)
-    return np.inf if photo.ruled_unsure else max(chance(weights[kind], terms(each)).sum() for kind, each in awake)
+    purses = defaultdict[str | None, float](float)
+    for kind, (_, margins) in photo.checks.items():
+        purses[OPTIONAL.get(kind)] += chance(weights[kind], terms(margins)).sum() * (kind not in photo.dormant)
+    return np.inf if photo.ruled_unsure else max(purses.values())
 
 
 def fit_faults(photos: Sequence[Trial], weights: Weights) -> Weights:

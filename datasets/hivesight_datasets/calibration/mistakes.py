@@ -73,9 +73,14 @@ def _board(laid: list[Json], board: list[Json], in_view: list[Json]) -> Iterator
 
 
 def _loose(truth: Json, reading: Json, in_view: list[Json]) -> Iterator[Mistake]:
-    pairs = paired(truth["tiles"], in_view)
+    buried = [
+        tile | {"center": np.add(tile["center"], np.multiply(tile["drop"], depth)).tolist()}
+        for tile in truth["tiles"]
+        for depth in range(1, tile["height"])
+    ]
+    pairs = paired(tiles := truth["tiles"] + buried, in_view)
     found = [true for true, _ in pairs]
-    wrong = [tile for tile in truth["tiles"] if not tile["cell"] and (tile not in found or tile["height"] > 1)]
+    wrong = [tile for tile in tiles if not tile["cell"] and tile not in found]
     wrong += [tile for tile in reading["loose"] if all(tile is not seen for _, seen in pairs)]
     return (Mistake("unused", np.array(tile["center"])) for tile in wrong)
 

@@ -18,6 +18,7 @@ from hivesight_rules.games import GAMES
 from hivesight_rules.options import Options
 from hivesight_rules.reading import Doubt
 from hivesight_vision.arrays import Array
+from hivesight_vision.certainty import OPTIONAL
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.readers import TileReader, reader_of
@@ -34,7 +35,6 @@ SPOILED = {"fit": 0.5, "test": 0.2}
 _ROOM = 1.7  # tile radii: to the middle of the next cell
 _SHOWING = 0.3  # the share of a tile from which it counts as in view
 _RULED = ("box", "comb", "dealt", "players", "removal", "other-game")  # doubts that no fit decides
-_KINDS_OF = {"power": ["power"], "unused": ["unused", "pile", "stray unused"]}  # the checks behind a doubt's code
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,9 @@ def trial(path: Path) -> Trial:
         game.reading, options=Options.parse(truth.get("mode"), None, None, None), source=None, size=photo.size
     )
     reading = judged(table).to_dict()
-    dormant = judged(replace(table, doubts=tuple(Doubt(code, None, "") for code in _KINDS_OF))).dormant_doubts
+    dormant = judged(
+        replace(table, doubts=tuple(Doubt(code, None, "") for code in set(OPTIONAL.values())))
+    ).dormant_doubts
     wrong = mistakes(truth, reading)
     if game.scored:
         exact = same_totals(truth, reading) and all(each.kind not in ("tile", "link", "choice") for each in wrong)
@@ -95,7 +97,7 @@ def trial(path: Path) -> Trial:
         exact=exact,
         doubts=[doubt["code"] for doubt in reading["doubts"]],
         ruled_unsure=any(doubt["code"] in _RULED for doubt in reading["doubts"]),
-        dormant=[kind for doubt in dormant for kind in _KINDS_OF[doubt.code]],
+        dormant=[kind for doubt in dormant for kind, code in OPTIONAL.items() if code == doubt.code],
         checks={each.kind: (each.centres, each.margins) for each in checks if len(each.centres)},
         mistakes=wrong,
         symptoms=symptoms(found),

@@ -98,7 +98,9 @@ def closeup(rng: Random, props: Props, subject: str | None = None) -> tuple[Arra
             edition = replace(edition, trim="spokes")
     grid = layouts.Grid.around(rng, [tile.cell for tile in tiles if tile.cell], 0.16)
     grid = replace(grid, perch=rng.uniform(0.01, 0.07))
-    tiles = layouts.scatter(rng, [grid.lay(rng, tile) for tile in tiles], piles[: rng.randint(0, 7 if subject in _HIVES else 14)], 1.95)
+    tiles = layouts.scatter(
+        rng, [grid.lay(rng, tile) for tile in tiles], piles[: rng.randint(0, 7 if subject in _HIVES else 14)], 1.95
+    )
     if subject == "other":
         tiles = [replace(tile, kind="other") for tile in tiles]
     elif subject == "nothing":

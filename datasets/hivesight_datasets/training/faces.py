@@ -52,7 +52,7 @@ def _tiles(rng: Generator, scene: Scene) -> Samples:
     tiles = scene.tiles
     shown = np.flatnonzero(tiles["visible"] > 0.2)
     rare = (tiles["covered"][shown] > 0.05) | (tiles["height"][shown] > 1) | (tiles["visible"][shown] < 0.8)
-    rare |= tiles["glared"][shown] > 0.1
+    rare |= (tiles["glared"][shown] > 0.1) | (tiles["kind"][shown] == "face-down")
     picks = shown[np.argsort(rng.random(len(shown)) - 0.3 * rare)[:4]]
     true_centres, true_shapes = tiles["center"][picks], any_symmetry(rng, tiles["shape"][picks])
     centres, shapes = nudged(rng, true_centres, true_shapes, rng.choice([0.03, 0.07, 0.15], len(picks)))
@@ -130,9 +130,11 @@ def sample(rng: Generator, scene: Scene) -> Samples | None:
 def losses(outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, Tensor]:
     kind, fix, covered, glare, height = outputs
     tile = truth["kind"] > 0
+    error = (fix - truth["fix"].float())[tile]
     return {
         "kind": masked_cross_entropy(kind, truth["kind"], 0.002),
-        "fix": (fix - truth["fix"].float())[tile].abs().mean() * 20,
+        "fix": error.abs().mean() * 20,
+        "size": (error[:, 0] + error[:, 4]).abs().mean() * 5,  # by which a stack is told from above
         "covered": masked_binary_entropy(covered, truth["covered"]),
         "glare": masked_binary_entropy(glare, truth["glare"]) * 0.3,
         "height": masked_cross_entropy(height, truth["height"], 0.002) * 1.5,

@@ -6,8 +6,9 @@ import numpy as np
 
 from hivesight_vision.arrays import Array
 from hivesight_vision.hive import pieces
+from hivesight_vision.hive.perspective import with_smooth_drops
 from hivesight_vision.hive.reader import in_play
-from hivesight_vision.hive.stacks import find_heights, with_smooth_drops
+from hivesight_vision.hive.stacks import find_heights
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.gaps import FoundTiles
@@ -41,7 +42,7 @@ class PieceFaces:
 
 
 def read_faces(found: FoundTiles, taught: Taught) -> PieceFaces:
-    tiles = with_smooth_drops(found.tiles + found.suspects)
+    tiles = with_smooth_drops(found.tiles + found.suspects, max(found.pyramid.size))
     seen = pieces.look(found.pyramid, tiles)
     looks, embeddings = seen.of_kinds(taught), seen.identities
     return PieceFaces(found, tiles, looks, embeddings, find_heights(tiles, pieces.climbing(looks))[0])

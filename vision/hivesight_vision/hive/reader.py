@@ -1,6 +1,7 @@
 """A photo of Hive to the pieces on its table."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from hivesight_rules.reading import Doubt, HiveTile
 from hivesight_vision.arrays import Array
 from hivesight_vision.certainty import Checks, doubts_of
 from hivesight_vision.chances import lead, likeliest, softmax
-from hivesight_vision.hive import pieces, reserves, stacks
+from hivesight_vision.hive import perspective, pieces, reserves, stacks
 from hivesight_vision.hive.pieces import Pieces
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import PIECE, Pyramid
@@ -19,15 +20,17 @@ from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.causes import blamed
+from hivesight_vision.tiles.detect import measured_again
 from hivesight_vision.tiles.detections import TILE, Detections, point
 from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
 from hivesight_vision.tiles.scale import NO_BOARD
 from hivesight_vision.tiles.taught import UNTAUGHT, Example, Taught, outlines
-from hivesight_vision.tiles.view import checks_on, other_game, view_checks
+from hivesight_vision.tiles.view import checks_on, clear, other_game, view_checks
 
 _SURELY_FLAT = 0.9
+_PICTURED, _SAME_PICTURE = 0.68, 5  # a share of the radius in the hive, and tile radii
 _SUREST_HEIGHT = 12  # nats
 
 
@@ -46,6 +49,14 @@ def _groups(tiles: Detections, heights: Array, kinds: list[str]) -> tuple[list[G
     return [lattice.tidied(first, ground, tiles.shapes), *others], contacts
 
 
+def _pictured(tiles: Detections, hive: Group, others: list[Group], kinds: list[str]) -> Array:
+    """The pieces of a much smaller hive, as the box and the leaflet show one. They must not count as the box's."""
+    small = tiles.radii < _PICTURED * np.median(tiles.radii[hive.rows])
+    mixed = [group for group in others if len({kinds[row][0] for row in group.rows}) == 2 and len(group) > 2]
+    rows = [row for group in mixed if small[group.rows].all() for row in group.rows]
+    return small & tiles.any_near(tiles.centres[rows], _SAME_PICTURE) & ~np.isin(np.arange(len(tiles)), hive.rows)
+
+
 def _reserves_show(found: FoundTiles, tiles: Detections, kinds: list[str], in_hive: Array) -> bool:
     """Whether pieces of both colours lie beside the hive, with none at the photo's edge to hint at more."""
     roomy = outline.in_frame(tiles.centres, tiles.shapes * 1.5, found.pyramid.size) == 1
@@ -53,14 +64,16 @@ def _reserves_show(found: FoundTiles, tiles: Detections, kinds: list[str], in_hi
 
 
 def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[HiveTile], list[Checks]]:
-    tiles = stacks.with_smooth_drops(found.tiles)
+    tiles = perspective.with_smooth_drops(measured_again(found.pyramid, found.tiles), max(found.pyramid.size))
     looks = pieces.look(found.pyramid, tiles)
     watch.lap("label")
     # Pieces and heights each speak for the other, so first rough ones give the cells, and then both are weighed.
     rough = pieces.compared(looks.of_kinds(taught), looks.identities)
     kinds, climbs = [pieces.kinds()[kind] for kind in rough.argmax(1)], pieces.climbing(rough)
     heights, fits = stacks.find_heights(tiles, climbs)
-    hive = _groups(tiles, heights, kinds)[0][0]
+    hive, *others = _groups(tiles, heights, kinds)[0]
+    if (pictured := _pictured(tiles, hive, others, kinds)).any():
+        return inspect(replace(found, tiles=found.tiles[~pictured]), taught, watch)
     in_hive, white = np.isin(np.arange(len(tiles)), hive.rows), np.array([kind[0] == "w" for kind in kinds])
     prior = stacks.by_piece(climbs, in_hive)
     flat = (heights == 1) & (softmax(tiles.heights + prior[:, :3])[:, 0] > _SURELY_FLAT)
@@ -107,7 +120,9 @@ def _height_checks(tiles: Detections, support: Array, kinds: list[str]) -> Check
     lifts = support.argmax(1)
     unable = (lifts > 0) & np.array([kind[1] not in CLIMBERS for kind in kinds])
     whole, looks = lead(support, lifts).clip(max=_SUREST_HEIGHT), lead(tiles.heights, lifts.clip(max=2)).clip(-6, 8)
-    margins = np.column_stack([2 * whole, looks, 3 * (lifts == 0), -5 * _SUREST_HEIGHT * unable])
+    margins = np.column_stack(
+        [2 * whole, looks, 3 * (lifts == 0), -5 * _SUREST_HEIGHT * unable, clear(tiles).clip(max=4)]
+    )
 
     def ask(row: int) -> Doubt:
         message = f"The height here is unclear, and was taken as {lifts[row] + 1}. A photo from the side shows it."

@@ -1,35 +1,25 @@
 """How high each Hive tile lies, from its looks and from where it must stand to fit the lattice."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from hivesight_vision.arrays import Array
-from hivesight_vision.chances import log_softmax, softmax
+from hivesight_vision.chances import log_softmax
 from hivesight_vision.hive import perspective
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.lattice import Group
 
 LIFTS = np.arange(5)  # the heights that are weighed, less 1
-_SUREST_LOOK = 9  # nats
-# The models see some of the size and the place too, which must not count twice. From above they see little else.
-_LOOKS_SHARE = (0.5, 0.8)  # with no side in view, and from a drop of `_SIDE_SHOWS` tile radii
-_SIDE_SHOWS = 0.5
-_PLACE_SHARE = 0.6  # the fit with the neighbours is the same evidence, coarser but less often far off
+_SUREST_LOOK, _EACH_LIFT = 12, 0.8  # nats
+# What each witness is worth, by a logistic fit on the photos that `sure` is fitted on. The place on the lattice and
+# the fit with the neighbours are much the same evidence.
+_LOOKS, _SIZE, _PLACE, _FIT = 0.8, 1.1, 0.3, 0.7
+_USUALLY = np.array([0, -1.9, -2.8, -2.6, -2.4])  # nats for each height, since the models learn from many more stacks
 _SIZE_ALONE = 1.5  # nats at most for a pile beside the hive, where no cell checks an outline that took in a shadow
 _SLACK = 0.17  # tile radii by which neighbours usually miss their fit
 _NO_FIT = 0.55
 RARELY_ON_TOP = 2.5  # nats against a stack topped by a piece that cannot climb; reserves and staged photos have them
 _OFTEN_ON_TOP, _NEVER_ON_TOP = 1.2, 5  # nats for a climber on top in the hive itself, and against any other piece
-
-
-def with_smooth_drops(tiles: Detections) -> Detections:
-    """All tiles are equally thick, so each one's drop is best known from those around it."""
-    distances = np.linalg.norm(tiles.centres[:, None] - tiles.centres, axis=2) / tiles.radii[:, None]
-    weights = softmax(-((distances / 3) ** 2) / 2) * (tiles.peaks + 0.01)
-    per_radius = weights @ (tiles.drops / tiles.radii[:, None]) / weights.sum(1, keepdims=True)
-    return replace(tiles, drops=per_radius * tiles.radii[:, None])
 
 
 def _fits(tiles: Detections, heights: Array, row: int, others: Array, pitch: float) -> Array:
@@ -46,7 +36,7 @@ def _fits(tiles: Detections, heights: Array, row: int, others: Array, pitch: flo
 
 def _by_looks(tiles: Detections) -> Array:
     """(n, heights) log chances. The models tell no more than three apart."""
-    return (log_softmax(tiles.heights)[:, LIFTS.clip(max=2)] - (LIFTS - 2).clip(0) * 2).clip(-_SUREST_LOOK)
+    return log_softmax(tiles.heights).clip(-_SUREST_LOOK)[:, LIFTS.clip(max=2)] - _EACH_LIFT * LIFTS
 
 
 def by_piece(climbs: Array, in_hive: Array | None = None) -> Array:
@@ -81,8 +71,4 @@ def weigh_heights(tiles: Detections, fits: Array, hive: Group, white: Array, fla
     sized = perspective.by_size(tiles, white, flat, LIFTS, long_side)
     beside = np.delete(np.arange(len(tiles)), hive.rows)
     sized[beside] = np.minimum(sized[beside], sized[beside, :1] + _SIZE_ALONE)
-    shares = np.interp(np.linalg.norm(tiles.drops, axis=1) / tiles.radii, (0, _SIDE_SHOWS), _LOOKS_SHARE)
-    looks = _by_looks(tiles) * shares[:, None]
-    return log_softmax(
-        looks + sized + np.where(placed.any(1, keepdims=True), _PLACE_SHARE * placed + (1 - _PLACE_SHARE) * fits, fits)
-    )
+    return log_softmax(_USUALLY + _LOOKS * _by_looks(tiles) + _SIZE * sized + _PLACE * placed + _FIT * fits)

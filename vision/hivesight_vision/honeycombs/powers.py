@@ -17,9 +17,12 @@ from hivesight_vision.tiles.grouping import alike, unit
 from hivesight_vision.tiles.taught import Taught
 
 _PLAINLY_BARE = 0.95
-_SAME_PRINT = 0.8  # a cosine between two centres
-_SECOND_DRAWING = 2.5  # nats against two unlike groups being one power, as glare can make them seem
+_VIEWS = TURNS[[2, 3, 5]] * np.array([0.95, 0.75, 0.85])[:, None, None]
+_SAME_PRINT = 0.83  # a cosine between two centres
+_SECOND_DRAWING = 4  # nats against two unlike groups being one power, as glare can make them seem
 _MOST_OF_A_POWER, _TOO_COMMON = 8, 4  # tiles, and the nats against a larger group being a power
+_UNLIKE_THE_PLAIN, _STRANGERS = 3, 0.3  # nats against a second drawing on plain tiles, in full below this cosine
+_LIKE_THE_BEE = 5  # nats for the wild power, times the cosine with the edges' bee past that of strangers
 _SUREST = 8  # nats, past which a lead says no more
 
 
@@ -31,15 +34,14 @@ class Powers:
 
 
 def look_at_centres(pyramid: Pyramid, tiles: Detections) -> tuple[Array, Array, Array]:
-    """Each centre's scores, embedding and legibility. Those that may bear something get two more looks."""
+    """Each centre's scores, embedding and legibility. Those that may bear something get more looks, from nearer."""
     model = load("symbols")
     seen = pyramid.show(model, tiles.centres, tiles.shapes, SYMBOL)
     marked = tiles[rows := softmax(seen["power"])[:, model.labels["power"].index("")] < _PLAINLY_BARE]
-    again = pyramid.show(
-        model, np.tile(marked.centres, (2, 1)), np.vstack([marked.shapes @ turn for turn in TURNS[[2, 4]]]), SYMBOL
-    )
+    shapes = np.vstack([marked.shapes @ view for view in _VIEWS])
+    again = pyramid.show(model, np.tile(marked.centres, (len(_VIEWS), 1)), shapes, SYMBOL)
     for part in ("power", "embedding", "legible"):
-        seen[part][rows] = (seen[part][rows] + sum(np.split(again[part], 2))) / 3
+        seen[part][rows] = (seen[part][rows] + sum(np.split(again[part], len(_VIEWS)))) / (1 + len(_VIEWS))
     return seen["power"], unit(seen["embedding"]), seen["legible"]
 
 
@@ -49,6 +51,9 @@ def group_powers(centres: Array, scores: Array, embeddings: Array, legible: Arra
     members = groups == np.arange(groups.max() + 1)[:, None]
     sizes, is_power = members.sum(1), np.array(names) != ""
     looks = members @ log_softmax(scores) / sizes[:, None] - np.outer(sizes > _MOST_OF_A_POWER, is_power) * _TOO_COMMON
+    if not is_power[looks[commonest := sizes.argmax()].argmax()]:
+        means = unit(members @ embeddings)
+        looks[:, names.index("")] -= np.interp(means @ means[commonest], (_STRANGERS, 0.8), (_UNLIKE_THE_PLAIN, 0))
     chosen, leads = fill_box(looks, np.where(is_power, 1, len(sizes)).tolist(), _SECOND_DRAWING)
     named = chosen[groups]
     strangers = np.where(named[:, None] != named, embeddings @ embeddings.T, 0).max(1)
@@ -66,9 +71,18 @@ def group_powers(centres: Array, scores: Array, embeddings: Array, legible: Arra
     return Powers(labels, Checks("power", centres, margins, ask), chances)
 
 
-def name_powers(pyramid: Pyramid, tiles: Detections, taught: Taught) -> tuple[Powers, list[Doubt]]:
-    """`taught` is a set known to show this artwork. The doubts are where it contradicts a clear look."""
+def name_powers(
+    pyramid: Pyramid, tiles: Detections, taught: Taught, bee: Array | None = None
+) -> tuple[Powers, list[Doubt]]:
+    """`taught` is a set known to show this artwork. The doubts are where it contradicts a clear look.
+
+    `bee` is the embedding of the bee on the edges, which is often drawn as the wild power is.
+    """
     scores, embeddings, legible = look_at_centres(pyramid, tiles)
+    if bee is not None:
+        scores[:, load("symbols").labels["power"].index("wild")] += _LIKE_THE_BEE * (
+            embeddings @ bee - _STRANGERS
+        ).clip(0)
     own = group_powers(tiles.centres, scores, embeddings, legible)
     if not taught.labels("power"):
         return own, []

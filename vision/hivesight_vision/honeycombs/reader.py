@@ -1,6 +1,7 @@
 """A photo of Honeycombs to the tiles on its table."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.causes import blamed
+from hivesight_vision.tiles.detect import measured_again
 from hivesight_vision.tiles.detections import HONEYCOMBS, Detections
 from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.gaps import FoundTiles
@@ -28,8 +30,11 @@ from hivesight_vision.tiles.lattice import Contacts, Group
 from hivesight_vision.tiles.scale import NO_BOARD
 from hivesight_vision.tiles.taught import UNTAUGHT, Example, Taught, outlines
 from hivesight_vision.tiles.view import BESIDE, checks_on, clear, other_game, seeming, view_checks
+from hivesight_vision.tiles.weighing import tile_leads
 
 _TOUCHING = 2.1  # tile radii between centres
+_PLAINLY_ALONE, _MOST_PILES = 6, 12  # nats, and tiles
+_RARELY_PILED = 2.5  # nats against each tile under another, beside what the models learned from
 
 
 def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
@@ -49,7 +54,7 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     watch.lap("lattice")
     joints = [_touching_crops(group) for group in groups]
     symbols = read_symbols(found.pyramid, tiles, joints, taught)
-    powers, contested = name_powers(found.pyramid, tiles, taught if symbols.familiar else UNTAUGHT)
+    powers, contested = name_powers(found.pyramid, tiles, taught if symbols.familiar else UNTAUGHT, symbols.bee)
     watch.lap("label")
 
     standings = [symbols.standing(each) for each in joints]
@@ -59,7 +64,8 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     leftovers = sorted(set(range(len(tiles))).difference(*(comb.rows for comb in combs)))
     rows, laid = [row for group in possible for row in group.rows], tiles[[row for comb in combs for row in comb.rows]]
     checks = [*symbols.checks, powers.checks.only(rows), *view_checks(found, tiles, tiles.centres, possible, contacts)]
-    checks += [_face_down(backs, tiles[rows]), *_unused(found, tiles[leftovers] + backs, laid)]
+    unused = _with_piles_seen(found.pyramid, tiles[leftovers] + backs)
+    checks += [_face_down(backs, tiles[rows]), *_unused(found, unused, laid)]
     doubts = doubts_of(checks) + symbols.set_doubts() + contested + other_game(found)
     doubts += _comb_doubts(tiles, groups, joints, symbols, combs)
     names, clarity = symbols.names().reshape(-1, 6).tolist(), 1 - symbols.each.risks.reshape(-1, 6).max(1)
@@ -78,9 +84,10 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
             group=GroupPlace(number, group.cells[row]) if group and not in_comb else None,
         )
 
+    unseen = backs + _buried(unused)
     down = [
-        HoneycombsTile(**backs.place(row), confidence=round(float(chance), 3))
-        for row, chance in enumerate(backs.presence)
+        HoneycombsTile(**unseen.place(row), confidence=round(float(chance), 3))
+        for row, chance in enumerate(unseen.presence)
     ]
     boards = tuple(tuple(tile(row, True) for row in comb.rows) for comb in combs)
     loose = (*(tile(row, False) for row in leftovers), *down)
@@ -140,14 +147,37 @@ def _face_down(backs: Detections, laid: Detections) -> Checks:
     return checks_on(backs, "face-down", "face-down", message, clear(backs) / 4)
 
 
+def _piled(unused: Detections) -> Array:
+    """Nats for each unused tile being the top of one, two and three."""
+    return unused.heights - _RARELY_PILED * np.arange(3)
+
+
+def _with_piles_seen(pyramid: Pyramid, unused: Detections) -> Detections:
+    """Those that may top a pile get further looks."""
+    heights = unused.heights.copy()
+    for row in np.flatnonzero(lead(_piled(unused), np.zeros(len(unused), int)) < _PLAINLY_ALONE)[:_MOST_PILES]:
+        heights[row] = measured_again(pyramid, unused[[row]]).heights[0]
+    return replace(unused, heights=heights)
+
+
+def _buried(unused: Detections) -> Detections:
+    """The tiles under the tops of piles."""
+    lifts = _piled(unused).argmax(1)
+    tops, depths = np.nonzero(lifts[:, None] > np.arange(2))
+    return replace(unused[tops], centres=unused.centres[tops] + unused.drops[tops] * (depths[:, None] + 1))
+
+
 def _unused(found: FoundTiles, unused: Detections, laid: Detections) -> Iterator[Checks]:
     """Each unused tile costs a point, so their count must be certain too."""
     advice = "Say how many tiles were dealt."
     shows = outline.in_frame(unused.centres, unused.shapes, found.pyramid.size)
     message = f"This was counted as an unused tile, but is not in clear view. {advice}"
-    yield checks_on(unused, "unused", "unused", message, *seeming(unused), clear(unused), 15 * shows - 10)
-    message = f"This may be a pile, and was counted as one unused tile. {advice}"
-    yield checks_on(unused, "pile", "unused", message, lead(unused.heights, np.zeros(len(unused), int)).clip(-4, 12))
+    margins = *seeming(unused), clear(unused), 15 * shows - 10, tile_leads(found, unused)
+    yield checks_on(unused, "unused", "unused", message, *margins)
+    lifts, message = _piled(unused).argmax(1), f"It is unclear how many unused tiles are piled here. {advice}"
+    yield checks_on(unused, "pile", "unused", message, lead(_piled(unused), lifts).clip(max=14), -6 * (lifts > 0))
     far = found.uncounted[~found.uncounted.any_near(laid.centres, BESIDE)]
     message = f"An unused tile may lie here that was not counted. {advice}"
-    yield checks_on(far, "stray unused", "unused", message, *(-each for each in seeming(far)))
+    yield checks_on(
+        far, "stray unused", "unused", message, *(-each for each in (*seeming(far), tile_leads(found, far)))
+    )

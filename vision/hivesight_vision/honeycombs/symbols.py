@@ -16,7 +16,7 @@ from hivesight_vision.honeycombs.naming import Naming, namings
 from hivesight_vision.photo.crops import SYMBOL, Pyramid, edge_frames
 from hivesight_vision.photo.outline import TURNS
 from hivesight_vision.tiles.detections import Detections, point
-from hivesight_vision.tiles.grouping import ALL_SYMBOLS_SHOW, SYMBOLS, Grouping, group_symbols, unit
+from hivesight_vision.tiles.grouping import ALL_SYMBOLS_SHOW, SYMBOLS, Grouping, group_symbols, rough_means, unit
 from hivesight_vision.tiles.taught import UNTAUGHT, Taught
 
 _SUREST_BEE, _SUREST_LOOK = 25, 6  # nats
@@ -56,6 +56,12 @@ class Symbols:
 
     def names(self, naming: Naming | None = None) -> Array:
         return np.array((naming or self.namings[0]).names)[self.grouping.labels]
+
+    @property
+    def bee(self) -> Array | None:
+        """Its mean embedding, if it is among the symbols."""
+        names = self.namings[0].names
+        return self.grouping.means[names.index("bee")] if "bee" in names else None
 
     def mismatched(self, naming: Naming | None = None, joints: Array | None = None) -> Array:
         pairs = self.names(naming)[self.joints if joints is None else joints]
@@ -165,16 +171,29 @@ class Symbols:
 
 
 def sort_symbols(
-    centres: Array, embeddings: Array, logits: Array, joints: Array, taught: Taught, legible: Array | None = None
+    centres: Array,
+    embeddings: Array,
+    logits: Array,
+    joints: Array,
+    taught: Taught,
+    legible: Array | None = None,
+    trusted: Array | None = None,
 ) -> Symbols:
-    """Group and name crops, from what the model made of them."""
+    """Group and name crops, from what the model made of them. Only the `trusted` ones may found a group."""
     embeddings, names, seeds = embeddings.astype(float), load("symbols").labels["name"], None
     if familiar := taught.recognises("symbol", embeddings):
         logits = logits + taught.evidence("symbol", embeddings, names)
         seeds = means if len(means := taught.means("symbol")) == SYMBOLS else None
-    if seeds is None and legible is not None and 0 < (legible < 0).mean() < 0.5:
-        seeds = group_symbols(embeddings[legible >= 0]).means  # or blanks would be a group, and two symbols share one
+    if seeds is None and trusted is not None:
+        seeds = rough_means(embeddings[trusted])
     return Symbols(centres, joints, group_symbols(embeddings, seeds), logits, legible, familiar)
+
+
+def _trusted(legible: Array, groups: list[Array]) -> Array:
+    """A blank, or the logo on a loose tile's back, would be a group of its own, and two symbols would share one."""
+    clear = (legible >= 0) | ((legible < 0).mean() >= 0.5)
+    laid = clear & np.isin(np.arange(len(legible)) // 6, np.vstack(groups) // 6)
+    return laid if laid.sum() >= ALL_SYMBOLS_SHOW else clear
 
 
 def read_symbols(pyramid: Pyramid, tiles: Detections, groups: list[Array], taught: Taught) -> Symbols:
@@ -187,7 +206,8 @@ def read_symbols(pyramid: Pyramid, tiles: Detections, groups: list[Array], taugh
     for views in _VIEWS:
         looks += [pyramid.show(load("symbols"), centres, shapes @ view, SYMBOL) for view in views]
         seen = {part: np.mean([look[part] for look in looks], axis=0) for part in looks[0]}
-        sort = partial(sort_symbols, centres, unit(seen["embedding"]), seen["name"], groups[0], legible=seen["legible"])
+        crops = centres, unit(seen["embedding"]), seen["name"], groups[0]
+        sort = partial(sort_symbols, *crops, legible=seen["legible"], trusted=_trusted(seen["legible"], groups))
         if not (symbols := sort(taught).among_combs(groups)).doubts():
             break
     return symbols.against(sort(UNTAUGHT).among_combs(groups)) if symbols.familiar else symbols

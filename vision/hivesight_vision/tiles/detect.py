@@ -1,6 +1,7 @@
 """Runs the tile detector over a photo at one scale."""
 
 import math
+from dataclasses import replace
 from functools import reduce
 from itertools import product
 from operator import add
@@ -21,6 +22,9 @@ _STRIDE = 4
 _LOWEST_PEAK = 0.15  # low, since every peak gets a second look
 _LARGEST_VIEW = 768  # larger scans go in parts, to bound memory
 _MARGIN = 48  # shared by neighbouring parts, so that a tile on the seam is seen whole
+_VIEWS = (17, True), (19, False), (21, True)  # a tile's radius in the detector's pixels, and whether mirrored
+_POOLED = {"centres": 0.35, "shapes": 0.55, "drops": 0.75, "heights": 0.55}  # the share of those views in each
+_NOTICED = 0.15, 0.5  # peaks
 
 
 def _spans(length: float) -> list[Span]:
@@ -42,6 +46,35 @@ def _peaks(view: Array, step: float, corner: Array) -> Detections:
     shapes = outline.decode(at["shape"]) * step
     drops = at["drop"] * outline.radii(shapes)[:, None]
     return Detections.unexamined(centres, shapes, drops, log_softmax(at["height"]), expit(at["centre"]))
+
+
+def _look_again(pyramid: Pyramid, tiles: Detections, radius: float, mirrored: bool) -> Detections:
+    """What the detector says at the centres of known tiles, in one view that shows them at this radius."""
+    low, high = (tiles.centres - 3 * tiles.radii[:, None]).min(0), (tiles.centres + 3 * tiles.radii[:, None]).max(0)
+    step = max(float(np.median(tiles.radii)) / radius, (high - low).max() / _LARGEST_VIEW)
+    middle, size = (low + high) / 2, np.ceil((high - low) / step / 16).astype(int) * 16
+    steps = np.array([-step if mirrored else step, step])
+    maps = load("tiles")(pyramid.warp(middle[None], np.diag(steps)[None], (int(size[0]), int(size[1]))))
+    places = ((tiles.centres - middle) / steps + (size - 1) / 2) / _STRIDE
+    blocks = (places.astype(int)[:, None] + [(0, 0), (0, 1), (1, 0), (1, 1)]).clip(0, size // _STRIDE - 1)
+    shares = (1 - np.abs(blocks - places[:, None])).prod(2)
+    around = {name: output[0, blocks[..., 1], blocks[..., 0]] for name, output in maps.items()}
+    at = {name: np.einsum("nb,nb...->n...", shares, each) for name, each in around.items()}
+    shapes = tiles.shapes * (np.exp(at["shape"][:, 0]) * step / tiles.radii)[:, None, None]
+    drops = at["drop"] * np.sign(steps) * tiles.radii[:, None]
+    centres, peaks = tiles.centres + at["offset"] * _STRIDE * steps, expit(around["centre"].max(1))
+    return Detections.unexamined(centres, shapes, drops, log_softmax(at["height"]), peaks)
+
+
+def measured_again(pyramid: Pyramid, tiles: Detections) -> Detections:
+    """A stack's top is larger by a few hundredths only, so the detector's further looks are pooled with the first."""
+    looks = [_look_again(pyramid, tiles, *view) for view in _VIEWS]
+    again = {part: np.mean([getattr(look, part) for look in looks], axis=0) for part in _POOLED}
+    # Of a tile that it misses, the detector knows nothing.
+    trust = np.interp(np.mean([look.peaks for look in looks], axis=0), _NOTICED, (0, 1))
+    own = {part: getattr(tiles, part) for part in _POOLED}
+    moves = {part: ((again[part] - own[part]).T * trust * share).T for part, share in _POOLED.items()}
+    return replace(tiles, **{part: own[part] + moves[part] for part in _POOLED})
 
 
 def scans(pyramid: Pyramid, steps: list[float]) -> list[Detections]:

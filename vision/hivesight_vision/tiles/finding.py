@@ -35,6 +35,7 @@ from hivesight_vision.tiles.scale import (
     sharpened,
 )
 from hivesight_vision.tiles.sizes import same_size, with_companions
+from hivesight_vision.tiles.weighing import reconsidered
 
 _SHARP_RADIUS = 45  # below this many decoded pixels, a symbol gains from decoding more
 _BEST_RADII = (13, 21)  # two scans, since near tiles are larger than far ones and each scan misses others
@@ -132,7 +133,7 @@ def _around(photo: Photo, scan: Scan, watch: Stopwatch) -> tuple[str, FoundTiles
     if len(board) < 2 or (len(board) < 2 * FEW and np.median(board.peaks) < _CLEAR_BOARD):
         return None
     kind = int(board.kinds.sum(0).argmax())
-    found = _decide(pyramid, places, board, kind)
+    found = reconsidered(_decide(pyramid, places, board, kind), kind)
     found = replace(found, rivals=_rivals(pyramid, scan.places + others, found, kind))
     watch.lap("examine")
     # A wall or a floor of hexagons makes many tiles, of which the detector would not vouch for half.

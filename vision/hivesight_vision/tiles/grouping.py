@@ -87,9 +87,49 @@ def _first_groups(embeddings: Array) -> Array:
     return sums
 
 
+def _halves(embeddings: Array) -> tuple[float, Array]:
+    """By how much the squared distances to the mean fall if these crops are two groups, and those of one of them."""
+    centred = embeddings - embeddings.mean(0)
+    axis = centred[np.linalg.norm(centred, axis=1).argmax()]
+    for _ in range(4):  # towards the way in which they vary most
+        axis = unit(centred @ axis @ centred)
+    half, gain = centred @ axis > 0, 0.0
+    for _ in range(2):
+        if _STRAYS < half.sum() < len(half) - _STRAYS:
+            one, other = centred[half].mean(0), centred[~half].mean(0)
+            gain = float(((one - other) ** 2).sum() * half.sum() * (~half).mean())
+            half = (centred - (one + other) / 2) @ (one - other) > 0
+    return gain, half
+
+
+def _regrouped(embeddings: Array, sums: Array) -> Array:
+    """Light can part one symbol in two while two others share a group. Undoing both then fits better."""
+    for _ in range(2):
+        labels = np.unique((embeddings @ unit(sums).T).argmax(1), return_inverse=True)[1]
+        sums, sizes = _sums(embeddings, labels), np.bincount(labels)
+        splits = [_halves(embeddings[labels == group]) for group in range(len(sums))]
+        widest = int(np.argmax([gain for gain, _ in splits]))
+        (gain, half), means = splits[widest], sums / sizes[:, None]
+        costs = ((means[:, None] - means) ** 2).sum(2) / (1 / sizes[:, None] + 1 / sizes)
+        costs[np.diag_indices(len(sums))] = costs[widest] = costs[:, widest] = np.inf
+        if len(sums) == SYMBOLS and gain > costs.min():
+            kept, joined = np.unravel_index(costs.argmin(), costs.shape)
+            labels[labels == joined] = kept
+        elif len(sums) == SYMBOLS or len(labels) < 2 * ALL_SYMBOLS_SHOW or not gain:
+            break
+        labels[np.flatnonzero(labels == widest)[half]] = SYMBOLS
+        sums = _sums(embeddings, labels)
+    return sums
+
+
+def rough_means(embeddings: Array) -> Array:
+    """Of the six groups among (n, width) unit vectors, or of fewer when a symbol is absent."""
+    return _regrouped(embeddings, _first_groups(embeddings))
+
+
 def group_symbols(embeddings: Array, seeds: Array | None = None) -> Grouping:
-    """Six groups of (n, width) unit vectors, or fewer when a symbol is absent. `seeds` are the groups' rough means."""
-    sums = _first_groups(embeddings) if seeds is None else seeds
+    """`seeds` are the groups' rough means, where they are known."""
+    sums = rough_means(embeddings) if seeds is None else seeds
     for _ in range(4):
         labels = np.unique((embeddings @ unit(sums).T).argmax(1), return_inverse=True)[1]
         sums = _sums(embeddings, labels)

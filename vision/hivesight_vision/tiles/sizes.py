@@ -27,6 +27,12 @@ def size_misfits(places: Detections, anchors: Detections) -> Array:
     return _misfits(places, anchors)[0]
 
 
+def size_surprise(places: Detections, anchors: Detections) -> Array:
+    """By how many times the usual error each place misses a tile's size."""
+    misfits, uncertainty = _misfits(places, anchors)
+    return np.abs(misfits) / np.hypot(_NOISE, uncertainty)
+
+
 def with_companions(anchors: Detections, tiles: Detections) -> Detections:
     """The anchors and the tiles that plainly share their size, which together predict sizes better."""
     misfits, uncertainty = _misfits(tiles, anchors)

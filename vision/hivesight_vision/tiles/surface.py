@@ -1,4 +1,4 @@
-"""Compares an empty cell with the table elsewhere, which the face model cannot see, to notice a card or a cup on it."""
+"""Compares a place with the rest of the photo, which the models cannot see: with the table, and with the tiles."""
 
 import numpy as np
 
@@ -12,6 +12,10 @@ _SPOT = Window(4, 0.25)
 _ELSEWHERE = 3.6  # tile radii: nearer cells may lie under the same thing
 # Differences in log colour. Shadow darkens a cell much and tints it a little, while nothing much brightens one.
 _TINT, _BRIGHTER, _DARKER = 0.16, 0.2, 1.3
+_LIGHT_PER_TINT = 3
+_TOP = Window(16, 1.8)
+_PIXELS = (np.dstack(np.indices((_TOP.px, _TOP.px))[::-1]) - (_TOP.px - 1) / 2) * _TOP.span / _TOP.px
+_CORNERS = np.linalg.norm(_PIXELS[:, :, None] - outline.CORNERS * 0.74, axis=3).min(2) < 0.11
 
 
 def oddness(pyramid: Pyramid, cells: Detections, asked: Array) -> Array:
@@ -33,3 +37,20 @@ def oddness(pyramid: Pyramid, cells: Detections, asked: Array) -> Array:
             # A twentieth of the table must match, since a few of its spots show the tiles' own sides.
             odd[cell] = np.sort(np.percentile(np.linalg.norm(apart, axis=2), 5, axis=1))[1]
     return odd
+
+
+def _plastic(pyramid: Pyramid, places: Detections) -> Array:
+    """(n, 3) log colours of the tops, from near their corners, where little is printed."""
+    tops = pyramid.cut(places.centres, places.shapes, _TOP)
+    return np.log(np.median(tops[:, _CORNERS], axis=1) + 20)
+
+
+def unlike(pyramid: Pyramid, places: Detections, tiles: Detections) -> Array:
+    """How far each place is from the colour of the likest tile elsewhere. A set is of one plastic, or two."""
+    if not places:
+        return np.zeros(0)
+    apart = _plastic(pyramid, places)[:, None] - _plastic(pyramid, tiles)
+    light = apart.mean(2)
+    distances = np.hypot(light / _LIGHT_PER_TINT, np.linalg.norm(apart - light[..., None], axis=2))
+    itself = np.linalg.norm(places.centres[:, None] - tiles.centres, axis=2) < tiles.radii
+    return np.where(itself, 1, distances).min(1).clip(0.01, 1)

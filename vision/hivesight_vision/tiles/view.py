@@ -15,10 +15,12 @@ from hivesight_vision.tiles.detections import FACE_DOWN, OVERLAP, Detections
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
 from hivesight_vision.tiles.sizes import size_misfits
+from hivesight_vision.tiles.weighing import tile_leads
 
 BESIDE = 2.4  # tile radii between the centres of two that are about to touch
 _SUREST_FACE, _SUREST_PEAK = 8, 3  # nats
 _ENOUGH_SHOWS = 0.5  # of a cell, past which the other checks speak for it
+_FAINTEST = 0.02  # the two models' chances together, below which a place is not worth comparing with the tiles
 _TOP = Window(6, 1.5)
 _TILE, _NO_TILE = "tile", "no tile"
 
@@ -44,6 +46,7 @@ def _picture(found: FoundTiles, board: Detections) -> Checks:
     face, peak = seeming(board)
     light = np.percentile(found.pyramid.cut(board.centres, board.shapes, _TOP).max(3), 90)
     margins = 2 * face.mean() - 6, 4 * peak.mean(), 6 * np.log(min(light, 160) / 30 + 0.1), 2 * clear(board).mean() - 2
+    margins += (6 * np.log(min(np.percentile(board.radii, 10), 50) / 15),)
     message = "The tiles are hard to make out in this photo. Check them, and this one first."
     return checks_on(board[[face.argmin()]], "picture", "unclear", message, *np.atleast_1d(*margins))
 
@@ -73,9 +76,9 @@ def _laying(tiles: Detections, ground: Array, groups: Sequence[Group], contacts:
     apart = np.flatnonzero(homes[contacts.pairs[:, 0]] != homes[contacts.pairs[:, 1]])
     strays = contacts.pairs[apart, homes[contacts.pairs[apart]].argmin(1)]
     gaps = (contacts.distances[apart] - contacts.pitch).clip(0)
-    yield checks_on(
-        tiles[strays], "stray", "crooked", message, 20 * (contacts.misfits[apart] - lattice.LOOSEST), 10 * gaps
-    )
+    askew = np.sqrt((contacts.misfits[apart] ** 2 - gaps**2).clip(0))
+    margins = 20 * (contacts.misfits[apart] - lattice.LOOSEST), 10 * gaps, 15 * askew
+    yield checks_on(tiles[strays], "stray", "crooked", message, *margins)
 
 
 def view_checks(
@@ -84,6 +87,7 @@ def view_checks(
     """`groups` and `contacts` index `tiles`, whose feet stand at the pixels `ground`."""
     board = tiles[[row for group in groups for row in group.rows]]
     margins: tuple[Array, ...] = *seeming(board), (size_misfits(board, board) * 50 + 4).clip(max=3)
+    margins += (tile_leads(found, board),)
     yield checks_on(board, "counted", "maybe-tile", "This may not be a tile.", *margins, choices=(_TILE, _NO_TILE))
     yield _picture(found, board)
     yield checks_on(board, "covered", "covered", "Something covers part of this tile.", clear(board))
@@ -96,6 +100,7 @@ def view_checks(
     printed = logit(places.presence - places.kinds[:, FACE_DOWN], _SUREST_FACE)
     message = "A tile may lie here that was not counted."
     margins = -face, -printed, -peak, clear(places), 6 * ~places.any_near(found.tiles.centres, OVERLAP)
+    margins += (-tile_leads(found, places, _FAINTEST),)
     yield checks_on(places, "uncounted", "maybe-tile", message, *margins, choices=(_NO_TILE, _TILE))
     message = "Something covers this place, and may hide a tile."
     # The face model sees one cell, and a flat card that fills it looks like a table.
