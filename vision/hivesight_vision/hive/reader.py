@@ -80,6 +80,7 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     for _ in range(2):  # a stack that passed for flat spoils the first comparison
         support = stacks.weigh_heights(tiles, fits, hive, white, flat, max(found.pyramid.size))
         flat = softmax(support + prior)[:, 0] > _SURELY_FLAT
+        flat &= in_hive | (softmax(tiles.heights)[:, 0] > _SURELY_FLAT)
     stacked = (1 - np.exp(support[:, 0])).clip(0) * in_hive
     named = pieces.name_pieces(tiles, looks, taught, stacked)
     kinds = named.kinds

@@ -13,7 +13,8 @@ LIFTS = np.arange(5)  # the heights that are weighed, less 1
 _SUREST_LOOK, _EACH_LIFT = 12, 0.8  # nats
 # What each witness is worth, by a logistic fit on the photos that `sure` is fitted on. The place on the lattice and
 # the fit with the neighbours are much the same evidence.
-_LOOKS, _SIZE, _PLACE, _FIT = 0.8, 1.1, 0.3, 0.7
+_FROM_ABOVE = np.array([0.7, 0.9, 0.55, 0.35])  # looks, size, place and fit, with no side in view
+_FROM_THE_SIDE, _SIDE_SHOWS = np.array([1, 1.2, 0.1, 0.9]), 0.5  # and from a drop of so many tile radii
 _USUALLY = np.array([0, -1.9, -2.8, -2.6, -2.4])  # nats for each height, since the models learn from many more stacks
 _SIZE_ALONE = 1.5  # nats at most for a pile beside the hive, where no cell checks an outline that took in a shadow
 _SLACK = 0.17  # tile radii by which neighbours usually miss their fit
@@ -71,4 +72,7 @@ def weigh_heights(tiles: Detections, fits: Array, hive: Group, white: Array, fla
     sized = perspective.by_size(tiles, white, flat, LIFTS, long_side)
     beside = np.delete(np.arange(len(tiles)), hive.rows)
     sized[beside] = np.minimum(sized[beside], sized[beside, :1] + _SIZE_ALONE)
-    return log_softmax(_USUALLY + _LOOKS * _by_looks(tiles) + _SIZE * sized + _PLACE * placed + _FIT * fits)
+    side = (np.linalg.norm(tiles.drops, axis=1) / tiles.radii / _SIDE_SHOWS).clip(max=1)
+    witnesses = np.dstack([_by_looks(tiles), sized, np.where(placed.any(1, keepdims=True), placed, fits), fits])
+    weights = np.outer(1 - side, _FROM_ABOVE) + np.outer(side, _FROM_THE_SIDE)
+    return log_softmax(_USUALLY + np.einsum("nhw,nw->nh", witnesses, weights))

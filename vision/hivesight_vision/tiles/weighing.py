@@ -14,7 +14,7 @@ from hivesight_vision.tiles.sizes import size_surprise
 # For each column of `_signs`, by a logistic fit on the photos that `sure` is fitted on.
 _WEIGHTS = {
     HONEYCOMBS: (-2.2, 0.65, 0.6, 1.5, -0.95, -1.5, -1.5),
-    HIVE: (-1.3, 0.95, 0.8, 1, -0.8, -0.25, -0.5),
+    HIVE: (-1.3, 0.95, 0.8, 0.3, -0.8, -0.25, -0.5),
 }
 _PLAIN_TILE, _PLAIN_PEAK = 0.97, 0.7  # past both, the models are not torn
 _SAME_PLACE = 0.7  # tile radii
