@@ -13,7 +13,7 @@ LIFTS = np.arange(5)  # the heights that are weighed, less 1
 _SUREST_LOOK, _EACH_LIFT = 12, 0.8  # nats
 # What each witness is worth, by a logistic fit on the photos that `sure` is fitted on. The place on the lattice and
 # the fit with the neighbours are much the same evidence.
-_FROM_ABOVE = np.array([0.7, 0.9, 0.55, 0.35])  # looks, size, place and fit, with no side in view
+_FROM_ABOVE = np.array([0.7, 1.1, 0.55, 0.35])  # looks, size, place and fit, with no side in view
 _FROM_THE_SIDE, _SIDE_SHOWS = np.array([1, 1.2, 0.1, 0.9]), 0.5  # and from a drop of so many tile radii
 _USUALLY = np.array([0, -1.9, -2.8, -2.6, -2.4])  # nats for each height, since the models learn from many more stacks
 _SIZE_ALONE = 1.5  # nats at most for a pile beside the hive, where no cell checks an outline that took in a shadow
