@@ -36,6 +36,17 @@ def test_small_risks_add_up_to_a_doubt_about_the_riskiest():
     assert certainty.risky(np.array([0.02, 0.001]), 0.035).tolist() == []
 
 
+def test_checks_share_one_budget_but_for_those_that_options_set_aside():
+    def doubted(*kinds):
+        risk = 0.6 * certainty.calibration()["budget"]
+        checks = [certainty.Checks(kind, PLACES[:1], np.zeros((1, 1)), lambda _, kind=kind: kind) for kind in kinds]
+        for number, each in enumerate(checks):
+            vars(each)["risks"] = np.array([risk + number / 1e4])
+        return certainty.doubts_of(checks)
+
+    assert (doubted("height", "piece"), doubted("symbol", "power", "pile")) == (["piece"], [])
+
+
 def test_the_calibration_is_that_of_the_bundled_models():
     assert certainty.calibration()["models"] == fitting.model_digests(), "run `make calibrate`"
 

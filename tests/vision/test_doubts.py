@@ -56,6 +56,10 @@ def test_two_drawings_are_not_one_power_while_another_is_left():
     assert powers((STEAL, 1), (STEAL + 0.8 * EXTRA, 2), (NONE, 0)).labels == ["steal", "extra", ""]
 
 
+def test_a_centre_unlike_the_plain_ones_is_rather_a_power():
+    assert powers((NONE, 0), (NONE, 0), (NONE + 0.8 * EXTRA, 1)).labels == ["", "", "extra"]
+
+
 def test_a_torn_power_is_unclear():
     assert powers((DOUBLE, 1), (STEAL + WILD, 2), (NONE, 0)).checks.unclear().tolist() == [False, True, False]
 

@@ -37,6 +37,12 @@ def test_a_few_odd_crops_do_not_force_two_symbols_together():
     assert grouping.fits[72:].max() < 0.4
 
 
+def test_two_like_symbols_among_many_crops_are_told_apart():
+    labels = np.arange(180) % 6
+    embeddings = unit(embedded(np.minimum(labels, 4), 0.01) + 0.25 * np.outer(labels == 5, np.eye(64)[5]))
+    assert len(set(zip(found := group_symbols(embeddings).labels, labels, strict=True))) == len(set(found)) == 6
+
+
 def test_joints_reveal_a_bee_that_looks_like_nothing():
     symbols = read([(5, 0), (5, 1), (5, 2), (5, 3), (5, 4)], {})
     assert (symbols.names()[0], symbols.mismatched().sum(), list(symbols.doubts())) == ("bee", 0, [])

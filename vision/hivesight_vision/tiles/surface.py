@@ -14,7 +14,7 @@ _ELSEWHERE = 3.6  # tile radii: nearer cells may lie under the same thing
 _TINT, _BRIGHTER, _DARKER = 0.16, 0.2, 1.3
 _LIGHT_PER_TINT = 3
 _TOP = Window(16, 1.8)
-_PIXELS = (np.dstack(np.indices((_TOP.px, _TOP.px))[::-1]) - (_TOP.px - 1) / 2) * _TOP.span / _TOP.px
+_PIXELS = np.dstack(np.meshgrid(*[(np.arange(_TOP.px) - (_TOP.px - 1) / 2) * _TOP.span / _TOP.px] * 2))
 _CORNERS = np.linalg.norm(_PIXELS[:, :, None] - outline.CORNERS * 0.74, axis=3).min(2) < 0.11
 
 

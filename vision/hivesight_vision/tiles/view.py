@@ -45,8 +45,8 @@ def _picture(found: FoundTiles, board: Detections) -> Checks:
     """In a dark or unclear photo, mistakes turn up where no single check points to them."""
     face, peak = seeming(board)
     light = np.percentile(found.pyramid.cut(board.centres, board.shapes, _TOP).max(3), 90)
-    margins = 2 * face.mean() - 6, 4 * peak.mean(), 6 * np.log(min(light, 160) / 30 + 0.1), 2 * clear(board).mean() - 2
-    margins += (6 * np.log(min(np.percentile(board.radii, 10), 50) / 15),)
+    lit, large = np.log([min(light, 160) / 30 + 0.1, min(np.percentile(board.radii, 10), 50) / 15])
+    margins = 2 * face.mean() - 6, 4 * peak.mean(), 6 * lit, 2 * clear(board).mean() - 2, 6 * large
     message = "The tiles are hard to make out in this photo. Check them, and this one first."
     return checks_on(board[[face.argmin()]], "picture", "unclear", message, *np.atleast_1d(*margins))
 

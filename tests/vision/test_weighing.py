@@ -1,0 +1,51 @@
+"""What the rest of a photo says about a place, a pile and a picture of a hive."""
+
+from dataclasses import replace
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+import tables
+
+from hivesight_datasets.scene import layouts
+from hivesight_datasets.scene.layouts import Laid
+from hivesight_vision.hive.reader import inspect
+from hivesight_vision.honeycombs import reader as honeycombs
+from hivesight_vision.photo.decode import open_photo
+from hivesight_vision.stopwatch import Stopwatch
+from hivesight_vision.tiles.detections import HONEYCOMBS
+from hivesight_vision.tiles.finding import find_tiles
+from hivesight_vision.tiles.taught import UNTAUGHT
+from hivesight_vision.tiles.weighing import reconsidered
+
+
+@pytest.mark.parametrize(("size", "shift", "tiles"), [(1, 0, 14), (0.8, 0, 13), (1, 2.5, 13)])
+def test_a_torn_place_is_a_tile_if_it_has_the_size_and_the_plastic_of_the_others(size, shift, tiles):
+    image = tables.photograph([*tables.comb(13), Laid("face-down", 8, 0)], (1100, 750))[0]
+    found = find_tiles(open_photo(image), "honeycombs", Stopwatch())
+    lone = found.tiles[[row := found.tiles.centres[:, 0].argmax()]]
+    torn = replace(lone, kinds=np.array([[0.6, 0, 0.4, 0, 0]]), peaks=np.array([0.4]), shapes=lone.shapes * size)
+    torn = replace(torn, centres=np.add(torn.centres, (0, shift * lone.radii[0])))
+    undecided = replace(found, tiles=found.tiles[np.arange(14) != row], passed=torn)
+    assert len(reconsidered(undecided, HONEYCOMBS).tiles) == tiles
+
+
+@pytest.mark.parametrize(("nats", "loose", "codes"), [((0, -12, -20), 1, []), ((-5, 0, -6), 2, ["unused"])])
+def test_the_tile_under_one_that_the_models_see_raised_is_counted(nats, loose, codes, monkeypatch):
+    monkeypatch.setattr(honeycombs, "measured_again", lambda _, tiles: tiles)
+    image = tables.photograph([*tables.comb(13), Laid("face-down", 8, 0)], (1100, 750))[0]
+    found = find_tiles(open_photo(image), "honeycombs", Stopwatch())
+    found.tiles.heights[found.tiles.centres[:, 0].argmax()] = nats
+    table = honeycombs.label(found, UNTAUGHT, Stopwatch())
+    assert (len(table.loose), [doubt.code for doubt in table.doubts if doubt.code == "unused"]) == (loose, codes)
+
+
+def test_a_small_picture_of_a_hive_is_no_reserve():
+    image = tables.photograph(tables.laid(layouts.hive(Random(1), 10, 0)[0]), (900, 700), tilt=10)[0]
+    table = cv2.copyMakeBorder(image, 0, 0, 0, 600, cv2.BORDER_REPLICATE)
+    table[140:560, 930:1470] = cv2.resize(image, (540, 420), interpolation=cv2.INTER_AREA)
+    real = (found := find_tiles(open_photo(table), "hive", Stopwatch())).tiles
+    small = replace(real, centres=np.add(real.centres * 0.6, (930, 140)), shapes=real.shapes * 0.6)
+    seen = inspect(replace(found, tiles=real + small), UNTAUGHT, Stopwatch())[0]
+    assert (len(seen.boards[0]), len(seen.loose)) == (10, 0)
