@@ -18,6 +18,7 @@ _TELLING = {
     "whose-pen": r"The pen is unclear",
     "turned-sheet": r"may have been turned",
     "maybe-detached": r"touches none of its own",
+    "two-moves": r"two moves as one",
     "found-late": r"when it came is a guess",
     "differs": r"differs from the record",
     "no-longer-shown": r"no longer shows this move",

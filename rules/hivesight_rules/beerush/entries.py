@@ -10,8 +10,9 @@ from hivesight_rules.beerush.judging import sheet_of
 from hivesight_rules.beerush.record import Cards, DeckReplay, RushReplay, Strokes, card_of
 from hivesight_rules.beerush.record import played as replay_of
 from hivesight_rules.beerush.sheet import Sheet, sides, touching
+from hivesight_rules.beerush.stories import moves_of
 from hivesight_rules.errors import BadRequestError
-from hivesight_rules.match.entries import Entry, Json, Shot
+from hivesight_rules.match.entries import Entry, Json, Shot, either
 from hivesight_rules.match.log import Log
 from hivesight_rules.match.record import NothingMovedError, Played, Record, Replay, WhichTileError, refusal
 from hivesight_rules.match.setup import Setup
@@ -98,6 +99,38 @@ def _pens(played: RushReplay, change: Change, names: dict[str, str], first: int 
     return pens, guessed
 
 
+def _marks(match: Played, reading: Reading, shot: Shot) -> Strokes:
+    """All that a picture adds to the sheet."""
+    played = replay_of(match)
+    names = {str(player): played.colours.get(player, f"#{player}") for player in range(played.players)}
+    before = _named(played.drawn(), names)
+    after = sheet_of([tile for tile in reading.boards[0].tiles if isinstance(tile, BeeRushTile)])
+    if not (found := changes(before, replace(after, untouched=set(shot.untouched)))):
+        raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
+    change, tangled = untangled(before, replace(found[0], signed={}) if match.setup.deck else found[0])
+    if another_sheet(before, change):
+        raise WhichTileError("This looks like another sheet. Start a new match for it.", reason="other-sheet")
+    unsigned = [] if match.setup.deck else [v.cells[0] for v in change.violations if v.rule == "signature"]
+    if not (change.drawn or change.erased or change.signed or unsigned):
+        raise NothingMovedError("Nothing has been drawn or erased since the last photo.")
+    pens, guessed = _pens(played, change, names, played.due if shot.player is None else shot.player)
+    used = Counter(pens[pen] for pen in (*change.drawn.values(), *change.signed.values()))
+    last = match.state.standing[-1].player if match.state.standing else 0
+    guess = played.due if played.due is not None else (last + 1) % played.players  # an eraser leaves no colour
+    turned = any(bool(other.violations) != bool(change.violations) for other in found)
+    doubt = _TURNED if turned else _WHOSE if guessed or tangled else None
+    return Strokes(
+        player=max(used, key=used.__getitem__) if used else guess if shot.player is None else shot.player,
+        drawn=tuple((edge, pens[pen]) for edge, pen in sorted(change.drawn.items())),
+        erased=tuple(sorted(change.erased)),
+        signed=tuple((cell, pens[pen]) for cell, pen in sorted(change.signed.items())),
+        unsigned=tuple(unsigned),
+        colours=tuple((player, pen) for pen, player in pens.items() if pen not in names.values()),
+        printed=() if before.printed else tuple(sorted(change.printed.items())),
+        doubt=next((each.message for each in reading.doubts), doubt),
+    )
+
+
 def _took_back_a_peek(match: Played) -> bool:
     """Whether a stroke that showed the deck's top card was undone or struck out in this turn.
 
@@ -150,35 +183,16 @@ class RushRecord(Record):
         return [entry]
 
     def from_photo(self, match: Played, reading: Reading, shot: Shot) -> list[Entry]:
-        played = replay_of(match)
-        names = {str(player): played.colours.get(player, f"#{player}") for player in range(played.players)}
-        before = _named(played.drawn(), names)
-        after = sheet_of([tile for tile in reading.boards[0].tiles if isinstance(tile, BeeRushTile)])
-        if not (found := changes(before, replace(after, untouched=set(shot.untouched)))):
-            raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
-        change, tangled = untangled(before, replace(found[0], signed={}) if match.setup.deck else found[0])
-        if another_sheet(before, change):
-            raise WhichTileError("This looks like another sheet. Start a new match for it.", reason="other-sheet")
-        unsigned = [] if match.setup.deck else [v.cells[0] for v in change.violations if v.rule == "signature"]
-        if not (change.drawn or change.erased or change.signed or unsigned):
-            raise NothingMovedError("Nothing has been drawn or erased since the last photo.")
-        pens, guessed = _pens(played, change, names, played.due if shot.player is None else shot.player)
-        used = Counter(pens[pen] for pen in (*change.drawn.values(), *change.signed.values()))
-        last = match.state.standing[-1].player if match.state.standing else 0
-        guess = played.due if played.due is not None else (last + 1) % played.players  # an eraser leaves no colour
-        turned = any(bool(other.violations) != bool(change.violations) for other in found)
-        doubt = _TURNED if turned else _WHOSE if guessed or tangled else None
-        entry = Strokes(
-            player=max(used, key=used.__getitem__) if used else guess if shot.player is None else shot.player,
-            drawn=tuple((edge, pens[pen]) for edge, pen in sorted(change.drawn.items())),
-            erased=tuple(sorted(change.erased)),
-            signed=tuple((cell, pens[pen]) for cell, pen in sorted(change.signed.items())),
-            unsigned=tuple(unsigned),
-            colours=tuple((player, pen) for pen, player in pens.items() if pen not in names.values()),
-            printed=() if before.printed else tuple(sorted(change.printed.items())),
-            doubt=next((each.message for each in reading.doubts), doubt),
-        )
-        return [entry]
+        """Where the phones are the deck, they know the order of the marks."""
+        whole, due = _marks(match, reading, shot), replay_of(match).due
+        return [whole] if match.setup.deck else moves_of(match, whole, either(shot.player, due or 0))
+
+    def reread(self, match: Played, first: int, reading: Reading, shot: Shot) -> list[Entry]:
+        """It keeps its number of entries: marks that no longer fit are one move, and an entry with none is no move."""
+        room = sum(match.log.act_of(number) == first for number in range(first, match.version))
+        if len(entries := self.from_photo(then := match.until(first), reading, shot)) > room:
+            entries = [_marks(then, reading, shot)]
+        return entries + [Strokes(player=0, drawn=(), erased=(), signed=())] * (room - len(entries))
 
     def board(self, match: Played) -> list[Json]:
         sheet = replay_of(match).drawn()

@@ -65,7 +65,7 @@ def card_of(card: deck.Card) -> Json:
     return {"does": card.step.name.lower(), "strokes": card.strokes}
 
 
-def _marked(sheet: Sheet, entry: Strokes, pens: dict[int, int]) -> Sheet:
+def marked(sheet: Sheet, entry: Strokes, pens: dict[int, int]) -> Sheet:
     """The sheet after an entry's marks. Within a record a pen is named by its player's number."""
     strokes = {edge: pen for edge, pen in sheet.strokes.items() if edge not in entry.erased}
     strokes |= {edge: str(pens.get(player, player)) for edge, player in entry.drawn}
@@ -106,10 +106,9 @@ class RushReplay(Replay):
         return later
 
     def _move(self, number: int, entry: Strokes | Cards) -> None:
-        edit, details = (
-            self._log.edit(number),
-            {name: value for name, value in to_json(entry).items() if name in _SHOWN},
-        )
+        if isinstance(entry, Strokes) and not (entry.drawn or entry.erased or entry.signed or entry.unsigned):
+            return  # its photo was corrected, and shows one move fewer
+        edit, details = self._log.edit(number), {key: part for key, part in to_json(entry).items() if key in _SHOWN}
         move = Move(number, entry.time or 0, either(edit.player, entry.player), details=details)
         if edit.struck:
             move = replace(move, taken_back=True)
@@ -147,7 +146,7 @@ class RushReplay(Replay):
     def play(self, move: Move, entry: Strokes | Cards) -> None:
         if isinstance(entry, Cards):  # from before the match was changed to a real deck
             return
-        before, after = self.sheet, _marked(self.sheet, entry, {entry.player: move.player})
+        before, after = self.sheet, marked(self.sheet, entry, {entry.player: move.player})
         change = between(before, after)
         fresh = Counter(pen for pen in change.drawn.values() if pen not in before.strokes.values())
         after.starts |= {edge for edge, pen in change.drawn.items() if fresh[pen] == 1}
