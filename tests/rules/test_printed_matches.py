@@ -12,6 +12,7 @@ from hivesight_rules.beerush.game import Draw, Erase, Give, RushGame, Step, Swap
 from hivesight_rules.beerush.judging import SIGNED_OPEN
 from hivesight_rules.beerush.sheet import Sheet, sides
 from hivesight_rules.codec import judge_again
+from hivesight_rules.doubt_codes import code_of
 from hivesight_rules.edition import edition_of, usual_edition
 from hivesight_rules.errors import IllegalMoveError
 from hivesight_rules.hexgrid import turned
@@ -64,6 +65,29 @@ def test_a_photo_after_each_turn_gives_the_true_points_of_radioactive_bees(playe
     assert [len(end["bees"]) for end in ends] == [sum(each.awards) for each in game.rounds]
     covered = [each for move in state.moves for each in move.details["covered"]]
     assert sum(each["points"] for each in covered) == sum(sum(each.covering) for each in game.rounds) > 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("players", [2, 3])
+def test_any_one_photo_of_radioactive_bees_may_be_forgotten(players):
+    """Even the first, that of a tile which the next one covers, and the last of a round."""
+    game, edition = BeesGame(edition_of(SHORT).bees, players), {"edition": SHORT, "players": players}
+    photos = [bees_photo(game, laid) for laid in bees_turns(game, Random(players))]
+
+    def tiles(state):
+        return [(m.player, m.details["shape"], m.details["rings"], m.violations, m.doubts) for m in state.standing]
+
+    whole = Keeper("radioactive-bees", **edition)
+    matches = [whole.now, *(whole.now for photo in photos if whole.photo(photo))]
+    for forgotten in range(len(game.ended[0].laid) + 1):
+        match = Keeper("radioactive-bees", **edition)
+        match.now = matches[forgotten]
+        for count in range(forgotten + 2, forgotten + players + 2):
+            match.photo(photos[count - 1])
+            for question in match.now.questions:
+                choices = [tiles(match.now.after(each).state) for each in match.now.answers(question)]
+                match.answer(question, choices.index(tiles(matches[count].state)))
+        assert tiles(match.state) == tiles(matches[count].state)
 
 
 def test_an_illegal_tile_is_flagged_and_taking_it_off_takes_it_back():
@@ -134,7 +158,51 @@ def test_what_the_strokes_show_to_be_illegal_is_flagged():
     match.photo(rush_photo(Sheet(RUSH.board, strokes := strokes | {sides((-3, 1))[2]: "red"})))
     del strokes[sides((0, 0))[0]]
     state = match.photo(rush_photo(Sheet(RUSH.board, strokes)))
-    assert [[v.rule for v in move.violations] for move in state.moves] == [[], ["not-touching"], ["starting-stroke"]]
+    rules = [[each.rule for each in move.violations] for move in state.moves]
+    assert rules == [[], [], ["not-touching"], ["starting-stroke"]]
+
+
+RED, BLUE, GREEN = sides((0, 0)), sides((3, 0)), sides((-3, 1))
+
+
+def rush_photos(*counts, match=None):
+    """Each photo has so many strokes of red, of blue and of green."""
+    match = match or Keeper("beerush", players=len(counts[0]))
+    for name, each in enumerate(counts):
+        own = zip(COLOURS, (RED, BLUE, GREEN), each, strict=False)
+        strokes = {edge: pen for pen, edges, count in own for edge in edges[:count]}
+        match.photo(rush_photo(Sheet(RUSH.board, strokes)), str(name))
+    return match
+
+
+def drew(state):
+    return [(move.player, len(move.details["drawn"])) for move in state.standing]
+
+
+def test_a_forgotten_photo_of_beerush_gives_both_moves_in_the_order_of_turns():
+    match = rush_photos((1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 3, 1), (2, 4, 2), (3, 4, 4))
+    assert (drew(match.state)[4:], match.now.alerts) == ([(1, 2), (1, 1), (2, 1), (0, 1), (2, 2)], [])
+
+
+def test_where_two_pens_show_first_together_one_question_tells_who_started():
+    match = rush_photos((1, 1))
+    (question,) = match.now.questions
+    seatings = [match.now.after(each).state.details["colours"] for each in match.now.answers(question)]
+    assert sorted(seatings) == [["blue", "red"], ["red", "blue"]]
+
+
+def test_a_turn_that_is_missing_after_a_card_of_the_same_pen_is_a_doubt():
+    opening = (1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 3, 1)
+    assert not rush_photos(*opening, (2, 4, 1), (2, 4, 2)).now.alerts
+    assert [code_of(doubt) for doubt in rush_photos(*opening, (2, 3, 2)).state.moves[-1].doubts] == ["two-moves"]
+
+
+def test_a_corrected_photo_of_beerush_may_show_a_move_fewer_or_one_more():
+    fewer, more = rush_photos((1, 0), (1, 1), (2, 2)), rush_photos((1, 0), (1, 1), (2, 1))
+    strokes = dict.fromkeys(RED[:2], "red") | {BLUE[0]: "blue"}
+    assert drew(fewer.reread("2", rush_photo(Sheet(RUSH.board, strokes)))) == [(0, 1), (1, 1), (0, 1)]
+    more.reread("2", rush_photo(Sheet(RUSH.board, strokes | {BLUE[1]: "blue"})))
+    assert len(more.now.replay.drawn().strokes) == 4
 
 
 def tap(action):

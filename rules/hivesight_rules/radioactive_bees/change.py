@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
 from heapq import nlargest
 from operator import itemgetter
 from typing import NamedTuple
@@ -17,7 +19,7 @@ from hivesight_rules.reading import Doubt, RadioactiveBeesTile
 
 # Nats against a picture being wrong in one place. Colours and bees are read best, and outlines worst.
 _RINGS, _OUTLINE = 2.3, LEAD + 0.01
-_MOST_AT_ONCE = 3  # new tiles in one picture: with more, some lie hidden
+_MOST_AT_ONCE = 4  # new tiles in one picture: with more, some lie hidden
 _LIKELIEST = 6  # of each player's placings, those that are followed up
 _UNCLEAR = "The photo does not show clearly how many rings this tile has."
 
@@ -30,6 +32,11 @@ class Spot(NamedTuple):
     rings: int = 0
     part: object = None  # the same for the cells of one tile
     clear: bool = True
+
+
+@dataclass(frozen=True)
+class _Part:
+    """Each is another tile. All are equal, so that two stories which differ only in outlines leave the same table."""
 
 
 Surface = dict[Cell, Spot]
@@ -129,7 +136,32 @@ class BeesView(View):
         likeliest = {
             player: nlargest(_LIKELIEST, found[player].values(), itemgetter(1)) for player in range(game.players)
         }
-        return [((player, placing), gain) for player, own in likeliest.items() for placing, gain in own if gain > 0]
+        shown = {(player, placing): gain for player, own in likeliest.items() for placing, gain in own if gain > 0}
+        return [*(shown | ({} if over else dict(self._half_hidden(game, surface)))).items()]
+
+    def _half_hidden(self, game: BeesGame, surface: Surface) -> Iterator[tuple[tuple[int, Placing], float]]:
+        """The moves of whoever is due that later tiles may have covered in part."""
+        seen = self.seen
+        new = {seen[cell].player for cell in differing(surface, seen)} - {None}
+        for placing in game.moves() if new - {game.due} else ():
+            cells = game.cells(placing)
+            own = _spots(game.due, placing.rings, cells, cells)
+            hidden = differing(own, seen)
+            if 0 < len(hidden) < len(cells) and all(seen[cell].player in new for cell in hidden):
+                yield (game.due, placing), _cost(surface, seen, cells) - _cost(surface | own, seen, cells)
+
+    def after_a_round(self) -> Iterator["BeesView"]:
+        """For each tile that may have ended the round unseen, a view of the board as it has been played on since."""
+        game = self.opening.game
+        bare = surface_of(game.edition.board, [])
+        for placing in game.moves():
+            if (
+                len((then := self.after(self.opening, (game.due, placing))[1]).ended) > len(game.ended)
+                and not then.finished
+            ):
+                view, misfit = copy(self), _cost(bare, self.seen, game.edition.board)
+                view.opening = Story(view, ((game.due, placing),), bare, then, misfit)
+                yield view
 
     def after(self, story: Story, step: tuple[int, Placing]) -> tuple[Surface, BeesGame, float]:
         game, (player, placing) = story.game.copy(), step
@@ -139,14 +171,15 @@ class BeesView(View):
         game.push(placing)
         while not game.finished and not game.fitting(game.due):
             game.push(None)
-        return {**story.table, **_spots(player, placing.rings, cells, frozenset(cells))}, game, oddness
+        return {**story.table, **_spots(player, placing.rings, cells, _Part())}, game, oddness
 
     def entries(self, story: Story) -> list[Entry]:
         entries: list[Entry] = []
-        for player, placing in story.steps:
+        for at, (player, placing) in enumerate(story.steps):
             # With one kind of tile to choose from, the rules settle what the reader could not count.
             held = {tile.rings for tile in self.opening.game.hand(player) if tile.shape == placing.shape}
             bee = self.seen[placing.cell]
-            doubt = None if bee.rings == placing.rings and (bee.clear or held == {bee.rings}) else _UNCLEAR
+            hidden = at < len(self.opening.steps) or story.table[placing.cell].player != player
+            doubt = None if hidden or (bee.rings == placing.rings and (bee.clear or held == {bee.rings})) else _UNCLEAR
             entries.append(TileLaid(**placing._asdict(), player=player, colours=self._colours, doubt=doubt))
         return entries

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from hivesight_rules.doubts import single
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.hexgrid import Cell
-from hivesight_rules.match.entries import Edit, Entry, Json, Shot
+from hivesight_rules.match.entries import Edit, Entry, Json, Reread, Shot, changed_fields
 from hivesight_rules.match.log import Log
 from hivesight_rules.match.record import Award, NothingMovedError, Played, Record, Replay, WhichTileError, refusal
 from hivesight_rules.match.setup import Setup
-from hivesight_rules.match.state import Move
+from hivesight_rules.match.state import Move, State
 from hivesight_rules.match.stories import TAKEN_BACK, Account
 from hivesight_rules.options import MOST_TILES, Options, within
 from hivesight_rules.radioactive_bees import change
@@ -65,13 +66,54 @@ def _views(
     return [(view, players) for count, view, players in views if count <= least + 1][: 6 if laid else 1]
 
 
-def _laid_over(match: Played, reading: Reading, shot: Shot, premise: list[Entry], oddness: float) -> Iterator[BeesView]:
+def _laid_over(
+    match: Played, reading: Reading, shot: Shot, premise: list[Entry], oddness: float, cleared: bool = False
+) -> Iterator[BeesView]:
     played = replay_of(match := match.after(premise))
-    for view, players in _views(played, played.game.layers.laid, reading, shot, match.setup.players is None):
+    laid = [] if cleared else played.game.layers.laid
+    for view, players in _views(played, laid, reading, shot, match.setup.players is None):
         game = played.game
         if max(players.values(), default=0) >= game.players:  # one more player than were known of
             game = BeesReplay(match.setup.changed({"players": max(players.values()) + 1}), match.log).game
         yield BeesView(game, view, players, premise, oddness)
+
+
+def _other_seats(match: Played) -> Iterator[list[Entry]]:
+    """Two first tiles in one picture do not tell who sits first. That shows once either player lays another."""
+    moves, log = match.state.standing, match.log
+    if match.setup.colours or len({move.player for move in moves}) < len(moves):
+        return
+    for one, other in pairwise(move.id for move in moves):
+        first, second = log[one], log[other]
+        together = first.time == second.time if first.is_seen else log.act_of(one) == log.act_of(other)
+        if together and isinstance(first, TileLaid) and isinstance(second, TileLaid) and first.colours:
+            seats = {first.player or 0: second.player or 0, second.player or 0: first.player or 0}
+            colours = tuple((seats.get(player, player), name) for player, name in first.colours)
+            yield [
+                Reread(entry=number, fields=changed_fields(old, replace(new, player=old.player, colours=colours)))
+                for number, old, new in ((one, first, second), (other, second, first))
+            ]
+
+
+def _accounts(match: Played, reading: Reading, shot: Shot) -> Iterator[Account]:
+    """From the usual to the far-fetched, which are tried only where the others leave cells unexplained."""
+    game = replay_of(match).game
+    account = Account(views := list(_laid_over(match, reading, shot, [], 0)))
+    reseated = (view for premise in _other_seats(match) for view in _laid_over(match, reading, shot, premise, 0))
+    yield Account([*views, *others]) if account.best.oddness and (others := list(reseated)) else account
+    if not game.layers.laid:
+        return
+    yield Account(_laid_over(match, reading, shot, [TileLifted(move=match.state.standing[-1].id)], TAKEN_BACK))
+    if _is_bare(reading) or _is_left_over(replay_of(match), game.layers.laid, reading):
+        return
+    anew = replace(shot, untouched=frozenset())
+    if views := [each for view in _laid_over(match, reading, anew, [], 0, True) for each in view.after_a_round()]:
+        yield Account(views)
+    yield Account(_laid_over(match, reading, anew, [RoundEnded(bees=None)], 0))
+
+
+def _is_bare(reading: Reading) -> bool:
+    return not any(getattr(tile, "owner", None) for tile in reading.boards[0].tiles)
 
 
 def _left(account: Account) -> int:
@@ -103,16 +145,12 @@ def _round_end(match: Played, reading: Reading, shot: Shot) -> RoundEnded:
     return RoundEnded(bees=bees, colours=tuple((player, name) for name, player in players.items()))
 
 
-def _shows_last_round(played: BeesReplay, reading: Reading) -> bool:
-    """Whether the tiles of a round that has ended, or more than one of them, have yet to come off."""
-    game = played.game
-    if not game.ended or not game.ended[-1].laid or (game.layers.laid and not game.finished):
-        return False
-    laid = game.ended[-1].laid
+def _is_left_over(played: BeesReplay, laid: list[Laid], reading: Reading) -> bool:
+    """Whether it shows those tiles, or more than one of them, and no other."""
     lay_there = {(cell, each.tile.player) for each in laid for cell in each.cells}
     for view, _ in _views(played, laid, reading, Shot(), False):
         covered = {(cell, spot.player) for cell, spot in view.items() if spot.player is not None}
-        if len(covered) > max(map(len, game.edition.shapes.values())) and covered <= lay_there:
+        if len(covered) > max(map(len, played.game.edition.shapes.values())) and covered <= lay_there:
             return True
     return False
 
@@ -129,6 +167,9 @@ class BeesRecord(Record):
         if "shape" not in move.details:
             return "the round ends"
         return f"{move.details['shape']} on {' '.join(f'{q},{r}' for q, r in move.details['cells'])}"
+
+    def gist(self, state: State) -> object:
+        return super().gist(state), *(move.details.get("rings") for move in state.standing)
 
     def awards(self, match: Played) -> list[Award]:
         game, moves = replay_of(match).game, match.state.standing
@@ -155,21 +196,21 @@ class BeesRecord(Record):
 
     def from_photo(self, match: Played, reading: Reading, shot: Shot) -> list[Entry]:
         played, unsure = replay_of(match), next((each.message for each in reading.doubts), None)
-        if _shows_last_round(played, reading):
+        ended = played.game.ended[-1].laid if played.game.ended else []
+        if ended and (played.game.finished or not played.game.layers.laid) and _is_left_over(played, ended, reading):
             raise NothingMovedError("This round has ended and its rings are counted. Clear the board for the next.")
         if shot.position:
             return [replace(_round_end(match, reading, shot), doubt=unsure)]
-        account = Account(_laid_over(match, reading, shot, [], 0))
-        if _left(account) and played.game.layers.laid:  # the last tile may have been taken back, or laid elsewhere
-            anew = Account(_laid_over(match, reading, shot, [TileLifted(move=match.state.standing[-1].id)], TAKEN_BACK))
-            account = account if _left(anew) else anew
+        account = next(accounts := _accounts(match, reading, shot))
+        if _left(account):
+            account = next((each for each in accounts if not _left(each)), account)
         left, entries = _left(account), account.entries(match)
-        if left and not any(getattr(tile, "owner", None) for tile in reading.boards[0].tiles):
+        if left and _is_bare(reading):
             return [RoundEnded(bees=None)]
         if left > 1 or (left and not entries):
             message = "No move leads from the record to this board. Correct the reading, or enter the moves between."
             raise WhichTileError(message, reason="no-single-move")
-        if not entries:
+        if all(isinstance(entry, Reread) for entry in entries):
             raise NothingMovedError("Nothing has been laid since the last photo.")
         return [replace(entry, doubt=entry.doubt or _UNEXPLAINED) for entry in entries] if left else entries
 
