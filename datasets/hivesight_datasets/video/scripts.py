@@ -70,20 +70,23 @@ def big_game(rng: Random, players: int, count: int, mishaps: float = 0.08, joine
     visits, tiles, last = list[Visit](), first, None
     for number, tile in enumerate(laid[joined:], joined):
         assert tile.cell
+        regrets = False
         if rng.random() < mishaps and number > 3 and (wrong := _mismatching(rng, tile, game)):
             game.place(last := game.due, tile.cell, _rules_tile(wrong))
             visits.append(
                 Visit(last, tiles | {-number: wrong}, tile, [{"player": last, "points": 0, "mismatch": True}])
             )
             visits.append(Visit(last, tiles, tile))
-        elif rng.random() < mishaps and last is not None:
-            regret = {"player": game.due, "points": 0, "taken_back": True}
-            visits += [Visit(game.due, tiles | {number: tile}, tile, [regret]), Visit(game.due, tiles, tile)]
+        else:
+            regrets = rng.random() < mishaps and last is not None
         player = game.due
         if last is not None and tile.power == "extra" and rng.random() < 0.7:
             player = last
         elif len(visits) >= players and tile.power == "steal" and rng.random() < 0.7:
             player = rng.choice([other for other in range(players) if other != game.due])
+        if regrets:  # the tile goes back to its player's hand, so nobody else can lay it
+            regret = {"player": player, "points": 0, "taken_back": True}
+            visits += [Visit(player, tiles | {number: tile}, tile, [regret]), Visit(player, tiles, tile)]
         points = game.place(last := player, tile.cell, _rules_tile(tile)).points
         tiles = _nudged(rng, tiles, tile) | {number: tile}
         hurried = rng.random() < mishaps and not (visits and visits[-1].hurried)

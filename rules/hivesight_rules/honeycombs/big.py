@@ -1,6 +1,6 @@
 """One Big Honeycomb, placement by placement: turn order and the four powers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -59,6 +59,19 @@ class TurnOrder:
         kinds = [said] if said else [kind for kind in Turn if allowed[kind]]
         dues = [due % self.players for kind in kinds for due in ways[kind]] or [(player + 1) % self.players]
         return next(iter(kinds), None), TurnOrder(self.players, tuple(dict.fromkeys(dues)), player)
+
+    def passed_over(self, player: int) -> int | None:
+        """Who has lost a turn, if this player takes an ordinary one. A mismatch does that, and leaves no trace."""
+        before = (player - 1) % self.players
+        return before if before in self.dues and player not in self.dues else None
+
+    def ways(self, power: Power | None) -> Iterator[tuple[int, Turn]]:
+        """Who may have laid the next tile that stayed, and as what kind of turn."""
+        for player in range(self.players):
+            if kind := self.after(player, power)[0]:
+                yield player, kind
+            if self.passed_over(player) is not None:
+                yield player, Turn.ORDINARY
 
 
 def _spend_wilds(comb: Comb, touching: Iterable[Joint], spent: set[Cell]) -> list[Joint]:

@@ -52,7 +52,7 @@ class BigRecord(Record):
         return big_photos.again(own, reading)
 
     def gist(self, state: State) -> object:
-        return *state.totals, state.due
+        return state.due, *((move.player, move.points) for move in state.standing)
 
     def describe(self, move: Move) -> str:
         place = "{},{}".format(*move.details["cell"]) if "cell" in move.details else None

@@ -24,8 +24,16 @@ _MOST_UNSEEN, _MOST_AT_FIRST = 6, 3  # tiles whose order is searched for: betwee
 _LEAST_AGREEMENT = 0.7  # photos of one comb agree on nearly all symbols, and unrelated ones on under half
 _TILE = 4 * WRONG  # against leaving a tile of the reading out, so that none is
 _POWER_USED = 0.5  # against a robber or an arrow being laid out of turn: so little, that it is asked about
+_PROMPTED = (
+    1  # against the named player being only whom the page took to be due: less than a lost turn, but asked about
+)
 
-Laying = tuple[Cell, int | None, Turn | None]  # with no player for the starting tile, and for a turn that was typed
+
+class Laying(NamedTuple):
+    cell: Cell
+    player: int | None = None  # none for the starting tile, and for a turn that was typed
+    kind: str | None = None
+    after_lost_turn: bool | None = None
 
 
 class LastPhoto(NamedTuple):
@@ -77,12 +85,12 @@ class _Photo:
             doubt=doubt,
         )
 
-    def turns(self, before: Comb, layings: Sequence[tuple[Cell, int | None, str | None]]) -> list[Entry]:
+    def turns(self, before: Comb, layings: Sequence[Laying]) -> list[Entry]:
         """The last has the comb as it stays on the table."""
         comb, turns = dict(before), list[Position]()
-        for cell, player, kind in layings:
+        for cell, player, kind, lost in layings:
             turn = None if player is None else self.turn(comb, cell, player, kind)
-            turns += [turn] if turn else []
+            turns += [replace(turn, after_lost_turn=lost)] if turn else []
             comb |= {} if turn and not turn.legal else {cell: self.comb[cell]}
         strays = {cell: tile for cell, tile in self.comb.items() if cell not in comb}
         last = turns.pop() if turns else Position(tiles=len(comb), doubt=self.doubt)
@@ -109,29 +117,24 @@ class _Growth(View):
             if not joined or (shot.cell and (cell == shot.cell) != (len(left) == 1)):
                 continue
             if len(story.steps) < len(self.told):
-                yield (cell, None, None), _TILE
+                yield Laying(cell), _TILE
                 continue
-            said = Turn(shot.turn) if shot.turn and len(left) == 1 else None
-            named = [order.dues[0] if shot.player is None else shot.player]
-            for player in named if self.unseen == 1 or said else range(order.players):
-                kind = order.after(player, self._photo.comb[cell].power, said)[0]
-                if kind or self.unseen == 1:
-                    yield (cell, player, kind), _TILE
-            if self.unseen > 1 and not said:  # a mismatch may have cost a turn, and come off unseen
-                yield (cell, (order.dues[0] + 1) % order.players, Turn.ORDINARY), _TILE
+            power, said = self._photo.comb[cell].power, Turn(shot.turn) if shot.turn and len(left) == 1 else None
+            named = order.dues[0] if shot.player is None else shot.player
+            ways = [(named, order.after(named, power, said)[0])] if self.unseen == 1 or said else order.ways(power)
+            for player, kind in ways:
+                lost = kind is Turn.ORDINARY and order.passed_over(player) is not None
+                yield Laying(cell, player, kind, lost or None), _TILE
 
     def after(self, story: Story, step: Laying) -> tuple[Comb, TurnOrder, float]:
-        (cell, player, kind), order, named = step, story.game, self._shot.player
+        (cell, player, kind, _), order, named = step, story.game, self._shot.player
         table = {**story.table, cell: self._photo.comb[cell]}
         if player is None:
             typed = self.told[len(story.steps)]
             return table, order, WRONG * (typed not in (None, last_placement(table, cell).points))
-        oddness = _POWER_USED * (kind is not Turn.ORDINARY) + UNUSUAL * (
-            kind is Turn.ORDINARY and player != order.dues[0]
-        )
-        # A page names whoever it took to be due, which after a forgotten photo says nothing.
-        if self._new <= table.keys() and named not in (None, player, self.opening.game.dues[0]):
-            oddness += WRONG
+        oddness = UNUSUAL * (player != order.dues[0]) if kind is Turn.ORDINARY else _POWER_USED
+        if self._new <= table.keys() and named not in (None, player):
+            oddness += _PROMPTED if named == self.opening.game.dues[0] else WRONG
         return table, order.after(player, table[cell].power, kind)[1], oddness
 
     def entries(self, story: Story) -> list[Entry]:
@@ -150,8 +153,9 @@ def _growths(match: Played, photo: _Photo, shot: Shot, premise: list[Entry], odd
             continue
         lying = {cell for cell in unlike.keys() - before if unlike[cell] <= 1}
         mended = _mended(then, last.entry, photo, before, lying)
-        # A lone tile that matches where one did not is more likely the next player's, than a misreading put right.
-        if len(photo.comb) == len(before) + 1 and any(unlike[cell] and _matches(photo.comb, cell) for cell in lying):
+        # A tile that matches where one did not is the next player's, unless that was doubted and play has gone on.
+        alone = len(photo.comb) == len(before) + 1
+        if (alone or not mended) and any(unlike[cell] and _matches(before, photo, cell) for cell in lying):
             lying, mended = set(), {}
         view = _Growth(then, photo, shot, before | mended.keys(), photo.comb.keys() - before - lying)
         renamed = sum(old != new for cell in before for old, new in pairs[cell]) / 10  # which only breaks ties
@@ -160,8 +164,8 @@ def _growths(match: Played, photo: _Photo, shot: Shot, premise: list[Entry], odd
         yield view
 
 
-def _matches(comb: Comb, cell: Cell) -> bool:
-    return not last_placement(comb, cell).violations
+def _matches(before: set[Cell], photo: _Photo, cell: Cell) -> bool:
+    return not last_placement({at: photo.comb[at] for at in (*before, cell)}, cell).violations
 
 
 def _mended(match: Played, number: int, photo: _Photo, before: set[Cell], lying: set[Cell]) -> dict[Cell, Entry]:
@@ -192,7 +196,7 @@ def from_photo(match: Played, reading: Reading, shot: Shot) -> list[Entry]:
         if any(isinstance(entry, Edit) for entry in best.view.premise):
             return best.view.premise
         raise NothingMovedError("No tile has been laid since the last photo.")
-    if shot.cell and not (best and best.steps and best.steps[-1][0] == shot.cell):
+    if shot.cell and not (best and best.steps and best.steps[-1].cell == shot.cell):
         (view := _Growth(match, photo, shot, cells - {shot.cell}, {shot.cell})).told.clear()
         best = (account := Account([view])).best
     if not best or not best.steps:
@@ -201,7 +205,7 @@ def from_photo(match: Played, reading: Reading, shot: Shot) -> list[Entry]:
             f"and this has {len(cells)}. Correct the reading, or say which tile was laid.",
             values={"before": expected, "now": len(cells)},
         )
-    if best.steps[-1][1] is not None and best.steps[-1][2] is None:
+    if best.steps[-1].player is not None and best.steps[-1].kind is None:
         raise OutOfTurnError(OUT_OF_TURN, values={"due": best.view.opening.game.dues[0]})
     return account.entries(match)
 
@@ -215,5 +219,5 @@ def again(entries: list[Entry], reading: Reading) -> list[Entry]:
         min(photo.comb, key=lambda at: math.dist(photo.centres[at] or (0, 0), each.at or (0, 0))) for each in turns
     ]
     before = {cell: tile for cell, tile in photo.comb.items() if cell not in cells}
-    layings = [(cell, each.player, each.turn) for cell, each in zip(cells, turns, strict=True)]
+    layings = [Laying(at, each.player, each.turn, each.after_lost_turn) for at, each in zip(cells, turns, strict=True)]
     return [*entries[: -len(turns)], *photo.turns(before, layings)]

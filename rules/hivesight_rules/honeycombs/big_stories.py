@@ -15,13 +15,18 @@ class _BigView(TileView):
         return (each for each in self._lays(story) if any(cell in story.table for cell in neighbours(each[0].end)))
 
     def entries(self, story: Story) -> list[Entry]:
-        came = ((tile, cell, self._sight.arrival(cell)) for tile, _, cell in story.steps)
-        return [Lay(tile=tile, cell=cell, bearing=hand.bearing, glimpsed=hand.glimpsed) for tile, cell, hand in came]
+        """Of several tiles between two looks, one may seem to have come with the hand that brought the next."""
+        hands, lays = [self._sight.arrival(step.end) for step in story.steps], list[Entry]()
+        for at, ((tile, _, cell), hand) in enumerate(zip(story.steps, hands, strict=True)):
+            bearing = None if any(map(hand.is_seat_of, hands[at + 1 :])) else hand.bearing
+            hurried = len(hands) > 1 and bearing is not None
+            lays.append(Lay(tile=tile, cell=cell, bearing=bearing, glimpsed=hand.glimpsed or hurried or None))
+        return lays
 
 
 def _liftable(match: Played, left: set[int]) -> set[int]:
     """Of the tiles that have `left`, those that may: a mismatch, a struck move, and the last ones as taken back."""
-    laid = {lay.tile: move for move in match.state.moves if isinstance(lay := match.log[move.id], Lay)}
+    laid = {lay.tile: move for move in match.state.moves if isinstance(lay := match.log[abs(move.id)], Lay)}
     lying = [tile for (tile,) in match.state.table.values() if tile in laid]
     found = {tile for tile in lying if laid[tile].violations or laid[tile].taken_back}
     for tile in reversed(lying):

@@ -26,7 +26,9 @@ class Lay(Entry):
     tile: int
     cell: Cell
     bearing: float | None  # of the hand's seat, in degrees clockwise from the right
-    glimpsed: bool | None = None  # in a time-lapse, where the hand that is seen may not be the one that laid it
+    glimpsed: bool | None = (
+        None  # in a time-lapse or a hurry, where the hand that is seen may not be the one that laid it
+    )
     in_order: bool = True  # database 3 said this in place of a `doubt`
 
 
@@ -58,6 +60,7 @@ class TurnTaken(Position):
     faults: Faults = ()
     power: str | None = None
     at: tuple[float, float] | None = None  # the tile's place in its photo
+    after_lost_turn: bool | None = None  # the player before had a mismatch, which came off before any photo showed it
 
 
 @dataclass(frozen=True)

@@ -230,5 +230,5 @@ class Played:
     @property
     def alerts(self) -> list[int]:
         """The moves that someone should look at, and has not yet."""
-        odd = (move.id for move in self.state.standing if move.violations or move.doubts)
+        odd = (move.id for move in self.state.standing if move.id >= 0 and (move.violations or move.doubts))
         return [number for number in odd if not self.log.edit(number).seen]

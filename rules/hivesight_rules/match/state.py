@@ -11,7 +11,7 @@ from hivesight_rules.violation import Violation
 
 @dataclass(frozen=True)
 class Move:
-    id: int  # the number of its entry; for a pass, which has none, minus that of the move before
+    id: int  # the number of its entry. A pass or a lost turn has none, and takes minus that of the move beside it
     time: float
     player: int
     points: int = 0

@@ -1,5 +1,6 @@
 """Stories about loose tiles, which are laid, and in some games moved and stacked."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple, Protocol
@@ -11,7 +12,9 @@ from hivesight_rules.match.stories import Story, View
 
 Stack = tuple[int, ...]  # tiles by number, bottom first
 ODD = 1.0  # the misfit from which a cell is worth explaining
-_BACKWARDS = 2  # against two moves in another order than their hands came in
+# Against two moves in another order than their hands came in, and the same where both may have been one hand.
+_BACKWARDS, _MAYBE_BACKWARDS = 2, 0.5
+_SAME_SEAT = 40  # degrees
 
 
 class Step(NamedTuple):
@@ -24,6 +27,11 @@ class Arrival(NamedTuple):
     time: float | None = None  # when a place came to look as it does, if that was seen
     bearing: int | None = None  # the seat of the hand that was there then, clockwise from the picture's right
     glimpsed: bool | None = None  # it was seen in a frame or two at most
+
+    def is_seat_of(self, other: "Arrival") -> bool:
+        if self.bearing is None or other.bearing is None:
+            return False
+        return abs(math.remainder(self.bearing - other.bearing, 360)) < _SAME_SEAT
 
 
 class Sight(Protocol):
@@ -71,6 +79,7 @@ class TileView(View):
         table = {**story.table, step.end: (*story.table.get(step.end, ()), step.tile)}
         if step.start and (left := table.pop(step.start)[:-1]):
             table[step.start] = left
-        *earlier, time = (self._sight.arrival(each.end).time for each in (*story.steps, step))
+        *earlier, hand = (self._sight.arrival(each.end) for each in (*story.steps, step))
+        later = (other for other in earlier if hand.time and other.time and hand.time < other.time)
         game, oddness = self._judged(story, step)
-        return table, game, oddness + _BACKWARDS * sum(bool(time and other and time < other) for other in earlier)
+        return table, game, oddness + sum(_MAYBE_BACKWARDS if hand.is_seat_of(each) else _BACKWARDS for each in later)

@@ -1,5 +1,6 @@
 """How a camera sees One Big Honeycomb: which tile lies where, and which way round."""
 
+from collections import deque
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -27,6 +28,7 @@ from hivesight_vision.video.tile_tracker import Eye
 
 _SPARE = 0.1  # share of its picture: a tile that has changed less lay there before the comb grew up to it
 _CAME, _GROWN = 0.5, 4  # that share for a tile that has just come, and the radii nearer that it makes its group count
+_LOOKS, _SAME_PLACE = 8, 0.3  # that are remembered, and tile radii within which a tile lay there in one
 _ON_CELL = 0.9  # tile radii from a cell, within which a crooked tile may be meant for it
 _UNLIKE = 0.25  # likeness of a tile's three worst sides, below which it was turned round or swapped
 
@@ -61,25 +63,34 @@ class BigEye(Eye[BigSight]):
 
     def __init__(self, taught: Taught) -> None:
         self._taught, self._evidence = taught, Evidence(taught)
+        self._places = deque[tuple[float, Array]](maxlen=_LOOKS)  # of the tiles, at each look for a board
 
     def read(self, surveyed: Surveyed) -> None:
         self._faces = read_faces(surveyed, getattr(self, "_faces", None))
         self.tiles = self._faces.tiles
 
+    def _came(self, look: Look, at: Array, radius: float, after: float) -> bool:
+        """A shadow's edge changes the picture of a tile that has lain there all along."""
+        then = next((centres for time, centres in reversed(self._places) if time <= after), np.zeros((0, 2)))
+        return look.change(at, radius, after) > _CAME and not (np.hypot(*(then - at).T) < _SAME_PLACE * radius).any()
+
     def board(self, look: Look, after: float) -> lattice.Group | None:
         """The group nearest the middle, since players keep their own tiles at the edges, or one that has just grown."""
         tiles = self.tiles
+        self._places.append((look.time, tiles.centres))
         away = np.linalg.norm(tiles.centres - np.array(look.frame.shape[1::-1]) / 2, axis=1) / np.median(tiles.radii)
 
         def claim(group: lattice.Group) -> float:
-            came = (look.change(tiles.centres[row], tiles.radii[row], after) > _CAME for row in group.rows)
+            came = (self._came(look, tiles.centres[row], tiles.radii[row], after) for row in group.rows)
             grown = len(group) == 2 and sum(came) == 1 and not group.shaky
             return min(len(group), 6) / 2 + _GROWN * grown - away[group.rows].min()
 
         return max(lattice.find_groups(len(tiles), lattice.find_contacts(tiles.centres, tiles.shapes)), key=claim)
 
     def begin(self, look: Look, located: Located, memory: CellMemory) -> list[Entry]:
-        old = [cell for cell, at in located.ground.items() if look.change(at, located.radius, memory.looked_at) < _CAME]
+        old = [
+            cell for cell, at in located.ground.items() if not self._came(look, at, located.radius, memory.looked_at)
+        ]
         table = {cell: tile for tile, cell in enumerate(old if len(groups(old)) == 1 else located.rows)}
         self._evidence = Evidence(self._taught)
         self._evidence.gather(table, list(table), located, self._faces, look.poor)
@@ -108,10 +119,10 @@ class BigEye(Eye[BigSight]):
         self._evidence.gather(table, cells, sight.located, self._faces, look.poor or look.smeared)
         # Play is evidence too: a tile that is laid out of turn is likely a robber, or an arrow.
         for before, move in pairwise(match.state.standing):
-            if isinstance(lay := match.log[move.id], Lay) and any(v.rule == "out-of-turn" for v in move.violations):
+            if isinstance(lay := match.log[abs(move.id)], Lay) and move.details["turn"] is None:
                 self._evidence.played_as(lay.tile, ["steal", *["extra"] * (move.player == before.player)])
         return self._evidence.labels(match.log.labels())
 
     def trouble(self, match: Played) -> str | None:
-        lays = ((move.player, match.log[move.id]) for move in match.state.standing)
+        lays = ((move.player, match.log[abs(move.id)]) for move in match.state.standing)
         return "seats" if contradicted([(each, lay.bearing) for each, lay in lays if isinstance(lay, Lay)]) else None

@@ -22,6 +22,7 @@ from hivesight_vision.video.timeline import Timeline
 _STIRRED, _FILLED = 0.06, 0.5  # shares of a cell's picture: that any move changes, and that only a new tile does
 _PLAIN = 0.8  # the detector's confidence in most real tiles, and in no hole or shadow
 _UNSTIRRED = 4  # nats against a move that left a cell's picture as it was
+_LEAVING = 1  # seconds in which a hand is gone from its move
 INSISTING = 2  # looks in a row, after which a cell that plainly differs from the record does
 # Nats against a tile having left. Less than a wrong move costs, since a player may be holding it.
 ABSENT = 4.9
@@ -87,6 +88,8 @@ class LookSight(Sight):
         came = self.look.arrival(*place, self.memory.since(cell), timeline.last_on(self.state.moves, cell))
         if self.look.speed > 1:
             return came._replace(glimpsed=True)
+        if came.time and timeline.is_spent(came.time, self.state.standing):
+            came = self.look.arrival(*place, max(self.memory.since(cell), came.time + _LEAVING), came.time + _LEAVING)
         handless = came.bearing is None and not self.look.touched(*place, self.memory.looked_at)
         return Arrival(missed) if handless and (missed := timeline.missed_turn(self.state.standing)) else came
 

@@ -22,6 +22,10 @@ class Timeline:
         own = (move for move in moves if cell in (move.details.get("cell"), move.details.get("start")))
         return max((self._played.get(move.time, 0) for move in own), default=0)
 
+    def is_spent(self, time: float, moves: list[Move]) -> bool:
+        """Whether the hand of that moment is known to have made one of these moves, and so no other."""
+        return any(abs(self._played.get(move.time, -1) - time) < _SURELY_EARLIER for move in moves[-_RECENT:])
+
     def reached(self, moves: list[Move], cell: Cell) -> float:
         """When the board grew up to an empty cell."""
         return min(filter(None, (self.last_on(moves, other) for other in neighbours(cell))), default=0)
