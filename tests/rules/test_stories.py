@@ -10,6 +10,7 @@ from matches import Keeper
 from hivesight_datasets.scene import layouts
 from hivesight_datasets.video.demo import random_hive
 from hivesight_rules.codec import judge_again
+from hivesight_rules.corrections import Draft
 from hivesight_rules.errors import BadRequestError, NotFoundError
 from hivesight_rules.hexgrid import turned
 from hivesight_rules.hive.entries import HivePlay
@@ -85,10 +86,17 @@ def test_the_player_who_is_named_is_believed_where_a_turn_was_lost_unseen():
     match.photo(comb_photo(tiles[:2]), player=0)
     match.photo(comb_photo(tiles[:4], 1), player=0)
     (question,) = match.now.questions
-    stories = {
-        tuple(player for player, _ in turns(match.now.after(each).state)) for each in match.now.answers(question)
-    }
-    assert stories == {(0, 2, 0), (0, 1, 0)}
+    stories = [turns(match.now.after(each).state) for each in match.now.answers(question)]
+    assert {tuple(player for player, points in story if points) for story in stories} == {(0, 2, 0), (0, 1, 0)}
+    assert {tuple(player for player, _ in story) for story in stories} == {(0, 1, 2, 0)}
+
+
+def test_a_mismatch_that_no_photo_showed_is_a_lost_turn():
+    (tiles, truth), match = big_game(1), Keeper(mode="big", sides=SIDES)
+    match.photo(comb_photo(tiles[:2]), player=0)
+    state = match.photo(comb_photo(tiles[:3], 1), player=0, turn="ordinary")
+    assert (turns(state), state.due, match.now.alerts) == ([(0, truth[0][1]), (1, 0), (0, truth[1][1])], 1, [])
+    assert turns(match.undo()) == truth[:1]
 
 
 def asking():
@@ -217,6 +225,58 @@ def test_a_later_photo_names_a_piece_that_was_a_guess():
     assert match.photo(hive_photo(OPENING | {(-2, 0): ["wG"]}, doubts=[doubt])).moves[-1].doubts
     state = match.photo(hive_photo(OPENING | {(-2, 0): ["wB"], (3, 0): ["bA"]}))
     assert (played(state)[4:], match.now.alerts) == ([("wB1",), ("bA1",)], [])
+
+
+def unclear(stacks, cell, *choices):
+    """A photo in which one piece is hard to read."""
+    tiles = [
+        {"cell": [*at], "piece": stack[-1], "center": [100 * at[0] + 50 * at[1], 87 * at[1]], "confidence": 0.9}
+        for at, stack in stacks.items()
+    ]
+    for tile in tiles:
+        tile["corners"] = [[tile["center"][0] + x, tile["center"][1] + y] for x, y in CORNERS]
+    centre = tiles[list(stacks).index(cell)]["center"]
+    doubt = {"code": "piece", "message": "Hard to read.", "center": centre, "choices": [*stacks[cell], *choices]}
+    return judge_again({"game": "hive", "tiles": tiles, "doubts": [doubt]})
+
+
+CORNERS = (50, 29), (0, 58), (-50, 29), (-50, -29), (0, -58), (50, -29)
+
+
+def test_how_a_piece_moves_settles_what_no_photo_can_read():
+    match, placed = opened(), OPENING | {(-2, 0): ["wB"]}
+    assert match.photo(unclear(placed, (-2, 0), "wG")).moves[-1].provisional
+    match.photo(unclear(placed | {(3, 0): ["bA"]}, (-2, 0), "wG"))
+    state = match.photo(unclear(OPENING | {(3, 0): ["bA"], (4, 0): ["wB"]}, (4, 0), "wG"))
+    assert (played(state)[4:], match.now.alerts) == ([("wG1",), ("bA1",), ("wG1",)], [])
+
+
+def test_the_box_names_an_unclear_piece_and_a_clear_one_stays_as_it_was_read():
+    second = OPENING | {(-2, 0): ["wQ"]}
+    assert played(opened().photo(unclear(second, (-2, 0), "wG")))[-1] == ("wG1",)
+    assert played(opened().photo(hive_photo(second)))[-1] == ("wQ2", "too-many")
+
+
+def test_a_corrected_piece_outweighs_the_photos_that_came_after_it():
+    match, placed = opened(), OPENING | {(-2, 0): ["wB"]}
+    match.photo(photo := unclear(placed, (-2, 0), "wG"), "first")
+    match.photo(hive_photo(placed | {(3, 0): ["bA"]}))
+    (draft := Draft(photo, lambda _: [])).change([tile.cell for tile in photo.tiles].index((-2, 0)), piece="wS")
+    assert played(match.reread("first", draft.judged()))[4:] == [("wS1",), ("bA1",)]
+
+
+def test_black_may_have_started_where_every_photo_so_far_had_two_new_pieces():
+    match, line = Keeper("hive"), [(0, "bS"), (1, "wG"), (-1, "bA"), (2, "wQ"), (-2, "bQ")]
+    for count in (2, 4, 5):
+        state = match.photo(hive_photo({(q, 0): [piece] for q, piece in line[:count]}))
+    assert (played(state), match.now.alerts) == ([("wS1",), ("bG1",), ("wA1",), ("bQ",), ("wQ",)], [])
+
+
+def test_a_piece_that_moved_twice_unseen_accuses_nobody():
+    match = opened()
+    match.photo(hive_photo(OPENING | {(-2, 0): ["wG"], (3, 0): ["bA"]}))
+    state = match.photo(hive_photo(OPENING | {(-2, 0): ["wG"], (3, 0): ["bA"], (4, 0): ["bB"], (1, 1): ["wA"]}))
+    assert (played(state)[6:], len(match.now.questions)) == ([("wA2",), ("bB1",), ("wA2",)], 1)
 
 
 def test_a_move_that_is_saved_unchanged_is_no_longer_in_doubt():

@@ -65,7 +65,8 @@ class HiveRecord(Record):
         earlier, log = Played(match.setup, match.until(first).log.entries[:first]), match.log
         own = (entry for number, entry in log.in_order if log.act_of(number) == first and isinstance(entry, PieceMoved))
         known = {entry.cell: entry.tile for entry in own if entry.tile not in played(earlier).play.names}
-        return photos.from_photo(earlier, reading, shot, known)
+        opened = shot if earlier.state.table else replace(shot, player=int(played(match).swapped))
+        return photos.from_photo(earlier, reading, opened, known)
 
     def choices(self, match: Played) -> Json:
         """In the colours of the real pieces. A place that only an unknown piece could name is left out."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, permutations
 
 from hivesight_rules.doubts import by_cell
 from hivesight_rules.hexgrid import Cell
@@ -10,7 +10,7 @@ from hivesight_rules.hive.judging import stacks_of
 from hivesight_rules.hive.pieces import UNKNOWN, rival
 from hivesight_rules.hive.record import PieceMoved, played, recoloured
 from hivesight_rules.hive.stories import HiveSight, HiveView, Top, label, views
-from hivesight_rules.match.entries import Entry, Label, Labels, Placed, Shot, Start
+from hivesight_rules.match.entries import Entry, Labels, Placed, Reread, Shot, Sighting, Start
 from hivesight_rules.match.record import NothingMovedError, Played, WhichTileError
 from hivesight_rules.match.stories import ILLEGAL, UNUSUAL, WRONG, Account, Story
 from hivesight_rules.match.tiles import Stack
@@ -22,6 +22,7 @@ _MOST_MOVED, _MOST_OPENING = 3, 3  # pieces: that have left their cells between 
 # Nats against a reading being wrong: in one of its doubts' choices, in a doubt but otherwise, in a clear height,
 # and about a doubted piece being there at all.
 _CHOICE, _DOUBTED, _HEIGHT, _THERE = 1, 4, 4.5, 5.5
+_UNSAID = 0.5  # against black having started, where nobody has said
 _NO_MOVE = "No move leads from the last position to this photo. Correct the reading, or enter the moves between."
 _RESERVE = "These pieces are of one colour, and so no hive. Take the first photo once both players have placed one."
 _DIFFERS = "Even with this move, the photo differs from the record."
@@ -33,6 +34,7 @@ class _Photo(HiveSight):
         self._kinds = {tile: recoloured(kind, replay.swapped) for tile, kind in replay.play.kinds.items()}
         self._seen = {overlay(cell): stack for cell, stack in _stacks(reading).items()}
         self._doubts = {overlay(cell): doubts for cell, doubts in by_cell(reading).items()}
+        self._told = {overlay(tile.cell) for tile in reading.boards[0].tiles if tile.cell and tile.confidence == 1}
         self._cells = {*self._seen, *match.state.table}
 
     @property
@@ -62,13 +64,14 @@ class _Photo(HiveSight):
     def _is_guessed(self, tile: int) -> bool:
         return tile not in self._labels or bool(self._labels[tile].doubt)
 
-    def repairs(self, story: Story) -> Iterator[Label]:
-        """For pieces that were a guess, and are now in clear view."""
-        new = {step.tile for step in story.steps if step.start is None}
+    def sightings(self, story: Story) -> Iterator[Sighting]:
         for cell, (*_, tile) in story.table.items():
-            top = self.top(cell)
-            if top and not top.doubt and top.kind != UNKNOWN and tile not in new and self._is_guessed(tile):
-                yield label(tile, top.kind)
+            if (top := self.top(cell)) and top.kind != UNKNOWN:
+                choices = (
+                    str(kind) for each in self._doubts.get(cell, ()) if each.code == "piece" for kind in each.choices
+                )
+                kinds = tuple(dict.fromkeys((top.kind, *choices)))
+                yield Sighting(tile, kinds, "doubted" if top.doubt else "corrected" if cell in self._told else "clear")
 
 
 def _stacks(reading: Reading) -> dict[Cell, list[str]]:
@@ -77,16 +80,21 @@ def _stacks(reading: Reading) -> dict[Cell, list[str]]:
 
 
 def _beginnings(match: Played) -> Iterator[tuple[list[Entry], float]]:
-    """Nothing may have shown yet which colour started: a typed move names no real colour, and two pieces no order."""
+    """Nothing may have shown yet which colour started: a typed move names no real colour, and a pair no order."""
     yield [], 0
     state, log = match.state, match.log
-    first = [] if state.details["joined"] else [move for move in state.standing if move.id >= 0][:3]
-    if first and log[first[0].id].by == "hand":
+    moves = [] if state.details["joined"] else [move for move in state.standing if move.id >= 0]
+    pairs = list(zip(moves[::2], moves[1::2], strict=False))
+    if moves and log[moves[0].id].by == "hand":
         rivals = tuple(replace(each, piece=rival(each.piece[0]) + each.piece[1]) for each in state.labels.values())
-        yield [Labels(tiles=rivals)], UNUSUAL if len(first) < 3 else ILLEGAL + UNUSUAL
-    elif len(first) == 2 and log.act_of(first[0].id) == log.act_of(first[1].id):
-        one, other = (state.labels[move.details["tile"]] for move in first)
-        yield [Labels(tiles=(replace(one, tile=other.tile), replace(other, tile=one.tile)))], UNUSUAL
+        yield [Labels(tiles=rivals)], UNUSUAL if len(moves) < 3 else ILLEGAL + UNUSUAL
+    elif 0 < len(moves) == 2 * len(pairs) and all(log.act_of(one.id) == log.act_of(other.id) for one, other in pairs):
+        swaps = (each for pair in pairs for each in permutations(pair))
+        entries = [
+            Reread(entry=one.id, fields={"tile": its.details["tile"], "cell": [*its.details["cell"]]})
+            for one, its in swaps
+        ]
+        yield [*entries], UNUSUAL if (log[moves[0].id].shot or Shot()).player is not None else _UNSAID
 
 
 def _first_pieces(reading: Reading, shot: Shot, number: Callable[[Cell], int]) -> Iterator[tuple[list[Entry], float]]:
@@ -148,7 +156,7 @@ def _told(match: Played, found: dict[HiveView, _Photo]) -> list[Entry]:
     if worst >= WRONG or best.oddness >= WRONG or (worst >= _THERE and not best.steps):
         raise WhichTileError(_NO_MOVE, reason="no-single-move")
     entries = account.entries(match)
-    if all(isinstance(entry, Labels) for entry in entries):
+    if all(isinstance(entry, Labels | Reread) for entry in entries):
         raise NothingMovedError("Nothing has moved since the last photo.")
-    entries += [Labels(tiles=repairs)] if (repairs := tuple(photo.repairs(best))) else []
+    entries.append(Labels(tiles=(), seen=tuple(photo.sightings(best))))
     return [replace(entry, doubt=entry.doubt or _DIFFERS) for entry in entries] if worst > _DOUBTED else entries

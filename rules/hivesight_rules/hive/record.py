@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from hivesight_rules.errors import BadRequestError
-from hivesight_rules.hexgrid import Cell, neighbours
-from hivesight_rules.hive import movement, notation, turn
+from hivesight_rules.hexgrid import Cell
+from hivesight_rules.hive import naming, notation, turn
 from hivesight_rules.hive.game import BOXED, REPETITIONS, TOURNAMENT, HiveGame, IllegalMoveError, Variant
 from hivesight_rules.hive.pieces import EXPANSIONS, IN_BOX, QUEEN_DUE_BY, UNKNOWN, rival
 from hivesight_rules.hive.position import Status
-from hivesight_rules.match.entries import Edit, Entry, Labels, Placed, Start, either
+from hivesight_rules.match.entries import Edit, Entry, Labels, Placed, Sighting, Start, either
 from hivesight_rules.match.log import Log, Numbered
 from hivesight_rules.match.record import Played, Replay, twin
 from hivesight_rules.match.setup import Setup
@@ -97,16 +97,6 @@ class Play:
             for queen, piece in zip(missing, hiding, strict=False):
                 self.game.cells[queen] = self.game.cells[self.names[piece]]
 
-    def movers(self, move: turn.Move) -> str:
-        """The insects that could have made a move that starts on the board, whatever this piece is taken for."""
-        assert move.start is not None
-        stacks, start = self.game.stacks, move.start
-        beside = [cell for cell in neighbours(start) if cell in stacks and "P" in movement.manners(stacks, cell)]
-        if any(move.end in movement.lifts(stacks, pillbug, start) for pillbug in beside):
-            return "".join(IN_BOX)
-        swapped = {insect: stacks | {start: [*stacks[start][:-1], move.piece[0] + insect]} for insect in IN_BOX}
-        return "".join(insect for insect in IN_BOX if move.end in movement.destinations(swapped[insect], start))
-
     def objection(self, move: turn.Move) -> Violation | None:
         if move.piece[1] not in IN_BOX:
             return None
@@ -129,6 +119,12 @@ def white_player(setup: Setup, swapped: bool) -> int:
     return int((setup.colours[0][0] == "b") != swapped if setup.colours else setup.first == 1)
 
 
+def _sightings(entries: list[Labels]) -> list[Sighting]:
+    """Of the pieces that no person has typed, and no camera has clearly seen."""
+    told = {label.tile: label.doubt for entry in entries if entry.by != "photo" for label in entry.tiles}
+    return [each for entry in entries for each in entry.seen or () if told.get(each.tile, True)]
+
+
 class HiveReplay(Replay):
     """Of the entries before number `until`, or of all."""
 
@@ -137,6 +133,11 @@ class HiveReplay(Replay):
         first = [tile for _, entry in entries if isinstance(entry, Start) for tile in entry.tiles]
         self._undone = {entry.move for _, entry in entries if isinstance(entry, TakenBack)}
         plays = [(number, entry) for number, entry in entries if isinstance(entry, PieceMoved)]
+        self.course = [(each.tile, each.cell) for each in first]
+        if seen := _sightings([entry for _, entry in entries if isinstance(entry, Labels)]):
+            kept = ((log.edit(number), entry) for number, entry in plays if not self._is_gone(number))
+            course = self.course + [(either(edit.tile, e.tile), either(edit.cell, e.cell)) for edit, e in kept]
+            self._labels = naming.photographed(self._labels, seen, course, bool(first))
         # Whether the black pieces are UHP's White goes by the first move that was made, even if it is struck out.
         opener = next((e for n, e in plays if n not in self._undone and not log.evidence(n).struck), None)
         self.swapped = not first and opener is not None and self._labels[opener.tile].piece[0] == "b"
@@ -145,6 +146,7 @@ class HiveReplay(Replay):
         self.play, self._white = Play(kinds, variant_of(setup)), white_player(setup, self.swapped)
         self._joined, self._moves, self._written = bool(first), list[Move](), list[str]()
         self._clean = not first  # it makes a legal game string
+        self._photographed = bool(seen)  # and so each move tells on what the pieces are
         self._gap = False  # the last move was struck out
         if first:
             movers = (either(log.edit(n).tile, entry.tile) for n, entry in plays if not self._is_gone(n))
@@ -165,7 +167,8 @@ class HiveReplay(Replay):
             not self._written  # the first move tells who has which colour
             or any(tile in self.play.kinds or tile in self.play.names for tile in labels)
             or later.play.game.variant != self.play.game.variant  # with one more insect, a pass may not be forced
-            or any(isinstance(entry, TakenBack) for _, entry in entries)
+            or self._photographed
+            or any(isinstance(entry, TakenBack) or (isinstance(entry, Labels) and entry.seen) for _, entry in entries)
         ):
             return None
         for number, entry in entries:
@@ -195,6 +198,7 @@ class HiveReplay(Replay):
                 objection = play.objection(move) if self._gap else objection
             open_before = game.status is Status.IN_PROGRESS
             play.make(piece, end)
+            self.course.append((piece, end))
             play.over |= open_before and not objection and game.status is not Status.IN_PROGRESS
         self._gap = bool(edit.struck) or (self._gap and gone)
         checked = gone or number in self._log.edits  # even a move that was saved as it stood

@@ -1,16 +1,19 @@
 """What may have happened to a hive: pieces placed and moved, and moves that were put right on the table."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import permutations
 from typing import NamedTuple, Protocol
 
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.hive.record import PieceMoved, Play, TakenBack, played, recoloured
 from hivesight_rules.match.entries import Entry, Label, Labels
 from hivesight_rules.match.record import Played
-from hivesight_rules.match.stories import ILLEGAL, TAKEN_BACK, UNUSUAL, WRONG, Story
+from hivesight_rules.match.stories import ILLEGAL, TAKEN_BACK, UNUSUAL, WRONG, Story, longer
 from hivesight_rules.match.tiles import ODD, Sight, Step, TileView
 
 _MOST_STEPS, _MOST_TAKEN_BACK = 6, 2  # past these, the same piece has likely moved twice, which no picture shows
+_ONE_MORE = 1.5  # by which a move that went unseen is likelier where others have
 _NOISE = 0.5  # nats by which a true move may seem to fit a cell worse
 _BURIED = "This piece was covered before it was seen, so what it is is a guess."
 
@@ -55,18 +58,36 @@ class HiveView(TileView):
             first = self._match.after(self._told(step, self._sight.top(step.end)))
             return played(first).play, ILLEGAL * bool(first.state.standing[0].violations)
         kinds = {}
-        if step.start is None and (top := self._sight.top(step.end)):
-            # What is seen on a stack has climbed onto the new piece since.
-            hand = (piece[:2] for piece in play.game.turn.placeable() if top.height > 1)
-            kinds[step.tile] = next(hand, recoloured(top.kind, replay.swapped))
+        if step.start is None and step.tile not in play.kinds and (top := self._sight.top(step.end)):
+            # What is seen on a stack has climbed onto the new piece since. Whether a piece came at all does not
+            # depend on its insect, which later pictures may name otherwise.
+            seen, hand = recoloured(top.kind, replay.swapped), [piece[:2] for piece in play.game.turn.placeable()]
+            others = (kind for kind in hand if top.height > 1 or (kind[0] == seen[0] and seen not in hand))
+            kinds[step.tile] = next(others, seen)
         play = play.copy(kinds)
-        objection = play.objection(play.move(step.tile, step.end))
+        objection, again = play.objection(play.move(step.tile, step.end)), False
         if objection and objection.rule == "out-of-turn":
+            again = any(last and last.piece == play.name(step.tile) for last in play.game.history[-1:])
             play.push(None)
         play.make(step.tile, step.end)
         if play.game.must_pass():
             play.push(None)
-        return play, ILLEGAL * bool(objection)
+        return play, ILLEGAL * bool(objection) + UNUSUAL * again  # more likely, that one move was changed
+
+    def detours(self, story: Story) -> Iterator[Story]:
+        """Where a piece that moved unseen seems to have broken a rule, it may have moved twice."""
+        play = played(self._match).play
+        for first, other in permutations(story.steps) if len(story.steps) == 2 and self._match.state.standing else ():
+            name = story.game.names[first.tile]
+            opening = replace(self.opening, game=play.copy({first.tile: name[:2]}))
+            for end in sorted(move.end for move in play.game.turn.moves() if move.piece == name):
+                way = longer(opening, first._replace(end=end))
+                if other.start is None or way.table[other.start][-1] == other.tile:
+                    way = longer(way, other)
+                    if end != first.end and way.table[end][-1] == first.tile:
+                        way = longer(way, Step(first.tile, end, first.end))
+                        if way.table == story.table and way.oddness - self.opening.oddness < ILLEGAL:
+                            yield replace(way, misfit=story.misfit, oddness=way.oddness - _ONE_MORE)
 
     def _told(self, step: Step, top: Top | None) -> list[Entry]:
         """Labels come even for a piece in play, to leave room for a correction of the photo."""
@@ -75,8 +96,9 @@ class HiveView(TileView):
 
     def entries(self, story: Story) -> list[Entry]:
         def top(step: Step) -> Top | None:
-            if step.start or story.table[step.end][-1] == step.tile:
-                return self._sight.top(step.end)
+            end = next(each.end for each in reversed(story.steps) if each.tile == step.tile)
+            if step.start or story.table[end][-1] == step.tile:
+                return self._sight.top(end)
             return Top(recoloured(story.game.kinds[step.tile], played(self._match).swapped), 1, _BURIED)
 
         return [entry for step in story.steps for entry in self._told(step, top(step))]
@@ -89,10 +111,10 @@ def views(match: Played, sight: HiveSight, premise: Sequence[Entry] = (), oddnes
     for move in [move for move in reversed(state.standing) if move.id > 0][:_MOST_TAKEN_BACK]:
         start, end = move.details["start"], move.details["cell"]
         cells = [cell for cell in (start, end) if cell in sight.cells]
-        # Once a game is over, its pieces are put away.
-        if (state.finished and not start) or all(
-            sight.misfit(cell, tuple(state.table.get(cell, ()))) <= ODD for cell in cells
-        ):
+        stayed = all(sight.misfit(cell, tuple(state.table.get(cell, ()))) <= ODD for cell in cells)
+        high = len(state.table.get(end, ())) > 2  # such a stack looks the same while its top is still in a hand
+        if (state.finished and not start) or (stayed and not high):  # once a game is over, its pieces are put away
             return
-        premise, oddness = [*premise, TakenBack(move=move.id)], oddness + TAKEN_BACK + UNUSUAL * (not move.violations)
+        premise = [*premise, TakenBack(move=move.id)]
+        oddness += TAKEN_BACK + UNUSUAL * (not move.violations and not high)
         yield HiveView(match, sight, premise, oddness)

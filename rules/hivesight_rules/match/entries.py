@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from hivesight_rules.errors import StorageError
 from hivesight_rules.hexgrid import Cell
@@ -96,10 +96,20 @@ class Label:
     doubt: str | None
 
 
+@dataclass(frozen=True)
+class Sighting:
+    """What one photo took a piece for."""
+
+    tile: int
+    kinds: tuple[str, ...]  # the likeliest first
+    how: Literal["doubted", "clear", "corrected"]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Labels(Entry):
     kind = "labels"
     tiles: tuple[Label, ...]
+    seen: tuple[Sighting, ...] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -53,8 +53,12 @@ class View(Protocol):
     def entries(self, story: Story) -> list[Entry]:
         """They begin with a move, and come after the premise."""
 
+    def detours(self, story: Story) -> Iterable[Story]:
+        """Longer ways to the same table, for a story that is odd. No picture shows their further steps."""
+        return ()
 
-def _longer(story: Story, step: Any, gain: float) -> Story:
+
+def longer(story: Story, step: Any, gain: float = 0) -> Story:
     table, game, oddness = story.view.after(story, step)
     return Story(story.view, (*story.steps, step), table, game, story.misfit - gain, story.oddness + oddness)
 
@@ -67,9 +71,10 @@ class Account:
         while beam:
             hopeful = (story for story in beam if story.cost - story.misfit + _STEP < stories[0].cost + LEAD)
             further = [(story, *step) for story in hopeful for step in story.view.steps(story)]
-            beam = [_longer(*each) for each in sorted(further, key=lambda each: each[0].cost - each[2])[:_BEAM]]
+            beam = [longer(*each) for each in sorted(further, key=lambda each: each[0].cost - each[2])[:_BEAM]]
             stories = sorted(stories + beam, key=lambda story: round(story.cost, 6))
-        self.best, *others = stories
+        stories += stories[0].view.detours(stories[0]) if stories[0].oddness else ()
+        self.best, *others = sorted(stories, key=lambda story: round(story.cost, 6))
         self._rivals = [story for story in others if story.cost < self.best.cost + LEAD]
 
     @property

@@ -1,17 +1,16 @@
 """What each physical Hive piece looks like and how it has been played, and so what it is."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
 from hivesight_rules.hexgrid import Cell
-from hivesight_rules.hive.pieces import QUEEN_DUE_BY, describe
+from hivesight_rules.hive import naming
+from hivesight_rules.hive.naming import Course
 from hivesight_rules.match.entries import Entry, Label
 from hivesight_rules.match.log import relabelling
-from hivesight_rules.match.state import Move, State
+from hivesight_rules.match.state import State
 from hivesight_vision.arrays import Array
-from hivesight_vision.chances import lead
 from hivesight_vision.hive import pieces
 from hivesight_vision.hive.drawings import Drawings
 from hivesight_vision.hive.faces import PieceFaces
@@ -19,11 +18,8 @@ from hivesight_vision.tiles.grouping import unit
 from hivesight_vision.video.layout import Located
 
 _SAME_PIECE, _OTHER_PIECE = 0.93, 0.7  # cosines between two looks
-# Nats against an insect for each rule that its pieces would have broken. One clear look is worth more than one
-# slip, so a wrong move stays wrong, and a name that overrules such a look is never free of doubt.
-_SLIP, _MOST_SLIPS, _CLEAR_LOOK = 3.5, 3, 4.5
-_CLEAR = 2.2  # nats of a lead that leaves no doubt
-_UNCLEAR = "This piece is hard to read. It was taken for the {}."
+_OWN = 0.8  # what a piece's own looks and moves count, beside those of all with its drawing
+_STRAY, _SHARED = 4, 3.5  # nats: against a piece not being what its drawing is, and two drawings of one insect
 
 
 @dataclass
@@ -35,20 +31,23 @@ class _Evidence:
     count: int = 1
 
 
-def _may_be_queens(moves: list[Move], player: int) -> list[int]:
-    """Of a player's pieces, once the queen must be among them: by the fourth turn, and before any moves."""
-    own = [move.details for move in moves if move.player == player and move.id > 0][:QUEEN_DUE_BY]
-    placed = next((at for at, move in enumerate(own) if move["start"]), QUEEN_DUE_BY)
-    return [move["tile"] for move in own[:placed]] if placed <= len(own) else []
+def _regrets(seen: Drawings) -> Array:
+    """(drawings, insects) nats against each name. The drawing that has it must share it, or take one that is free."""
+    chosen = seen.named()[0]
+    holds = np.eye(len(seen.insects), dtype=bool)[chosen]
+    regrets = seen.support[holds][:, None] - seen.support
+    taken = holds.sum(0) - holds > 0  # for each drawing, by another
+    moving = (
+        np.where(taken[:, None], np.inf, regrets).min(2).clip(max=_SHARED)
+    )  # (for a drawing, another out of its way)
+    np.fill_diagonal(moving, 0)
+    regrets += (moving[..., None] * holds).max(1)
+    return regrets - regrets.min(1, keepdims=True)
 
 
 class Roster:
     def __init__(self) -> None:
         self._evidence: dict[int, _Evidence] = {}
-        self._movers = defaultdict[int, list[str]](list)  # for each move of each piece, the insects that can move so
-
-    def moved(self, piece: int, able: str) -> None:
-        self._movers[piece].append(able)
 
     def likeness(self, piece: int, state: State, faces: PieceFaces) -> Array:
         """How much each tile looks like the piece, from 0 to 1. After a restart, only its kind is known."""
@@ -67,25 +66,22 @@ class Roster:
                     old.looks + faces.looks[row], old.embedding + faces.embeddings[row], old.count + 1
                 )
 
-    def labels(self, in_hive: set[int], known: dict[int, Label], moves: list[Move]) -> list[Entry]:
-        """For the pieces that now read otherwise than the log has them. `moves` are those of a game seen whole."""
-        numbers, kinds = [piece for piece in self._evidence if piece in in_hive], np.reshape(pieces.kinds(), (2, -1))
+    def labels(self, course: Course, known: dict[int, Label], joined: bool) -> list[Entry]:
+        """For the pieces that now read otherwise than the log has them."""
+        numbers, kinds = [piece for piece in dict(course) if piece in self._evidence], pieces.kinds()
         if not numbers:
             return []
         every = [self._evidence[piece] for piece in numbers]
-        seen = Drawings(np.array([each.looks / each.count for each in every]), np.array([e.embedding for e in every]))
-        unable = [[sum(each not in able for able in self._movers[n]) for each in seen.insects] for n in numbers]
-        seen.support -= _SLIP * (seen.members @ np.array(unable)).clip(max=_MOST_SLIPS)
-        may_be = [seen.members[:, np.isin(numbers, _may_be_queens(moves, player))].any(1) for player in (0, 1)]
-        due, queen = _SLIP * np.sum(may_be, 0), seen.insects.index("Q")
-        claims = lead(seen.support, np.full(len(due), queen)) + due
-        if due[first := claims.argmax()]:  # of the drawings that may be the queen's, only one gains by it
-            seen.support[first, queen] += max(due[first] - np.delete(claims, first).max(initial=0), 0)
-        colours, (chosen, leads) = seen.by_colour.argmax(1), (each[seen.of] for each in seen.named())
-        clear = np.minimum(leads, lead(seen.by_colour, colours)) > _CLEAR
-        clear &= lead(seen.by_insect, chosen) > -_CLEAR_LOOK
-        labels = [
-            Label(tile=piece, piece=kind, power=None, doubt=None if sure else _UNCLEAR.format(describe(kind)))
-            for piece, kind, sure in zip(numbers, kinds[colours, chosen].tolist(), clear, strict=True)
-        ]
-        return relabelling(labels, known)
+        looks = np.array([each.looks / each.count for each in every])
+        seen = Drawings(looks, np.array([each.embedding for each in every]))
+        against = naming.by_play(course, {tile: label.piece for tile, label in known.items()})
+        moved = np.array([[against[piece][insect] for insect in seen.insects] for piece in numbers])
+        seen.support -= (seen.members @ moved).clip(max=naming.MOST_AGAINST)
+        own = _OWN * (1 - 1 / seen.members.sum(1))[seen.of, None] * (moved - seen.by_insect)
+        insects = own + _regrets(seen)[seen.of].clip(max=_STRAY)
+        costs = (insects[:, None] - seen.by_colour[..., None]).reshape(looks.shape)
+        weighed = (
+            {piece: dict(zip(kinds, row, strict=True)) for piece, row in zip(numbers, each.tolist(), strict=True)}
+            for each in (costs, -looks)
+        )
+        return relabelling(naming.named(next(weighed), next(weighed), () if joined else course), known)

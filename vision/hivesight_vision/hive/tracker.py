@@ -49,6 +49,14 @@ class _Sight(LookSight):
         row = self.located.rows.get(cell)
         return None if row is None else Top(self._faces.names[row], int(self._faces.heights[row]))
 
+    def misfit(self, cell: Cell, stack: Stack) -> float:
+        """A stack looks much the same when a piece climbs onto its twin there, or off it."""
+        known, labels = self.state.table.get(cell, []), self.state.labels
+        tops = [labels[own[-1]].piece for own in (known, stack) if len(own) > 1 and own[-1] in labels]
+        if len(stack) != len(known) and len(tops) == 2 and tops[0] == tops[1] and cell not in self.stirred:
+            return self.against(cell, stack) / 8
+        return super().misfit(cell, stack)
+
     def against(self, cell: Cell, stack: Stack) -> float:
         tiles, located, unseen, known = self.tiles, self.located, cell in self.unseen, self.state.table.get(cell, [])
         if (row := located.rows.get(cell)) is None:
@@ -97,7 +105,7 @@ class _HiveEye(Eye[_Sight]):
         start = Start(tiles=tuple(Placed(piece, cell) for piece, cell in enumerate(cells) if under_way))
         plays: list[Entry] = [PieceMoved(tile=piece, cell=cell) for piece, cell in enumerate(cells) if not under_way]
         plays = memory.timeline.dated(plays, {at: came[cells[at]] for at in range(len(plays))}, [], 0, look)
-        return [start, *self._roster.labels(set(range(len(cells))), {}, []), *plays]
+        return [start, *self._roster.labels(list(enumerate(cells)), {}, joined=True), *plays]
 
     def likeness(self, state: State) -> Array:
         tops = [self._roster.likeness(stack[-1], state, self._faces) for stack in state.table.values()]
@@ -112,11 +120,8 @@ class _HiveEye(Eye[_Sight]):
     def learn(self, sight: _Sight, story: Story, match: Played) -> list[Entry]:
         tops = {cell: stack[-1] for cell, stack in story.table.items()}
         self._roster.gather(tops, sight.located, self._faces, sight.unseen)
-        if len(story.steps) == 1 and story.steps[0].start and not story.view.premise:
-            play, (piece, _, end) = played(match).play, story.steps[0]
-            self._roster.moved(piece, play.movers(play.move(piece, end)))
-        in_hive, state = {piece for stack in story.table.values() for piece in stack}, match.state
-        return self._roster.labels(in_hive, match.log.labels(), [] if state.details["joined"] else state.standing)
+        course = played(match.after(story.view.premise)).course + [(step.tile, step.end) for step in story.steps]
+        return self._roster.labels(course, match.log.labels(), match.state.details["joined"])
 
 
 def tracker(setup: Setup, taught: Taught) -> TileTracker[_Sight]:

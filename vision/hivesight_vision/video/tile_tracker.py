@@ -117,7 +117,8 @@ class TileTracker(Generic[S]):
         wrong = {cell for cell in in_view if sight.against(cell, table.get(cell, ())) >= ABSENT}
         if not begun and not account.best.steps:
             elsewhere = look.clear and board and set(board.rows).isdisjoint(located.rows.values())
-            if elsewhere or wrong & table.keys():
+            in_hand = eye.stacking and len(table) >= _UNDER_WAY and len(wrong) == 1 and wrong.isdisjoint(located.rows)
+            if elsewhere or (wrong & table.keys() and not in_hand):
                 return self._start(look, board, state)
         self._layout.remember(located, eye.tiles)
         found = Finding([], [eye.tiles.centres[list(located.rows.values())]], located.radius)
@@ -155,7 +156,8 @@ class TileTracker(Generic[S]):
             return False
         if story.view.premise:
             return self._told[1] >= (_TWICE if any(map(sight.touched, changed)) else _HANDLESS)
-        plain = len(story.steps) < 2 and not story.oddness and not account.unclear and changed.isdisjoint(sight.blocked)
+        few = len(story.steps) <= 1 + self._eye.stacking  # in Hive, the rules vouch for a second
+        plain = few and not story.oddness and not account.unclear and changed.isdisjoint(sight.blocked)
         clear = all(step.end in rows and sight.tiles.presence[rows[step.end]] >= CERTAIN_TILE for step in story.steps)
         return (plain and clear) or self._told[1] >= _TWICE
 

@@ -1,0 +1,145 @@
+"""What each physical piece is: by its looks, by how it has moved, and by what the box holds. Costs are in nats."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from hivesight_rules.hexgrid import Cell, neighbours
+from hivesight_rules.hive import movement
+from hivesight_rules.hive.pieces import IN_BOX, KINDS, QUEEN_DUE_BY, UNKNOWN, describe
+from hivesight_rules.match.entries import Label, Sighting
+
+Course = Sequence[tuple[int, Cell]]  # each piece as it came to a cell, from a bare table on
+Costs = Mapping[int, Mapping[str, float]]  # for each piece, against each kind or insect
+
+# Against each rule that would have been broken. A clear look is worth more than one slip, so a wrong move stays
+# wrong, and a name that overrules such a look is never free of doubt.
+_SLIP, _CLEAR_LOOK = 3.5, 4.5
+_BEYOND = 5.5  # against each piece more than a box holds, which no player can get wrong
+MOST_AGAINST = 3 * _SLIP  # by moves alone
+_CHANCE, _MOST_CHANCE = 0.7, 3  # how much it counts that an insect had many other moves, and at most
+_CLEAR = 2.2  # a lead that leaves no doubt
+# A photo's word against the other kinds: where it is clear, where it has a doubt, and by that doubt's choices.
+_PLAINLY_NOT, _LIKELY_NOT, _NO_CHOICE, _NEXT_CHOICE = 6, 2, 4, 1.1
+_WEIGHTS = {"doubted": 1, "clear": 4, "corrected": 1000}
+_UNCLEAR = "This piece is hard to read. It was taken for the {}."
+
+
+@lru_cache(256)
+def _ways(table: frozenset[tuple[Cell, tuple[str, ...]]], start: Cell, end: Cell) -> dict[str, int]:
+    """For each insect that could have made the move, how many others it had."""
+    stacks = dict(table)
+    beside = [cell for cell in neighbours(start) if cell in stacks and "P" in movement.manners(stacks, cell)]
+    if any(end in movement.lifts(stacks, pillbug, start) for pillbug in beside):
+        return dict.fromkeys(IN_BOX, 1)
+    ends = {each: movement.destinations(stacks | {start: (*stacks[start][:-1], "w" + each)}, start) for each in IN_BOX}
+    return {insect: len(own) for insect, own in ends.items() if end in own}
+
+
+def by_play(course: Course, kinds: Mapping[int, str]) -> Costs:
+    """Against each insect. An ant can do all that a spider does, but seldom does only that."""
+    table, cells, ways = (
+        defaultdict[Cell, list[int]](list),
+        dict[int, Cell](),
+        defaultdict[int, list[dict[str, int]]](list),
+    )
+    for piece, end in course:
+        if start := cells.get(piece):
+            named = frozenset((at, tuple(kinds.get(each, UNKNOWN) for each in own)) for at, own in table.items() if own)
+            ways[piece] += filter(None, [_ways(named, start, end)])
+            table[start].remove(piece)
+        table[end].append(piece)
+        cells[piece] = end
+
+    def cost(insect: str, moves: list[dict[str, int]]) -> float:
+        chance = sum(math.log(each[insect] / min(each.values())) for each in moves if insect in each)
+        return min(
+            _SLIP * sum(insect not in each for each in moves) + min(_CHANCE * chance, _MOST_CHANCE), MOST_AGAINST
+        )
+
+    return {piece: {insect: cost(insect, ways[piece]) for insect in IN_BOX} for piece in cells}
+
+
+def _may_be_queens(course: Course, kinds: Mapping[int, str]) -> Iterator[list[int]]:
+    """Of each colour's pieces, once the queen must be among them: by the fourth turn, and before any moves."""
+    for colour in "wb":
+        own = [piece for piece, _ in course if kinds.get(piece, UNKNOWN)[0] == colour][:QUEEN_DUE_BY]
+        placed = next((at for at, piece in enumerate(own) if piece in own[:at]), QUEEN_DUE_BY)
+        if placed <= len(own):
+            yield own[:placed]
+
+
+def _assigned(costs: Costs, opening: Course) -> tuple[dict[int, str], dict[int, float]]:
+    """Each piece's kind and its lead. A change of one name may bring a second with it."""
+    kinds = {piece: min(own, key=own.__getitem__) for piece, own in costs.items()}
+    queens = list(_may_be_queens(opening, kinds))
+    hopeful = [(p, kind) for p, own in costs.items() for kind in own if own[kind] < own[kinds[p]] + 2 * _SLIP]
+
+    def cost(change: dict[int, str]) -> float:
+        more = Counter(change.values())
+        more.subtract(kinds[piece] for piece in change)
+        beyond = sum(max(n - room[kind], 0) - max(-room[kind], 0) for kind, n in more.items())
+        lacking = sum(all(change.get(piece, kinds[piece])[1] != "Q" for piece in own) for own in queens)
+        return (
+            sum(costs[p][kind] - costs[p][kinds[p]] for p, kind in change.items()) + _BEYOND * beyond + _SLIP * lacking
+        )
+
+    while True:
+        room = {kind: IN_BOX[kind[1]] - [*kinds.values()].count(kind) for kind in KINDS}
+        single = [(piece, kind) for piece, kind in hopeful if kind != kinds[piece]]
+        pairs = [
+            {p: kind, other: its} for p, kind in single for other, its in single if p != other and kinds[other] == kind
+        ]
+        now, changes = cost({}), [(cost(each), each) for each in (*({piece: kind} for piece, kind in single), *pairs)]
+        least, best = min(changes, key=lambda each: each[0], default=(now, {}))
+        if least > now - 1e-6:
+            leads = dict.fromkeys(kinds, math.inf)
+            for more, change in changes:
+                leads |= {piece: min(leads[piece], more - now) for piece in change}
+            return kinds, leads
+        kinds |= best
+
+
+def named(costs: Costs, looks: Costs, opening: Course) -> list[Label]:
+    """`costs` have all that is known against each kind, and `looks` what is seen alone. `opening` is a whole game."""
+    kinds, leads = _assigned(costs, opening)
+    clear = {
+        p for p, kind in kinds.items() if leads[p] > _CLEAR and looks[p][kind] < min(looks[p].values()) + _CLEAR_LOOK
+    }
+    return [
+        Label(tile=piece, piece=kind, power=None, doubt=None if piece in clear else _UNCLEAR.format(describe(kind)))
+        for piece, kind in kinds.items()
+    ]
+
+
+def _looks(sightings: Iterable[Sighting]) -> dict[str, float]:
+    """A mean, since a drawing that misleads one photo misleads the next."""
+    sums, weights = dict.fromkeys(KINDS, 0.0), 0
+    for (kinds, how), count in Counter((each.kinds, each.how) for each in sightings).items():
+        others = _PLAINLY_NOT if how != "doubted" else _NO_CHOICE if len(kinds) > 1 else _LIKELY_NOT
+        weights += (weight := count * _WEIGHTS[how])
+        for kind in KINDS:
+            sums[kind] += weight * (_NEXT_CHOICE * kinds.index(kind) if kind in kinds else others)
+    return {kind: total / weights for kind, total in sums.items()}
+
+
+def photographed(
+    labels: Mapping[int, Label], seen: Sequence[Sighting], course: Course, joined: bool
+) -> dict[int, Label]:
+    """The labels in the light of all photos. One that no photo has `seen` stays as it is."""
+    own = defaultdict[int, list[Sighting]](list)
+    for each in seen:
+        own[each.tile].append(each)
+    kinds, placed = {tile: label.piece for tile, label in labels.items()}, dict(course)
+    looks = {piece: _looks(own[piece]) if piece in own else {kinds[piece]: 0} for piece in placed if piece in kinds}
+    moved = by_play(course, kinds | {piece: min(each, key=each.__getitem__) for piece, each in looks.items()})
+    costs = {p: {kind: cost + moved[p][kind[1]] for kind, cost in each.items()} for p, each in looks.items()}
+    found = {label.tile: label for label in named(costs, looks, () if joined else course) if label.tile in own}
+    for tile, label in found.items():
+        # A doubt that stands keeps its first words, which may tell its cause. A piece that is always plain gets none.
+        plain = all(each.how != "doubted" and each.kinds[0] == label.piece for each in own[tile])
+        if label.piece == labels[tile].piece and (plain or (label.doubt and labels[tile].doubt)):
+            found[tile] = replace(label, doubt=None if plain else labels[tile].doubt)
+    return {**labels, **found}
