@@ -194,7 +194,7 @@ def test_where_two_pens_show_first_together_one_question_tells_who_started():
 def test_a_turn_that_is_missing_after_a_card_of_the_same_pen_is_a_doubt():
     opening = (1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 3, 1)
     assert not rush_photos(*opening, (2, 4, 1), (2, 4, 2)).now.alerts
-    assert [code_of(doubt) for doubt in rush_photos(*opening, (2, 3, 2)).state.moves[-1].doubts] == ["two-moves"]
+    assert [code_of(doubt) for doubt in rush_photos(*opening, (2, 3, 2)).state.moves[-2].doubts] == ["two-moves"]
 
 
 def test_a_corrected_photo_of_beerush_may_show_a_move_fewer_or_one_more():

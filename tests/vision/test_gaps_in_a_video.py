@@ -3,6 +3,7 @@
 import json
 import threading
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -59,7 +60,10 @@ def test_after_an_outage_one_question_settles_who_laid_which():
     match = follower.match
     (question,) = match.questions
     assert (len(revised(events)), events[-1]["misgivings"]) == (6, ["doubts"])
-    (settled,) = (each for answer in match.answers(question) if (each := match.after(answer)).state.totals == totals[6])
+    points = [sum(after) - sum(before) for before, after in pairwise(totals)]
+    answered = (match.after(answer) for answer in match.answers(question))
+    (settled,) = (each for each in answered if [move.points for move in each.state.moves] == points)
+    assert settled.state.totals == totals[6]
     assert not settled.questions and not any(ORDER in move.doubts for move in settled.state.moves)
 
 

@@ -189,8 +189,10 @@ class RushRecord(Record):
 
     def reread(self, match: Played, first: int, reading: Reading, shot: Shot) -> list[Entry]:
         """It keeps its number of entries: marks that no longer fit are one move, and an entry with none is no move."""
-        room = sum(match.log.act_of(number) == first for number in range(first, match.version))
-        if len(entries := self.from_photo(then := match.until(first), reading, shot)) > room:
+        then, log = match.until(first), match.log
+        room = sum(log.act_of(n) == first and isinstance(log[n], Strokes) for n in range(first, match.version))
+        entries: list[Entry] = [each for each in self.from_photo(then, reading, shot) if isinstance(each, Strokes)]
+        if len(entries) > room:
             entries = [_marks(then, reading, shot)]
         return entries + [Strokes(player=0, drawn=(), erased=(), signed=())] * (room - len(entries))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hivesight_rules.beerush.change import between, detached
 from hivesight_rules.beerush.record import Strokes, marked, played
 from hivesight_rules.beerush.sheet import Sheet
-from hivesight_rules.match.entries import Entry
+from hivesight_rules.match.entries import Entry, Reread
 from hivesight_rules.match.record import Played
 from hivesight_rules.match.stories import ILLEGAL, LEAD, ORDER, WRONG, Account, Story, View
 
@@ -20,7 +20,7 @@ _RECENT = 6  # moves, which tell whose turn it is
 _MARK = 4 * WRONG  # against leaving a mark out, so that none is
 # Against a turn with no stroke, a card being obeyed, and a picture having shown two moves as one.
 _NO_STROKE, _CARD, _FORGOTTEN, _OVERLOOKED = 2.5, 0.5, 2.3, 6
-_JOINED = "A turn seems to be missing before this move. The last picture may have shown two moves as one."
+_JOINED = "A turn seems to be missing here. A picture may have shown two moves as one."
 
 
 class _Turn(NamedTuple):
@@ -29,6 +29,10 @@ class _Turn(NamedTuple):
 
 
 _Ways = dict[_Turn, float]  # each with how odd it is that play has come to it
+
+
+def _best(ways: Iterable[tuple[_Turn, float]]) -> _Ways:
+    return dict(sorted(ways, key=lambda each: -each[1]))
 
 
 def _count(marks: Strokes) -> int:
@@ -53,8 +57,7 @@ class _Rhythm:
 
     def after(self, ways: _Ways, moves: Iterable[Strokes]) -> _Ways:
         for move in moves:
-            longer = [(turn, ways[last] + more) for last in ways for turn, more in self._next(last, move)]
-            ways = dict(sorted(longer, key=lambda each: -each[1]))
+            ways = _best((turn, ways[last] + more) for last in ways for turn, more in self._next(last, move))
         return ways
 
     def opened_by(self, player: int) -> _Ways:
@@ -105,14 +108,14 @@ class _Marks(View):
         return [replace(first, colours=self._whole.colours, printed=self._whole.printed), *others]
 
 
-def _seems_joined(rhythm: _Rhythm, earlier: list[Strokes], moves: Sequence[Strokes]) -> bool:
-    """Whether these moves suggest that the last one was two. One pen's card and its turn look like a larger card."""
+def _if_joined(rhythm: _Rhythm, earlier: list[Strokes]) -> _Ways:
+    """How play stands if the last move was two. One pen's card and its turn look like a larger card."""
     if not earlier or len((last := earlier[-1]).drawn) < 2:
-        return False
+        return {}
     card, turn = replace(last, drawn=last.drawn[1:]), replace(last, drawn=last.drawn[:1])
     halves = (replace(card, signed=()), turn), (card, replace(turn, signed=())), (replace(turn, signed=()), card)
-    split = min(_oddness(rhythm.of([*earlier[:-1], *two, *moves])) for two in halves)
-    return split + (_OVERLOOKED if last.is_seen else _FORGOTTEN) < _oddness(rhythm.of([*earlier, *moves])) + LEAD
+    ways, unseen = (rhythm.of([*earlier[:-1], *two]) for two in halves), _OVERLOOKED if last.is_seen else _FORGOTTEN
+    return _best((turn, oddness + unseen) for each in ways for turn, oddness in each.items())
 
 
 def _seatings(match: Played, whole: Strokes) -> Iterator[Strokes]:
@@ -136,9 +139,14 @@ def moves_of(match: Played, whole: Strokes, first: int) -> list[Entry]:
     recent = ((match.log[move.id], move.player) for move in match.state.standing[-_RECENT:])
     earlier = [replace(entry, player=player) for entry, player in recent if isinstance(entry, Strokes)]
     ways = rhythm.of(earlier) if earlier else rhythm.opened_by(first)
-    account = Account(_Marks(played(match).drawn(), each, rhythm, ways) for each in _seatings(match, whole))
-    if account.best.misfit > 0:  # a signature in an open cell
+    joined, sheet = _if_joined(rhythm, earlier), played(match).drawn()
+    either = _best([*ways.items(), *joined.items()])
+    best = (account := Account(_Marks(sheet, each, rhythm, either) for each in _seatings(match, whole))).best
+    if best.misfit > 0:  # a signature in an open cell
         return [whole]
-    move, *others = account.entries(match)
-    joined = _JOINED if _seems_joined(rhythm, earlier, account.best.steps) else None
-    return [replace(move, doubt=move.doubt or joined), *others]
+    for story in (best, *account.rivals) if earlier else ():
+        apart = _oddness(rhythm.after(ways, story.steps))
+        impossible = story is best and apart - _oddness(ways) >= WRONG and not earlier[-1].is_seen
+        if impossible or (joined and _oddness(rhythm.after(joined, story.steps)) < apart + LEAD):
+            return account.entries(match, [Reread(entry=match.state.standing[-1].id, fields={"doubt": _JOINED})])
+    return account.entries(match)

@@ -15,7 +15,7 @@ from hivesight_rules.honeycombs.groups import comb_of
 from hivesight_rules.honeycombs.kinds import Position, Tiles, TurnTaken, faults_of
 from hivesight_rules.match.entries import Edit, Entry, Reread, Shot
 from hivesight_rules.match.record import NothingMovedError, Played, WhichTileError
-from hivesight_rules.match.stories import TAKEN_BACK, UNUSUAL, WRONG, Account, Story, View
+from hivesight_rules.match.stories import ILLEGAL, TAKEN_BACK, UNUSUAL, WRONG, Account, Story, View
 from hivesight_rules.overlay import overlays, renaming
 from hivesight_rules.reading import HoneycombsTile, Reading
 from hivesight_rules.wording import counted
@@ -127,12 +127,13 @@ class _Growth(View):
                 yield Laying(cell, player, kind, lost or None), _TILE
 
     def after(self, story: Story, step: Laying) -> tuple[Comb, TurnOrder, float]:
-        (cell, player, kind, _), order, named = step, story.game, self._shot.player
+        (cell, player, kind, lost), order, named = step, story.game, self._shot.player
         table = {**story.table, cell: self._photo.comb[cell]}
         if player is None:
             typed = self.told[len(story.steps)]
             return table, order, WRONG * (typed not in (None, last_placement(table, cell).points))
         oddness = UNUSUAL * (player != order.dues[0]) if kind is Turn.ORDINARY else _POWER_USED
+        oddness += ILLEGAL * bool(lost and self.premise)  # that would be two mishaps at once
         if self._new <= table.keys() and named not in (None, player):
             oddness += _PROMPTED if named == self.opening.game.dues[0] else WRONG
         return table, order.after(player, table[cell].power, kind)[1], oddness
@@ -153,15 +154,16 @@ def _growths(match: Played, photo: _Photo, shot: Shot, premise: list[Entry], odd
             continue
         lying = {cell for cell in unlike.keys() - before if unlike[cell] <= 1}
         mended = _mended(then, last.entry, photo, before, lying)
-        # A tile that matches where one did not is the next player's, unless that was doubted and play has gone on.
-        alone = len(photo.comb) == len(before) + 1
-        if (alone or not mended) and any(unlike[cell] and _matches(before, photo, cell) for cell in lying):
-            lying, mended = set(), {}
-        view = _Growth(then, photo, shot, before | mended.keys(), photo.comb.keys() - before - lying)
         renamed = sum(old != new for cell in before for old, new in pairs[cell]) / 10  # which only breaks ties
-        view.premise = [*premise, *mended.values()]
-        view.opening = replace(view.opening, misfit=view.opening.misfit + misfit + renamed, oddness=oddness)
-        yield view
+        # A tile that matches where one did not is the next player's, unless that was doubted and play has gone on.
+        ways = [(lying, mended)]
+        if any(unlike[cell] and _matches(before, photo, cell) for cell in lying):
+            ways = [(set(), {}), *ways * (bool(mended) and len(photo.comb) > len(before) + 1)]
+        for stayed, reread in ways:
+            view = _Growth(then, photo, shot, before | reread.keys(), photo.comb.keys() - before - stayed)
+            view.premise = [*premise, *reread.values()]
+            view.opening = replace(view.opening, misfit=view.opening.misfit + misfit + renamed, oddness=oddness)
+            yield view
 
 
 def _matches(before: set[Cell], photo: _Photo, cell: Cell) -> bool:

@@ -75,18 +75,18 @@ class Account:
             stories = sorted(stories + beam, key=lambda story: round(story.cost, 6))
         stories += stories[0].view.detours(stories[0]) if stories[0].oddness else ()
         self.best, *others = sorted(stories, key=lambda story: round(story.cost, 6))
-        self._rivals = [story for story in others if story.cost < self.best.cost + LEAD]
+        self.rivals = [story for story in others if story.cost < self.best.cost + LEAD]
 
     @property
     def unclear(self) -> bool:
         """Whether the table may well be otherwise than the best story leaves it."""
-        return any(story.table != self.best.table for story in self._rivals)
+        return any(story.table != self.best.table for story in self.rivals)
 
     def entries(self, match: Played, notes: Sequence[Entry] = ()) -> list[Entry]:
         """Where another order would score otherwise, they ask which it was. `notes` say what the new tiles show."""
         view = self.best.view
         told, doubt = view.entries(self.best), WHICH if self.unclear else None
-        alike = (each for each in self._rivals if each.table == self.best.table and each.view.premise == view.premise)
+        alike = (each for each in self.rivals if each.table == self.best.table and each.view.premise == view.premise)
         orders = [entries for each in alike if _kinds(entries := each.view.entries(each)) == _kinds(told)]
         outcomes: dict[object, list[Entry]] = {}
         for entries in [told, *orders] if orders and told else ():

@@ -147,9 +147,9 @@ def _round_end(match: Played, reading: Reading, shot: Shot) -> RoundEnded:
 
 def _is_left_over(played: BeesReplay, laid: list[Laid], reading: Reading) -> bool:
     """Whether it shows those tiles, or more than one of them, and no other."""
-    lay_there = {(cell, each.tile.player) for each in laid for cell in each.cells}
+    lay_there = {(cell, each.tile.player, cell == each.cells[0]) for each in laid for cell in each.cells}
     for view, _ in _views(played, laid, reading, Shot(), False):
-        covered = {(cell, spot.player) for cell, spot in view.items() if spot.player is not None}
+        covered = {(cell, spot.player, spot.bee) for cell, spot in view.items() if spot.player is not None}
         if len(covered) > max(map(len, played.game.edition.shapes.values())) and covered <= lay_there:
             return True
     return False

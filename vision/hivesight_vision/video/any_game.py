@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.game import Game
@@ -26,8 +27,10 @@ _COMB, _LONE_COMB = 4, 10  # tiles: more than a player of that mode holds, and m
 def _goes_by_turns(match: Match) -> bool:
     moves = match.state.standing
     odd = sum(match.log[move.id].doubt is not None or move.details["turn"] is None for move in moves)
-    bearings = [lay.bearing for move in moves if isinstance(lay := match.log[move.id], Lay)]
-    return bool(moves) and odd <= _ODD_TURNS * len(moves) and not from_one_seat(bearings)
+    lays = [lay for move in moves if isinstance(lay := match.log[move.id], Lay)]
+    # Of two tiles that one hand seems to have brought, the first has no seat.
+    odd += sum(bool(then.glimpsed) and not lay.glimpsed and lay.bearing is None for lay, then in pairwise(lays))
+    return bool(moves) and odd <= _ODD_TURNS * len(moves) and not from_one_seat([lay.bearing for lay in lays])
 
 
 class AnyGame(Follower):

@@ -40,7 +40,8 @@ def _coloured(move: Move, state: State) -> Event:
 
 def _gist(move: Move) -> object:
     rules = [violation.rule for violation in move.violations]
-    return move.player, move.points, move.taken_back, rules, move.details.get("uhp"), bool(move.doubts)
+    what = move.details.get("uhp") or move.details.get("text")
+    return move.player, move.points, move.taken_back, rules, what, bool(move.doubts)
 
 
 class Teller:

@@ -25,8 +25,8 @@ from hivesight_vision.video.tracker import Finding
 _UNDER_WAY = 4  # tiles, from which the board is surely the game, and the rest of the table is left alone
 _RECOGNISED = 0.6  # likeness over the known tiles in view, below which a poor look is not believed
 _MOST_ASTRAY = 2  # more tiles at once is something in the way, or the end of the game
-# Looks in a row that must tell one story: anything but one plain move, and a take-back that no hand explains.
-_TWICE, _HANDLESS = 2, 4
+# Looks in a row that must tell one story: anything but plain moves; a take-back with no hand, or an odd move under one.
+_TWICE, _OFTEN = 2, 4
 _IN_HAND = 20  # seconds for which a player may hold a tile of the board
 
 S = TypeVar("S", bound=LookSight)
@@ -65,7 +65,7 @@ class Eye(Protocol, Generic[S]):
 class TileTracker(Generic[S]):
     def __init__(self, eye: Eye[S]) -> None:
         self._eye, self._surveyor, self._layout, self._memory = eye, Surveyor(eye.kind), Layout(), CellMemory()
-        self._told: tuple[object, int] = None, 0  # the story of the last looks, and how many they were
+        self._told: tuple[set[Cell] | None, int] = None, 0  # what the last looks' story changes, and how many they were
         self._read, self._lost = 0, False
 
     def see(self, look: Look, match: Played) -> Finding:
@@ -145,7 +145,9 @@ class TileTracker(Generic[S]):
     def _is_believed(self, sight: S, account: Account) -> bool:
         story, rows = account.best, sight.located.rows
         changed = {cell for cell in sight.cells if list(story.table.get(cell, ())) != sight.state.table.get(cell, [])}
-        self._told = changed, self._told[1] + 1 if changed == self._told[0] else 1
+        (before, looks), hidden = self._told, not changed.isdisjoint(sight.blocked)
+        goes_on = before and before < changed and not hidden and not account.unclear  # play has not waited for a look
+        self._told = changed, looks + 1 if changed == before or goes_on else 1
         for _, start, end in story.steps[-1:]:
             unrecognised = end not in rows or sight.against(end, story.table[end]) > LEAD
             if unrecognised and end in (
@@ -155,11 +157,11 @@ class TileTracker(Generic[S]):
         if self._lost and sight.blocked and not story.steps:
             return False
         if story.view.premise:
-            return self._told[1] >= (_TWICE if any(map(sight.touched, changed)) else _HANDLESS)
+            return self._told[1] >= (_TWICE if sight.look.speed > 1 or any(map(sight.touched, changed)) else _OFTEN)
         few = len(story.steps) <= 1 + self._eye.stacking  # in Hive, the rules vouch for a second
-        plain = few and not story.oddness and not account.unclear and changed.isdisjoint(sight.blocked)
+        usual = not story.oddness and not account.unclear
         clear = all(step.end in rows and sight.tiles.presence[rows[step.end]] >= CERTAIN_TILE for step in story.steps)
-        return (plain and clear) or self._told[1] >= _TWICE
+        return (few and usual and clear and not hidden) or self._told[1] >= (_OFTEN if hidden and not usual else _TWICE)
 
     def _follow(self, found: Finding, sight: S, account: Account, wrong: set[Cell], match: Played) -> Finding:
         memory, story = self._memory, account.best
