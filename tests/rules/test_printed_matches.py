@@ -165,9 +165,9 @@ def test_what_the_strokes_show_to_be_illegal_is_flagged():
 RED, BLUE, GREEN = sides((0, 0)), sides((3, 0)), sides((-3, 1))
 
 
-def rush_photos(*counts, match=None):
+def rush_photos(*counts):
     """Each photo has so many strokes of red, of blue and of green."""
-    match = match or Keeper("beerush", players=len(counts[0]))
+    match = Keeper("beerush", players=len(counts[0]))
     for name, each in enumerate(counts):
         own = zip(COLOURS, (RED, BLUE, GREEN), each, strict=False)
         strokes = {edge: pen for pen, edges, count in own for edge in edges[:count]}
@@ -191,6 +191,20 @@ def test_where_two_pens_show_first_together_one_question_tells_who_started():
     assert sorted(seatings) == [["blue", "red"], ["red", "blue"]]
 
 
+def test_a_cameras_hands_tell_which_of_two_first_strokes_came_first():
+    photo = rush_photo(Sheet(RUSH.board, {RED[0]: "red", BLUE[0]: "blue"}))
+    for times, colours in (((1, 3), ["red", "blue"]), ((3, 1), ["blue", "red"])):
+        match = Keeper("beerush")
+        state = match.photo(photo, reached=frozenset(zip([(0, 0), (3, 0)], times, strict=True)))
+        assert (state.details["colours"], match.now.alerts) == (colours, [])
+
+
+def test_a_starting_stroke_in_a_pen_like_anothers_is_the_next_players_with_a_doubt():
+    match = rush_photos((1, 0, 0), (1, 1, 0))
+    move = match.photo(rush_photo(Sheet(RUSH.board, {RED[0]: "red", BLUE[0]: "blue", GREEN[0]: "blue"}))).moves[-1]
+    assert (move.player, move.violations, [*map(code_of, move.doubts)]) == (2, (), ["whose-pen"])
+
+
 def test_a_turn_that_is_missing_after_a_card_of_the_same_pen_is_a_doubt():
     opening = (1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 3, 1)
     assert not rush_photos(*opening, (2, 4, 1), (2, 4, 2)).now.alerts
@@ -202,7 +216,7 @@ def test_a_corrected_photo_of_beerush_may_show_a_move_fewer_or_one_more():
     strokes = dict.fromkeys(RED[:2], "red") | {BLUE[0]: "blue"}
     assert drew(fewer.reread("2", rush_photo(Sheet(RUSH.board, strokes)))) == [(0, 1), (1, 1), (0, 1)]
     more.reread("2", rush_photo(Sheet(RUSH.board, strokes | {BLUE[1]: "blue"})))
-    assert len(more.now.replay.drawn().strokes) == 4
+    assert drew(more.state) == [(0, 1), (1, 1), (0, 2)]
 
 
 def tap(action):

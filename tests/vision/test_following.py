@@ -12,6 +12,8 @@ from filming import SIZE, events_of, held, stills
 from hivesight_datasets.video import scripts
 from hivesight_datasets.video.demo import plain_film, random_hive
 from hivesight_datasets.video.suite import evaluate_videos, grade, revised, setup_of
+from hivesight_rules.hive.game import BOXED
+from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
@@ -71,6 +73,11 @@ def test_hive_pieces_come_from_reserves_in_view():
         reserves[key] = replace(tile, cell=None, height=1, x=x, y=(row - 2) * 1.78, angle=math.pi / 6)
     visits = [replace(visit, tiles=reserves | visit.tiles) for visit in script.visits]
     assert_followed(replace(script, first=reserves, visits=visits))
+
+
+def test_a_beetle_climbs_onto_its_twin_on_a_stack_and_off_it():
+    moves = r"wQ;bQ wQ-;wB1 -wQ;bA1 bQ-;wB2 \wQ;bA2 bA1-;wB1 wQ;bG1 bA2/;wB2 wB1;bG2 bA2\;wB2 bQ"
+    assert_followed(scripts.hive_game(Random(3), read_game(f"Base;InProgress;Black[6];{moves}", BOXED), mishaps=0))
 
 
 def test_an_illegal_hive_move_raises_an_alert_and_play_goes_on():

@@ -21,6 +21,7 @@ class Change:
     signed: dict[Cell, str]
     violations: tuple[Violation, ...]
     printed: dict[Cell, str]  # the later sheet's coloured cells
+    reached: dict[Cell, float]  # and its hands
 
 
 def _moved(sheet: Sheet, move: Overlay, names: dict[str, str]) -> Sheet:
@@ -35,6 +36,7 @@ def _moved(sheet: Sheet, move: Overlay, names: dict[str, str]) -> Sheet:
         {move(cell): colour for cell, colour in sheet.printed.items()},
         set(map(edge, sheet.starts)),
         set(map(move, sheet.untouched)),
+        {move(cell): time for cell, time in sheet.reached.items()},
     )
 
 
@@ -69,7 +71,7 @@ def between(before: Sheet, after: Sheet) -> Change:
     drawn = {edge: pen for edge, pen in after.strokes.items() if before.strokes.get(edge) != pen}
     erased = {edge: pen for edge, pen in before.strokes.items() if after.strokes.get(edge) != pen}
     signed = {cell: pen for cell, pen in after.signed.items() if before.signed.get(cell) != pen}
-    return Change(drawn, erased, signed, tuple(_violations(before, after, erased)), after.printed)
+    return Change(drawn, erased, signed, tuple(_violations(before, after, erased)), after.printed, after.reached)
 
 
 def untangled(before: Sheet, change: Change) -> tuple[Change, bool]:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from hivesight_rules.beerush.change import Change, another_sheet, changes, untangled
+from hivesight_rules.beerush.change import Change, another_sheet, changes, detached, untangled
 from hivesight_rules.beerush.game import MOST_PLAYERS, Draw, Erase, Step
 from hivesight_rules.beerush.judging import sheet_of
 from hivesight_rules.beerush.record import Cards, DeckReplay, RushReplay, Strokes, card_of
@@ -12,6 +12,7 @@ from hivesight_rules.beerush.record import played as replay_of
 from hivesight_rules.beerush.sheet import Sheet, sides, touching
 from hivesight_rules.beerush.stories import moves_of
 from hivesight_rules.errors import BadRequestError
+from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.entries import Entry, Json, Shot, either
 from hivesight_rules.match.log import Log
 from hivesight_rules.match.record import NothingMovedError, Played, Record, Replay, WhichTileError, refusal
@@ -99,13 +100,13 @@ def _pens(played: RushReplay, change: Change, names: dict[str, str], first: int 
     return pens, guessed
 
 
-def _marks(match: Played, reading: Reading, shot: Shot) -> Strokes:
-    """All that a picture adds to the sheet."""
+def _marks(match: Played, reading: Reading, shot: Shot) -> tuple[Strokes, dict[Cell, float]]:
+    """All that a picture adds to the sheet, and when a hand was at each cell."""
     played = replay_of(match)
     names = {str(player): played.colours.get(player, f"#{player}") for player in range(played.players)}
     before = _named(played.drawn(), names)
     after = sheet_of([tile for tile in reading.boards[0].tiles if isinstance(tile, BeeRushTile)])
-    if not (found := changes(before, replace(after, untouched=set(shot.untouched)))):
+    if not (found := changes(before, replace(after, untouched=set(shot.untouched), reached=dict(shot.reached)))):
         raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
     change, tangled = untangled(before, replace(found[0], signed={}) if match.setup.deck else found[0])
     if another_sheet(before, change):
@@ -113,13 +114,17 @@ def _marks(match: Played, reading: Reading, shot: Shot) -> Strokes:
     unsigned = [] if match.setup.deck else [v.cells[0] for v in change.violations if v.rule == "signature"]
     if not (change.drawn or change.erased or change.signed or unsigned):
         raise NothingMovedError("Nothing has been drawn or erased since the last photo.")
+    # Until all have drawn, a stroke that touches none of its colour is the next player's first, in a pen much like it.
+    idle = [name for name in names.values() if name not in before.strokes.values() and match.setup.players]
+    if idle and len(change.drawn) == 1 and not change.erased and (loose := detached(before, change)):
+        change, tangled = replace(change, drawn={loose[0]: idle[0]}), True
     pens, guessed = _pens(played, change, names, played.due if shot.player is None else shot.player)
     used = Counter(pens[pen] for pen in (*change.drawn.values(), *change.signed.values()))
     last = match.state.standing[-1].player if match.state.standing else 0
     guess = played.due if played.due is not None else (last + 1) % played.players  # an eraser leaves no colour
     turned = any(bool(other.violations) != bool(change.violations) for other in found)
     doubt = _TURNED if turned else _WHOSE if guessed or tangled else None
-    return Strokes(
+    marks = Strokes(
         player=max(used, key=used.__getitem__) if used else guess if shot.player is None else shot.player,
         drawn=tuple((edge, pens[pen]) for edge, pen in sorted(change.drawn.items())),
         erased=tuple(sorted(change.erased)),
@@ -129,6 +134,7 @@ def _marks(match: Played, reading: Reading, shot: Shot) -> Strokes:
         printed=() if before.printed else tuple(sorted(change.printed.items())),
         doubt=next((each.message for each in reading.doubts), doubt),
     )
+    return marks, change.reached
 
 
 def _took_back_a_peek(match: Played) -> bool:
@@ -184,8 +190,8 @@ class RushRecord(Record):
 
     def from_photo(self, match: Played, reading: Reading, shot: Shot) -> list[Entry]:
         """Where the phones are the deck, they know the order of the marks."""
-        whole, due = _marks(match, reading, shot), replay_of(match).due
-        return [whole] if match.setup.deck else moves_of(match, whole, either(shot.player, due or 0))
+        (whole, reached), due = _marks(match, reading, shot), replay_of(match).due
+        return [whole] if match.setup.deck else moves_of(match, whole, either(shot.player, due or 0), reached)
 
     def reread(self, match: Played, first: int, reading: Reading, shot: Shot) -> list[Entry]:
         """It keeps its number of entries: marks that no longer fit are one move, and an entry with none is no move."""
@@ -193,7 +199,7 @@ class RushRecord(Record):
         room = sum(log.act_of(n) == first and isinstance(log[n], Strokes) for n in range(first, match.version))
         entries: list[Entry] = [each for each in self.from_photo(then, reading, shot) if isinstance(each, Strokes)]
         if len(entries) > room:
-            entries = [_marks(then, reading, shot)]
+            entries = [_marks(then, reading, shot)[0]]
         return entries + [Strokes(player=0, drawn=(), erased=(), signed=())] * (room - len(entries))
 
     def board(self, match: Played) -> list[Json]:

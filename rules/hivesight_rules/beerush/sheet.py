@@ -44,6 +44,7 @@ class Sheet:
     printed: dict[Cell, str] = field(default_factory=dict)  # the colours of coloured cells
     starts: set[Edge] = field(default_factory=set)  # the starting strokes, where they are known
     untouched: set[Cell] = field(default_factory=set)  # in a later look: where nothing can have changed
+    reached: dict[Cell, float] = field(default_factory=dict)  # and when a hand was at each cell, where that was seen
 
     def copy(self) -> "Sheet":
         return replace(self, strokes=dict(self.strokes), signed=dict(self.signed), starts=set(self.starts))

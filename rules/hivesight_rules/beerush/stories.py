@@ -3,6 +3,7 @@
 The cards lie face down, but play has a rhythm: a turn is one stroke, and only after one is a card obeyed.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from hivesight_rules.beerush.change import between, detached
 from hivesight_rules.beerush.record import Strokes, marked, played
 from hivesight_rules.beerush.sheet import Sheet
+from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.entries import Entry, Reread
 from hivesight_rules.match.record import Played
 from hivesight_rules.match.stories import ILLEGAL, LEAD, ORDER, WRONG, Account, Story, View
@@ -20,6 +22,7 @@ _RECENT = 6  # moves, which tell whose turn it is
 _MARK = 4 * WRONG  # against leaving a mark out, so that none is
 # Against a turn with no stroke, a card being obeyed, and a picture having shown two moves as one.
 _NO_STROKE, _CARD, _FORGOTTEN, _OVERLOOKED = 2.5, 0.5, 2.3, 6
+_SAME_VISIT = 0.7  # seconds within which two places were reached by one hand
 _JOINED = "A turn seems to be missing here. A picture may have shown two moves as one."
 
 
@@ -74,8 +77,8 @@ def _oddness(ways: _Ways) -> float:
 class _Marks(View):
     """A step is one move's marks. A story's game is the sheet, the marks that are left, and whose turn it may be."""
 
-    def __init__(self, sheet: Sheet, whole: Strokes, rhythm: _Rhythm, ways: _Ways) -> None:
-        self.premise, self._whole, self._rhythm = list[Entry](), whole, rhythm
+    def __init__(self, sheet: Sheet, whole: Strokes, rhythm: _Rhythm, ways: _Ways, reached: dict[Cell, float]) -> None:
+        self.premise, self._whole, self._rhythm, self._reached = list[Entry](), whole, rhythm, reached
         self.opening = Story(self, (), {}, (sheet, whole, ways), _MARK * _count(whole))
 
     def steps(self, story: Story) -> Iterator[tuple[Strokes, float]]:
@@ -95,13 +98,19 @@ class _Marks(View):
                 moves += [replace(move, player=player, signed=signed)] * bool(signed)
         return ((move, _MARK * _count(move)) for move in moves)
 
-    def after(self, story: Story, step: Strokes) -> tuple[dict[tuple[int, int], None], object, float]:
+    def _when(self, move: Strokes) -> list[float]:
+        edges = *(edge for edge, _ in move.drawn), *move.erased
+        return [self._reached[cell] for edge in edges for cell in edge if cell in self._reached]
+
+    def after(self, story: Story, step: Strokes) -> tuple[dict[Cell, None], object, float]:
         sheet, left, ways = story.game
         later, then = marked(sheet, step, {}), self._rhythm.after(ways, [step])
         rest = {name: tuple(m for m in vars(left)[name] if m not in vars(step)[name]) for name in ("drawn", "signed")}
         left = replace(left, erased=() if step.erased else left.erased, drawn=rest["drawn"], signed=rest["signed"])
         oddness = _oddness(then) - _oddness(ways) + 2 * ILLEGAL * len(detached(sheet, between(sheet, later)))
-        return {}, (later, left, then), oddness
+        done = max(self._when(step), default=math.inf) + _SAME_VISIT
+        backwards = sum(min(self._when(each), default=0) > done for each in story.steps)
+        return {}, (later, left, then), oddness + ILLEGAL * backwards
 
     def entries(self, story: Story) -> list[Entry]:
         first, *others = story.steps
@@ -131,7 +140,7 @@ def _seatings(match: Played, whole: Strokes) -> Iterator[Strokes]:
         )
 
 
-def moves_of(match: Played, whole: Strokes, first: int) -> list[Entry]:
+def moves_of(match: Played, whole: Strokes, first: int, reached: dict[Cell, float]) -> list[Entry]:
     """`whole` has all the marks. `first` is who starts, if the game is yet to."""
     if whole.unsigned or _count(whole) > _MOST_MARKS:
         return [whole if whole.unsigned else replace(whole, doubt=whole.doubt or ORDER)]
@@ -141,7 +150,7 @@ def moves_of(match: Played, whole: Strokes, first: int) -> list[Entry]:
     ways = rhythm.of(earlier) if earlier else rhythm.opened_by(first)
     joined, sheet = _if_joined(rhythm, earlier), played(match).drawn()
     either = _best([*ways.items(), *joined.items()])
-    best = (account := Account(_Marks(sheet, each, rhythm, either) for each in _seatings(match, whole))).best
+    best = (account := Account(_Marks(sheet, each, rhythm, either, reached) for each in _seatings(match, whole))).best
     if best.misfit > 0:  # a signature in an open cell
         return [whole]
     for story in (best, *account.rivals) if earlier else ():

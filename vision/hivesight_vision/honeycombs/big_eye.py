@@ -63,7 +63,7 @@ class BigEye(Eye[BigSight]):
 
     def __init__(self, taught: Taught) -> None:
         self._taught, self._evidence = taught, Evidence(taught)
-        self._places = deque[tuple[float, Array]](maxlen=_LOOKS)  # of the tiles, at each look for a board
+        self._places = deque[tuple[float, Array]](maxlen=_LOOKS)  # of the tiles, at each clear look for a board
 
     def read(self, surveyed: Surveyed) -> None:
         self._faces = read_faces(surveyed, getattr(self, "_faces", None))
@@ -77,7 +77,7 @@ class BigEye(Eye[BigSight]):
     def board(self, look: Look, after: float) -> lattice.Group | None:
         """The group nearest the middle, since players keep their own tiles at the edges, or one that has just grown."""
         tiles = self.tiles
-        self._places.append((look.time, tiles.centres))
+        self._places += [(look.time, tiles.centres)] * look.clear
         away = np.linalg.norm(tiles.centres - np.array(look.frame.shape[1::-1]) / 2, axis=1) / np.median(tiles.radii)
 
         def claim(group: lattice.Group) -> float:

@@ -11,7 +11,6 @@ import numpy as np
 from hivesight_rules.doubts import single
 from hivesight_rules.errors import HivesightError, NoBoardError
 from hivesight_rules.games import GAMES
-from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.entries import Entry, Shot
 from hivesight_rules.match.record import NothingMovedError, Played
 from hivesight_rules.match.setup import Setup
@@ -92,13 +91,19 @@ class PrintedTracker:
         # Once anything has happened, a clear reading counts anywhere.
         open_to_change = stirred + [at for _, at in places if stirred and not _near(at, doubts, radius * _ABOUT)]
         untouched = frozenset(cell for cell, at in places if not _near(at, open_to_change, radius / 4))
-        entries = _played(match, replace(reading, doubts=fresh), untouched)
+        entries = _played(match, replace(reading, doubts=fresh), shot := Shot(untouched=untouched))
+        if entries and any(entry.rivals for entry in entries):  # the hands may tell the order
+            hands = ((cell, look.arrival(at, radius, since, math.inf).time) for cell, at in places)
+            shot = replace(shot, reached=frozenset((cell, time) for cell, time in hands if time))
+            entries = _played(match, replace(reading, doubts=fresh), shot)
         if entries is None or (look.poor and fresh):
             return replace(found, unsure=True, trouble="differs")
         self._agreed_at, self._doubts, self._patches = look.time, doubts, patches
         unclear = frozenset(cell for cell, at in places if _near(at, self._doubts, radius * _ABOUT))
         missed = _played(
-            match.after([replace(each, time=look.time) for each in entries]), replace(reading, doubts=()), unclear
+            match.after([replace(each, time=look.time) for each in entries]),
+            replace(reading, doubts=()),
+            Shot(untouched=unclear),
         )
         self._differences = 0 if missed == [] else self._differences + 1
         if missed and self._differences >= _LASTING:
@@ -119,10 +124,10 @@ def _near(point: Any, others: list[Any], reach: float) -> bool:
     return any(math.dist(point, other) < reach for other in others)
 
 
-def _played(match: Played, reading: Reading, untouched: frozenset[Cell]) -> list[Entry] | None:
+def _played(match: Played, reading: Reading, shot: Shot) -> list[Entry] | None:
     """None where no move explains the reading."""
     try:
-        return match.record.from_photo(match, reading, Shot(untouched=untouched))
+        return match.record.from_photo(match, reading, shot)
     except NothingMovedError:
         return []
     except HivesightError:
