@@ -267,9 +267,19 @@ def test_a_corrected_piece_outweighs_the_photos_that_came_after_it():
 
 def test_black_may_have_started_where_every_photo_so_far_had_two_new_pieces():
     match, line = Keeper("hive"), [(0, "bS"), (1, "wG"), (-1, "bA"), (2, "wQ"), (-2, "bQ")]
-    for count in (2, 4, 5):
-        state = match.photo(hive_photo({(q, 0): [piece] for q, piece in line[:count]}))
+    photos = {str(count): hive_photo({(q, 0): [piece] for q, piece in line[:count]}) for count in (2, 4, 5)}
+    for name, photo in photos.items():
+        match.photo(photo, name)
+    for name, photo in photos.items():  # which stays so when a photo is read again
+        state = match.reread(name, photo)
     assert (played(state), match.now.alerts) == ([("wS1",), ("bG1",), ("wA1",), ("bQ",), ("wQ",)], [])
+
+
+def test_a_piece_that_lay_under_a_stack_when_photos_began_is_named_once_it_shows():
+    match = Keeper("hive")
+    match.photo(hive_photo(OPENING | {(-1, 0): ["??", "wB"]}))
+    state = match.photo(hive_photo(OPENING | {(-2, 0): ["wB"]}))
+    assert sorted(label.piece for label in state.labels.values()) == ["bQ", "bS", "wA", "wB", "wQ"]
 
 
 def test_a_piece_that_moved_twice_unseen_accuses_nobody():

@@ -29,7 +29,7 @@ _UNCLEAR = "This piece is hard to read. It was taken for the {}."
 
 @lru_cache(256)
 def _ways(table: frozenset[tuple[Cell, tuple[str, ...]]], start: Cell, end: Cell) -> dict[str, int]:
-    """For each insect that could have made the move, how many others it had."""
+    """For each insect that could have made the move, how many moves it had."""
     stacks = dict(table)
     beside = [cell for cell in neighbours(start) if cell in stacks and "P" in movement.manners(stacks, cell)]
     if any(end in movement.lifts(stacks, pillbug, start) for pillbug in beside):
@@ -40,11 +40,8 @@ def _ways(table: frozenset[tuple[Cell, tuple[str, ...]]], start: Cell, end: Cell
 
 def by_play(course: Course, kinds: Mapping[int, str]) -> Costs:
     """Against each insect. An ant can do all that a spider does, but seldom does only that."""
-    table, cells, ways = (
-        defaultdict[Cell, list[int]](list),
-        dict[int, Cell](),
-        defaultdict[int, list[dict[str, int]]](list),
-    )
+    table, cells = defaultdict[Cell, list[int]](list), dict[int, Cell]()
+    ways = defaultdict[int, list[dict[str, int]]](list)
     for piece, end in course:
         if start := cells.get(piece):
             named = frozenset((at, tuple(kinds.get(each, UNKNOWN) for each in own)) for at, own in table.items() if own)
@@ -55,9 +52,8 @@ def by_play(course: Course, kinds: Mapping[int, str]) -> Costs:
 
     def cost(insect: str, moves: list[dict[str, int]]) -> float:
         chance = sum(math.log(each[insect] / min(each.values())) for each in moves if insect in each)
-        return min(
-            _SLIP * sum(insect not in each for each in moves) + min(_CHANCE * chance, _MOST_CHANCE), MOST_AGAINST
-        )
+        slips = sum(insect not in each for each in moves)
+        return min(_SLIP * slips + min(_CHANCE * chance, _MOST_CHANCE), MOST_AGAINST)
 
     return {piece: {insect: cost(insect, ways[piece]) for insect in IN_BOX} for piece in cells}
 
@@ -82,9 +78,8 @@ def _assigned(costs: Costs, opening: Course) -> tuple[dict[int, str], dict[int, 
         more.subtract(kinds[piece] for piece in change)
         beyond = sum(max(n - room[kind], 0) - max(-room[kind], 0) for kind, n in more.items())
         lacking = sum(all(change.get(piece, kinds[piece])[1] != "Q" for piece in own) for own in queens)
-        return (
-            sum(costs[p][kind] - costs[p][kinds[p]] for p, kind in change.items()) + _BEYOND * beyond + _SLIP * lacking
-        )
+        unlike = sum(costs[piece][kind] - costs[piece][kinds[piece]] for piece, kind in change.items())
+        return unlike + _BEYOND * beyond + _SLIP * lacking
 
     while True:
         room = {kind: IN_BOX[kind[1]] - [*kinds.values()].count(kind) for kind in KINDS}
@@ -132,14 +127,15 @@ def photographed(
     own = defaultdict[int, list[Sighting]](list)
     for each in seen:
         own[each.tile].append(each)
-    kinds, placed = {tile: label.piece for tile, label in labels.items()}, dict(course)
-    looks = {piece: _looks(own[piece]) if piece in own else {kinds[piece]: 0} for piece in placed if piece in kinds}
+    kinds = {tile: label.piece for tile, label in labels.items() if label.piece in KINDS}
+    known = (piece for piece in dict(course) if piece in own or piece in kinds)
+    looks = {piece: _looks(own[piece]) if piece in own else {kinds[piece]: 0} for piece in known}
     moved = by_play(course, kinds | {piece: min(each, key=each.__getitem__) for piece, each in looks.items()})
     costs = {p: {kind: cost + moved[p][kind[1]] for kind, cost in each.items()} for p, each in looks.items()}
     found = {label.tile: label for label in named(costs, looks, () if joined else course) if label.tile in own}
     for tile, label in found.items():
         # A doubt that stands keeps its first words, which may tell its cause. A piece that is always plain gets none.
         plain = all(each.how != "doubted" and each.kinds[0] == label.piece for each in own[tile])
-        if label.piece == labels[tile].piece and (plain or (label.doubt and labels[tile].doubt)):
+        if label.piece == kinds.get(tile) and (plain or (label.doubt and labels[tile].doubt)):
             found[tile] = replace(label, doubt=None if plain else labels[tile].doubt)
     return {**labels, **found}

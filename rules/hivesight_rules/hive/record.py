@@ -119,10 +119,13 @@ def white_player(setup: Setup, swapped: bool) -> int:
     return int((setup.colours[0][0] == "b") != swapped if setup.colours else setup.first == 1)
 
 
-def _sightings(entries: list[Labels]) -> list[Sighting]:
-    """Of the pieces that no person has typed, and no camera has clearly seen."""
+def _sightings(log: Log) -> list[Sighting]:
+    """Of the pieces that no person has typed, and no camera has clearly seen. A correction is a sighting too."""
+    entries = [entry for _, entry in log.since_start() if isinstance(entry, Labels)]
     told = {label.tile: label.doubt for entry in entries if entry.by != "photo" for label in entry.tiles}
-    return [each for entry in entries for each in entry.seen or () if told.get(each.tile, True)]
+    seen = [each for entry in entries for each in entry.seen or () if told.get(each.tile, True)]
+    insects = {edit.tile: edit.piece[1] for edit in log.edits.values() if edit.piece}
+    return [Sighting(s.tile, (s.kinds[0][0] + insects[s.tile],), "corrected") if s.tile in insects else s for s in seen]
 
 
 class HiveReplay(Replay):
@@ -134,7 +137,7 @@ class HiveReplay(Replay):
         self._undone = {entry.move for _, entry in entries if isinstance(entry, TakenBack)}
         plays = [(number, entry) for number, entry in entries if isinstance(entry, PieceMoved)]
         self.course = [(each.tile, each.cell) for each in first]
-        if seen := _sightings([entry for _, entry in entries if isinstance(entry, Labels)]):
+        if seen := _sightings(log):
             kept = ((log.edit(number), entry) for number, entry in plays if not self._is_gone(number))
             course = self.course + [(either(edit.tile, e.tile), either(edit.cell, e.cell)) for edit, e in kept]
             self._labels = naming.photographed(self._labels, seen, course, bool(first))

@@ -85,8 +85,9 @@ class Account:
     def entries(self, match: Played, notes: Sequence[Entry] = ()) -> list[Entry]:
         """Where another order would score otherwise, they ask which it was. `notes` say what the new tiles show."""
         view = self.best.view
-        told, doubt = view.entries(self.best), WHICH if self.unclear else None
-        alike = (each for each in self.rivals if each.table == self.best.table and each.view.premise == view.premise)
+        alike = [each for each in self.rivals if each.table == self.best.table and each.view.premise == view.premise]
+        as_many = all(len(each.steps) == len(self.best.steps) for each in alike)
+        told, doubt = view.entries(self.best), WHICH if self.unclear or not as_many else None
         orders = [entries for each in alike if _kinds(entries := each.view.entries(each)) == _kinds(told)]
         outcomes: dict[object, list[Entry]] = {}
         for entries in [told, *orders] if orders and told else ():

@@ -37,9 +37,7 @@ def _regrets(seen: Drawings) -> Array:
     holds = np.eye(len(seen.insects), dtype=bool)[chosen]
     regrets = seen.support[holds][:, None] - seen.support
     taken = holds.sum(0) - holds > 0  # for each drawing, by another
-    moving = (
-        np.where(taken[:, None], np.inf, regrets).min(2).clip(max=_SHARED)
-    )  # (for a drawing, another out of its way)
+    moving = np.where(taken[:, None], np.inf, regrets).min(2).clip(max=_SHARED)  # for each drawing, each other one
     np.fill_diagonal(moving, 0)
     regrets += (moving[..., None] * holds).max(1)
     return regrets - regrets.min(1, keepdims=True)
@@ -80,8 +78,10 @@ class Roster:
         own = _OWN * (1 - 1 / seen.members.sum(1))[seen.of, None] * (moved - seen.by_insect)
         insects = own + _regrets(seen)[seen.of].clip(max=_STRAY)
         costs = (insects[:, None] - seen.by_colour[..., None]).reshape(looks.shape)
-        weighed = (
-            {piece: dict(zip(kinds, row, strict=True)) for piece, row in zip(numbers, each.tolist(), strict=True)}
-            for each in (costs, -looks)
-        )
-        return relabelling(naming.named(next(weighed), next(weighed), () if joined else course), known)
+
+        def by_piece(nats: Array) -> naming.Costs:
+            return {
+                piece: dict(zip(kinds, row, strict=True)) for piece, row in zip(numbers, nats.tolist(), strict=True)
+            }
+
+        return relabelling(naming.named(by_piece(costs), by_piece(-looks), () if joined else course), known)
