@@ -15,6 +15,7 @@ from hivesight_rules.errors import BadRequestError, NotFoundError
 from hivesight_rules.hexgrid import turned
 from hivesight_rules.hive.entries import HivePlay
 from hivesight_rules.hive.game import HiveGame
+from hivesight_rules.hive.naming import by_play
 from hivesight_rules.honeycombs.big import BigGame
 from hivesight_rules.honeycombs.big_entries import BigTurn
 from hivesight_rules.honeycombs.comb import Symbol, Tile
@@ -97,6 +98,15 @@ def test_a_mismatch_that_no_photo_showed_is_a_lost_turn():
     state = match.photo(comb_photo(tiles[:3], 1), player=0, turn="ordinary")
     assert (turns(state), state.due, match.now.alerts) == ([(0, truth[0][1]), (1, 0), (0, truth[1][1])], 1, [])
     assert turns(match.undo()) == truth[:1]
+
+
+def test_a_tile_out_of_turn_whose_power_is_unclear_may_be_a_robber_and_keeps_its_doubt():
+    (tiles, truth), match = big_game(1), Keeper(mode="big", sides=SIDES)
+    match.photo(comb_photo(tiles[:2]), player=0)
+    doubt = {"code": "power", "message": "This tile's power is unclear.", "choices": ["none", "steal"]}
+    state = match.photo(judge_again(comb_photo(tiles[:3]).to_dict() | {"doubts": [doubt]}), player=0)
+    assert turns(state) == [(0, truth[0][1]), (0, truth[1][1])]
+    assert (state.moves[-1].details["turn"], state.moves[-1].doubts) == ("stolen", (doubt["message"],))
 
 
 def asking():
@@ -280,6 +290,11 @@ def test_a_piece_that_lay_under_a_stack_when_photos_began_is_named_once_it_shows
     match.photo(hive_photo(OPENING | {(-1, 0): ["??", "wB"]}))
     state = match.photo(hive_photo(OPENING | {(-2, 0): ["wB"]}))
     assert sorted(label.piece for label in state.labels.values()) == ["bQ", "bS", "wA", "wB", "wQ"]
+
+
+def test_a_mosquito_may_move_beside_a_piece_that_has_no_name_yet():
+    costs = by_play([(1, (0, 0)), (2, (1, 0)), (2, (0, 1))], {2: "wM"})
+    assert costs[2]["Q"] == 0 < costs[2]["G"]
 
 
 def test_a_piece_that_moved_twice_unseen_accuses_nobody():

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from hivesight_rules.hexgrid import Cell, neighbour, neighbours
+from hivesight_rules.hive.pieces import UNKNOWN
 
 Stacks = Mapping[Cell, Sequence[str]]  # from the bottom up; no stack is empty
 
@@ -113,7 +114,7 @@ def manners(stacks: Stacks, cell: Cell) -> set[str]:
         return {"B"} if insect in "BM" else set()
     if insect != "M":
         return {insect}
-    return {stacks[other][-1][1] for other in neighbours(cell) if other in stacks} - {"M"}
+    return {stacks[other][-1][1] for other in neighbours(cell) if other in stacks} - {"M", UNKNOWN[1]}
 
 
 def destinations(stacks: Stacks, cell: Cell, gates: bool = True) -> set[Cell]:

@@ -16,8 +16,8 @@ Costs = Mapping[int, Mapping[str, float]]  # for each piece, against each kind o
 
 # Against each rule that would have been broken. A clear look is worth more than one slip, so a wrong move stays
 # wrong, and a name that overrules such a look is never free of doubt.
-_SLIP, _CLEAR_LOOK = 3.5, 4.5
-_BEYOND = 5.5  # against each piece more than a box holds, which no player can get wrong
+_SLIP, _CLEAR_LOOK = 4.5, 4.5
+_BEYOND = 5.5  # against each piece more than a box holds, and a queen that never came
 MOST_AGAINST = 3 * _SLIP  # by moves alone
 _CHANCE, _MOST_CHANCE = 0.7, 3  # how much it counts that an insect had many other moves, and at most
 _CLEAR = 2.2  # a lead that leaves no doubt
@@ -79,7 +79,7 @@ def _assigned(costs: Costs, opening: Course) -> tuple[dict[int, str], dict[int, 
         beyond = sum(max(n - room[kind], 0) - max(-room[kind], 0) for kind, n in more.items())
         lacking = sum(all(change.get(piece, kinds[piece])[1] != "Q" for piece in own) for own in queens)
         unlike = sum(costs[piece][kind] - costs[piece][kinds[piece]] for piece, kind in change.items())
-        return unlike + _BEYOND * beyond + _SLIP * lacking
+        return unlike + _BEYOND * (beyond + lacking)
 
     while True:
         room = {kind: IN_BOX[kind[1]] - [*kinds.values()].count(kind) for kind in KINDS}

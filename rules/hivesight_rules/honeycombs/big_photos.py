@@ -67,11 +67,18 @@ class _Photo:
         self.comb, self.centres = comb_of(tiles), {tile.cell: tile.center for tile in tiles if tile.cell}
         self._doubts, self.doubt = by_cell(reading), next((each.message for each in reading.doubts), None)
 
+    def powers(self, cell: Cell) -> list[Power | None]:
+        """That which was read, and those that bear on the turn and may have been missed."""
+        choices = {choice for each in self._doubts.get(cell, ()) if each.code == "power" for choice in each.choices}
+        return [self.comb[cell].power, *(power for power in (Power.STEAL, Power.EXTRA) if power in choices)]
+
     def turn(self, before: Comb, cell: Cell, player: int, kind: str | None) -> TurnTaken:
         """Players lay what matches, so only a mismatch can come of a misreading elsewhere."""
         placement = last_placement({**before, cell: self.comb[cell]}, cell)
         beside = (each for other in neighbours(cell) for each in self._doubts.get(other, ()) if each.code != "power")
-        own = (each for each in self._doubts.get(cell, ()) if each.code != "power" or Power.DOUBLE in each.choices)
+        used = {Power.DOUBLE, *{Turn.STOLEN.value: [Power.STEAL], Turn.BONUS.value: [Power.EXTRA]}.get(kind or "", [])}
+        used -= {self.comb[cell].power} - {Power.DOUBLE}
+        own = (each for each in self._doubts.get(cell, ()) if each.code != "power" or used.intersection(each.choices))
         doubt = next((each.message for each in (*own, *beside)), self.doubt if placement.violations else None)
         return TurnTaken(
             player=player,
@@ -119,10 +126,11 @@ class _Growth(View):
             if len(story.steps) < len(self.told):
                 yield Laying(cell), _TILE
                 continue
-            power, said = self._photo.comb[cell].power, Turn(shot.turn) if shot.turn and len(left) == 1 else None
+            powers, said = self._photo.powers(cell), Turn(shot.turn) if shot.turn and len(left) == 1 else None
             named = order.dues[0] if shot.player is None else shot.player
-            ways = [(named, order.after(named, power, said)[0])] if self.unseen == 1 or said else order.ways(power)
-            for player, kind in ways:
+            own = next(filter(None, (order.after(named, power, said)[0] for power in powers)), None)
+            others = dict.fromkeys(way for power in powers for way in order.ways(power))
+            for player, kind in [(named, own)] if self.unseen == 1 or said else [*others]:
                 lost = kind is Turn.ORDINARY and order.passed_over(player) is not None
                 yield Laying(cell, player, kind, lost or None), _TILE
 

@@ -12,7 +12,7 @@ from hivesight_rules.match.stories import Story, View
 
 Stack = tuple[int, ...]  # tiles by number, bottom first
 ODD = 1.0  # the misfit from which a cell is worth explaining
-# Against two moves in another order than their hands came in, and the same where both may have been one hand.
+# Against two moves in another order than their hands came in, and the same where those were glimpsed, or were one.
 _BACKWARDS, _MAYBE_BACKWARDS = 2, 0.5
 _SAME_SEAT = 40  # degrees
 
@@ -82,4 +82,5 @@ class TileView(View):
         *earlier, hand = (self._sight.arrival(each.end) for each in (*story.steps, step))
         later = (other for other in earlier if hand.time and other.time and hand.time < other.time)
         game, oddness = self._judged(story, step)
-        return table, game, oddness + sum(_MAYBE_BACKWARDS if hand.is_seat_of(each) else _BACKWARDS for each in later)
+        vague = [hand.glimpsed or hand.is_seat_of(each) for each in later]
+        return table, game, oddness + sum(_MAYBE_BACKWARDS if each else _BACKWARDS for each in vague)
