@@ -92,31 +92,32 @@ export function resize(from: Picture, to: Picture) {
 
 /** Fills `to` bilinearly. The 2x3 `matrix` takes its pixels to those of `from`, beyond which lies that grey. */
 export function warp({ data, width, height }: Picture, to: Picture, matrix: number[], outside: number) {
-  const [[a, b, c, d, e, f], pixels, out, below] = [matrix, pixelsOf(data), to.data, width * 3];
+  const [[a, b, c, d, e, f], pixels, out, below] = [Float64Array.from(matrix), pixelsOf(data), to.data, width * 3];
   const pixel = (x: number, y: number) =>
     x < 0 || y < 0 || x >= width || y >= height ? outside * 0x10101 : pixels.getInt32(y * below + x * 3, true);
   for (let row = 0, at = 0; row < to.height; row++) {
-    for (let column = 0; column < to.width; column++) {
-      const u = a * column + b * row + c;
-      const v = d * column + e * row + f;
-      const x = Math.floor(u) | 0;
-      const y = Math.floor(v) | 0;
-      const right = ((u - x) * 2048 + 0.5) | 0;
-      const down = ((v - y) * 2048 + 0.5) | 0;
+    for (let column = 0; column < to.width; column++, at += 3) {
+      // In 2048ths of a pixel, from a start so far to the left and above that cutting off rounds them.
+      const u = ((a * column + b * row + c) * 2048 + 2 ** 30 + 0.5) | 0;
+      const v = ((d * column + e * row + f) * 2048 + 2 ** 30 + 0.5) | 0;
+      const x = (u >> 11) - 2 ** 19;
+      const y = (v >> 11) - 2 ** 19;
       const i = y * below + x * 3;
       const isInside = x >= 0 && y >= 0 && x < width - 1 && y < height - 1;
       const p = isInside ? pixels.getInt32(i, true) : pixel(x, y);
       const q = isInside ? pixels.getInt32(i + 3, true) : pixel(x + 1, y);
       const r = isInside ? pixels.getInt32(i + below, true) : pixel(x, y + 1);
       const s = isInside ? pixels.getInt32(i + below + 3, true) : pixel(x + 1, y + 1);
-      const ofS = right * down;
-      const ofQ = (right << 11) - ofS;
-      const ofR = (down << 11) - ofS;
+      const ofS = (u & 2047) * (v & 2047);
+      const ofQ = ((u & 2047) << 11) - ofS;
+      const ofR = ((v & 2047) << 11) - ofS;
       const ofP = 2 ** 22 - ofQ - ofR - ofS;
-      for (let shift = 0; shift < 24; shift += 8) {
-        const upper = Math.imul((p >> shift) & 255, ofP) + Math.imul((q >> shift) & 255, ofQ);
-        out[at++] = (upper + Math.imul((r >> shift) & 255, ofR) + Math.imul((s >> shift) & 255, ofS) + 2 ** 21) >> 22;
-      }
+      out[at] = mixed(p, q, r, s, ofP, ofQ, ofR, ofS);
+      out[at + 1] = mixed(p >> 8, q >> 8, r >> 8, s >> 8, ofP, ofQ, ofR, ofS);
+      out[at + 2] = mixed(p >> 16, q >> 16, r >> 16, s >> 16, ofP, ofQ, ofR, ofS);
     }
   }
 }
+
+const mixed = (p: number, q: number, r: number, s: number, ofP: number, ofQ: number, ofR: number, ofS: number) =>
+  ((p & 255) * ofP + (q & 255) * ofQ + (r & 255) * ofR + (s & 255) * ofS + 2 ** 21) >> 22;
