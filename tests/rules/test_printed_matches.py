@@ -205,6 +205,12 @@ def test_a_starting_stroke_in_a_pen_like_anothers_is_the_next_players_with_a_dou
     assert (move.player, move.violations, [*map(code_of, move.doubts)]) == (2, (), ["whose-pen"])
 
 
+def test_the_print_of_a_blank_sheet_is_not_taken_for_a_game():
+    doubts = [{"code": "stroke", "message": "Every stroke seems to be in one pen."}]
+    with pytest.raises(WhichTileError, match="blank sheet"):
+        Keeper("beerush").photo(rush_photo(Sheet(RUSH.board, dict.fromkeys(RED + BLUE, "black")), doubts=doubts))
+
+
 def test_a_turn_that_is_missing_after_a_card_of_the_same_pen_is_a_doubt():
     opening = (1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 3, 1)
     assert not rush_photos(*opening, (2, 4, 1), (2, 4, 2)).now.alerts

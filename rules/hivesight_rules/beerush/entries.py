@@ -23,6 +23,7 @@ from hivesight_rules.reading import BeeRushTile, Reading
 from hivesight_rules.violation import Violation
 
 _WHOSE = "The pen is unclear, so this went to the player whose stroke it touches."
+_PRINT = "These strokes are in one pen, and may be the print of a blank sheet. Take the first photo after a stroke."
 _TURNED = "The sheet may have been turned, and that would change the verdict."
 
 
@@ -111,6 +112,8 @@ def _marks(match: Played, reading: Reading, shot: Shot) -> tuple[Strokes, dict[C
     change, tangled = untangled(before, replace(found[0], signed={}) if match.setup.deck else found[0])
     if another_sheet(before, change):
         raise WhichTileError("This looks like another sheet. Start a new match for it.", reason="other-sheet")
+    if not before.strokes and len(change.drawn) > 2 and len(set(change.drawn.values())) == 1 and reading.doubts:
+        raise WhichTileError(_PRINT, reason="no-single-move")
     unsigned = [] if match.setup.deck else [v.cells[0] for v in change.violations if v.rule == "signature"]
     if not (change.drawn or change.erased or change.signed or unsigned):
         raise NothingMovedError("Nothing has been drawn or erased since the last photo.")

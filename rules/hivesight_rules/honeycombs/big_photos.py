@@ -22,6 +22,7 @@ from hivesight_rules.wording import counted
 
 _MOST_UNSEEN, _MOST_AT_FIRST = 6, 3  # tiles whose order is searched for: between two photos, and in a first one
 _LEAST_AGREEMENT = 0.7  # photos of one comb agree on nearly all symbols, and unrelated ones on under half
+_FIRST_SLIPS = 3  # more symbols that may differ from a photo of so few tiles that they could not be told apart
 _TILE = 4 * WRONG  # against leaving a tile of the reading out, so that none is
 _POWER_USED = 0.5  # against a robber or an arrow being laid out of turn: so little, that it is asked about
 _PROMPTED = (
@@ -152,13 +153,14 @@ class _Growth(View):
 
 def _growths(match: Played, photo: _Photo, shot: Shot, premise: list[Entry], oddness: float) -> Iterator[_Growth]:
     last = last_photo(then := match.after(premise))
+    slack = _FIRST_SLIPS * (len(last.comb) <= _MOST_AT_FIRST)
     for overlay in overlays(last.comb, photo.comb) if last.comb else ():
         known = {overlay(cell): overlay.sides(tile.edges) for cell, tile in {**last.comb, **last.strays}.items()}
         pairs = {at: [*zip(known[at], photo.comb[at].edges, strict=True)] for at in known if at in photo.comb}
         before = set(map(overlay, last.comb))
         names = renaming(pair for own in pairs.values() for pair in own)
         unlike = {cell: sum(names.get(old, old) != new for old, new in own) for cell, own in pairs.items()}
-        if (misfit := sum(unlike[cell] for cell in before)) > (1 - _LEAST_AGREEMENT) * 6 * len(before):
+        if (misfit := sum(unlike[cell] for cell in before)) > (1 - _LEAST_AGREEMENT) * 6 * len(before) + slack:
             continue
         lying = {cell for cell in unlike.keys() - before if unlike[cell] <= 1}
         mended = _mended(then, last.entry, photo, before, lying)
