@@ -57,7 +57,10 @@ def group_powers(centres: Array, scores: Array, embeddings: Array, legible: Arra
     chosen, leads = fill_box(looks, np.where(is_power, 1, len(sizes)).tolist(), _SECOND_DRAWING)
     named = chosen[groups]
     strangers = np.where(named[:, None] != named, embeddings @ embeddings.T, 0).max(1)
-    own = np.broadcast_arrays(leads[groups], lead(scores, named), legible, 12 - 15 * strangers, 3 * (sizes[groups] > 1))
+    by_itself, repeated = lead(scores, named), sizes[groups] > 1
+    # A drawing that shows once may be a sticker, so it gains nothing by what the others are.
+    together = np.where(repeated, leads[groups], np.minimum(leads[groups], by_itself))
+    own = np.broadcast_arrays(together, by_itself, legible, 12 - 15 * strangers, 3 * repeated)
     margins = with_company(*np.clip(own, -_SUREST, _SUREST))
     labels = [names[power] for power in named]
 
