@@ -217,9 +217,9 @@ def main() -> None:
         browser.route("**/worker.js", without_jspi, times=1)
         with hosted(site, sent) as address:
             first_visit(page := browser.pages[0], address, sent)
-            speed(page, own)
             results(page, given or [*own.values()])
             growth(page, next(iter(own.values())))
+            speed(page, own)  # last, since it sends the worker a larger photo than the page ever does
         browser.close()
     sys.exit(bool(misses))
 
