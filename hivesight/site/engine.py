@@ -1,7 +1,6 @@
 """The API as a browser's worker runs it, under Pyodide. web/site/worker.ts hands it one request at a time."""
 
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 from traceback import print_exc
@@ -25,7 +24,7 @@ from hivesight_api.sets import routes as sets
 from hivesight_api.store.database import FILE_NAME, Connection, Database
 from hivesight_api.store.reserve import Reserve
 from hivesight_platform.browser import finished
-from hivesight_rules.errors import StorageError, TooLargeError
+from hivesight_rules.errors import TooLargeError
 
 T = TypeVar("T")
 PHOTO_CAP_MB = 300  # a backup passes through memory
@@ -55,16 +54,16 @@ class _SharedByTabs(Database):
         self._schema, self._kept = None, {}
 
     def _connect(self) -> Connection:
-        with closing(super()._connect()) as db:
-            (schema,) = db.execute("PRAGMA schema_version").fetchone()
-        if self._schema != schema:
-            self._schema = schema
-            try:
+        db = super()._connect()
+        try:
+            if self._schema != (schema := db.execute("PRAGMA schema_version").fetchone()[0]):
+                self._schema = schema
                 self._open(note_unknown_outcomes)
-            except StorageError:
-                self.forget()
-                raise
-        return super()._connect()
+        except Exception:
+            db.close()
+            self.forget()
+            raise
+        return db
 
 
 class Engine:
