@@ -1,6 +1,8 @@
 """A backup as one file: a database with the sets, the photos and the matches, and with no key and no tournament."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -9,7 +11,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from fastapi import APIRouter, Request, Response
 
 from hivesight_api.http.forms import refuse_unknown
-from hivesight_api.http.responses import download, sends
+from hivesight_api.http.responses import ReadOnlyError, download, sends
 from hivesight_api.http.rights import OWNER, open_to
 from hivesight_api.http.upload import MB, described, receive_file
 from hivesight_api.matches import store as matches
@@ -17,12 +19,13 @@ from hivesight_api.readings import store as readings
 from hivesight_api.service import Shared
 from hivesight_api.sets import store as sets
 from hivesight_api.store.database import FILE_NAME, Connection, Database, new_id
-from hivesight_rules.errors import BadRequestError, HivesightError
+from hivesight_rules.errors import BadRequestError, HivesightError, StorageError
 
 router = APIRouter(prefix="/v1", tags=["server"])
 _KIND = "application/vnd.sqlite3"
 _LARGEST = 2500 * MB  # above the usual cap on photos
 _HEADER, _JOURNAL_AT, _VERSION = b"SQLite format 3\0", 18, slice(60, 64)
+_OF_CONTENT = "SQLITE_ERROR", "SQLITE_CONSTRAINT", "SQLITE_MISMATCH", "SQLITE_CORRUPT", "SQLITE_NOTADB"
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,21 @@ def _merge(source: Connection, db: Connection) -> Restored:
     )
 
 
+@contextmanager
+def _blaming_the_backup() -> Iterator[None]:
+    """For what is wrong with its content. A disk that is full, locked or failing is the server's fault."""
+    try:
+        yield
+    except (HivesightError, ValueError, TypeError, KeyError) as error:
+        if (reason := getattr(error, "details", {}).get("reason")) == "later-version":
+            raise BadRequestError("A later hivesight made this backup: upgrade this one.", reason=reason) from None
+        of_content = getattr(error.__cause__, "sqlite_errorname", "").startswith(_OF_CONTENT)
+        of_disk = isinstance(error, StorageError) and (reason or error.__cause__) and not of_content
+        if of_disk or isinstance(error, ReadOnlyError):
+            raise
+        raise BadRequestError("The backup is damaged.", reason="not-a-backup") from error
+
+
 @router.get("/backup", dependencies=OWNER, **sends(_KIND))
 async def get_backup(service: Shared) -> Response:
     """The sets, the readings and the matches as one file. Tournaments, tables and keys are not in it."""
@@ -109,17 +127,10 @@ async def restore_backup(request: Request, service: Shared) -> Restored:
     """Add what a backup holds. Nothing that is here is lost, and opening the same one again changes nothing."""
 
     def work(folder: Path) -> Restored:
-        try:
-            with Database(folder).reading() as source:
-                if source.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                    raise ValueError
-                return service.write(lambda db: _merge(source, db))
-        except (HivesightError, ValueError, TypeError, KeyError) as error:
-            if (reason := getattr(error, "details", {}).get("reason")) == "disk-full":
-                raise
-            if reason == "later-version":
-                raise BadRequestError("A later hivesight made this backup: upgrade this one.", reason=reason) from None
-            raise BadRequestError("The backup is damaged.", reason="not-a-backup") from error
+        with _blaming_the_backup(), Database(folder).reading() as source:
+            if source.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                raise ValueError
+            return service.write(lambda db: _merge(source, db))
 
     with TemporaryDirectory() as folder:
         with Path(folder, FILE_NAME).open("w+b") as file:

@@ -110,3 +110,13 @@ def test_a_damaged_one_is_refused_and_adds_nothing(client, other, reading, tmp_p
     answer = other.post("/v1/backups", content=file.read_bytes()[slice(None) if isinstance(spoil, str) else spoil])
     assert (refusal(answer), answer.json()["error"]["reason"]) == ((400, "bad-request"), reason)
     assert ok(other.get("/v1/readings")) == totals(other) == []
+
+
+def test_a_sound_one_is_not_blamed_for_a_server_that_cannot_store_it(client, other):
+    score(client, new_match(client), 0, 5)
+    content = client.get("/v1/backup").content
+    read_only = TestClient(create_app(Service(None, 1), Access()), "http://localhost")
+    assert refusal(read_only.post("/v1/backups", content=content)) == (403, "read-only")
+    (lock := other.app.state.service.database.path.with_suffix(".lock")).unlink()
+    lock.mkdir()
+    assert refusal(other.post("/v1/backups", content=content)) == (503, "storage")
