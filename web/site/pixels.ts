@@ -92,32 +92,35 @@ export function resize(from: Picture, to: Picture) {
 
 /** Fills `to` bilinearly. The 2x3 `matrix` takes its pixels to those of `from`, beyond which lies that grey. */
 export function warp({ data, width, height }: Picture, to: Picture, matrix: number[], outside: number) {
-  const [[a, b, c, d, e, f], pixels, out, below] = [Float64Array.from(matrix), pixelsOf(data), to.data, width * 3];
-  const pixel = (x: number, y: number) =>
-    x < 0 || y < 0 || x >= width || y >= height ? outside * 0x10101 : pixels.getInt32(y * below + x * 3, true);
-  for (let row = 0, at = 0; row < to.height; row++) {
-    for (let column = 0; column < to.width; column++, at += 3) {
-      // In 2048ths of a pixel, from a start so far to the left and above that cutting off rounds them.
-      const u = ((a * column + b * row + c) * 2048 + 2 ** 30 + 0.5) | 0;
-      const v = ((d * column + e * row + f) * 2048 + 2 ** 30 + 0.5) | 0;
+  const [out, across, down] = [to.data, to.width | 0, to.height | 0];
+  const [right, bottom, below] = [(width - 1) | 0, (height - 1) | 0, (width * 3) | 0];
+  const [a, b, c, d, e, f] = Float64Array.from(matrix, (each) => each * 2048);
+  const level = (x: number, y: number, channel: number) =>
+    x < 0 || y < 0 || x > right || y > bottom ? outside : data[y * below + x * 3 + channel];
+  for (let row = 0, at = 0; row < down; row++) {
+    // In 2048ths of a pixel, from a start so far to the left and above that cutting off rounds them.
+    let u = b * row + c + 2 ** 30 + 0.5;
+    let v = e * row + f + 2 ** 30 + 0.5;
+    for (let column = 0; column < across; column++, at += 3, u += a, v += d) {
       const x = (u >> 11) - 2 ** 19;
       const y = (v >> 11) - 2 ** 19;
-      const i = y * below + x * 3;
-      const isInside = x >= 0 && y >= 0 && x < width - 1 && y < height - 1;
-      const p = isInside ? pixels.getInt32(i, true) : pixel(x, y);
-      const q = isInside ? pixels.getInt32(i + 3, true) : pixel(x + 1, y);
-      const r = isInside ? pixels.getInt32(i + below, true) : pixel(x, y + 1);
-      const s = isInside ? pixels.getInt32(i + below + 3, true) : pixel(x + 1, y + 1);
-      const ofS = (u & 2047) * (v & 2047);
-      const ofQ = ((u & 2047) << 11) - ofS;
-      const ofR = ((v & 2047) << 11) - ofS;
-      const ofP = 2 ** 22 - ofQ - ofR - ofS;
-      out[at] = mixed(p, q, r, s, ofP, ofQ, ofR, ofS);
-      out[at + 1] = mixed(p >> 8, q >> 8, r >> 8, s >> 8, ofP, ofQ, ofR, ofS);
-      out[at + 2] = mixed(p >> 16, q >> 16, r >> 16, s >> 16, ofP, ofQ, ofR, ofS);
+      const s = u & 2047;
+      const t = v & 2047;
+      if (x >= 0 && y >= 0 && x < right && y < bottom) {
+        const i = (Math.imul(y, below) + Math.imul(x, 3)) | 0;
+        const j = (i + below) | 0;
+        out[at] = mixed(data[i], data[i + 3], data[j], data[j + 3], s, t);
+        out[at + 1] = mixed(data[i + 1], data[i + 4], data[j + 1], data[j + 4], s, t);
+        out[at + 2] = mixed(data[i + 2], data[i + 5], data[j + 2], data[j + 5], s, t);
+      } else
+        for (let n = 0; n < 3; n++)
+          out[at + n] = mixed(level(x, y, n), level(x + 1, y, n), level(x, y + 1, n), level(x + 1, y + 1, n), s, t);
     }
   }
 }
 
-const mixed = (p: number, q: number, r: number, s: number, ofP: number, ofQ: number, ofR: number, ofS: number) =>
-  ((p & 255) * ofP + (q & 255) * ofQ + (r & 255) * ofR + (s & 255) * ofS + 2 ** 21) >> 22;
+/** Between four corners, `s` 2048ths of the way across and `t` down. */
+function mixed(p: number, q: number, r: number, w: number, s: number, t: number) {
+  const top = ((p << 11) + Math.imul(q - p, s)) | 0;
+  return ((top << 11) + Math.imul((r << 11) + Math.imul(w - r, s) - top, t) + 2 ** 21) >> 22;
+}
