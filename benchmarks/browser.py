@@ -10,7 +10,7 @@ import shutil
 import sys
 import tempfile
 from base64 import b64encode
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
@@ -18,7 +18,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import mean, median
 from threading import Thread
 from time import perf_counter
 from typing import Any
@@ -191,6 +191,22 @@ def speed(page: Page, photos: dict[str, Path]) -> None:
             row(f"{name}: {here:.0f} ms, {here / native:.2f} times {native:.0f} ms on one thread", here <= 5 * native)
 
 
+def speed_on_all(page: Page, photos: list[Path]) -> None:
+    """A photo that leaves doubts is looked at again, which is all work for the models."""
+    times = defaultdict[str, list[tuple[float, float]]](list)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _on_one_core) as pool:
+        pool.submit(_native, photos[0]).result()
+        for photo in photos:
+            page.evaluate(_HOLD, b64encode(photo.read_bytes()).decode())
+            runs = [(pool.submit(_native, photo).result()[0], page.evaluate(_TIMED)[0]) for _ in range(2)]
+            for name in (f"eval/{photo.parent.name}", "all of them"):
+                times[name].append((min(run[0] for run in runs), min(run[1] for run in runs)))
+    for name, pairs in sorted(times.items(), reverse=True):
+        native, here = map(mean, zip(*pairs, strict=True))
+        told = f"{name}, {len(pairs)} photos: {here:.0f} ms each, {here / native:.2f} times {native:.0f} ms"
+        row(told, len(pairs) < len(photos) or here <= 5 * native)
+
+
 def rendered(folder: Path) -> dict[str, Path]:
     import cv2
 
@@ -219,6 +235,8 @@ def main() -> None:
             first_visit(page := browser.pages[0], address, sent)
             results(page, given or [*own.values()])
             growth(page, next(iter(own.values())))
+            if given:
+                speed_on_all(page, given)
             speed(page, own)  # last, since it sends the worker a larger photo than the page ever does
         browser.close()
     sys.exit(bool(misses))
