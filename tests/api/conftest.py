@@ -1,6 +1,7 @@
 import os
 import shutil
 
+import cv2
 import pytest
 import tables
 from browsing import PHONE
@@ -60,4 +61,25 @@ def visit(browser, server):
     yield opened
     for context in browser.contexts:
         context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def camera(browser, chromium, tmp_path):
+    """Opens an address on a phone whose camera shows this picture."""
+    launched, faults = [], []
+
+    def opened(address, pixels, allowed=True):
+        (film := tmp_path / "table.mjpeg").write_bytes(cv2.imencode(".jpg", pixels)[1].tobytes())
+        flags = [f"--use-file-for-fake-video-capture={film}", "--use-fake-device-for-media-stream"]
+        flags.append("--use-fake-ui-for-media-stream" + ("" if allowed else "=deny"))
+        launched.append(browser.browser_type.launch(executable_path=chromium, args=flags))
+        (page := launched[-1].new_page(**PHONE)).on("pageerror", lambda error: faults.append(error))
+        page.add_init_script("addEventListener('playing', (event) => { window.lens = event.target.srcObject }, true)")
+        page.goto(address, timeout=120_000)
+        return page
+
+    yield opened
+    for each in launched:
+        each.close()
     assert faults == []

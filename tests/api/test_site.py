@@ -158,6 +158,19 @@ def test_a_photo_is_taken_while_it_loads_and_another_is_scored_with_no_network(p
     expect(past_photos(page).locator("img")).to_have_count(2)
 
 
+def test_the_viewfinder_opens_while_it_loads_and_keeps_only_the_photo_that_it_takes(camera, host):
+    host.gate.clear()
+    page = camera(f"{host.origin}/{FOLDER}/", tables.photograph(tables.comb(13), size=(1280, 960))[0])
+    press(page, "Take a photo")
+    expect(page.locator(".finder video")).to_have_js_property("videoWidth", 1280)
+    keep(page, "site-viewfinder")
+    host.gate.set()
+    expect(page.locator(".total")).to_be_visible(timeout=STARTING_MS)
+    expect_total(page, TOTAL)
+    assert page.evaluate("lens.active") is False
+    expect(past_photos(page)).to_have_count(1)
+
+
 def test_corrections_sets_and_the_shared_picture(phone, photo):
     read(page := phone(), photo)
     press(page, "All correct")

@@ -1,9 +1,8 @@
 """The viewfinder on the server's page, in Chromium, whose fake camera plays a file."""
 
-import cv2
 import pytest
 import tables
-from browsing import PHONE, expect_total, fetched, keep_score, press, upload, words
+from browsing import expect_total, fetched, keep_score, press, upload, words
 from playwright.sync_api import expect
 from screens import faults_of
 
@@ -14,24 +13,8 @@ TOTAL, TEXT = true_score(tables.comb(13), Mode.WORKER_BEE)["total"], words("en")
 
 
 @pytest.fixture
-def filming(browser, chromium, server, tmp_path):
-    """Opens the page on a phone whose camera shows this picture."""
-    launched, faults = [], []
-
-    def opened(pixels, allowed=True):
-        (film := tmp_path / "table.mjpeg").write_bytes(cv2.imencode(".jpg", pixels)[1].tobytes())
-        flags = [f"--use-file-for-fake-video-capture={film}", "--use-fake-device-for-media-stream"]
-        flags.append("--use-fake-ui-for-media-stream" + ("" if allowed else "=deny"))
-        launched.append(browser.browser_type.launch(executable_path=chromium, args=flags))
-        (page := launched[-1].new_page(**PHONE)).on("pageerror", lambda error: faults.append(error))
-        page.add_init_script("addEventListener('playing', (event) => { window.lens = event.target.srcObject }, true)")
-        page.goto(f"{server}/?token=key", timeout=120_000)
-        return page
-
-    yield opened
-    for each in launched:
-        each.close()
-    assert faults == []
+def filming(camera, server):
+    return lambda pixels, allowed=True: camera(f"{server}/?token=key", pixels, allowed)
 
 
 def table():
