@@ -1,6 +1,7 @@
 """Reading photos: warm and from a cold start against plain decoding, and ten times the work against a tenth of it."""
 
 import multiprocessing
+import os
 import subprocess
 import sys
 import tempfile
@@ -67,9 +68,11 @@ def warm(path: Path) -> None:
 
 
 def cold(path: Path) -> None:
+    """The round that warms up leaves bytecode, as pip does when it installs, whether or not this checkout has any."""
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(path.parent / "bytecode")}
     commands = [sys.executable, "-c", _PLAIN, str(path)], [*_READ, str(path)]
     plain, ms, _ = in_turns(
-        lambda: subprocess.check_output(commands[0]), lambda: subprocess.check_output(commands[1]), 7
+        lambda: subprocess.check_output(commands[0], env=env), lambda: subprocess.check_output(commands[1], env=env), 7
     )
     row("a process that imports and decodes", plain, plain)
     row(f"`hivesight read`, peak {peak_mb(path):.0f} MB", ms, plain)

@@ -5,9 +5,11 @@ import os
 import re
 import signal
 import sys
+import threading
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -49,6 +51,14 @@ def photos_in(arguments: Iterable[str]) -> list[str]:
     return [photo for each in arguments for photo in (os.path.isdir(each) and _within(each)) or [each]]  # noqa: PTH112
 
 
+@cache
+def _load_models_meanwhile() -> None:
+    """Those that most photos need, on another core while this one imports the readers and decodes the first photo."""
+    from hivesight_models.runtime import load
+
+    threading.Thread(target=lambda: [load(name) for name in ("tiles", "faces", "symbols")]).start()
+
+
 @dataclass(frozen=True)
 class Job:
     game: str
@@ -58,6 +68,7 @@ class Job:
     also: tuple[str, ...] = ()  # further photos of the same table
 
     def __call__(self, source: str) -> Outcome:
+        _load_models_meanwhile()
         from hivesight_vision.photo.decode import open_photo
         from hivesight_vision.pipeline import read_again, read_photo
 
@@ -95,7 +106,6 @@ def _start_worker(job: Job, one_vast_image: AbstractContextManager[object]) -> N
 def _end_with_parent() -> None:
     """A pool's workers would otherwise wait for ever once the command was killed."""
     import multiprocessing
-    import threading
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():

@@ -15,7 +15,6 @@ from hivesight.cli.report import Report, fatal
 from hivesight.functions import learned
 from hivesight_rules import codec
 from hivesight_rules.games import AUTO, GAMES, game_or_auto
-from hivesight_rules.hive.uhp import Engine
 from hivesight_rules.options import Options
 from hivesight_rules.summary import printable
 
@@ -35,6 +34,8 @@ def _lines() -> Iterator[bytes]:
 def uhp() -> None:
     """Referee Hive over the Universal Hive Protocol, on standard input and output."""
     from importlib.metadata import version
+
+    from hivesight_rules.hive.uhp import Engine
 
     engine = Engine(f"hivesight {version('hivesight')}")
     print(*engine.answer("info"), sep="\n", flush=True)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 from hivesight_platform import READS_PRINT
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.game import Game
-from hivesight_rules.match.setup import Setup
 from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Doubt
 from hivesight_vision.certainty import Checks
@@ -19,6 +18,7 @@ from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.taught import Example, Taught
 
 if TYPE_CHECKING:
+    from hivesight_rules.match.setup import Setup
     from hivesight_vision.video.tracker import Tracker
 
 
@@ -44,7 +44,7 @@ class TileReader(Reader, Protocol):
 class Following(Protocol):
     """The module `tracker` in a game's folder."""
 
-    def tracker(self, setup: Setup, taught: Taught) -> "Tracker": ...
+    def tracker(self, setup: "Setup", taught: Taught) -> "Tracker": ...
 
 
 def _module(game: Game, name: str) -> Any:
@@ -57,7 +57,7 @@ def reader_of(game: Game) -> Reader:
     return _module(game, "reader")
 
 
-def tracker_of(game: Game, setup: Setup, taught: Taught) -> "Tracker":
+def tracker_of(game: Game, setup: "Setup", taught: Taught) -> "Tracker":
     following: Following = _module(game, "tracker")
     return following.tracker(setup, taught)
 
