@@ -22,7 +22,7 @@ from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.pipeline import read_photo
 from hivesight_vision.tiles.taught import Taught
 
-_SYMBOL_FILL = 0.6  # how much of a crop's width a large symbol takes
+_SYMBOL_FILL = 0.7  # how much of a crop's width a large symbol takes
 
 
 def evaluate_photos(folder: Path, teach: bool = False) -> Iterator[tuple[str, Shares]]:
@@ -48,7 +48,7 @@ def evaluate_photos(folder: Path, teach: bool = False) -> Iterator[tuple[str, Sh
 
 def _as_edge_crop(path: Path) -> Array:
     """A tightly cut symbol, with as much bare ground round it as an edge crop has."""
-    rgb = open_photo(path).pixels(SYMBOL.px)
+    rgb = open_photo(path).pixels(2 * SYMBOL.px)
     ground = np.median(np.vstack([rgb[0], rgb[-1], rgb[:, 0], rgb[:, -1]]), axis=0)
     scale = SYMBOL.px * _SYMBOL_FILL / max(rgb.shape[:2])
     small = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

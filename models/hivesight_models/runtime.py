@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from hivesight_platform import THREADS, Session, in_parallel
 
-NAMES = ("tiles", "faces", "symbols", "pieces")
+NAMES = ("tiles", "faces", "symbols", "pieces", "walls")
 _BATCH = 32  # crops a run: larger batches are no faster and hold more memory
 
 

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from hivesight_vision.honeycombs.symbols import Symbols
+from hivesight_vision.honeycombs.symbols import Symbols, sort_symbols
 from hivesight_vision.tiles.grouping import group_symbols, unit
+from hivesight_vision.tiles.taught import UNTAUGHT
 
 NAMES = ["flower", "jar", "hive", "dipper", "bear", "bee"]
 
@@ -63,3 +64,14 @@ def test_a_symbol_between_two_groups_is_a_doubt():
         return embeddings
 
     assert [doubt.code for doubt in read([(0, 0)], TRUE_LOOKS, smudge).doubts()] == ["symbol"]
+
+
+def test_a_mismatch_is_riskier_where_a_symbol_leans_towards_the_one_it_faces():
+    def risk(leaning_towards):
+        embeddings = np.eye(6)[np.arange(120) % 6]
+        logits = embeddings * 9
+        embeddings[0, leaning_towards] = 0.8
+        joints = np.vstack([(0, 1), np.arange(12, 120).reshape(-1, 2, 6).transpose(0, 2, 1).reshape(-1, 2)])
+        return sort_symbols(np.zeros((120, 2)), unit(embeddings), logits, joints, UNTAUGHT).each.risks[0]
+
+    assert risk(1) > 2 * risk(2)

@@ -12,8 +12,9 @@ from hivesight_datasets.scene.layouts import PIECES
 from hivesight_rules import hexgrid
 from hivesight_rules.codec import judge_again
 from hivesight_vision.chances import softmax
-from hivesight_vision.hive import perspective, reserves, stacks
+from hivesight_vision.hive import reserves, stacks
 from hivesight_vision.tiles.detections import Detections
+from hivesight_vision.tiles.drops import with_smooth_drops
 from hivesight_vision.tiles.lattice import Group
 
 THICKNESS = 0.6
@@ -40,14 +41,15 @@ def test_stacks_show_by_their_size_and_place_even_from_above(tilt):
     heights = np.ones(16, int)
     heights[[8, 12]] = 2, 3
     hive = Group(dict(enumerate(spiral(16))), dict.fromkeys(range(16), 0), [])
-    support = stacks.weigh_heights(seen(heights, tilt), np.zeros((16, 5)), hive, np.zeros(16), heights == 1, 1200)
+    silent = np.zeros((16, 5))
+    support = stacks.weigh_heights(seen(heights, tilt), silent, silent, hive, np.zeros(16), heights == 1, 1200)
     assert (support.argmax(1) + 1).tolist() == heights.tolist()
 
 
 def test_the_drops_of_all_tiles_mend_a_wrong_one():
     true = seen(np.ones(16, int), 25)
     noisy = true.drops + np.random.default_rng(1).normal(0, 3, (16, 2)) + np.outer(np.arange(16) == 15, (30, 0))
-    mended = perspective.with_smooth_drops(replace(true, drops=noisy), 1200)
+    mended = with_smooth_drops(replace(true, drops=noisy), 1200)
     assert np.abs(mended.drops - true.drops).max() < 3
 
 

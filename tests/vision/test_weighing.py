@@ -33,12 +33,30 @@ def test_a_torn_place_is_a_tile_if_it_has_the_size_and_the_plastic_of_the_others
 
 @pytest.mark.parametrize(("nats", "loose", "codes"), [((0, -12, -20), 1, []), ((-5, 0, -6), 2, ["unused"])])
 def test_the_tile_under_one_that_the_models_see_raised_is_counted(nats, loose, codes, monkeypatch):
-    monkeypatch.setattr(honeycombs, "measured_again", lambda _, tiles: tiles)
+    monkeypatch.setattr(honeycombs, "count_layers", lambda _, __, asked: np.zeros((asked, 4)))
     image = tables.photograph([*tables.comb(13), Laid("face-down", 8, 0)], (1100, 750))[0]
     found = find_tiles(open_photo(image), "honeycombs", Stopwatch())
     found.tiles.heights[found.tiles.centres[:, 0].argmax()] = nats
     table = honeycombs.label(found, UNTAUGHT, Stopwatch())
     assert (len(table.loose), [doubt.code for doubt in table.doubts if doubt.code == "unused"]) == (loose, codes)
+
+
+def test_a_pile_of_unused_tiles_is_counted():
+    pile = [Laid("face-down", 8, 0, buried=True), Laid("face-down", 8.06, 0.04, 0.15, height=2)]
+    image = tables.photograph([*tables.comb(11), *pile], (1400, 950), tilt=35)[0]
+    assert (
+        len(honeycombs.label(find_tiles(open_photo(image), "honeycombs", Stopwatch()), UNTAUGHT, Stopwatch()).loose)
+        == 2
+    )
+
+
+def test_a_tile_is_less_likely_missed_where_the_count_is_a_deal_than_where_it_is_one_short():
+    def risk(count):
+        found = find_tiles(open_photo(tables.photograph(tables.comb(count), (1000, 750))[0]), "honeycombs", Stopwatch())
+        (check,) = (each for each in honeycombs.inspect(found, UNTAUGHT, Stopwatch())[1] if each.kind == "uncounted")
+        return np.median(check.risks)
+
+    assert risk(13) < risk(12) / 2
 
 
 def test_a_small_picture_of_a_hive_is_no_reserve():

@@ -8,7 +8,7 @@ that, so a case that its photos never show is still a doubt where its margins ar
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib.resources import files
 from itertools import pairwise
@@ -70,6 +70,10 @@ class Checks:
     def unclear(self) -> Array:
         """Which would be a doubt even alone."""
         return self.risks > calibration()["budget"]
+
+    def given(self, margin: float) -> "Checks":
+        """With one more margin, which speaks for all alike."""
+        return replace(self, margins=np.column_stack([self.margins, np.full(len(self.margins), margin)]))
 
     def only(self, rows: Array | list[int]) -> "Checks":
         return Checks(self.kind, self.centres[rows], self.margins[rows], lambda row: self.ask(int(rows[row])))

@@ -27,10 +27,10 @@ from hivesight_vision.tiles.causes import symptoms
 from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.taught import UNTAUGHT
 
-MAKERS = {"honeycombs": honeycombs_trial, "hive": hive_trial}
 # Ordinary photos hold too few mistakes to learn from, so more of those that are fitted on are spoiled.
 SPOILED = {"fit": 0.5, "test": 0.2}
-
+# Nor may the fit learn that a table is misread whenever its tiles do not add up to a deal.
+_UNDEALT = {"fit": 0.6, "test": 0}
 
 _ROOM = 1.7  # tile radii: to the middle of the next cell
 _SHOWING = 0.3  # the share of a tile from which it counts as in view
@@ -54,8 +54,11 @@ class Trial:
 
 def jobs(part: str, count: int, art: Path | None, backgrounds: Path | None) -> list[tuple[Recipe, int]]:
     """`count` photos of each game, in artwork that training never sees."""
-    makers = ((game, partial(make, SPOILED[part])) for game, make in MAKERS.items())
-    return [(Recipe(make, f"{game}-{part}", art, True, backgrounds), count) for game, make in makers]
+    makers = {
+        "honeycombs": partial(honeycombs_trial, SPOILED[part], _UNDEALT[part]),
+        "hive": partial(hive_trial, SPOILED[part]),
+    }
+    return [(Recipe(make, f"{game}-{part}", art, True, backgrounds), count) for game, make in makers.items()]
 
 
 def _is_spoiled(truth: Json, size: tuple[int, int]) -> bool:

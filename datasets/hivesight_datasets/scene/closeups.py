@@ -30,6 +30,7 @@ SUBJECTS = {
 }
 _HIVES = ("boxed", "hive", "home-made")
 _FAULTS = {None: 0.6, "glare": 0.17, "shadow": 0.09, "dark": 0.08, "blurred": 0.06}
+_PRINT_FAULTS = {None: 0.5, "glare": 0.12, "shadow": 0.11, "dark": 0.12, "blurred": 0.15}
 _THINNEST_STACKED = 0.2  # tile radii; a stack of thinner tiles cannot be told from a lone one
 
 
@@ -47,8 +48,8 @@ def _quality(rng: Random) -> int:
     return rng.randint(20, 60) if rng.random() < 0.15 else rng.randint(65, 95)
 
 
-def _fault(rng: Random) -> str | None:
-    return rng.choices(list(_FAULTS), list(_FAULTS.values()))[0]
+def _fault(rng: Random, shares: dict[str | None, float]) -> str | None:
+    return rng.choices(list(shares), list(shares.values()))[0]
 
 
 def _honeycombs(rng: Random, library: Library, named: bool) -> HoneycombsEdition:
@@ -111,7 +112,7 @@ def closeup(rng: Random, props: Props, subject: str | None = None) -> tuple[Arra
     covered_by = rng.choices([None, "hand", "thing"], [0.74, 0.08, 0.18])[0]
     # Tiles are hardest to find on a table of their own colour.
     table = edition.plastic if isinstance(edition, HoneycombsEdition) and rng.random() < 0.05 else None
-    fault = _fault(rng)
+    fault = _fault(rng, _FAULTS)
     harshness = rng.uniform(0.1, 0.5 if fault else 1)
     scene = Arrangement(edition, tiles, grid, camera, 0.4 if tiles else 1, harshness, covered_by, table, fault)
     image, truth = render(rng, replace(scene, bounce=rng.uniform(0, 0.95)), props)
@@ -127,10 +128,35 @@ def print_closeup(rng: Random, props: Props) -> tuple[Array, Truth]:
     edition = _honeycombs(rng, props.library, named=subject == "print")
     tiles = layouts.comb(rng, 7, 7, powers=0.75)
     grid = layouts.Grid.around(rng, [tile.cell for tile in tiles if tile.cell], 0.16)
-    laid, fault = [grid.lay(rng, tile) for tile in tiles], _fault(rng)
+    laid, fault = [grid.lay(rng, tile) for tile in tiles], _fault(rng, _PRINT_FAULTS)
     scene = Arrangement(edition, laid, grid, camera, 0, rng.uniform(0, 0.4 if fault else 0.8), fault=fault)
     image, truth = render(rng, scene, props)
     return image, truth | {"subject": subject, "quality": _quality(rng)}
+
+
+def stack_closeup(rng: Random, props: Props) -> tuple[Array, Truth]:
+    """A few tiles, many of them on others, near enough to show their walls. Most are seen from high up."""
+    u, radius = rng.uniform, math.exp(rng.uniform(math.log(24), math.log(64)))
+    side, tilt = int(radius * 8), math.radians(rng.choice([u(4, 30), u(4, 30), u(20, 58)]))
+    camera = Camera((side, side), radius, u(14, 45), tilt, rng.gauss(0, 0.1), (side / 2, side * 0.55))
+    edition: HoneycombsEdition | HiveEdition
+    if rng.random() < 0.8:
+        edition = _hive(rng, props.library, rng.choice(["boxed", "boxed", "hive"]))
+        tiles, piles = layouts.hive(rng, rng.randint(4, 9), rng.randint(3, 5))
+        piles = piles[: rng.randint(0, 2)]
+    else:
+        edition = _honeycombs(rng, props.library, named=True)
+        tiles = layouts.comb(rng, 2, 0, powers=0.2)
+        piles = [sum(layouts.leftovers(rng, rng.choice([1, 1, 2, 2, 3])), list[Laid]()) for _ in range(7)]
+    if edition.mould.thickness < _THINNEST_STACKED:
+        edition = replace(edition, mould=replace(edition.mould, thickness=u(_THINNEST_STACKED, 0.5)))
+    grid = layouts.Grid.around(rng, [tile.cell for tile in tiles if tile.cell], rng.choice([0.06, 0.1, 0.16]))
+    grid, fault = replace(grid, perch=u(0.005, 0.07)), _fault(rng, _FAULTS)
+    laid = layouts.scatter(rng, [grid.lay(rng, tile) for tile in tiles], piles, 1.95)
+    scene = Arrangement(edition, laid, grid, camera, 0.1, u(0, 0.4 if fault else 0.7), fault=fault, bounce=u(0, 0.95))
+    # A black shadow beside a tile looks much like a black tile under it.
+    image, truth = render(rng, replace(scene, lone_lamp=rng.random() < 0.4), props)
+    return image, truth | {"subject": "stacks", "quality": _quality(rng)}
 
 
 def part_of_board(rng: Random, image: Array, cells: list[Truth]) -> tuple[Array, Truth]:

@@ -43,6 +43,7 @@ class Arrangement:
     table: Colour | None = None  # a plain table, in place of any
     fault: str | None = None  # "glare", "shadow", "dark" or "blurred"
     bounce: float = 0  # see `Light`
+    lone_lamp: bool = False  # whose shadows are sharp and nearly black
 
 
 def _faces(rng: Random, scene: Arrangement, props: Props, px: int) -> list[prints.Print]:
@@ -138,6 +139,8 @@ def render(rng: Random, scene: Arrangement, props: Props) -> tuple[Array, Truth]
     canvas, decoys = table.lay_table(rng, camera, props.library, props.backgrounds, scene.clutter, scene.table)
     px = min(int(camera.radius * prints.SPAN * 1.15), 260)
     light = replace(Light.any(rng, scene.harshness), bounce=scene.bounce)
+    if scene.lone_lamp:
+        light = replace(light, direct=rng.uniform(0.75, 0.98), softness=rng.uniform(0.015, 0.1))
     solids, faces = Solids(camera, scene.edition.mould, light, px), _faces(rng, scene, props, px)
     owners = solids.draw(canvas, rng, tiles, faces)
     hidden, washed = _spoil(canvas, rng, scene, solids, props)

@@ -78,13 +78,15 @@ def _beside(table: list[Laid], comb: list[Laid], bearing: float, clearance: floa
     return comb
 
 
-def honeycombs_trial(spoiled: float, rng: Random, props: Props) -> tuple[Array, Truth]:
-    """A table of Worker Bee with one to four combs, or a whole puzzle."""
+def honeycombs_trial(spoiled: float, undealt: float, rng: Random, props: Props) -> tuple[Array, Truth]:
+    """A table of Worker Bee with one to four combs, or a puzzle. `undealt` lone combs have any number of tiles."""
     edition = honeycombs_edition(rng, props.library)
     edition = unusual.with_any_centres(rng, props.library, edition, True) if rng.random() < 0.4 else edition
     edition = unusual.unusual_honeycombs(rng, edition) if rng.random() < 0.3 else edition
     combs, puzzle = rng.choice([1, 1, 1, 1, 1, 2, 3, 4]), rng.random() < 0.08
     dealt, table = 52 if puzzle else rng.choice(_DEALS[combs]), list[Laid]()
+    if undealt and (puzzle or combs == 1) and rng.random() < undealt:
+        dealt = rng.randint(27, 52) if puzzle else rng.randint(9, 26)
     for number in range(1 if puzzle else combs):
         slow = number > 0 and rng.random() < 0.15
         left = 0 if puzzle else dealt - rng.randint(6, 9) if slow else rng.choice([0, 0, 1, 2, 3, 5])

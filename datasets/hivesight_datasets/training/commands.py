@@ -10,7 +10,7 @@ import typer
 
 from hivesight_datasets import sources
 from hivesight_datasets.generate import Maker, Recipe, generate
-from hivesight_datasets.scene.closeups import board_closeup, closeup, print_closeup
+from hivesight_datasets.scene.closeups import board_closeup, closeup, print_closeup, stack_closeup
 
 if TYPE_CHECKING:
     from hivesight_datasets.training.task import Task
@@ -28,6 +28,7 @@ class Model(StrEnum):
     FACES = "faces"
     SYMBOLS = "symbols"
     PIECES = "pieces"
+    WALLS = "walls"
 
     def task(self) -> "Task":
         """Imported only on demand, since it needs torch."""
@@ -39,6 +40,7 @@ class Model(StrEnum):
 def scenes(
     count: int = 12_000,
     prints: Annotated[int, typer.Option(help="How many near views of Honeycombs print to add.")] = 10_000,
+    stacks: Annotated[int, typer.Option(help="How many near views of stacks and piles to add.")] = 9000,
     boards: Annotated[int, typer.Option(help="How many views of printed boards to add, which hold no tiles.")] = 300,
     seed: int = 0,
     backgrounds: Backgrounds = None,
@@ -50,6 +52,7 @@ def scenes(
     makers: dict[str, tuple[Maker, int]] = {
         "": (closeup, count),
         "print": (print_closeup, prints),
+        "stack": (stack_closeup, stacks),
         "board": (board_closeup, boards),
     }
     generate(

@@ -28,6 +28,7 @@ NAMES = (*PLAIN, "bee")
 CENTRES = ("", *POWERS)
 _WIDTH = 64
 _BARE_SHARE = 0.1  # of scenes lose all print round their plain middles, as on tiles whose symbols are small
+_MIDDLE_ZOOM = 1.04  # a power is often larger than a symbol
 _EDGES, _MIDDLES = 10, 4  # from each scene; a middle is cut twice, so that it has a twin
 
 
@@ -56,10 +57,10 @@ def sample(rng: Generator, scene: Scene) -> Samples | None:
     centres, shapes = edge_frames(tiles["center"][whole], tiles["shape"][whole])
     edges, middles = rng.permutation(len(centres))[:_EDGES], rng.permutation(whole)[:_MIDDLES].repeat(2)
     centres = np.vstack([centres[edges], tiles["center"][middles]])
-    shapes = np.vstack([shapes[edges], tiles["shape"][middles]])
+    shapes = np.vstack([shapes[edges], tiles["shape"][middles] * _MIDDLE_ZOOM])
     count = len(centres)
     spun = (rng.random(count) < 0.6) | (np.arange(count) >= len(edges))
-    zoom = np.exp(rng.normal(0, 0.09, (count, 1, 1)) + rng.normal(-0.03, 0.08))
+    zoom = np.exp(rng.normal(0, 0.09, (count, 1, 1)) + rng.normal(-0.01, 0.08))
     shapes = shapes @ outline.rotations(rng.uniform(0, 2 * np.pi, count) * spun) * zoom
     centres, shapes = nudged(rng, centres, shapes, rng.choice([0.015, 0.04], count))
     symbols = label_numbers(tiles["edges"][whole].ravel()[edges], NAMES)
@@ -70,7 +71,7 @@ def sample(rng: Generator, scene: Scene) -> Samples | None:
         for crop in len(edges) + np.flatnonzero(powers == 0):
             pixels[crop] = (np.median(pixels[crop], (0, 1)) + rng.normal(0, 1, (SYMBOL.px, SYMBOL.px, 1))).clip(0, 255)
     return {
-        "pixels": relit(rng, pixels, 1.1, 1.5, shadows=0.12),
+        "pixels": relit(rng, pixels, 1.1, 1.1, shadows=0.12),
         "group": np.r_[symbols, powers + len(NAMES)],
         "name": np.r_[symbols if named else np.full(len(edges), -1), np.full(len(middles), -1)],
         "power": np.r_[np.full(len(edges), -1), powers],

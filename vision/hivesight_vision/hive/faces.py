@@ -6,11 +6,11 @@ import numpy as np
 
 from hivesight_vision.arrays import Array
 from hivesight_vision.hive import pieces
-from hivesight_vision.hive.perspective import with_smooth_drops
 from hivesight_vision.hive.reader import in_play
 from hivesight_vision.hive.stacks import find_heights
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.detections import Detections
+from hivesight_vision.tiles.drops import with_smooth_drops
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.taught import Taught
 

@@ -4,40 +4,21 @@ Each tile is compared with what the flat tiles around it predict, and the noise 
 laid hive shows even a stack seen from straight above. Functions give (n, heights) log likelihoods.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from hivesight_rules import hexgrid
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo import homography
 from hivesight_vision.tiles.detections import Detections
+from hivesight_vision.tiles.drops import RISE
 from hivesight_vision.tiles.lattice import Group
 
 _FEWEST_FLAT = 4
 _TAILS = 6  # degrees of freedom: now and then an outline is off by far more than usual
 _PRIOR_TILES = 4  # how many tiles the usual noise counts for, beside those measured
 _SIZE_NOISE, _PLACE_NOISE = 0.008, 0.018  # as a share of the radius
-_RISE = 0.54  # a piece's thickness over the focal length, in tile radii over the photo's long side
-_RISE_NOISE = 0.25  # as a share of it, since sets and lenses differ
-_THICKEST, _STRAY_DROP = 0.7, 0.08  # tile radii
-_USUAL_LENS = 500  # how much `_RISE` weighs in the fit of the drops, where a tile weighs its distance squared
+_RISE_NOISE = 0.25  # as a share of `RISE`, since sets and lenses differ
 _PERCH_NOISE, _DROP_NOISE = 0.055, 0.07  # how far off a top piece is laid, in radii; and a drop's error, as a share
-
-
-def with_smooth_drops(tiles: Detections, long_side: int) -> Detections:
-    """All tiles are equally thick, and their drops point at the place under the camera: three numbers give all."""
-    unit = np.median(tiles.radii)
-    nearness = ((tiles.radii / unit) ** (2 / 3) * unit)[:, None]
-    seen, spread = tiles.drops / nearness, (tiles.centres - tiles.centres.mean(0)) / unit
-    terms = np.dstack([np.broadcast_to(np.eye(2), (len(tiles), 2, 2)), -spread])
-    usual = _RISE * unit / long_side * np.sqrt(max(1 - (np.linalg.norm(seen.mean(0)) / _THICKEST) ** 2, 0.3))
-    prior, weights = np.array([0, 0, _USUAL_LENS]), tiles.peaks + 0.01
-    for _ in range(3):
-        normal = np.einsum("n,nij,nik->jk", weights, terms, terms) + np.diag(prior)
-        fitted = terms @ np.linalg.solve(normal, np.einsum("n,nij,ni->j", weights, terms, seen) + prior * usual)
-        weights = (tiles.peaks + 0.01) / (1 + ((fitted - seen) ** 2).sum(1) / _STRAY_DROP**2)
-    return replace(tiles, drops=fitted * nearness)
 
 
 def _predictions(kernel: Array, values: Array, known: Array) -> tuple[Array, Array]:
@@ -71,7 +52,7 @@ def by_size(tiles: Detections, white: Array, flat: Array, lifts: Array, long_sid
     misses, variances = _predictions(terms @ terms.T, 1.5 * (sizes[:, None] - 1), flat)
     misses /= sizes[:, None]
     longest, shortest = np.linalg.svd(tiles.shapes, compute_uv=False).T
-    rises = np.outer(_RISE * tiles.radii / long_side * longest / shortest, lifts)
+    rises = np.outer(RISE * tiles.radii / long_side * longest / shortest, lifts)
     variances = _noise(misses, variances, flat, _SIZE_NOISE)[:, None] + (_RISE_NOISE * rises) ** 2
     return _student((misses - rises) ** 2, variances, 1)
 

@@ -12,7 +12,7 @@ from hivesight_rules.reading import Doubt, HiveTile
 from hivesight_vision.arrays import Array
 from hivesight_vision.certainty import Checks, doubts_of
 from hivesight_vision.chances import lead, likeliest, softmax
-from hivesight_vision.hive import perspective, pieces, reserves, stacks
+from hivesight_vision.hive import pieces, reserves, stacks
 from hivesight_vision.hive.pieces import Pieces
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import PIECE, Pyramid
@@ -22,12 +22,13 @@ from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.causes import blamed
 from hivesight_vision.tiles.detect import measured_again
 from hivesight_vision.tiles.detections import TILE, Detections, point
+from hivesight_vision.tiles.drops import with_smooth_drops
 from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
 from hivesight_vision.tiles.scale import NO_BOARD
 from hivesight_vision.tiles.taught import UNTAUGHT, Example, Taught, outlines
-from hivesight_vision.tiles.view import checks_on, clear, other_game, view_checks
+from hivesight_vision.tiles.view import checks_on, clear, other_game, tallied, view_checks
 
 _SURELY_FLAT = 0.9
 _PICTURED, _SAME_PICTURE = 0.68, 5  # a share of the radius in the hive, and tile radii
@@ -64,13 +65,13 @@ def _reserves_show(found: FoundTiles, tiles: Detections, kinds: list[str], in_hi
 
 
 def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[HiveTile], list[Checks]]:
-    tiles = perspective.with_smooth_drops(measured_again(found.pyramid, found.tiles), max(found.pyramid.size))
-    looks = pieces.look(found.pyramid, tiles)
+    tiles = with_smooth_drops(measured_again(found.pyramid, found.tiles), max(found.pyramid.size))
+    looks, walls = pieces.look(found.pyramid, tiles), stacks.by_walls(found.pyramid, tiles)
     watch.lap("label")
     # Pieces and heights each speak for the other, so first rough ones give the cells, and then both are weighed.
     rough = pieces.compared(looks.of_kinds(taught), looks.identities)
     kinds, climbs = [pieces.kinds()[kind] for kind in rough.argmax(1)], pieces.climbing(rough)
-    heights, fits = stacks.find_heights(tiles, climbs)
+    heights, fits = stacks.find_heights(tiles, climbs, walls)
     hive, *others = _groups(tiles, heights, kinds)[0]
     if (pictured := _pictured(tiles, hive, others, kinds)).any():
         return inspect(replace(found, tiles=found.tiles[~pictured]), taught, watch)
@@ -78,7 +79,7 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     prior = stacks.by_piece(climbs, in_hive)
     flat = (heights == 1) & (softmax(tiles.heights + prior[:, :3])[:, 0] > _SURELY_FLAT)
     for _ in range(2):  # a stack that passed for flat spoils the first comparison
-        support = stacks.weigh_heights(tiles, fits, hive, white, flat, max(found.pyramid.size))
+        support = stacks.weigh_heights(tiles, walls, fits, hive, white, flat, max(found.pyramid.size))
         flat = softmax(support + prior)[:, 0] > _SURELY_FLAT
         flat &= in_hive | (softmax(tiles.heights)[:, 0] > _SURELY_FLAT)
     stacked = (1 - np.exp(support[:, 0])).clip(0) * in_hive
@@ -93,10 +94,11 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     if len(hive) < 2:
         raise NoBoardError(NO_BOARD)
 
-    labels = named.checks, _height_checks(tiles, support, kinds)
+    labels = named.checks, _height_checks(tiles, support, walls, kinds)
     checks = [each.only(hive.rows) for each in labels]
     checks += view_checks(found, tiles, ground, [hive], contacts)
     checks += [_behind_stacks(tiles, heights, hive, contacts.pitch), *_which_hive(tiles, groups, kinds)]
+    checks = tallied(checks, int(heights.sum()), [reserves.box_of(kinds).total()])
     doubts = doubts_of(checks) + other_game(found)
     if taught.recognises("piece", looks.embeddings):
         doubts += _set_doubts(tiles, hive, named, pieces.name_pieces(tiles, looks, UNTAUGHT, stacked))
@@ -116,13 +118,14 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     return Tabletop((tuple(map(tile, hive.rows)),), beside, blamed(doubts, found)), checks
 
 
-def _height_checks(tiles: Detections, support: Array, kinds: list[str]) -> Checks:
+def _height_checks(tiles: Detections, support: Array, walls: Array, kinds: list[str]) -> Checks:
     """A stack whose top cannot climb is misread or staged."""
     lifts = support.argmax(1)
     unable = (lifts > 0) & np.array([kind[1] not in CLIMBERS for kind in kinds])
     whole, looks = lead(support, lifts).clip(max=_SUREST_HEIGHT), lead(tiles.heights, lifts.clip(max=2)).clip(-6, 8)
+    sides = lead(walls, lifts).clip(-6, 8), 6 * stacks.side_shown(tiles)
     margins = np.column_stack(
-        [2 * whole, looks, 3 * (lifts == 0), -5 * _SUREST_HEIGHT * unable, clear(tiles).clip(max=4)]
+        [2 * whole, looks, *sides, 3 * (lifts == 0), -6 * _SUREST_HEIGHT * unable, clear(tiles).clip(max=4)]
     )
 
     def ask(row: int) -> Doubt:

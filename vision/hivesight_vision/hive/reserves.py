@@ -15,11 +15,15 @@ _MORE_THAN_A_BOX = 0.002  # for each larger count: a staged table, or an expansi
 _NO_CLIMBER_LEFT = 3  # nats against each piece in the middle of a stack, past the climbers that are not in view
 
 
+def box_of(pieces: list[str]) -> Counter[str]:
+    """With the expansions that these are from."""
+    insects = insects_in("".join(piece[1] for piece in pieces))
+    return Counter({colour + insect: IN_BOX[insect] for colour in COLOURS for insect in insects})
+
+
 def by_count(support: Array, pieces: list[str], in_hive: Array, reserves_show: bool) -> Array:
     """Nats to add to `support`, (n, heights) log chances, for how each height makes the table add up to one box."""
-    insects = insects_in("".join(piece[1] for piece in pieces))
-    box = Counter({colour + insect: IN_BOX[insect] for colour in COLOURS for insect in insects})
-    lifts = np.arange(support.shape[1])
+    box, lifts = box_of(pieces), np.arange(support.shape[1])
     buried = np.arange(len(pieces) * lifts[-1] + 1)
     missing, all_show = box.total() - len(pieces), _ALL_SHOW if reserves_show else _ALL_SHOW_ANYWAY
     prior = np.select([buried < missing, buried == missing], [(1 - all_show) / 10, all_show], _MORE_THAN_A_BOX)

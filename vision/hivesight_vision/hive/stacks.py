@@ -5,17 +5,19 @@ import numpy as np
 from hivesight_vision.arrays import Array
 from hivesight_vision.chances import log_softmax
 from hivesight_vision.hive import perspective
+from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.lattice import Group
+from hivesight_vision.tiles.walls import LAYERS, count_layers
 
 LIFTS = np.arange(5)  # the heights that are weighed, less 1
 _SUREST_LOOK, _EACH_LIFT = 12, 0.8  # nats
-# What each witness is worth, by a logistic fit on the photos that `sure` is fitted on. The place on the lattice and
-# the fit with the neighbours are much the same evidence.
-_FROM_ABOVE = np.array([0.7, 1.1, 0.55, 0.35])  # looks, size, place and fit, with no side in view
-_FROM_THE_SIDE, _SIDE_SHOWS = np.array([1, 1.2, 0.1, 0.9]), 0.5  # and from a drop of so many tile radii
-_USUALLY = np.array([0, -1.9, -2.8, -2.6, -2.4])  # nats for each height, since the models learn from many more stacks
+# What each witness is worth, by a logistic fit on the photos that `sure` is fitted on, but with less for the walls,
+# which real shadows mislead. The place on the lattice and the fit with the neighbours are much the same evidence.
+_FROM_ABOVE = np.array([0.7, 0.55, 1.1, 0.55, 0.35])  # looks, walls, size, place and fit, with no side in view
+_FROM_THE_SIDE, _SIDE_SHOWS = np.array([0.6, 0.7, 1.2, 0.1, 0.7]), 0.5  # and from a drop of so many tile radii
+_USUALLY = np.array([0, -1.9, -2.8, -3.3, -3.6])  # nats for each height, since the models learn from many more stacks
 _SIZE_ALONE = 1.5  # nats at most for a pile beside the hive, where no cell checks an outline that took in a shadow
 _SLACK = 0.17  # tile radii by which neighbours usually miss their fit
 _NO_FIT = 0.55
@@ -40,6 +42,18 @@ def _by_looks(tiles: Detections) -> Array:
     return log_softmax(tiles.heights).clip(-_SUREST_LOOK)[:, LIFTS.clip(max=2)] - _EACH_LIFT * LIFTS
 
 
+def side_shown(tiles: Detections) -> Array:
+    """How well each tile's side shows, from 0 to 1."""
+    return (np.linalg.norm(tiles.drops, axis=1) / tiles.radii / _SIDE_SHOWS).clip(max=1)
+
+
+def by_walls(pyramid: Pyramid, tiles: Detections) -> Array:
+    """(n, heights) log likelihoods. Thin walls show that a tile is raised, but hardly by how many layers."""
+    walls = count_layers(pyramid, tiles, len(tiles)).clip(-_SUREST_LOOK)[:, LIFTS.clip(max=LAYERS - 1)]
+    raised = walls[:, 1:].max(1, keepdims=True)
+    return np.where(LIFTS > 0, raised + side_shown(tiles)[:, None] * (walls - raised), walls)
+
+
 def by_piece(climbs: Array, in_hive: Array | None = None) -> Array:
     """(n, heights) nats for stacks. `climbs` is the chance that each tile's piece can be on top of one.
 
@@ -61,18 +75,20 @@ def _by_neighbours(tiles: Detections, looks: Array) -> tuple[Array, Array]:
     return heights, fits
 
 
-def find_heights(tiles: Detections, climbs: Array) -> tuple[Array, Array]:
+def find_heights(tiles: Detections, climbs: Array, walls: Array | float = 0) -> tuple[Array, Array]:
     """Each tile's height from 1 up, well enough to give it a cell, and (n, heights) nats for how it fits there."""
-    return _by_neighbours(tiles, _by_looks(tiles) + by_piece(climbs))
+    return _by_neighbours(tiles, _by_looks(tiles) + walls + by_piece(climbs))
 
 
-def weigh_heights(tiles: Detections, fits: Array, hive: Group, white: Array, flat: Array, long_side: int) -> Array:
+def weigh_heights(
+    tiles: Detections, walls: Array, fits: Array, hive: Group, white: Array, flat: Array, long_side: int
+) -> Array:
     """(n, heights) log chances, whatever the pieces are. `flat` says which tiles surely are, to compare with."""
     placed = perspective.by_place(tiles, hive, flat, LIFTS)
     sized = perspective.by_size(tiles, white, flat, LIFTS, long_side)
     beside = np.delete(np.arange(len(tiles)), hive.rows)
     sized[beside] = np.minimum(sized[beside], sized[beside, :1] + _SIZE_ALONE)
-    side = (np.linalg.norm(tiles.drops, axis=1) / tiles.radii / _SIDE_SHOWS).clip(max=1)
-    witnesses = np.dstack([_by_looks(tiles), sized, np.where(placed.any(1, keepdims=True), placed, fits), fits])
-    weights = np.outer(1 - side, _FROM_ABOVE) + np.outer(side, _FROM_THE_SIDE)
+    placed = np.where(placed.any(1, keepdims=True), placed, fits)
+    witnesses = np.dstack([_by_looks(tiles), walls, sized, placed, fits])
+    weights = _FROM_ABOVE + np.outer(side_shown(tiles), _FROM_THE_SIDE - _FROM_ABOVE)
     return log_softmax(_USUALLY + np.einsum("nhw,nw->nh", witnesses, weights))

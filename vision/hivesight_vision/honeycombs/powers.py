@@ -9,6 +9,7 @@ from hivesight_rules.reading import Doubt
 from hivesight_vision.arrays import Array
 from hivesight_vision.certainty import Checks, with_company
 from hivesight_vision.chances import lead, likeliest, log_softmax, softmax
+from hivesight_vision.honeycombs.symbols import look_again
 from hivesight_vision.photo.crops import SYMBOL, Pyramid
 from hivesight_vision.photo.outline import TURNS
 from hivesight_vision.tiles.box import fill_box
@@ -17,7 +18,7 @@ from hivesight_vision.tiles.grouping import alike, unit
 from hivesight_vision.tiles.taught import Taught
 
 _PLAINLY_BARE = 0.95
-_VIEWS = TURNS[[2, 3, 5]] * np.array([0.95, 0.75, 0.85])[:, None, None]
+_FIRST_VIEW, _VIEWS = 1.1, TURNS[[2, 3, 5]] * np.array([1.05, 0.82, 0.93])[:, None, None]
 _SAME_PRINT = 0.83  # a cosine between two centres
 _SECOND_DRAWING = 4  # nats against two unlike groups being one power, as glare can make them seem
 _MOST_OF_A_POWER, _TOO_COMMON = 8, 4  # tiles, and the nats against a larger group being a power
@@ -36,12 +37,9 @@ class Powers:
 def look_at_centres(pyramid: Pyramid, tiles: Detections) -> tuple[Array, Array, Array]:
     """Each centre's scores, embedding and legibility. Those that may bear something get more looks, from nearer."""
     model = load("symbols")
-    seen = pyramid.show(model, tiles.centres, tiles.shapes, SYMBOL)
-    marked = tiles[rows := softmax(seen["power"])[:, model.labels["power"].index("")] < _PLAINLY_BARE]
-    shapes = np.vstack([marked.shapes @ view for view in _VIEWS])
-    again = pyramid.show(model, np.tile(marked.centres, (len(_VIEWS), 1)), shapes, SYMBOL)
-    for part in ("power", "embedding", "legible"):
-        seen[part][rows] = (seen[part][rows] + sum(np.split(again[part], len(_VIEWS)))) / (1 + len(_VIEWS))
+    seen = pyramid.show(model, tiles.centres, tiles.shapes * _FIRST_VIEW, SYMBOL)
+    marked = softmax(seen["power"])[:, model.labels["power"].index("")] < _PLAINLY_BARE
+    look_again(pyramid, tiles.centres, tiles.shapes, _VIEWS, seen, marked)
     return seen["power"], unit(seen["embedding"]), seen["legible"]
 
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from hivesight_rules import hexgrid
 from hivesight_rules.errors import NoBoardError
+from hivesight_rules.honeycombs.comb import TILES_IN_BOX
 from hivesight_rules.honeycombs.comb import joints as joints_of
-from hivesight_rules.honeycombs.groups import Standing
+from hivesight_rules.honeycombs.groups import MOST_PLAYERS, Standing
 from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Doubt, GroupPlace, HoneycombsTile
 from hivesight_vision.arrays import Array
@@ -17,24 +18,26 @@ from hivesight_vision.chances import lead
 from hivesight_vision.honeycombs.powers import name_powers
 from hivesight_vision.honeycombs.symbols import Symbols, match_symbols, read_symbols
 from hivesight_vision.photo import outline
-from hivesight_vision.photo.crops import SYMBOL, Pyramid, edge_frames
+from hivesight_vision.photo.crops import KEPT_SYMBOL, Pyramid, edge_frames
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.causes import blamed
-from hivesight_vision.tiles.detect import measured_again
 from hivesight_vision.tiles.detections import HONEYCOMBS, Detections
+from hivesight_vision.tiles.drops import with_smooth_drops
 from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
 from hivesight_vision.tiles.scale import NO_BOARD
 from hivesight_vision.tiles.taught import UNTAUGHT, Example, Taught, outlines
-from hivesight_vision.tiles.view import BESIDE, checks_on, clear, other_game, seeming, view_checks
+from hivesight_vision.tiles.view import BESIDE, checks_on, clear, other_game, seeming, tallied, view_checks
+from hivesight_vision.tiles.walls import count_layers
 from hivesight_vision.tiles.weighing import tile_leads
 
 _TOUCHING = 2.1  # tile radii between centres
-_PLAINLY_ALONE, _MOST_PILES = 6, 12  # nats, and tiles
-_RARELY_PILED = 2.5  # nats against each tile under another, beside what the models learned from
+# By a logistic fit on the photos that `sure` is fitted on: the walls' weight beside the other models', and the nats
+# against each tile under another.
+_WALLS_WORTH, _RARELY_PILED = 0.7, 3.2
 
 
 def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
@@ -63,9 +66,13 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     combs = combs or possible[:1]
     leftovers = sorted(set(range(len(tiles))).difference(*(comb.rows for comb in combs)))
     rows, laid = [row for group in possible for row in group.rows], tiles[[row for comb in combs for row in comb.rows]]
-    checks = [*symbols.checks, powers.checks.only(rows), *view_checks(found, tiles, tiles.centres, possible, contacts)]
-    unused = _with_piles_seen(found.pyramid, tiles[leftovers] + backs)
+    clashes = symbols.mismatched(joints=6 * contacts.pairs + contacts.sides)
+    checks = [*symbols.checks, powers.checks.only(rows)]
+    checks += view_checks(found, tiles, tiles.centres, possible, contacts, clashes)
+    unused = _with_piles_seen(found.pyramid, tiles[leftovers] + backs, laid)
+    unseen = backs + _buried(unused)
     checks += [_face_down(backs, tiles[rows]), *_unused(found, unused, laid)]
+    checks = tallied(checks, len(tiles) + len(unseen), _deals(len(combs)))
     doubts = doubts_of(checks) + symbols.set_doubts() + contested + other_game(found)
     doubts += _comb_doubts(tiles, groups, joints, symbols, combs)
     names, clarity = symbols.names().reshape(-1, 6).tolist(), 1 - symbols.each.risks.reshape(-1, 6).max(1)
@@ -84,7 +91,6 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
             group=GroupPlace(number, group.cells[row]) if group and not in_comb else None,
         )
 
-    unseen = backs + _buried(unused)
     down = [
         HoneycombsTile(**unseen.place(row), confidence=round(float(chance), 3))
         for row, chance in enumerate(unseen.presence)
@@ -99,10 +105,10 @@ def examples(pyramid: Pyramid, tiles: Sequence[HoneycombsTile]) -> list[Example]
     centres, shapes = outlines(face_up)
     edges = zip(
         (s for tile in face_up for s in tile.edges or ()),
-        pyramid.cut(*edge_frames(centres, shapes), SYMBOL),
+        pyramid.cut(*edge_frames(centres, shapes), KEPT_SYMBOL),
         strict=True,
     )
-    middles = zip((tile.power or "" for tile in face_up), pyramid.cut(centres, shapes, SYMBOL), strict=True)
+    middles = zip((tile.power or "" for tile in face_up), pyramid.cut(centres, shapes, KEPT_SYMBOL), strict=True)
     return [*(Example("symbol", *edge) for edge in edges), *(Example("power", *middle) for middle in middles)]
 
 
@@ -121,6 +127,11 @@ def _laid_groups(tiles: Detections, contacts: Contacts) -> list[Group]:
         raise NoBoardError(NO_BOARD)
     laid = [group for group in groups if len(group) > 2 or (len(group) == 2 and not group.shaky)] or groups[:1]
     return [lattice.tidied(group, tiles.centres, tiles.shapes) for group in laid]
+
+
+def _deals(combs: int) -> list[int]:
+    """How many tiles a table shows when the players of so many combs have all theirs in view."""
+    return [TILES_IN_BOX, *(combs * (TILES_IN_BOX // players) for players in range(max(combs, 2), MOST_PLAYERS + 1))]
 
 
 def _touching_crops(group: Group) -> Array:
@@ -152,12 +163,11 @@ def _piled(unused: Detections) -> Array:
     return unused.heights - _RARELY_PILED * np.arange(3)
 
 
-def _with_piles_seen(pyramid: Pyramid, unused: Detections) -> Detections:
-    """Those that may top a pile get further looks."""
-    heights = unused.heights.copy()
-    for row in np.flatnonzero(lead(_piled(unused), np.zeros(len(unused), int)) < _PLAINLY_ALONE)[:_MOST_PILES]:
-        heights[row] = measured_again(pyramid, unused[[row]]).heights[0]
-    return replace(unused, heights=heights)
+def _with_piles_seen(pyramid: Pyramid, unused: Detections, laid: Detections) -> Detections:
+    """With what their walls say about their heights. The `laid` tiles help to tell how thick one is."""
+    tiles = with_smooth_drops(unused + laid, max(pyramid.size))
+    walls = count_layers(pyramid, tiles, len(unused))
+    return replace(unused, heights=unused.heights + _WALLS_WORTH * walls[:, :3])
 
 
 def _buried(unused: Detections) -> Detections:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -19,13 +19,17 @@ from hivesight_vision.tiles.detections import Detections, point
 from hivesight_vision.tiles.grouping import ALL_SYMBOLS_SHOW, SYMBOLS, Grouping, group_symbols, rough_means, unit
 from hivesight_vision.tiles.taught import UNTAUGHT, Taught
 
-_SUREST_BEE, _SUREST_LOOK = 25, 6  # nats
+_SUREST_BEE, _SUREST_LOOK, _NO_MISMATCH = 25, 6, 20  # nats
 _ALIKE_BY_CHANCE = 0.3  # above the share of equal symbols among tiles pushed together, and well below a comb's
-_VIEWS = (TURNS[:1], TURNS[[2, 3, 5]] * np.array([0.9, 0.8, 0.85])[:, None, None])
+_VIEWS = TURNS[[2, 3, 5]] * np.array([1, 0.85, 0.92])[:, None, None]
+_PLAIN_MARGIN = 0.6  # past which further looks do not move a crop to another group
 
 
-def symbol_checks(centres: Array, names: Array, grouping: Grouping, at_a_mismatch: Array) -> Checks:
-    """A crop should be well clear of the next group, and like its own. `names` are those of the groups."""
+def symbol_checks(centres: Array, names: Array, grouping: Grouping, mending: Array | bool) -> Checks:
+    """A crop should be well clear of the next group, and like its own. `names` are those of the groups.
+
+    `mending` (n, groups) marks for each crop at a mismatch the groups that would match there.
+    """
     margins = with_company(12 * grouping.margins.clip(max=0.9), 20 * grouping.fits.clip(0.3) - 12)
 
     def ask(crop: int) -> Doubt:
@@ -34,7 +38,8 @@ def symbol_checks(centres: Array, names: Array, grouping: Grouping, at_a_mismatc
         return Doubt("symbol", point(centres[crop]), message, choices=tuple(choices))
 
     # Most symbols that are misread make a mismatch, and few others do.
-    return Checks("symbol", centres, np.column_stack([margins, 20 * ~at_a_mismatch]), ask)
+    over_a_match = np.where(mending, 12 * grouping.leads.clip(max=0.9), _NO_MISMATCH).min(1)
+    return Checks("symbol", centres, np.column_stack([margins, over_a_match]), ask)
 
 
 @dataclass(frozen=True)
@@ -83,17 +88,20 @@ class Symbols:
         first = replace(self, joints=groups[neatest])
         return replace(self, joints=np.vstack([joints for joints in groups if first.standing(joints)] or groups[:1]))
 
-    def _checked(self, at_a_mismatch: Array) -> Checks:
-        return symbol_checks(self.centres, np.array(self.namings[0].names), self.grouping, at_a_mismatch)
+    def _checked(self, mending: Array | bool) -> Checks:
+        return symbol_checks(self.centres, np.array(self.namings[0].names), self.grouping, mending)
 
     @cached_property
     def each(self) -> Checks:
         """A check on every crop, wherever it lies."""
-        return self._checked(np.isin(np.arange(len(self.centres)), self.joints[self.mismatched()]))
+        mending, wrong = np.zeros(self.grouping.cosines.shape, bool), self.joints[self.mismatched()]
+        mending[wrong] = np.array(self.namings[0].names) == "bee"
+        mending[wrong, self.grouping.labels[wrong[:, ::-1]]] = True
+        return self._checked(mending)
 
     @cached_property
     def as_if_mismatched(self) -> Checks:
-        return self._checked(np.ones(len(self.centres), bool))
+        return self._checked(True)
 
     def _doubt(self, crop: int, code: str, message: str) -> Doubt:
         return Doubt(code, point(self.centres[crop]), message)
@@ -196,21 +204,36 @@ def _trusted(legible: Array, groups: list[Array]) -> Array:
     return laid if laid.sum() >= ALL_SYMBOLS_SHOW else clear
 
 
+def look_again(
+    pyramid: Pyramid, centres: Array, shapes: Array, views: Array, seen: dict[str, Array], rows: Array
+) -> None:
+    """Pools what has been `seen` of some crops with a look through each of the (k, 2, 2) `views`."""
+    frames = np.tile(centres[rows], (len(views), 1)), np.vstack([shapes[rows] @ view for view in views])
+    for part, again in pyramid.show(load("symbols"), *frames, SYMBOL).items():
+        seen[part][rows] = (seen[part][rows] + sum(np.split(again, len(views)))) / (1 + len(views))
+
+
 def read_symbols(pyramid: Pyramid, tiles: Detections, groups: list[Array], taught: Taught) -> Symbols:
     """`groups` holds the joints of each group of tiles.
 
-    Where one look leaves a doubt, every symbol is looked at again, turned and nearer, and the looks are pooled.
+    The crops that one look leaves unclear get more. If a doubt is left after that, so do all the others.
     """
     centres, shapes = edge_frames(tiles.centres, tiles.shapes)
-    looks = []
-    for views in _VIEWS:
-        looks += [pyramid.show(load("symbols"), centres, shapes @ view, SYMBOL) for view in views]
-        seen = {part: np.mean([look[part] for look in looks], axis=0) for part in looks[0]}
+    seen = pyramid.show(load("symbols"), centres, shapes, SYMBOL)
+
+    def sort(known: Taught) -> Symbols:
         crops = centres, unit(seen["embedding"]), seen["name"], groups[0]
-        sort = partial(sort_symbols, *crops, legible=seen["legible"], trusted=_trusted(seen["legible"], groups))
-        if not (symbols := sort(taught).among_combs(groups)).doubts():
-            break
-    return symbols.against(sort(UNTAUGHT).among_combs(groups)) if symbols.familiar else symbols
+        return sort_symbols(*crops, known, seen["legible"], _trusted(seen["legible"], groups)).among_combs(groups)
+
+    symbols = sort(taught)
+    unclear = symbols.grouping.margins < _PLAIN_MARGIN
+    if unclear.any():
+        look_again(pyramid, centres, shapes, _VIEWS, seen, unclear)
+        symbols = sort(taught)
+    if symbols.doubts():
+        look_again(pyramid, centres, shapes, _VIEWS, seen, ~unclear)
+        symbols = sort(taught)
+    return symbols.against(sort(UNTAUGHT)) if symbols.familiar else symbols
 
 
 def match_symbols(pyramid: Pyramid, tiles: Detections, known: Taught) -> tuple[list[str], Checks]:
@@ -222,5 +245,5 @@ def match_symbols(pyramid: Pyramid, tiles: Detections, known: Taught) -> tuple[l
     else:
         names, cosines, means = load("symbols").labels["name"], softmax(seen["name"]) / 10, np.eye(SYMBOLS)
     grouping = Grouping(cosines.argmax(1), cosines, means)
-    checks = symbol_checks(centres, np.array(names), grouping, np.ones(len(centres), bool))
+    checks = symbol_checks(centres, np.array(names), grouping, True)
     return [names[group] for group in grouping.labels], checks

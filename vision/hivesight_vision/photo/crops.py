@@ -20,7 +20,8 @@ class Window(NamedTuple):
 
 FACE = Window(64, 3.2)  # a tile with its sides and the near part of its neighbours
 PIECE = Window(64, 2.15)  # with the rim, which stays dark when glare turns a black top grey
-SYMBOL = Window(48, 0.86)
+SYMBOL = Window(32, 0.74)
+KEPT_SYMBOL = Window(48, 0.86)  # as learned sets store one, wider and sharper than any model has needed
 SYMBOL_INSET = 0.56  # between the least and the greatest inset that training draws
 OUTSIDE = 118  # the grey that lies beyond the photo's edge
 # Bilinear sampling skips too many pixels past this step, so such a crop comes from a halved copy.

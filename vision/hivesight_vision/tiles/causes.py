@@ -10,7 +10,7 @@ from hivesight_rules.reading import Doubt
 from hivesight_vision.arrays import Array
 from hivesight_vision.certainty import calibration, chance
 from hivesight_vision.chances import logit
-from hivesight_vision.photo.crops import Window
+from hivesight_vision.photo.crops import Pyramid, Window
 from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.gaps import FoundTiles
 
@@ -26,7 +26,12 @@ def tilt(tiles: Detections) -> float:
     return math.degrees(math.acos(np.median(shortest / longest)))
 
 
-def _sharpness(grey: Array) -> tuple[float, float]:
+def tops(pyramid: Pyramid, tiles: Detections) -> Array:
+    """They are not straightened, since a shake runs one way in the photo, however the tiles are turned."""
+    return pyramid.cut(tiles.centres, np.eye(2) * tiles.radii[:, None, None], _TOP).astype(np.float32)
+
+
+def sharpness(grey: Array) -> tuple[float, float]:
     """How much of the change over three pixels happens within one, in the worst direction and in the best."""
     ratios = []
     for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
@@ -42,19 +47,17 @@ def _glare(found: FoundTiles) -> Array:
 def symptoms(found: FoundTiles) -> Array:
     """What the fitted model of each fault goes by."""
     tiles = found.tiles
-    upright = np.eye(2) * tiles.radii[:, None, None]  # a shake runs one way in the photo, however the tiles are turned
-    tops = found.pyramid.cut(tiles.centres, upright, _TOP).astype(np.float32)
-    grey = tops.mean(3)
+    grey = (seen := tops(found.pyramid, tiles)).mean(3)
     lights = np.log(np.percentile(grey[:, 6:-6, 6:-6], 92, axis=(1, 2)) + 4)
-    around = found.pyramid.cut(found.empty.centres, found.empty.shapes * 0.5, Window(4, 1)) if found.empty else tops
+    around = found.pyramid.cut(found.empty.centres, found.empty.shapes * 0.5, Window(4, 1)) if found.empty else seen
     table = np.log(np.median(around, axis=(1, 2)) + 8)
     grain = np.median(np.abs(np.diff(grey, 2, axis=2))) / np.exp(lights.max())
     return np.array([
         logit(_glare(found), 6),
-        (tops.min(3) > 245).mean((1, 2)).max(),
+        (seen.min(3) > 245).mean((1, 2)).max(),
         lights.max(),
         np.log(grain + 0.002),
-        *_sharpness(grey),
+        *sharpness(grey),
         np.log(np.median(tiles.radii)),
         lights.max() - np.percentile(lights, 30),
         np.ptp(np.percentile(table.mean(1), [15, 85])),

@@ -30,12 +30,17 @@ class Grouping:
         return self.cosines[np.arange(len(self.labels)), self.labels]
 
     @cached_property
-    def margins(self) -> Array:
-        """Where each crop lies between the nearest other group, at -1, and its own, at 1."""
+    def leads(self) -> Array:
+        """(n, groups): where each crop lies between each other group, at -1, and its own, at 1."""
         apart = (1 - self.means @ self.means.T)[self.labels].clip(0.08)
-        margins = (self.fits[:, None] - self.cosines) / apart
-        margins[np.arange(len(margins)), self.labels] = 1
-        return margins.min(1)
+        leads = (self.fits[:, None] - self.cosines) / apart
+        leads[np.arange(len(leads)), self.labels] = 1
+        return leads
+
+    @property
+    def margins(self) -> Array:
+        """Each crop's lead over the nearest other group."""
+        return self.leads.min(1)
 
 
 def unit(vectors: Array) -> Array:

@@ -9,17 +9,28 @@ from hivesight_models.runtime import load
 from hivesight_rules.reading import Tile
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
-from hivesight_vision.photo.crops import PIECE, SYMBOL, Window
+from hivesight_vision.photo.crops import KEPT_SYMBOL, PIECE, SYMBOL, Pyramid, Window
 from hivesight_vision.tiles.grouping import unit
 
 
 class Kind(NamedTuple):
     model: str
-    window: Window
+    window: Window  # of its examples
+    shown: Window  # to the model
     labels: int  # how many a whole set has
 
+    def embedded(self, crops: list[Array]) -> Array:
+        middle, shape = np.full((1, 2), (self.window.px - 1) / 2), np.eye(2)[None] * self.window.px / self.window.span
+        return load(self.model)(np.vstack([Pyramid(crop).cut(middle, shape, self.shown) for crop in crops]))[
+            "embedding"
+        ]
 
-KINDS = {"symbol": Kind("symbols", SYMBOL, 6), "power": Kind("symbols", SYMBOL, 5), "piece": Kind("pieces", PIECE, 8)}
+
+KINDS = {
+    "symbol": Kind("symbols", KEPT_SYMBOL, SYMBOL, 6),
+    "power": Kind("symbols", KEPT_SYMBOL, SYMBOL, 5),
+    "piece": Kind("pieces", PIECE, PIECE, 8),
+}
 _NEAREST = 3
 # Cosines. Crops of the set's own tiles are usually well above the first, and other artwork below it.
 _SAME_ARTWORK, _UNKNOWN = 0.72, 0.65
@@ -36,8 +47,8 @@ class Taught:
     def __init__(self, examples: Sequence[Example] = ()) -> None:
         self._known: dict[str, dict[str, Array]] = {kind: {} for kind in KINDS}
         for kind, label in {example[:2] for example in examples}:
-            crops = np.array([example.crop for example in examples if example[:2] == (kind, label)])
-            self._known[kind][label] = load(KINDS[kind].model)(crops)["embedding"]
+            crops = [example.crop for example in examples if example[:2] == (kind, label)]
+            self._known[kind][label] = KINDS[kind].embedded(crops)
 
     def likeness(self, kind: str, embeddings: Array, labels: Iterable[str]) -> Array:
         """(n, labels) cosines to the nearest examples of each label. One with no example gets a middling value."""

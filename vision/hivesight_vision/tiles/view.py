@@ -1,6 +1,6 @@
 """Checks on how much of a board is seen and how it is laid, which are the same in every game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from hivesight_vision.chances import logit
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import Window
 from hivesight_vision.tiles import lattice
+from hivesight_vision.tiles.causes import sharpness, tops
 from hivesight_vision.tiles.detections import FACE_DOWN, OVERLAP, Detections
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
@@ -18,10 +19,13 @@ from hivesight_vision.tiles.sizes import size_misfits
 from hivesight_vision.tiles.weighing import tile_leads
 
 BESIDE = 2.4  # tile radii between the centres of two that are about to touch
+_LINKED = 2.05  # and of two that do
 _SUREST_FACE, _SUREST_PEAK = 8, 3  # nats
 _ENOUGH_SHOWS = 0.5  # of a cell, past which the other checks speak for it
 _FAINTEST = 0.02  # the two models' chances together, below which a place is not worth comparing with the tiles
 _TOP = Window(6, 1.5)
+_SAMPLED = 8  # tiles, which tell how sharp a photo is
+_ON_THE_COUNT = ("counted", "uncounted", "hidden", "odd", "cut-off", "behind", "unused", "pile", "stray unused")
 _TILE, _NO_TILE = "tile", "no tile"
 
 
@@ -41,12 +45,19 @@ def clear(places: Detections) -> Array:
     return -logit(places.covered, _SUREST_FACE)
 
 
+def tallied(checks: Iterable[Checks], count: int, usual: Iterable[int]) -> list[Checks]:
+    """A table with a `usual` number of tiles has hardly lost or gained one, and a table just off one may well have."""
+    off = min(abs(count - each) for each in usual)
+    return [each.given({0: 3, 1: -3}.get(off, 0)) if each.kind in _ON_THE_COUNT else each for each in checks]
+
+
 def _picture(found: FoundTiles, board: Detections) -> Checks:
     """In a dark or unclear photo, mistakes turn up where no single check points to them."""
     face, peak = seeming(board)
     light = np.percentile(found.pyramid.cut(board.centres, board.shapes, _TOP).max(3), 90)
     lit, large = np.log([min(light, 160) / 30 + 0.1, min(np.percentile(board.radii, 10), 50) / 15])
-    margins = 2 * face.mean() - 6, 4 * peak.mean(), 6 * lit, 2 * clear(board).mean() - 2, 6 * large
+    margins: tuple[float, ...] = 2 * face.mean() - 6, 4 * peak.mean(), 6 * lit, 2 * clear(board).mean() - 2, 6 * large
+    margins += (20 * min(sharpness(tops(found.pyramid, board[:_SAMPLED]).mean(3))[0] + 1.9, 0.5),)
     message = "The tiles are hard to make out in this photo. Check them, and this one first."
     return checks_on(board[[face.argmin()]], "picture", "unclear", message, *np.atleast_1d(*margins))
 
@@ -63,7 +74,9 @@ def _cut_off(found: FoundTiles, tiles: Detections, cells: Array, hosts: Array) -
     return Checks("cut-off", cells[near], margins, lambda row: touched.doubt(row, "cut-off", message))
 
 
-def _laying(tiles: Detections, ground: Array, groups: Sequence[Group], contacts: Contacts) -> Iterator[Checks]:
+def _laying(
+    tiles: Detections, ground: Array, groups: Sequence[Group], contacts: Contacts, clashes: Array | None
+) -> Iterator[Checks]:
     """Whether each tile of a group is really joined on, and each one near it really is not."""
     rows = [row for group in groups for row in group.rows]
     message = "It is unclear whether this tile is joined on. Push it in, or move it away."
@@ -77,14 +90,23 @@ def _laying(tiles: Detections, ground: Array, groups: Sequence[Group], contacts:
     strays = contacts.pairs[apart, homes[contacts.pairs[apart]].argmin(1)]
     gaps = (contacts.distances[apart] - contacts.pitch).clip(0)
     askew = np.sqrt((contacts.misfits[apart] ** 2 - gaps**2).clip(0))
-    margins = 20 * (contacts.misfits[apart] - lattice.LOOSEST), 10 * gaps, 15 * askew
+    margins: tuple[Array, ...] = 20 * (contacts.misfits[apart] - lattice.LOOSEST), 10 * gaps, 15 * askew
+    margins += (np.zeros(len(apart)) if clashes is None else 6 * clashes[apart] - 1,)
     yield checks_on(tiles[strays], "stray", "crooked", message, *margins)
 
 
 def view_checks(
-    found: FoundTiles, tiles: Detections, ground: Array, groups: Sequence[Group], contacts: Contacts
+    found: FoundTiles,
+    tiles: Detections,
+    ground: Array,
+    groups: Sequence[Group],
+    contacts: Contacts,
+    clashes: Array | None = None,
 ) -> Iterator[Checks]:
-    """`groups` and `contacts` index `tiles`, whose feet stand at the pixels `ground`."""
+    """`groups` and `contacts` index `tiles`, whose feet stand at the pixels `ground`.
+
+    `clashes` marks the contacts at which no player would join two tiles.
+    """
     board = tiles[[row for group in groups for row in group.rows]]
     margins: tuple[Array, ...] = *seeming(board), (size_misfits(board, board) * 50 + 4).clip(max=3)
     margins += (tile_leads(found, board),)
@@ -97,18 +119,21 @@ def view_checks(
     )
     places = suspects + cells[~cells.any_near(suspects.centres, 0.7)]
     face, peak = seeming(places)
+    # A tile that is missed between the board and others parts them from it, so a gap there is more often one.
+    others = tiles.centres[~tiles.any_near(board.centres, 0.1)]
     printed = logit(places.presence - places.kinds[:, FACE_DOWN], _SUREST_FACE)
     message = "A tile may lie here that was not counted."
     margins = -face, -printed, -peak, clear(places), 6 * ~places.any_near(found.tiles.centres, OVERLAP)
-    margins += (-tile_leads(found, places, _FAINTEST),)
+    margins += (-tile_leads(found, places, _FAINTEST), 3 * ~places.any_near(others, _LINKED))
     yield checks_on(places, "uncounted", "maybe-tile", message, *margins, choices=(_NO_TILE, _TILE))
     message = "Something covers this place, and may hide a tile."
-    # The face model sees one cell, and a flat card that fills it looks like a table.
-    bare = np.where(cells.oddness > 1, -_SUREST_FACE, clear(cells))
-    margins = bare, 2 * cells.any_near(found.tiles.centres, OVERLAP), 4 - 6 * cells.oddness.clip(max=1.3)
-    yield checks_on(cells, "hidden", "covered", message, *margins, choices=(_NO_TILE, _TILE))
+    # The face model sees one cell, and a flat card that fills it looks like a table. It is unlike this table, though.
+    for kind, own in (("hidden", cells[cells.oddness <= 1]), ("odd", cells[cells.oddness > 1])):
+        margins = clear(own), 2 * own.any_near(found.tiles.centres, OVERLAP), 4 - 6 * own.oddness.clip(max=1.3)
+        margins += (3 * ~own.any_near(others, _LINKED),)
+        yield checks_on(own, kind, "covered", message, *margins, choices=(_NO_TILE, _TILE))
     yield _cut_off(found, tiles, *lattice.rim(groups, ground, tiles.shapes, contacts.pitch))
-    yield from _laying(tiles, ground, groups, contacts)
+    yield from _laying(tiles, ground, groups, contacts, clashes)
 
 
 def other_game(found: FoundTiles) -> list[Doubt]:
