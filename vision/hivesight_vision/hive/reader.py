@@ -96,7 +96,7 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
 
     labels = named.checks, _height_checks(tiles, support, walls, kinds)
     checks = [each.only(hive.rows) for each in labels]
-    checks += view_checks(found, tiles, ground, [hive], contacts)
+    checks += view_checks(found, tiles, ground, [hive], contacts, looks.legible)
     checks += [_behind_stacks(tiles, heights, hive, contacts.pitch), *_which_hive(tiles, groups, kinds)]
     checks = tallied(checks, int(heights.sum()), [reserves.box_of(kinds).total()])
     doubts = doubts_of(checks) + other_game(found)

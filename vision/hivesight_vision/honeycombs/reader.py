@@ -68,7 +68,7 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     rows, laid = [row for group in possible for row in group.rows], tiles[[row for comb in combs for row in comb.rows]]
     clashes = symbols.mismatched(joints=6 * contacts.pairs + contacts.sides)
     checks = [*symbols.checks, powers.checks.only(rows)]
-    checks += view_checks(found, tiles, tiles.centres, possible, contacts, clashes)
+    checks += view_checks(found, tiles, tiles.centres, possible, contacts, symbols.worst_fits(), clashes)
     unused = _with_piles_seen(found.pyramid, tiles[leftovers] + backs, laid)
     unseen = backs + _buried(unused)
     checks += [_face_down(backs, tiles[rows]), *_unused(found, unused, laid)]

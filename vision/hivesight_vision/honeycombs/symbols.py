@@ -72,6 +72,10 @@ class Symbols:
         pairs = self.names(naming)[self.joints if joints is None else joints]
         return (pairs[:, 0] != pairs[:, 1]) & (pairs != "bee").all(1)
 
+    def worst_fits(self) -> Array:
+        """For each tile, about the nats by which even its worst crop looks like a symbol of this photo."""
+        return 20 * self.grouping.fits.reshape(-1, 6).min(1) - 12
+
     def standing(self, joints: Array, at_best: bool = False) -> Standing:
         """Of the group with these joints. `at_best` lets every joint with an unclear symbol match."""
         wrong = self.mismatched(joints=joints)

@@ -25,7 +25,18 @@ _ENOUGH_SHOWS = 0.5  # of a cell, past which the other checks speak for it
 _FAINTEST = 0.02  # the two models' chances together, below which a place is not worth comparing with the tiles
 _TOP = Window(6, 1.5)
 _SAMPLED = 8  # tiles, which tell how sharp a photo is
-_ON_THE_COUNT = ("counted", "uncounted", "hidden", "odd", "cut-off", "behind", "unused", "pile", "stray unused")
+_ON_THE_COUNT = (
+    "counted",
+    "covered",
+    "uncounted",
+    "hidden",
+    "odd",
+    "cut-off",
+    "behind",
+    "unused",
+    "pile",
+    "stray unused",
+)
 _TILE, _NO_TILE = "tile", "no tile"
 
 
@@ -101,18 +112,20 @@ def view_checks(
     ground: Array,
     groups: Sequence[Group],
     contacts: Contacts,
+    legible: Array,
     clashes: Array | None = None,
 ) -> Iterator[Checks]:
     """`groups` and `contacts` index `tiles`, whose feet stand at the pixels `ground`.
 
-    `clashes` marks the contacts at which no player would join two tiles.
+    `legible` is in nats, for all of a tile's print showing. `clashes` marks the contacts at which no player would join two tiles.
     """
-    board = tiles[[row for group in groups for row in group.rows]]
+    board = tiles[rows := [row for group in groups for row in group.rows]]
     margins: tuple[Array, ...] = *seeming(board), (size_misfits(board, board) * 50 + 4).clip(max=3)
     margins += (tile_leads(found, board),)
     yield checks_on(board, "counted", "maybe-tile", "This may not be a tile.", *margins, choices=(_TILE, _NO_TILE))
     yield _picture(found, board)
-    yield checks_on(board, "covered", "covered", "Something covers part of this tile.", clear(board))
+    margins = clear(board), legible[rows].clip(-_SUREST_FACE, _SUREST_FACE)
+    yield checks_on(board, "covered", "covered", "Something covers part of this tile.", *margins)
     suspects, cells = (
         places[places.any_near(board.centres, BESIDE) & ~places.any_near(found.tiles.centres, 0.5)]
         for places in (found.uncounted, found.empty)
