@@ -80,7 +80,7 @@ def stress(
 def calibrate(
     fit: Annotated[
         int, typer.Option(min=0, help="Photos of each tile game to fit on. 0 keeps the present fit.")
-    ] = 1000,
+    ] = 1400,
     test: Annotated[int, typer.Option(min=0, help="Other photos of each, to test on.")] = 1500,
     backgrounds: Backgrounds = None,
     work: Path = WORK / "calibration",

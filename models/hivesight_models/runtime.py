@@ -22,7 +22,7 @@ class Model:
         self.labels: dict[str, list[str]] = json.loads(self._session.labels)
 
     def __call__(self, pixels: NDArray[np.uint8]) -> dict[str, NDArray[Any]]:
-        """Each output by name, for 8-bit RGB of shape (n, height, width, 3). `n` may be 0."""
+        """Each output by name, for 8-bit pixels of shape (n, height, width, colours). `n` may be 0."""
         return self.in_batches(len(pixels), pixels.__getitem__)
 
     def in_batches(self, count: int, cut: Callable[[slice], NDArray[np.uint8]]) -> dict[str, NDArray[Any]]:

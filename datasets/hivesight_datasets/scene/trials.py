@@ -79,7 +79,7 @@ def _beside(table: list[Laid], comb: list[Laid], bearing: float, clearance: floa
 
 
 def honeycombs_trial(spoiled: float, undealt: float, rng: Random, props: Props) -> tuple[Array, Truth]:
-    """A table of Worker Bee with one to four combs, or a puzzle. `undealt` lone combs have any number of tiles."""
+    """A table of Worker Bee with one to four combs, or a puzzle. The share `undealt` of lone combs has any size."""
     edition = honeycombs_edition(rng, props.library)
     edition = unusual.with_any_centres(rng, props.library, edition, True) if rng.random() < 0.4 else edition
     edition = unusual.unusual_honeycombs(rng, edition) if rng.random() < 0.3 else edition

@@ -40,7 +40,7 @@ class Model(StrEnum):
 def scenes(
     count: int = 12_000,
     prints: Annotated[int, typer.Option(help="How many near views of Honeycombs print to add.")] = 10_000,
-    stacks: Annotated[int, typer.Option(help="How many near views of stacks and piles to add.")] = 9000,
+    stacks: Annotated[int, typer.Option(help="How many near views of stacks and piles to add.")] = 12_000,
     boards: Annotated[int, typer.Option(help="How many views of printed boards to add, which hold no tiles.")] = 300,
     seed: int = 0,
     backgrounds: Backgrounds = None,

@@ -1,4 +1,4 @@
-"""Building blocks shared by the networks. Every network takes 8-bit RGB of shape (n, height, width, 3)."""
+"""Building blocks shared by the networks. Every network takes 8-bit pixels of shape (n, height, width, colours)."""
 
 import torch
 from torch import Tensor, nn

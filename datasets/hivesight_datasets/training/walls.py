@@ -66,5 +66,5 @@ TASK = Task(
     sample=sample,
     losses=losses,
     batch_size=128,
-    steps=6000,
+    steps=13_000,
 )

@@ -13,7 +13,7 @@ from hivesight_vision.tiles.walls import LAYERS, count_layers
 
 LIFTS = np.arange(5)  # the heights that are weighed, less 1
 _SUREST_LOOK, _EACH_LIFT = 12, 0.8  # nats
-# What each witness is worth, by a logistic fit on the photos that `sure` is fitted on, but with less for the walls,
+# What each witness is worth, near a logistic fit on the photos that `sure` is fitted on, but with less for the walls,
 # which real shadows mislead. The place on the lattice and the fit with the neighbours are much the same evidence.
 _FROM_ABOVE = np.array([0.7, 0.55, 1.1, 0.55, 0.35])  # looks, walls, size, place and fit, with no side in view
 _FROM_THE_SIDE, _SIDE_SHOWS = np.array([0.6, 0.7, 1.2, 0.1, 0.7]), 0.5  # and from a drop of so many tile radii

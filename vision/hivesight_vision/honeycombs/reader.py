@@ -35,9 +35,11 @@ from hivesight_vision.tiles.walls import count_layers
 from hivesight_vision.tiles.weighing import tile_leads
 
 _TOUCHING = 2.1  # tile radii between centres
-# By a logistic fit on the photos that `sure` is fitted on: the walls' weight beside the other models', and the nats
+_THICKNESS = 0.65  # of a Hive piece's, as a rule
+_WALL_SHOWS = 0.2  # a drop in tile radii; a smaller one is easily off by half, which would make one tile two
+# Near a logistic fit on the photos that `sure` is fitted on: the walls' weight beside the other models', and the nats
 # against each tile under another.
-_WALLS_WORTH, _RARELY_PILED = 0.7, 3.2
+_WALLS_WORTH, _RARELY_PILED = 0.8, 3.3
 
 
 def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
@@ -164,9 +166,10 @@ def _piled(unused: Detections) -> Array:
 
 
 def _with_piles_seen(pyramid: Pyramid, unused: Detections, laid: Detections) -> Detections:
-    """With what their walls say about their heights. The `laid` tiles help to tell how thick one is."""
-    tiles = with_smooth_drops(unused + laid, max(pyramid.size))
-    walls = count_layers(pyramid, tiles, len(unused))
+    """With what their walls say about their heights. Only the `laid` tiles tell how thick one is."""
+    tiles = with_smooth_drops(replace(unused, peaks=np.zeros(len(unused))) + laid, max(pyramid.size), _THICKNESS)
+    shown = (np.linalg.norm(tiles.drops, axis=1) / tiles.radii / _WALL_SHOWS).clip(max=1)[: len(unused), None]
+    walls = shown * count_layers(pyramid, tiles, len(unused))
     return replace(unused, heights=unused.heights + _WALLS_WORTH * walls[:, :3])
 
 

@@ -11,13 +11,16 @@ _THICKEST, _STRAY_DROP = 0.7, 0.08  # tile radii
 _USUAL_LENS = 500  # how much `RISE` weighs in the fit of the drops, where a tile weighs its distance squared
 
 
-def with_smooth_drops(tiles: Detections, long_side: int) -> Detections:
-    """All tiles are equally thick, and their drops point at the place under the camera: three numbers give all."""
+def with_smooth_drops(tiles: Detections, long_side: int, thickness: float = 1) -> Detections:
+    """All tiles are equally thick, and their drops point at the place under the camera: three numbers give all.
+
+    `thickness` is the usual one, as a share of a Hive piece's.
+    """
     unit = np.median(tiles.radii)
     nearness = ((tiles.radii / unit) ** (2 / 3) * unit)[:, None]
     seen, spread = tiles.drops / nearness, (tiles.centres - tiles.centres.mean(0)) / unit
     terms = np.dstack([np.broadcast_to(np.eye(2), (len(tiles), 2, 2)), -spread])
-    usual = RISE * unit / long_side * np.sqrt(max(1 - (np.linalg.norm(seen.mean(0)) / _THICKEST) ** 2, 0.3))
+    usual = thickness * RISE * unit / long_side * np.sqrt(max(1 - (np.linalg.norm(seen.mean(0)) / _THICKEST) ** 2, 0.3))
     prior, weights = np.array([0, 0, _USUAL_LENS]), tiles.peaks + 0.01
     for _ in range(3):
         normal = np.einsum("n,nij,nik->jk", weights, terms, terms) + np.diag(prior)

@@ -25,18 +25,7 @@ _ENOUGH_SHOWS = 0.5  # of a cell, past which the other checks speak for it
 _FAINTEST = 0.02  # the two models' chances together, below which a place is not worth comparing with the tiles
 _TOP = Window(6, 1.5)
 _SAMPLED = 8  # tiles, which tell how sharp a photo is
-_ON_THE_COUNT = (
-    "counted",
-    "covered",
-    "uncounted",
-    "hidden",
-    "odd",
-    "cut-off",
-    "behind",
-    "unused",
-    "pile",
-    "stray unused",
-)
+_ON_THE_COUNT = ("counted", "uncounted", "hidden", "odd", "cut-off", "behind", "unused", "pile", "stray unused")
 _TILE, _NO_TILE = "tile", "no tile"
 
 
@@ -117,7 +106,7 @@ def view_checks(
 ) -> Iterator[Checks]:
     """`groups` and `contacts` index `tiles`, whose feet stand at the pixels `ground`.
 
-    `legible` is in nats, for all of a tile's print showing. `clashes` marks the contacts at which no player would join two tiles.
+    `legible` is in nats, for all of a tile's print showing. `clashes` marks the contacts that no player would make.
     """
     board = tiles[rows := [row for group in groups for row in group.rows]]
     margins: tuple[Array, ...] = *seeming(board), (size_misfits(board, board) * 50 + 4).clip(max=3)
