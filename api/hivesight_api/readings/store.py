@@ -17,7 +17,7 @@ from hivesight_rules.corrections import Correction, confirmed, with_hidden_place
 from hivesight_rules.errors import BadRequestError, NotFoundError
 from hivesight_rules.reading import Reading
 from hivesight_vision.lessons import lesson
-from hivesight_vision.photo.crops import SYMBOL, Pyramid
+from hivesight_vision.photo.crops import KEPT_SYMBOL, Pyramid
 from hivesight_vision.photo.decode import Photo, jpeg_of, open_photo
 from hivesight_vision.photo.outline import radii
 from hivesight_vision.tiles.taught import outlines
@@ -50,7 +50,7 @@ class Stored:
 
 def bare_jpeg(photo: Photo, reading: Reading) -> bytes:
     """The photo's pixels alone, with no place, time or camera, and just sharp enough to learn from."""
-    detail = SYMBOL.px / SYMBOL.span / np.median(radii(outlines(reading.tiles)[1]))
+    detail = KEPT_SYMBOL.px / KEPT_SYMBOL.span / np.median(radii(outlines(reading.tiles)[1]))
     side = int(np.clip(max(photo.size) * detail * 0.75, *_KEPT_SIDE))
     rgb = photo.pixels(side)
     return jpeg_of(rgb, side if side < 0.7 * max(rgb.shape[:2]) else math.inf)
