@@ -11,7 +11,7 @@ from printed import graded, pixels
 import hivesight
 from hivesight_datasets.scene.beerush import beerush_photo
 from hivesight_datasets.scene.radioactive_bees import radioactive_bees_photo
-from hivesight_rules.beerush.sheet import sides
+from hivesight_rules.beerush.sheet import Sheet, sides
 from hivesight_rules.edition import usual_edition
 
 GAMES = ["radioactive-bees", "beerush"]
@@ -60,6 +60,15 @@ def test_a_few_black_strokes_on_cells_of_several_colours_are_one_pen():
     deep = {"yellow": (250, 230, 130), "blue": (130, 170, 240)}
     reading, figures = graded(*printed.rush(sheet, pens=printed.PENS | {"black": (25, 25, 28)}, tints=deep))
     assert (figures["exact"], reading.boards[0].strokes) == (1, {"black": 6, "red": 4})
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_heavy_print_between_coloured_cells_is_no_stroke(seed):
+    tints = {"red": (235, 160, 160), "green": (160, 235, 160), "blue": (160, 200, 240)}
+    board = usual_edition().rush.board
+    blank = Sheet(board, printed={cell: Random(f"{seed}{cell}").choice([*tints]) for cell in board})
+    reading, figures = graded(*printed.rush(blank, seed=seed, tints=tints, print_ink=(60, 60, 60), print_width=0.06))
+    assert (figures["exact"], reading.boards[0].strokes) == (1, {})
 
 
 def test_a_signed_open_cell_is_reported_as_seen():

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from hivesight_rules.beerush.sheet import Edge
 from hivesight_vision.arrays import Array
@@ -37,6 +38,9 @@ _FIRMNESS = 0.02  # against trends in the print that few bare edges show
 _GUTTER_FIRMNESS = 0.1  # the same, for white gutters between coloured cells
 _PLACE_WEIGHT = 1 / 20  # per pitch: light changes the print less than its direction does
 _HEAVY_RIM = 2  # times the noise, by which the rim's faintest edges exceed the rest where it is printed heavier
+# Edges between the same two colours: how many are compared, and the quantile of them that stands for their print.
+_ALIKE_EDGES, _THEIR_PRINT = 12, 0.3
+_MOST_PRINT = 0.008  # energy by which print between two colours may exceed the faintest. Heavy print may double
 _SIDE_WIDTH = 0.03  # ink this far from an edge lies wholly on one cell's colour
 
 # Ranks of brightness that are averaged, to leave out ink below them and glints above.
@@ -116,6 +120,18 @@ def _less_print(values: Array, terms: Array) -> tuple[Array, float]:
     return values - (typical - rest)[:, None], float(rest[bare].max(1).std())
 
 
+def _print_between(energies: Array, printed: float, tones: Array) -> Array:
+    """(n, 3) what is left of the print at each edge, by those with the same (3, n, 2) `tones` on their two sides.
+
+    All the edges between two colours may be darker than the rest, and then none of them is among the faintest.
+    `printed` is the energy of those.
+    """
+    typical, sides = np.median(energies, axis=1), np.hstack([*tones])
+    faint = np.flatnonzero(typical.max(1) < max(_MOST_PRINT, printed))
+    alike = faint[cdist(sides, sides[faint]).argsort(1)[:, :_ALIKE_EDGES]]
+    return np.quantile(typical[alike], _THEIR_PRINT, axis=1).clip(0)
+
+
 def _blobs(cells: Array, offsets: Array) -> Array:
     """The energy of a mark too solid to pass for lines, unless so many cells have one that they are print."""
     radii, angles = np.linalg.norm(offsets, axis=2).ravel(), np.arange(8) * np.pi / 4
@@ -175,6 +191,8 @@ class Paper:
         if np.quantile(np.median(energies[self._outer].max(2), axis=1), _FAINTEST[0]) > _HEAVY_RIM * noise:
             energies[self._outer], scatter = _less_print(squares[self._outer], 0 * terms[:, self._outer])
             noise = max(noise, scatter / _HEAVY_RIM)
+        printed = float(np.quantile(np.median(squares, axis=1).max(1), _FAINTEST[0]))
+        energies -= _print_between(energies, printed, tones)[:, None]
         darkness = ((ink**2).sum(1) @ np.ones(3, np.float32)) * across
         side = darkness @ np.tanh(_ACROSS / _SIDE_WIDTH) / (darkness.sum(1) + 1e-9)
         # A JPEG smears colour but keeps its total, so the ink's colour comes from plain sums.
