@@ -199,6 +199,13 @@ def test_a_cameras_hands_tell_which_of_two_first_strokes_came_first():
         assert (state.details["colours"], match.now.alerts) == (colours, [])
 
 
+@pytest.mark.parametrize(("pauses", "moves"), [(0, [(2, 2)]), (1, [(2, 1), (2, 1)])])
+def test_two_strokes_of_one_pen_are_two_moves_where_a_hand_came_twice(pauses, moves):
+    match = rush_photos((1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 2, 1))
+    strokes = dict.fromkeys(RED[:2], "red") | dict.fromkeys(BLUE[:2], "blue") | dict.fromkeys(GREEN[:3], "green")
+    assert drew(match.photo(rush_photo(Sheet(RUSH.board, strokes)), pauses=pauses))[5:] == moves
+
+
 def test_a_starting_stroke_in_a_pen_like_anothers_is_the_next_players_with_a_doubt():
     match = rush_photos((1, 0, 0), (1, 1, 0))
     move = match.photo(rush_photo(Sheet(RUSH.board, {RED[0]: "red", BLUE[0]: "blue", GREEN[0]: "blue"}))).moves[-1]

@@ -10,7 +10,7 @@ from hivesight_rules.beerush.judging import sheet_of
 from hivesight_rules.beerush.record import Cards, DeckReplay, RushReplay, Strokes, card_of
 from hivesight_rules.beerush.record import played as replay_of
 from hivesight_rules.beerush.sheet import Sheet, sides, touching
-from hivesight_rules.beerush.stories import moves_of
+from hivesight_rules.beerush.stories import Hands, moves_of
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.entries import Entry, Json, Shot, either
@@ -194,7 +194,8 @@ class RushRecord(Record):
     def from_photo(self, match: Played, reading: Reading, shot: Shot) -> list[Entry]:
         """Where the phones are the deck, they know the order of the marks."""
         (whole, reached), due = _marks(match, reading, shot), replay_of(match).due
-        return [whole] if match.setup.deck else moves_of(match, whole, either(shot.player, due or 0), reached)
+        hands = Hands(reached, shot.pauses)
+        return [whole] if match.setup.deck else moves_of(match, whole, either(shot.player, due or 0), hands)
 
     def reread(self, match: Played, first: int, reading: Reading, shot: Shot) -> list[Entry]:
         """It keeps its number of entries: marks that no longer fit are one move, and an entry with none is no move."""

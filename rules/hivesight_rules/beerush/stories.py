@@ -22,8 +22,16 @@ _RECENT = 6  # moves, which tell whose turn it is
 _MARK = 4 * WRONG  # against leaving a mark out, so that none is
 # Against a turn with no stroke, a card being obeyed, and a picture having shown two moves as one.
 _NO_STROKE, _CARD, _FORGOTTEN, _OVERLOOKED = 2.5, 0.5, 2.3, 6
+_IDLE = 5.5  # against a visit of a hand that made no move of its own. It outweighs one more move
 _SAME_VISIT = 0.7  # seconds within which two places were reached by one hand
 _JOINED = "A turn seems to be missing here. A picture may have shown two moves as one."
+
+
+class Hands(NamedTuple):
+    """What a camera saw of them."""
+
+    reached: dict[Cell, float]  # when one was at each cell
+    pauses: int  # between their visits
 
 
 class _Turn(NamedTuple):
@@ -77,9 +85,9 @@ def _oddness(ways: _Ways) -> float:
 class _Marks(View):
     """A step is one move's marks. A story's game is the sheet, the marks that are left, and whose turn it may be."""
 
-    def __init__(self, sheet: Sheet, whole: Strokes, rhythm: _Rhythm, ways: _Ways, reached: dict[Cell, float]) -> None:
-        self.premise, self._whole, self._rhythm, self._reached = list[Entry](), whole, rhythm, reached
-        self.opening = Story(self, (), {}, (sheet, whole, ways), _MARK * _count(whole))
+    def __init__(self, sheet: Sheet, whole: Strokes, rhythm: _Rhythm, ways: _Ways, hands: Hands) -> None:
+        self.premise, self._whole, self._rhythm, self._hands = list[Entry](), whole, rhythm, hands
+        self.opening = Story(self, (), {}, (sheet, whole, ways), _MARK * _count(whole) + _IDLE * hands.pauses)
 
     def steps(self, story: Story) -> Iterator[tuple[Strokes, float]]:
         sheet, left, ways = story.game
@@ -96,11 +104,12 @@ class _Marks(View):
                 later = marked(sheet, move, {})
                 signed = tuple(mark for mark in left.signed if mark[1] == player and not later.missing(mark[0]))
                 moves += [replace(move, player=player, signed=signed)] * bool(signed)
-        return ((move, _MARK * _count(move)) for move in moves)
+        visit = _IDLE * (0 < len(story.steps) <= self._hands.pauses)
+        return ((move, _MARK * _count(move) + visit) for move in moves)
 
     def _when(self, move: Strokes) -> list[float]:
         edges = *(edge for edge, _ in move.drawn), *move.erased
-        return [self._reached[cell] for edge in edges for cell in edge if cell in self._reached]
+        return [self._hands.reached[cell] for edge in edges for cell in edge if cell in self._hands.reached]
 
     def after(self, story: Story, step: Strokes) -> tuple[dict[Cell, None], object, float]:
         sheet, left, ways = story.game
@@ -140,7 +149,7 @@ def _seatings(match: Played, whole: Strokes) -> Iterator[Strokes]:
         )
 
 
-def moves_of(match: Played, whole: Strokes, first: int, reached: dict[Cell, float]) -> list[Entry]:
+def moves_of(match: Played, whole: Strokes, first: int, hands: Hands) -> list[Entry]:
     """`whole` has all the marks. `first` is who starts, if the game is yet to."""
     if whole.unsigned or _count(whole) > _MOST_MARKS:
         return [whole if whole.unsigned else replace(whole, doubt=whole.doubt or ORDER)]
@@ -150,8 +159,8 @@ def moves_of(match: Played, whole: Strokes, first: int, reached: dict[Cell, floa
     ways = rhythm.of(earlier) if earlier else rhythm.opened_by(first)
     joined, sheet = _if_joined(rhythm, earlier), played(match).drawn()
     either = _best([*ways.items(), *joined.items()])
-    best = (account := Account(_Marks(sheet, each, rhythm, either, reached) for each in _seatings(match, whole))).best
-    if best.misfit > 0:  # a signature in an open cell
+    best = (account := Account(_Marks(sheet, each, rhythm, either, hands) for each in _seatings(match, whole))).best
+    if _count(best.game[1]):  # a signature in an open cell
         return [whole]
     for story in (best, *account.rivals) if earlier else ():
         apart = _oddness(rhythm.after(ways, story.steps))

@@ -30,6 +30,7 @@ class Shot:
     position: bool = False  # it shows no move, only how play stands, or how a round ended
     untouched: frozenset[Cell] = frozenset()  # from a camera: the reading's cells where the record is to be believed
     reached: frozenset[tuple[Cell, float]] = frozenset()  # from a camera: when a hand was at each of those it has seen
+    pauses: int = 0  # from a camera: how often the hands left and came again, with no clear view between
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -40,9 +40,11 @@ class PrintedTracker:
         self._agreed_at = -math.inf  # when the table was last accounted for
         self._doubts: list[tuple[float, float]] = []  # where it was unclear then
         self._patches: list[tuple[Array, Array]] = []  # each cell's centre and close-up then
+        self._looked_at, self._pauses = -math.inf, 0  # between hands since then, in which no look was taken
         self._differences = 0
 
     def see(self, look: Look, match: Played) -> Finding:
+        self._looked_at, self._pauses = look.time, self._pauses + look.pauses(self._looked_at)
         photo, options, state = open_photo(look.frame), self._setup.options, match.state
         try:
             table = self._sight(photo, options, Stopwatch())
@@ -91,14 +93,14 @@ class PrintedTracker:
         # Once anything has happened, a clear reading counts anywhere.
         open_to_change = stirred + [at for _, at in places if stirred and not _near(at, doubts, radius * _ABOUT)]
         untouched = frozenset(cell for cell, at in places if not _near(at, open_to_change, radius / 4))
-        entries = _played(match, replace(reading, doubts=fresh), shot := Shot(untouched=untouched))
+        entries = _played(match, replace(reading, doubts=fresh), shot := Shot(untouched=untouched, pauses=self._pauses))
         if entries and any(entry.rivals for entry in entries):  # the hands may tell the order
             hands = ((cell, look.arrival(at, radius, since, math.inf).time) for cell, at in places)
             shot = replace(shot, reached=frozenset((cell, time) for cell, time in hands if time))
             entries = _played(match, replace(reading, doubts=fresh), shot)
         if entries is None or (look.poor and fresh):
             return replace(found, unsure=True, trouble="differs")
-        self._agreed_at, self._doubts, self._patches = look.time, doubts, patches
+        self._agreed_at, self._doubts, self._patches, self._pauses = look.time, doubts, patches, 0
         unclear = frozenset(cell for cell, at in places if _near(at, self._doubts, radius * _ABOUT))
         missed = _played(
             match.after([replace(each, time=look.time) for each in entries]),

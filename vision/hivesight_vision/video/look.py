@@ -13,6 +13,7 @@ from hivesight_vision.video.hands import Reach, visitor
 
 _MIDDLE = 0.6  # of a radius: the part of a place that its neighbours and their shadows leave alone
 _WITHIN_REACH = 5  # radii from the middle of a hand
+_PAUSE = 0.8  # seconds with no hand, which is longer than one is lost from sight in mid-move
 _RIM = 0.14  # share of the picture at each edge where the players themselves stir
 
 
@@ -66,6 +67,11 @@ class Look:
         """Whether a hand has been near a place since then."""
         place = complex(*centre)
         return any(each.time > after and abs(each.hand - place) < _WITHIN_REACH * radius for each in self.reaches)
+
+    def pauses(self, after: float) -> int:
+        """How often since then the hands have all left, and one has come again."""
+        times = [each.time for each in self.reaches if each.time > after]
+        return int(np.count_nonzero(np.diff(times) > _PAUSE))
 
     def arrival(self, centre: Array, radius: float, after: float, earliest: float = 0) -> Arrival:
         """When what lies at a place came, and from whom. If the picture does not tell when, it was since `after`.
