@@ -83,7 +83,7 @@ def _beginnings(match: Played) -> Iterator[tuple[list[Entry], float]]:
     """Nothing may have shown yet which colour started: a typed move names no real colour, and a pair no order."""
     yield [], 0
     state, log = match.state, match.log
-    moves = [] if state.details["joined"] else [move for move in state.standing if move.id >= 0]
+    moves = [] if state.details["joined"] else [move for move in state.standing if not move.implied]
     pairs = list(zip(moves[::2], moves[1::2], strict=False))
     if moves and log[moves[0].id].by == "hand":
         rivals = tuple(replace(each, piece=rival(each.piece[0]) + each.piece[1]) for each in state.labels.values())

@@ -108,7 +108,7 @@ def views(match: Played, sight: HiveSight, premise: Sequence[Entry] = (), oddnes
     """As the record stands, and without its last moves where their pieces may have gone back."""
     yield HiveView(match, sight, premise, oddness)
     state = match.state
-    for move in [move for move in reversed(state.standing) if move.id > 0][:_MOST_TAKEN_BACK]:
+    for move in [move for move in reversed(state.standing) if not move.implied][:_MOST_TAKEN_BACK]:
         start, end = move.details["start"], move.details["cell"]
         cells = [cell for cell in (start, end) if cell in sight.cells]
         stayed = all(sight.misfit(cell, tuple(state.table.get(cell, ()))) <= ODD for cell in cells)

@@ -26,7 +26,7 @@ class _BigView(TileView):
 
 def _liftable(match: Played, left: set[int]) -> set[int]:
     """Of the tiles that have `left`, those that may: a mismatch, a struck move, and the last ones as taken back."""
-    laid = {lay.tile: move for move in match.state.moves if isinstance(lay := match.log[abs(move.id)], Lay)}
+    laid = {lay.tile: move for move in match.state.moves if isinstance(lay := match.log[move.entry], Lay)}
     lying = [tile for (tile,) in match.state.table.values() if tile in laid]
     found = {tile for tile in lying if laid[tile].violations or laid[tile].taken_back}
     for tile in reversed(lying):

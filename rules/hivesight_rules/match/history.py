@@ -66,14 +66,14 @@ def told_moves(match: Played, photos: Collection[str] = ()) -> list[Json]:
         | {
             "number": numbered.get(move.id),
             "struck": bool(log.edit(move.id).struck),
-            "by": (entry.by or "camera") if move.id >= 0 else "rules",
+            "by": "rules" if move.implied else entry.by or "camera",
             "reading": entry.reading if entry.reading in photos else None,
             "edited": move.id in log.changed_at,
             "was": was.get(move.id, {}),
             "doubt_codes": list(map(code_of, move.doubts)),
         }
         for move in match.state.moves
-        for entry in [log.entries[abs(move.id)]]
+        for entry in [log.entries[move.entry]]
     ]
 
 

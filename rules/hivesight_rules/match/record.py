@@ -225,10 +225,10 @@ class Played:
     @property
     def questions(self) -> list[int]:
         """The moves from which on the order of play is a guess that matters."""
-        return [move.id for move in self.state.standing if move.doubts and self.log[abs(move.id)].rivals]
+        return [move.id for move in self.state.standing if move.doubts and self.log[move.entry].rivals]
 
     @property
     def alerts(self) -> list[int]:
         """The moves that someone should look at, and has not yet."""
-        odd = (move.id for move in self.state.standing if move.id >= 0 and (move.violations or move.doubts))
+        odd = (move.id for move in self.state.standing if not move.implied and (move.violations or move.doubts))
         return [number for number in odd if not self.log.edit(number).seen]

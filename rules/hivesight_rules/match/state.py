@@ -11,7 +11,7 @@ from hivesight_rules.violation import Violation
 
 @dataclass(frozen=True)
 class Move:
-    id: int  # the number of its entry. A pass or a lost turn has none, and takes minus that of the move beside it
+    id: int  # the number of its entry. One that is `implied` has none, and takes minus that of the move beside it
     time: float
     player: int
     points: int = 0
@@ -20,6 +20,16 @@ class Move:
     provisional: bool = False
     taken_back: bool = False  # it does not count, for whatever reason
     details: dict[str, Any] = field(default_factory=dict)  # the game's own fields
+
+    @property
+    def implied(self) -> bool:
+        """Whether the rules alone made it, as a pass or a lost turn."""
+        return self.id < 0
+
+    @property
+    def entry(self) -> int:
+        """The number of the entry that it comes of."""
+        return abs(self.id)
 
 
 @dataclass(frozen=True)

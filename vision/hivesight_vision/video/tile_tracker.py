@@ -184,7 +184,9 @@ def _has_begun(state: State) -> bool:
 
 def _dated(entries: list[Entry], sight: LookSight, story: Story, match: Played) -> list[Entry]:
     """With each move's time, and its place among the others where it was made before the last of them."""
-    moves = [move for move in match.after(story.view.premise).state.standing if move.id > 0] if story.steps else []
+    if not story.steps:
+        return entries
+    moves = [move for move in match.after(story.view.premise).state.standing if not move.implied]
     tiles, ends = {step.tile for step in story.steps}, [step.end for step in story.steps]
     # The record needs a move to go before another only if that other seemed to break the rules.
     earliest = next((at for at, move in enumerate(moves) if move.violations), len(moves))
