@@ -17,7 +17,7 @@ Costs = Mapping[int, Mapping[str, float]]  # for each piece, against each kind o
 # Against each rule that would have been broken. A clear look is worth more than one slip, so a wrong move stays
 # wrong, and a name that overrules such a look is never free of doubt.
 _SLIP, _CLEAR_LOOK = 4.5, 4.5
-_BEYOND = 5.5  # against each piece more than a box holds, and a queen that never came
+BEYOND = 5.5  # against each piece more than a box holds, and a queen that never came
 MOST_AGAINST = 3 * _SLIP  # by moves alone
 _CHANCE, _MOST_CHANCE = 0.7, 3  # how much it counts that an insect had many other moves, and at most
 _CLEAR = 2.2  # a lead that leaves no doubt
@@ -58,7 +58,7 @@ def by_play(course: Course, kinds: Mapping[int, str]) -> Costs:
     return {piece: {insect: cost(insect, ways[piece]) for insect in IN_BOX} for piece in cells}
 
 
-def _may_be_queens(course: Course, kinds: Mapping[int, str]) -> Iterator[list[int]]:
+def may_be_queens(course: Course, kinds: Mapping[int, str]) -> Iterator[list[int]]:
     """Of each colour's pieces, once the queen must be among them: by the fourth turn, and before any moves."""
     for colour in "wb":
         own = [piece for piece, _ in course if kinds.get(piece, UNKNOWN)[0] == colour][:QUEEN_DUE_BY]
@@ -70,7 +70,7 @@ def _may_be_queens(course: Course, kinds: Mapping[int, str]) -> Iterator[list[in
 def _assigned(costs: Costs, opening: Course) -> tuple[dict[int, str], dict[int, float]]:
     """Each piece's kind and its lead. A change of one name may bring a second with it."""
     kinds = {piece: min(own, key=own.__getitem__) for piece, own in costs.items()}
-    queens = list(_may_be_queens(opening, kinds))
+    queens = list(may_be_queens(opening, kinds))
     hopeful = [(p, kind) for p, own in costs.items() for kind in own if own[kind] < own[kinds[p]] + 2 * _SLIP]
 
     def cost(change: dict[int, str]) -> float:
@@ -79,7 +79,7 @@ def _assigned(costs: Costs, opening: Course) -> tuple[dict[int, str], dict[int, 
         beyond = sum(max(n - room[kind], 0) - max(-room[kind], 0) for kind, n in more.items())
         lacking = sum(all(change.get(piece, kinds[piece])[1] != "Q" for piece in own) for own in queens)
         unlike = sum(costs[piece][kind] - costs[piece][kinds[piece]] for piece, kind in change.items())
-        return unlike + _BEYOND * (beyond + lacking)
+        return unlike + BEYOND * (beyond + lacking)
 
     while True:
         room = {kind: IN_BOX[kind[1]] - [*kinds.values()].count(kind) for kind in KINDS}

@@ -12,14 +12,12 @@ from hivesight_rules.match.log import relabelling
 from hivesight_rules.match.state import State
 from hivesight_vision.arrays import Array
 from hivesight_vision.hive import pieces
-from hivesight_vision.hive.drawings import Drawings
 from hivesight_vision.hive.faces import PieceFaces
+from hivesight_vision.hive.insects import against_kinds, insects
 from hivesight_vision.tiles.grouping import unit
 from hivesight_vision.video.layout import Located
 
 _SAME_PIECE, _OTHER_PIECE = 0.93, 0.7  # cosines between two looks
-_OWN = 0.8  # what a piece's own looks and moves count, beside those of all with its drawing
-_STRAY, _SHARED = 4, 3.5  # nats: against a piece not being what its drawing is, and two drawings of one insect
 
 
 @dataclass
@@ -31,30 +29,21 @@ class _Evidence:
     count: int = 1
 
 
-def _regrets(seen: Drawings) -> Array:
-    """(drawings, insects) nats against each name. The drawing that has it must share it, or take one that is free."""
-    chosen = seen.named()[0]
-    holds = np.eye(len(seen.insects), dtype=bool)[chosen]
-    regrets = seen.support[holds][:, None] - seen.support
-    taken = holds.sum(0) - holds > 0  # for each drawing, by another
-    moving = np.where(taken[:, None], np.inf, regrets).min(2).clip(max=_SHARED)  # for each drawing, each other one
-    np.fill_diagonal(moving, 0)
-    regrets += (moving[..., None] * holds).max(1)
-    return regrets - regrets.min(1, keepdims=True)
-
-
 class Roster:
-    def __init__(self) -> None:
+    def __init__(self, table: PieceFaces | None = None) -> None:
+        """`table` is a look at all of it, with the pieces that are yet to be played."""
         self._evidence: dict[int, _Evidence] = {}
+        self._box = [*map(_Evidence, table.looks[: len(table.found.tiles)], table.embeddings)] if table else []
 
     def likeness(self, piece: int, state: State, faces: PieceFaces) -> Array:
         """How much each tile looks like the piece, from 0 to 1. After a restart, only its kind is known."""
-        if piece in self._evidence:
-            cosines = faces.embeddings @ unit(self._evidence[piece].embedding)
-            return ((cosines - _OTHER_PIECE) / (_SAME_PIECE - _OTHER_PIECE)).clip(0, 1)
-        if piece in state.labels:
-            return (1.2 + faces.looks[:, pieces.kinds().index(state.labels[piece].piece)] / 5).clip(0, 1)
-        return np.full(len(faces.tiles), 0.9)
+        label = state.labels.get(piece)
+        looks = faces.looks[:, pieces.kinds().index(label.piece)] if label else np.full(len(faces.tiles), -1.5)
+        if piece not in self._evidence:
+            return (1.2 + looks / 5).clip(0, 1)
+        cosines = faces.embeddings @ unit(self._evidence[piece].embedding)
+        # A piece that was half hidden looks otherwise in the open, but is then plainly of its kind.
+        return ((cosines - _OTHER_PIECE) / (_SAME_PIECE - _OTHER_PIECE)).clip(np.exp(2 * looks), 1)
 
     def gather(self, tops: dict[Cell, int], located: Located, faces: PieceFaces, blurred: set[Cell]) -> None:
         for cell, piece in tops.items():
@@ -69,19 +58,15 @@ class Roster:
         numbers, kinds = [piece for piece in dict(course) if piece in self._evidence], pieces.kinds()
         if not numbers:
             return []
-        every = [self._evidence[piece] for piece in numbers]
-        looks = np.array([each.looks / each.count for each in every])
-        seen = Drawings(looks, np.array([each.embedding for each in every]))
+        every = [*(self._evidence[piece] for piece in numbers), *self._box]
+        looks, opening = np.array([each.looks / each.count for each in every]), () if joined else course
         against = naming.by_play(course, {tile: label.piece for tile, label in known.items()})
-        moved = np.array([[against[piece][insect] for insect in seen.insects] for piece in numbers])
-        seen.support -= (seen.members @ moved).clip(max=naming.MOST_AGAINST)
-        own = _OWN * (1 - 1 / seen.members.sum(1))[seen.of, None] * (moved - seen.by_insect)
-        insects = own + _regrets(seen)[seen.of].clip(max=_STRAY)
-        costs = (insects[:, None] - seen.by_colour[..., None]).reshape(looks.shape)
+        moved = np.array([[against[piece][insect] for insect in insects()] for piece in numbers])
+        first = naming.may_be_queens(opening, {piece: kinds[looks[at].argmax()] for at, piece in enumerate(numbers)})
+        early = np.array([np.isin(numbers, own) for own in first], bool).reshape(-1, len(numbers))
+        costs = against_kinds(looks, np.array([each.embedding for each in every]), moved, early)
 
         def by_piece(nats: Array) -> naming.Costs:
-            return {
-                piece: dict(zip(kinds, row, strict=True)) for piece, row in zip(numbers, nats.tolist(), strict=True)
-            }
+            return {piece: dict(zip(kinds, nats[at].tolist(), strict=True)) for at, piece in enumerate(numbers)}
 
-        return relabelling(naming.named(by_piece(costs), by_piece(-looks), () if joined else course), known)
+        return relabelling(naming.named(by_piece(costs), by_piece(-looks), opening), known)

@@ -95,7 +95,7 @@ class _HiveEye(Eye[_Sight]):
         return self._faces.hive() or (Group({rows[0]: (0, 0)}, {rows[0]: 0}, {}) if len(rows) == 1 else None)
 
     def begin(self, look: Look, located: Located, memory: CellMemory) -> list[Entry]:
-        faces, self._roster = self._faces, Roster()
+        faces, self._roster = self._faces, Roster(self._faces)
         came = {cell: look.arrival(located.ground[cell], located.radius, math.inf).time for cell in located.rows}
         # Of two pieces, the one that lay there or was brought earlier was played first, and else the white one.
         cells = sorted(located.rows, key=lambda cell: (came[cell] or 0, faces.names[located.rows[cell]][0] != "w"))
