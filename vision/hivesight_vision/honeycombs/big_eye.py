@@ -46,16 +46,16 @@ class BigSight(LookSight):
         if row is None:
             return WRONG * (not known and self._was_given_something(cell))
         at, reached = self.located.ground[cell], self.memory.timeline.reached(self.state.moves, cell)
-        laid = self.tiles.covered[row] < COVERED and self.look.change(at, self.located.radius, reached) > _SPARE
-        return WRONG * bool(known or laid)
+        brought = cell in self.memory.vacant and self.touched(cell)  # a knock just then may hide the change
+        laid = brought or self.look.change(at, self.located.radius, reached) > _SPARE
+        return WRONG * bool(known or (laid and self.tiles.covered[row] < COVERED))
 
     def _was_given_something(self, cell: Cell) -> bool:
         """Whether a hand has left something beside the comb that may be a tile, but lies in no cell."""
         if cell not in self.filled or not self.touched(cell):
             return False
         others = np.delete(self.tiles.centres, list(self.located.rows.values()), axis=0)
-        places = np.vstack([others, self.found.suspects.centres, self.found.hidden.centres])
-        return bool((np.hypot(*(places - self.located.ground[cell]).T) < _ON_CELL * self.located.radius).any())
+        return self.is_near(cell, np.vstack([others, self.found.suspects.centres, self.found.hidden.centres]), _ON_CELL)
 
 
 class BigEye(Eye[BigSight]):
@@ -119,10 +119,10 @@ class BigEye(Eye[BigSight]):
         self._evidence.gather(table, cells, sight.located, self._faces, look.poor or look.smeared)
         # Play is evidence too: a tile that is laid out of turn is likely a robber, or an arrow.
         for before, move in pairwise(match.state.standing):
-            if isinstance(lay := match.log[abs(move.id)], Lay) and move.details["turn"] is None:
+            if isinstance(lay := match.log[move.entry], Lay) and move.details["turn"] is None:
                 self._evidence.played_as(lay.tile, ["steal", *["extra"] * (move.player == before.player)])
         return self._evidence.labels(match.log.labels())
 
     def trouble(self, match: Played) -> str | None:
-        lays = ((move.player, match.log[abs(move.id)]) for move in match.state.standing)
+        lays = ((move.player, match.log[move.entry]) for move in match.state.standing)
         return "seats" if contradicted([(each, lay.bearing) for each, lay in lays if isinstance(lay, Lay)]) else None

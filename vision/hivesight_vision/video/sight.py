@@ -12,6 +12,7 @@ from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.state import State
 from hivesight_rules.match.stories import WRONG
 from hivesight_rules.match.tiles import Arrival, Sight, Stack
+from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
 from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.gaps import FoundTiles
@@ -22,6 +23,7 @@ from hivesight_vision.video.timeline import Timeline
 _STIRRED, _FILLED = 0.06, 0.5  # shares of a cell's picture: that any move changes, and that only a new tile does
 _PLAIN = 0.8  # the detector's confidence in most real tiles, and in no hole or shadow
 _UNSTIRRED = 4  # nats against a move that left a cell's picture as it was
+_CLEAR_OF = 1.3  # tile radii from a cell, beyond which a tile cannot be taken to lie on it
 _LEAVING = 1  # seconds in which a hand is gone from its move
 INSISTING = 2  # looks in a row, after which a cell that plainly differs from the record does
 # Nats against a tile having left. Less than a wrong move costs, since a player may be holding it.
@@ -33,6 +35,7 @@ class CellMemory:
         self.timeline = Timeline()
         self.explained_at: dict[Cell, float] = {}  # when the record last explained each cell's picture
         self.insisting = Counter[Cell]()  # looks in a row in which each cell plainly differed from the record
+        self.vacant: set[Cell] = set()  # that were seen with no tile on or near them
         self.looked_at = looked_at  # when a look was last believed
 
     def since(self, cell: Cell) -> float:
@@ -77,6 +80,9 @@ class LookSight(Sight):
             return _UNSTIRRED * (list(stack) != self.state.table.get(cell, [])) + self.against(cell, stack) / 8
         return self.against(cell, stack)
 
+    def is_near(self, cell: Cell, places: Array, radii: float) -> bool:
+        return bool((np.hypot(*(places - self.located.ground[cell]).T) < radii * self.located.radius).any())
+
     def touched(self, cell: Cell) -> bool:
         return self.look.touched(self.located.ground[cell], self.located.radius, self.memory.since(cell))
 
@@ -103,6 +109,8 @@ class LookSight(Sight):
                 self.memory.explained_at.pop(cell, None)
             else:
                 self.memory.explained_at[cell] = self.memory.since(cell)
+            if cell not in self.unseen and not self.is_near(cell, self.tiles.centres, _CLEAR_OF):
+                self.memory.vacant.add(cell)
         self.memory.looked_at = self.look.time
 
 
