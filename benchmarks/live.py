@@ -36,17 +36,20 @@ TABLES = (4, 12, 20, 30, 40)
 _HOUR = 3600
 
 
-def cpu_seconds(*command: object) -> float:
+def cpu_seconds(*command: object, env: dict[str, str]) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.check_output([sys.executable, *map(str, command)])
+    subprocess.check_output([sys.executable, *map(str, command)], env=env)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def cost(video: Path) -> None:
-    watch = "-m", "hivesight", "watch", video, "--mode", "big", "--json"
-    runs = [(cpu_seconds("-c", _DECODE, video), cpu_seconds(*watch)) for _ in range(3)]
-    plain, followed = map(median, zip(*runs, strict=True))
+    """The first run compiles the code, as installing it does, and is not counted."""
+    commands = ("-c", _DECODE, video), ("-m", "hivesight", "watch", video, "--mode", "big", "--json")
+    with tempfile.TemporaryDirectory() as compiled:
+        env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": compiled}
+        runs = [[cpu_seconds(*command, env=env) for command in commands] for _ in range(6)]
+    plain, followed = map(median, zip(*runs[1:], strict=True))
     print(f"CPU time of a process that decodes {video.name}: {plain:.2f} s")
     print(f"CPU time of `hivesight watch`: {followed:.2f} s, {followed / plain:.2f}x", flush=True)
 

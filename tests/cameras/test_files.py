@@ -120,6 +120,14 @@ def test_a_video_is_turned_as_its_tag_says(tmp_path, degrees):
     assert cv2.absdiff(np.rot90(picture(3), degrees // 90).copy(), turned_by_opencv).mean() < 20
 
 
+@pytest.mark.parametrize("degrees", [0, 90])
+def test_a_picture_that_is_shrunk_unpacked_is_the_whole_one_made_small(tmp_path, degrees):
+    frame, *_ = played(record(tmp_path / "a.mp4", times=[3], prepare=lambda video: video.set_display_rotation(degrees)))
+    assert frame.picture.shape == frame.pixels.shape
+    small = cv2.resize(frame.pixels, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    assert cv2.absdiff(frame.picture.shrunk(4), small).mean() < 4
+
+
 def test_pixels_that_are_not_square_are_made_so(tmp_path):
     def widen(video):
         video.codec_context.sample_aspect_ratio = Fraction(4, 3)

@@ -68,8 +68,8 @@ def follow_under(frames: Iterable[Frame], setup: Setup, faults: dict[str, Fault]
     told, events = {name: Commentary(Follower(setup)) for name in faults}, defaultdict[str, list[Event]](list)
     for frame in frames:
         for name, fault in faults.items():
-            if (pixels := fault(frame.pixels, frame.time)) is not None:
-                events[name] += told[name].take(replace(frame, pixels=pixels))[1]
+            if (picture := frame.picture if name == "clean" else fault(frame.pixels, frame.time)) is not None:
+                events[name] += told[name].take(replace(frame, picture=picture))[1]
     return {name: [*events[name], *commentary.end()] for name, commentary in told.items()}
 
 
@@ -164,5 +164,6 @@ def evaluate_videos(folder: Path, way: str = "clean") -> Iterator[tuple[str, Sha
             if way == "time-lapse":
                 write_time_lapse(path, path := Path(scratch, path.name))
             frames = VideoFile(path).frames(threading.Event())
-            (events,) = follow_under(frames, setup_of(truth), {fault: FAULTS.get(fault, FAULTS["clean"])}).values()
+            name = fault if fault in FAULTS else "clean"
+            (events,) = follow_under(frames, setup_of(truth), {name: FAULTS[name]}).values()
         yield path.stem + f" {fault}" * (way == "faults"), graded(truth, events)

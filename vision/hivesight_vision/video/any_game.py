@@ -38,9 +38,11 @@ class AnyGame(Follower):
 
     def __init__(self, setup: Setup, taught: Taught | None) -> None:
         super().__init__(setup, [], taught)
-        self._seen: Game | None = None
+        # One who names a mode likely plays its game. That is believed at its first move, unless another has shown.
+        self._seen = GAMES[setup.game] if setup.options.mode_given else None
         # A printed board shows before its first move, so that game need not be followed until then.
-        self._each = [each for game in GAMES.values() if not game.printed_board for each in self._followers(game)]
+        games = [self._seen] if self._seen else [game for game in GAMES.values() if not game.printed_board]
+        self._each = [each for game in games for each in self._followers(game)]
 
     def _followers(self, game: Game) -> list[Follower]:
         options, found = self.setup.options, []

@@ -13,6 +13,7 @@ from hivesight_vision.video.hands import LARGEST_ARM, Blob, Reach, as_arm, find_
 from hivesight_vision.video.look import middle_of
 from hivesight_vision.video.memory import FURNITURE, Memory
 from hivesight_vision.video.quality import Quality
+from hivesight_vision.video.sources.packed import Picture
 from hivesight_vision.video.steadier import AT_REST, Steadier
 from hivesight_vision.video.thumbnail import (
     SIDE,
@@ -55,7 +56,7 @@ class Difference:
 class Changes:
     """Its masks are in the pixels of the table's thumbnail, and hold still however the camera moves."""
 
-    def __init__(self, time: float, frame: Array) -> None:
+    def __init__(self, time: float, frame: Picture) -> None:
         self.quality, self._last = Quality(), Thumbnail.of(frame)
         self.memory, self._steadier = Memory(self._last, time), Steadier(self._last)
         self.scale, self.radius = self._last.size[0] / frame.shape[1], SIDE / 28  # a guess, until tiles are found

@@ -68,13 +68,13 @@ class Follower:
     def feed(self, frame: Frame) -> list[Entry]:
         """What a frame shows to have happened. It counts once it is passed to `record`."""
         time, last = frame.time * frame.speed, frame.last
-        if self._gate is None or self._gate.shape != frame.pixels.shape:  # a phone may be turned on its side
-            self._gate = Gate(time, frame.pixels)
+        if self._gate is None or self._gate.shape != frame.picture.shape:  # a phone may be turned on its side
+            self._gate = Gate(time, frame.picture)
         # A time-lapse may skip a whole hand, and then a thin stroke is too little for the gate to notice.
-        if frame.speed > 1 and frame.pixels is not self._held and GAMES[self.setup.game].printed_board:
-            self._held = frame.pixels
+        if frame.speed > 1 and frame.picture is not self._held and GAMES[self.setup.game].printed_board:
+            self._held = frame.picture
             self._gate.look_again(time)
-        if look := self._gate.feed(time, frame.pixels, last, frame.smeared):
+        if look := self._gate.feed(time, frame.picture, last, frame.smeared):
             look = replace(look, speed=frame.speed)
             self.finding, self.looks = self._tracker.see(look, self.match), self.looks + 1
             if last and self.finding.unsure and not self.finding.entries:  # no other frame will come for a second look

@@ -10,6 +10,7 @@ from hivesight_vision.arrays import Array
 from hivesight_vision.video.changes import LEAST_MOTION, Changes
 from hivesight_vision.video.look import Look
 from hivesight_vision.video.memory import FURNITURE
+from hivesight_vision.video.sources.packed import Picture
 from hivesight_vision.video.thumbnail import Thumbnail
 
 _SETTLED = 0.14  # seconds without motion before a look
@@ -18,6 +19,7 @@ _STIRRING, _RESTLESS = 0.7, 5
 _POOR = 2.5  # seconds to wait for a good frame before a poor one is tried. A lens hunts for less
 _LONGEST_WAIT = 30  # seconds, to which the wait doubles while poor frames cannot be read, as in a dark room
 _REFRESH = 2  # seconds between takings-in of slow changes of light
+_DOZE = 0.19  # seconds for which frames are passed over while nothing stirs. A hand takes longer to reach the board
 _LEAST_CHANGE = 0.2  # an area, in square tile radii
 _ZONE = 3.2  # tile radii round each tile: as far as a new neighbour reaches
 
@@ -45,12 +47,12 @@ class _Zone:
 class Gate:
     """Takes frames of one size."""
 
-    def __init__(self, time: float, frame: Array) -> None:
+    def __init__(self, time: float, frame: Picture) -> None:
         self.shape, self._changes = frame.shape, Changes(time, frame)
         self.quality, self._covers, middle = self._changes.quality, self._changes.covers, self._changes.middle
         self._whole, self._boards = _Zone(np.full_like(middle, 255), middle, time), list[_Zone]()
         self._elsewhere, self._smeared = True, False
-        self._again_at, self._refreshed_at = time, time
+        self._again_at = self._refreshed_at = self._dozing_until = time
         self._poor_from, self._patience = math.inf, _POOR
         self._trusting = False  # that a poor picture is the table, since the tracker could read it
 
@@ -97,8 +99,10 @@ class Gate:
         elif zone.armed_at <= zone.looked_at and zone.moved_at < time:
             zone.waiting_from = math.inf  # a blur or a shadow has passed, and left all as it was
 
-    def feed(self, time: float, frame: Array, last: bool = False, smeared: bool = False) -> Look | None:
+    def feed(self, time: float, frame: Picture, last: bool = False, smeared: bool = False) -> Look | None:
         """The frame as a look, if it is worth one. The `last` frame of a source has no time to settle."""
+        if time < min(self._dozing_until, self._again_at) and not last:
+            return None
         if self._smeared and not smeared:
             self._again_at = time
         self._smeared = smeared
@@ -114,10 +118,11 @@ class Gate:
             zone.waiting_from = min(zone.waiting_from, self._again_at, time)
         due = any(zone.ready(time) or (last and zone.waiting_from <= time) for zone in wanted)
         idle = all(zone.waiting_from > time > zone.moved_at for zone in wanted)
+        self._dozing_until = time + _DOZE * (idle and self._whole.moved_at < time)
         stale = self._whole.ready(time) or (time - self._refreshed_at > _REFRESH and time == self._changes.compared_at)
         if not due and not (idle and stale):
             return None
-        good = self.quality.judge(frame, now, self._changes.memory.table) or self._trusting
+        good = self.quality.judge(np.asarray(frame), now, self._changes.memory.table) or self._trusting
         self._poor_from = math.inf if good else min(self._poor_from, time)
         if not due:
             self._refreshed_at = time
@@ -129,7 +134,7 @@ class Gate:
         if good:
             self._changes.take_in(time, thumbnail, [zone.mask for zone in self._boards])
             self._refreshed_at, self._whole.waiting_from, self._trusting, self._patience = time, math.inf, False, _POOR
-        return self._look(time, frame, not good) if due else None
+        return self._look(time, np.asarray(frame), not good) if due else None
 
     def _look(self, time: float, frame: Array, poor: bool) -> Look:
         changed = (self._changes.memory.changed_at > self._whole.looked_at).view(np.uint8)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from hivesight_vision.arrays import Array
+from hivesight_vision.video.sources.packed import Packed, Picture
 
 SIDE = 256  # pixels: a hand and a tile still show, and a comparison takes microseconds
 _LOG = (np.log1p(np.arange(256) / 16) * 64 + 36).round().astype(np.uint8)  # so that light adds, and can be taken off
@@ -41,8 +42,9 @@ class Thumbnail:
         self.pixels = pixels
 
     @classmethod
-    def of(cls, frame: Array) -> "Thumbnail":
-        size = size_for(frame.shape)
+    def of(cls, picture: Picture) -> "Thumbnail":
+        size, halvings = size_for(picture.shape), (max(picture.shape) // (2 * SIDE)).bit_length()
+        frame = picture.shrunk(2**halvings) if isinstance(picture, Packed) else picture
         while max(frame.shape) >= 2 * SIDE and min(frame.shape[:2]) > 1:  # OpenCV halves much faster than it scales
             frame = cv2.resize(frame, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return cls(cv2.LUT(cv2.GaussianBlur(cv2.resize(frame, size), (3, 3), 0.6), _LOG))

@@ -7,11 +7,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal
 
-import cv2
-
 from hivesight_rules.errors import NotAnImageError, TooLargeError
-from hivesight_vision.arrays import Array
 from hivesight_vision.video.sources.frames import SPACING, Frame, Loss
+from hivesight_vision.video.sources.packed import Packed, Unpacker
 
 if TYPE_CHECKING:  # PyAV is imported where it is used: a photo and a webcam need none of it
     from av import Packet, VideoFrame, VideoStream
@@ -28,7 +26,6 @@ _BLIND = 1  # seconds of nothing but flawed frames, after which those are shown 
 _AFTERMATH = 0.5  # seconds without more damage before a loss is told, so that one fault is told once
 _SLACK = 1  # seconds by which a whole video may fall short of its stated length
 _HELD = 0.2  # seconds at the table
-_TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
 
 def open_container(source: str | BinaryIO, options: dict[str, str], timeout: float | None = None) -> InputContainer:
@@ -74,15 +71,12 @@ class Decoder:
         self, video: VideoStream, begin: float = 0, origin: float | None = None, threads: int = 1, speed: float = 1
     ) -> None:
         """The time stamp `origin`, by default the first frame's, is given the time `begin`."""
-        from av.video.reformatter import VideoReformatter
-
-        self._codec, self._reformatter = video.codec_context, VideoReformatter()
+        self._codec, self._unpacker = video.codec_context, Unpacker(float(video.sample_aspect_ratio or 1))
         self._codec.options, self._codec.thread_count = dict(LIMITS), threads
         self._codec.thread_type = "AUTO"
         rate = float(video.guessed_rate or _USUAL_RATE)
         self._period = 1 / (rate if rate <= _HIGHEST_RATE else _USUAL_RATE)
         self._speed, self._stride = speed, math.ceil(SPACING / speed / self._period)
-        self._aspect = float(video.sample_aspect_ratio or 1)
         self._begin, self._offset = begin, None if origin is None else begin - origin
         self._sent: float | None = None  # the last packet's own stamp
         self.time = begin - self._period  # of the newest picture that was decoded
@@ -123,7 +117,8 @@ class Decoder:
                 self._shown_at, loss = self.time, None
                 if self._missed and self.time >= self._missed.end + _AFTERMATH:
                     loss, self._missed = self._missed, None
-                yield (frame := Frame(self.time, self._pixels(picture), False, loss, self._smeared, speed=self._speed))
+                packed = Packed(picture, self._unpacker)
+                yield (frame := Frame(self.time, packed, False, loss, self._smeared, speed=self._speed))
                 # A frame of a time-lapse is held for as long as it stands for, so that the table is seen to be still.
                 for held in range(1, round(self._period * self._speed / _HELD) if self._speed > 1 else 0):
                     yield replace(frame, time=self.time + held * _HELD / self._speed, loss=None)
@@ -138,7 +133,7 @@ class Decoder:
         elif loss and self.time < reached - _SLACK:
             loss = Loss("cut-short", self.time, reached)
         time = self.time + self._period * (self._speed > 1)
-        return Frame(time, self._pixels(self._newest), True, loss, self._smeared, speed=self._speed)
+        return Frame(time, Packed(self._newest, self._unpacker), True, loss, self._smeared, speed=self._speed)
 
     def _decode(self, packet: Packet[Any]) -> list[VideoFrame]:
         from av import FFmpegError
@@ -180,9 +175,3 @@ class Decoder:
             return False
         self.time = max(self.time + self._period if time is None or stale else time, self.time, self._begin)
         return True
-
-    def _pixels(self, picture: VideoFrame) -> Array:
-        width = round(picture.width * self._aspect) if 0.25 <= self._aspect <= 4 else picture.width
-        pixels = self._reformatter.reformat(picture, width, picture.height, "bgr24", threads=1).to_ndarray()
-        turn = _TURNS.get(picture.rotation % 360)
-        return pixels if turn is None else cv2.rotate(pixels, turn)

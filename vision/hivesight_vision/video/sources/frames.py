@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 import numpy as np
 
 from hivesight_vision.arrays import Array
+from hivesight_vision.video.sources.packed import Picture
 
 SPACING = 0.115  # seconds: a hand shows often enough at eight frames a second, and the others are not looked at
 SILENCE = 3  # seconds without a frame, after which a live source counts as dead
@@ -41,12 +42,17 @@ class Loss:
 @dataclass(frozen=True)
 class Frame:
     time: float  # seconds into the source
-    pixels: Array  # BGR
+    picture: Picture
     last: bool = False
     loss: Loss | None = None  # what was missed shortly before this frame or, if it is the last, after it
     smeared: bool = False  # built on a damaged frame, so that patches of it may show the table as it was
     frozen: bool = False  # a live source has been repeating one picture
     speed: float = 1  # of a time-lapse
+
+    @property
+    def pixels(self) -> Array:
+        """BGR."""
+        return np.asarray(self.picture)
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,8 @@ _FEWEST_BLINKS = 2
 
 def _differs(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     change = one - other
-    return np.abs(change - np.median(change, axis=(0, 1))).max(2) > _APART
+    light = np.sort(sample := change[::3, ::3].reshape(-1, 3), axis=0)[len(sample) // 2]
+    return np.maximum.reduce(cv2.split(np.abs(change - light))) > _APART
 
 
 def _blinks(before: np.ndarray, now: np.ndarray, after: np.ndarray) -> bool:
