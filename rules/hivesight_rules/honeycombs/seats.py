@@ -57,10 +57,11 @@ def _turns(plays: Sequence[Play], seated: dict[int, int], players: int, joined: 
     first = TurnOrder(players).opened() if joined or (plays and plays[0].player) else TurnOrder(players)
     ways: dict[TurnOrder, tuple[float, list[Credit]]] = {first: (0, [])}
     for at, play in enumerate(plays):
-        known, longer = seated.get(at) if play.player is None else play.player, []
+        told = play.player if at else play.player or 0  # whoever lays first is player 0, unless the referee has said
+        known, longer = seated.get(at) if told is None else told, []
         for order, (oddness, found) in ways.items():
             usual = min(order.dues) if known is None else known
-            for player in dict.fromkeys([usual, *range(players * (play.glimpsed and play.player is None))]):
+            for player in dict.fromkeys([usual, *range(players * (play.glimpsed and told is None))]):
                 kind, then = order.after(player, play.power)
                 overruled = known not in (None, player)
                 credit = Credit(player, kind, overruled or (known is None and play.power in (Power.STEAL, Power.EXTRA)))

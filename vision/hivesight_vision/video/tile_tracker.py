@@ -157,7 +157,9 @@ class TileTracker(Generic[S]):
         if self._lost and sight.blocked and not story.steps:
             return False
         if story.view.premise:
-            return self._told[1] >= (_TWICE if sight.look.speed > 1 or any(map(sight.touched, changed)) else _OFTEN)
+            due = any(move.violations for move in sight.state.standing[-1:])  # such a move has to be put right
+            likely = due or sight.look.speed > 1 or any(map(sight.touched, changed))
+            return self._told[1] >= (_TWICE if likely else _OFTEN)
         few = len(story.steps) <= 1 + self._eye.stacking  # in Hive, the rules vouch for a second
         usual = not story.oddness and not account.unclear
         clear = all(step.end in rows and sight.tiles.presence[rows[step.end]] >= CERTAIN_TILE for step in story.steps)
