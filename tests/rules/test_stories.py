@@ -92,6 +92,13 @@ def test_the_player_who_is_named_is_believed_where_a_turn_was_lost_unseen():
     assert {tuple(player for player, _ in story) for story in stories} == {(0, 1, 2, 0)}
 
 
+@pytest.mark.parametrize(("count", "joined"), [(1, False), (3, False), (6, True)])
+def test_a_first_photo_whose_turns_are_not_counted_says_that_the_game_was_joined(count, joined):
+    tiles, match = big_game(1)[0], Keeper(mode="big", sides=SIDES)
+    match.photo(comb_photo(tiles[:count]))
+    assert match.photo(comb_photo(tiles[: count + 1])).details["joined"] is joined
+
+
 def test_a_mismatch_that_no_photo_showed_is_a_lost_turn():
     (tiles, truth), match = big_game(1), Keeper(mode="big", sides=SIDES)
     match.photo(comb_photo(tiles[:2]), player=0)

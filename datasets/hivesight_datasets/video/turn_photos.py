@@ -38,7 +38,8 @@ def _pictures(path: Path, truth: Truth) -> Iterator[tuple[list[Truth], Array]]:
 
 def _events(match: Match) -> list[Event]:
     state = match.state
-    sure = not any(move.doubts or move.violations for move in state.standing if move.details.get("legal", True))
+    odd = any(move.doubts or move.violations for move in state.standing if move.details.get("legal", True))
+    sure = not odd and not state.details.get("joined")
     end = {"event": "end", "totals": state.totals, **outcome(state), **state.details, "sure": sure}
     return [*(each | {"time": at} for at, each in enumerate(Teller().news(state, 0))), end]
 

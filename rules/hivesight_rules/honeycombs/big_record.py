@@ -41,6 +41,7 @@ class BigReplay(Replay):
         self._table = {each.cell: [each.tile] for each in self._first if each.tile not in self._lifted}
         game = BigGame(2, {cell: _tile(self._labels[tile]) for cell, (tile,) in self._table.items()})
         self._down = len(game.comb) if self._first else 1  # tiles in the comb
+        self._joined = len(self._first) > 1  # the first picture showed a game under way
         self._plays: dict[int, Play] = {}  # by move, the camera's
         self._taken_off: set[int] = set()  # those of them that spent nobody's turn
         scored = [self._lay(game, n, entry) if isinstance(entry, Lay) else self._told(n, entry) for n, entry in entries]
@@ -93,6 +94,7 @@ class BigReplay(Replay):
         edit = self._log.edit(number)
         if not isinstance(entry, TurnTaken):
             if isinstance(entry, Position) and not edit.struck:
+                self._joined |= self._down == 1 < (entry.tiles or 0)
                 self._down = entry.tiles or 0
             return None
         points, gone = either(edit.points, entry.points), bool(edit.struck)
@@ -145,7 +147,7 @@ class BigReplay(Replay):
 
     def state(self) -> State:
         finished = self._down >= TILES_IN_BOX and any(not move.taken_back for move in self._moves)
-        details = {"joined": len(self._first) > 1}
+        details = {"joined": self._joined}
         return State(self._totals, self._moves, finished, [], self._table, self._labels, details, self.order.dues[0])
 
 
