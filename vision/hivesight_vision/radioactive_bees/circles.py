@@ -117,7 +117,7 @@ def find_circles(signed: Array, inner: float, outer: float) -> list[Crest]:
     options = [(of_colour(profile[top] / lengths[top]), top) for top in tops]
     found, strongest = max(options, key=lambda option: sum(height for _, height in option[0]))
     if len(found) > 1 and DISTANCES[found[-1][0]] < _EDGED_WITHIN:  # they may be the dark edges of pale rings
-        cores = of_colour(np.array([-np.sign(profile[strongest, 0]), 0, 0]))
+        cores = of_colour(np.array([1, 0, 0])) if profile[strongest, 0] < 0 else []
         least = (_NARROW_CORE if found[1][0] - found[0][0] < _RING_WIDTH else _WIDE_CORE) * lengths[strongest]
         start, end = found[0][0] - _RING_WIDTH + 1, found[-1][0] + _RING_WIDTH - 1
         cores = [(top, height) for top, height in cores if height > least and start < top < end]

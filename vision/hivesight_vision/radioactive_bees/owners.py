@@ -27,9 +27,11 @@ _FEWEST_MEETINGS = 3  # a step in brightness alone has to show at more places th
 _MOST_COLOURS = 5  # four players and the board
 _JOINED, _JOINED_IF_TOO_MANY = 0.8 * _APART, 1.2 * _APART
 _ONE_HUE, _HAS_HUE = 0.13, 0.3  # on the wheel: two groups so near, and so far from grey, are one colour
+_TINTING, _ONE_HUE_SHADED = 2.3, 0.24  # a shadow of that ratio of brightness has a tint too, and parts them further
 _FAINT_BOARD, _SHADE_WEIGHTS = _STEP / 2.5, (0, 0.3)  # the least gap to a hidden board, by hue alone or with brightness
 # Which beeless group is the board: each sign counts so much, and the best has to lead by so much.
 _LIKE_THE_MARGIN, _COUNT_FITS, _PER_CELL, _CLEAR_LEAD = 1.5, 1.5, 1 / 8, 1.2
+_DULL = 0.8  # 1 is grey
 _WHITE, _MOST_BRIGHTENING = 235, 1.45  # colours are named as if the brightest were white, unless it is far from that
 _NEARER = 2  # times nearer to its own group than to the next
 _FAR_FROM_OWN, _LONE_CELL_APART = 0.9 * _APART, 1.3 * _APART
@@ -117,11 +119,14 @@ def _out_of_shadow(groups: Array, grounds: Array, bees: Array) -> Array:
     tones = colours.medians(grounds, groups)
     wheel = colours.chroma(tones) / (tones.max(1, keepdims=True) + _BLACK_OF_A_GROUP)
     depth = np.linalg.norm(wheel, axis=1)
-    alike = (cdist(wheel, wheel) < _ONE_HUE) & (np.minimum(depth, depth[:, None]) > _HAS_HUE)
+    deep = tones.max(1) > _TINTING * tones.max(1, keepdims=True)
+    alike = (cdist(wheel, wheel) < np.where(deep, _ONE_HUE_SHADED, _ONE_HUE)) & (
+        np.minimum(depth, depth[:, None]) > _HAS_HUE
+    )
     beeless = np.bincount(groups, bees) == 0
     if beeless.sum() == 1:
         alike &= beeless == beeless[:, None]
-    alike |= beeless & beeless[:, None] & (cdist(wheel, wheel) < _STEP)  # the board, partly in shadow
+    alike |= beeless & beeless[:, None] & (cdist(wheel, wheel) < _ONE_HUE)  # the board, partly in shadow
     return connected_components(alike)[1][groups]
 
 
@@ -155,6 +160,10 @@ def _bare_groups(groups: Array, bees: Array, tones: Array, margin: Array, tile: 
     dull = 1 - np.ptp(tones, axis=1) / (tones.max(1) + _BLACK)
     scores = np.where(beeless, _LIKE_THE_MARGIN * like_margin + _COUNT_FITS * fits + dull + _PER_CELL * sizes, -np.inf)
     second, best = np.sort(scores)[-2:]
+    # The runner-up may be the board in other light, as when a shadow's edge runs between two rows of cells.
+    both = scores >= second
+    if (len(groups) - sizes[both].sum()) % tile == 0 and (not fits[scores.argmax()] or dull[both].min() > _DULL):
+        return both, False
     return scores == best, bool(best - second > _CLEAR_LEAD and fits[scores.argmax()])
 
 
@@ -189,10 +198,19 @@ def _maybe_tinted(groups: Array, tones: Array, shaded: Array) -> Array:
     return np.flatnonzero((shares == 1) & ((cdist(wheel, wheel) < _LEFT_TINT) & (shares < _MOSTLY_LIT)).any(1))
 
 
-def find_owners(centres: Array, grounds: Array, bees: Array, margin: Array, tile: int, shaded: Array) -> Owners:
-    """`tile` is a number that the count of covered cells must be a multiple of. `shaded` cells lay in a shadow."""
+def find_owners(
+    centres: Array, grounds: Array, bees: Array, odd: Array, margin: Array, tile: int, shaded: Array
+) -> Owners:
+    """`tile` is a number that the count of covered cells must be a multiple of. `shaded` cells lay in a shadow.
+
+    Of the `bees`, the `odd` ones may be something else.
+    """
     apart = _apart(centres, grounds)
-    groups = _out_of_shadow(_grouped(centres, grounds, apart), grounds, bees)
+    groups = _grouped(centres, grounds, apart)
+    # A die or a coin makes no tiles of the bare board. Tiles do not cover half of it with one bee to show for that.
+    odd = odd | ((bees.sum() == 1) & (np.bincount(groups)[groups] > len(groups) / 2))
+    bees = bees & ~(odd & (np.bincount(groups, bees)[groups] == 1))
+    groups = _out_of_shadow(groups, grounds, bees)
     sizes, beeless = np.bincount(groups), np.bincount(groups, bees) == 0
     hidden = len(groups) % tile and ((len(groups) - sizes[beeless]) % tile).all()  # some must be bare, and none look it
     guessed = _hidden_board(groups, grounds, bees, tile) if hidden else None

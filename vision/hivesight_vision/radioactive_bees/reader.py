@@ -58,9 +58,10 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
         odd &= counted.counts < np.where(counted.clear & ~things, 1, 2)
     if (things := things & odd & (counted.counts == 0)).any():
         counted = _rings(grid, faces, bees := bees & ~things, plain)
-    rings, clear_rings = counted.counts, counted.clear & (np.abs(shares - 1) > _CLEAR_BEE)
-    owners = find_owners(grid.centres, faces.grounds, bees, grid.margin(), math.gcd(*sizes), light.shaded)
+    clear_rings = counted.clear & (np.abs(shares - 1) > _CLEAR_BEE)
+    owners = find_owners(grid.centres, faces.grounds, bees, odd, grid.margin(), math.gcd(*sizes), light.shaded)
     covered = np.array([name is not None for name in owners.names])
+    odd, bees, rings = odd | (bees & ~covered), bees & covered, counted.counts * covered  # a bee comes on a tile
     parts = tile_numbers(grid, faces.grounds, owners.names, bees, max(sizes))
     watch.lap("label")
 
