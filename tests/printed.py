@@ -13,6 +13,7 @@ from hivesight_datasets.grading import compare, pooled
 from hivesight_datasets.scene import beerush, radioactive_bees
 from hivesight_rules.beerush.sheet import Sheet, edges_of, sides
 from hivesight_rules.edition import usual_edition
+from hivesight_rules.radioactive_bees.layers import Layers
 
 PENS = {"red": (205, 30, 40), "blue": (30, 70, 190)}
 
@@ -31,12 +32,14 @@ def pixels(photo):
 
 
 @cache
-def bees(ring_manner="round"):
+def bees(ring_manner="round", tiles=True, **looks):
     owners = {"red": (205, 50, 50), "blue": (50, 100, 205)}
     style = radioactive_bees.Style.any(Random(0), PROPS)
     style = replace(style, board=(225, 210, 160), margin=(225, 210, 160), lines=(70, 50, 30), owners=owners)
     style = replace(style, ring=(250, 250, 250), ring_manner=ring_manner, ring_step=0.06, bee_size=0.21, thickness=0.04)
-    rgb, truth = radioactive_bees.photograph(Random(1), PROPS, style, radioactive_bees.played(Random(5), 2))
+    style = replace(style, **looks | {"owners": dict(looks.get("owners", owners))})
+    layers = radioactive_bees.played(Random(5), 2) if tiles else Layers(usual_edition().bees)
+    rgb, truth = radioactive_bees.photograph(Random(1), PROPS, style, layers)
     return jpeg(rgb), truth
 
 

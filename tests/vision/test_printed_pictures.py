@@ -87,6 +87,23 @@ def test_a_die_or_a_coin_is_no_bee_and_its_cell_is_covered(thing, on_a_tile):
     assert np.linalg.norm(reading.doubts[0].center - at) < size
 
 
+def test_a_die_on_an_empty_board_makes_no_tiles_of_it():
+    photo, truth = printed.bees(tiles=False)
+    image, at, size = pixels(photo), centres(truth)[1, 0], pitch(truth) * 0.19
+    cv2.rectangle(image, (at - size).astype(int), (at + size).astype(int), (40, 40, 160), -1)
+    for pip in (-0.55, 0, 0.55):
+        cv2.circle(image, (at + pip * size).astype(int), round(size / 5), (250, 250, 250), -1)
+    reading, figures = graded(image, truth)
+    assert (figures["exact"], codes(reading)) == (1, ["covered"])
+
+
+@pytest.mark.parametrize("step", [0.04, 0.045])
+def test_the_dark_gaps_between_close_pale_rings_are_no_rings(step):
+    pink = {"pink": (190, 80, 120), "cyan": (60, 170, 170)}
+    figures = graded(*printed.bees("edged", owners=tuple(pink.items()), ring=(180, 180, 170), ring_step=step))[1]
+    assert figures["exact"] == 1
+
+
 def test_a_coin_on_a_plain_sheet_colours_no_cell():
     photo, truth = printed.rush(three_signed())
     image = pixels(photo)
