@@ -206,10 +206,21 @@ def test_two_strokes_of_one_pen_are_two_moves_where_a_hand_came_twice(pauses, mo
     assert drew(match.photo(rush_photo(Sheet(RUSH.board, strokes)), pauses=pauses))[5:] == moves
 
 
+def test_a_starting_stroke_is_never_taken_for_a_card():
+    match = rush_photos((1, 0, 0), (1, 1, 0), (1, 1, 1), (1, 2, 2))
+    assert drew(match.state)[3:] == [(1, 1), (2, 1)]
+
+
 def test_a_starting_stroke_in_a_pen_like_anothers_is_the_next_players_with_a_doubt():
     match = rush_photos((1, 0, 0), (1, 1, 0))
     move = match.photo(rush_photo(Sheet(RUSH.board, {RED[0]: "red", BLUE[0]: "blue", GREEN[0]: "blue"}))).moves[-1]
     assert (move.player, move.violations, [*map(code_of, move.doubts)]) == (2, (), ["whose-pen"])
+
+
+def test_a_stroke_is_in_doubt_where_more_hands_came_than_it_took():
+    match = rush_photos((1, 0), (1, 1))
+    state = match.photo(rush_photo(Sheet(RUSH.board, dict.fromkeys(RED[:2], "red") | {BLUE[0]: "blue"})), pauses=1)
+    assert [*map(code_of, state.moves[-1].doubts)] == ["two-moves"]
 
 
 def test_the_print_of_a_blank_sheet_is_not_taken_for_a_game():

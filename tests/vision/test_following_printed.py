@@ -2,11 +2,14 @@
 
 from random import Random
 
+import cv2
+import numpy as np
 import pytest
 from filming import held
-from printed import rush, rush_sheet
+from printed import pixels, rush, rush_sheet
 from tables import PROPS
 
+from hivesight_datasets.video.footage import Footage, Shot
 from hivesight_datasets.video.printed import PrintedFilm
 from hivesight_datasets.video.suite import frames_of, graded, revised
 from hivesight_rules.beerush.sheet import sides
@@ -31,6 +34,28 @@ def test_a_whole_game_from_video_gives_its_winner_and_points(game):
     shares = graded(film.truth, events)
     assert (events[-1]["totals"], events[-1]["winners"]) == (film.truth["totals"], film.truth["winners"])
     assert shares["moves"] == (len(film.truth["moves"]),) * 2
+
+
+@pytest.mark.parametrize("clears", [True, False])
+def test_a_doubt_about_a_stroke_ends_with_a_later_clear_look(clears):
+    photo, truth = rush()
+    at = {tuple(tile["cell"]): np.array(tile["center"]) for tile in truth["tiles"]}
+
+    def drawn(picture, edge, share):
+        one, other = (at[cell] for cell in edge)
+        half = (other - one)[::-1] * (1, -1) / 12**0.5
+        ends = ((one + other) / 2 + half * part for part in (1, 1 - 2 * share))
+        width = round(np.linalg.norm(other - one) * 0.07)
+        return cv2.line(picture.copy(), *(end.astype(int) for end in ends), (140, 55, 25), width)
+
+    after = drawn(before := pixels(photo), sides((-2, 3))[2], 1)
+    with_a_hair = drawn(after, ((-3, 0), (-2, 0)), 0.4)
+    shots = [Shot(0, complex(*at[-2, 3]), each) for each in (with_a_hair, after if clears else with_a_hair)]
+    frames = frames_of(Footage(Random(1), before, shots, [0], 50))
+    events = list(follow(frames, Follower(Setup.parse({"game": "beerush"}))))
+    told = [event for event in events if event["event"] == "move"]
+    assert (len(told[-1]["drawn"]), bool(told[-1]["doubts"])) == (1, True)
+    assert bool(revised(events)[-1]["doubts"]) is not clears
 
 
 def test_an_illegal_stroke_is_told_with_its_reason_and_the_end_is_not_sure():

@@ -135,7 +135,7 @@ def _marks(match: Played, reading: Reading, shot: Shot) -> tuple[Strokes, dict[C
         unsigned=tuple(unsigned),
         colours=tuple((player, pen) for pen, player in pens.items() if pen not in names.values()),
         printed=() if before.printed else tuple(sorted(change.printed.items())),
-        doubt=next((each.message for each in reading.doubts), doubt),
+        doubt=doubt or next((each.message for each in reading.doubts), None),
     )
     return marks, change.reached
 

@@ -75,7 +75,16 @@ class _Rhythm:
         return {_Turn((player - self._step) % self.players, False): 0}
 
     def of(self, moves: Sequence[Strokes]) -> _Ways:
-        return self.after({_Turn(player, card): 0 for player in range(self.players) for card in (False, True)}, moves)
+        """After a whole game so far. Each player's starting stroke is a turn, and no card follows it."""
+        starts = list[int]()
+        for move in moves:
+            if move.player in starts or _count(move) > 1:
+                break
+            starts.append(move.player)
+        if starts and len(moves) < len(starts) + _RECENT:
+            return self.after({_Turn(starts[-1], False): 0}, moves[len(starts) :])
+        anyhow = {_Turn(player, card): 0.0 for player in range(self.players) for card in (False, True)}
+        return self.after(anyhow, moves[-_RECENT:])
 
 
 def _oddness(ways: _Ways) -> float:
@@ -154,14 +163,16 @@ def moves_of(match: Played, whole: Strokes, first: int, hands: Hands) -> list[En
     if whole.unsigned or _count(whole) > _MOST_MARKS:
         return [whole if whole.unsigned else replace(whole, doubt=whole.doubt or ORDER)]
     rhythm = _Rhythm(match.after([whole]))
-    recent = ((match.log[move.id], move.player) for move in match.state.standing[-_RECENT:])
-    earlier = [replace(entry, player=player) for entry, player in recent if isinstance(entry, Strokes)]
+    made = ((match.log[move.id], move.player) for move in match.state.standing)
+    earlier = [replace(entry, player=player) for entry, player in made if isinstance(entry, Strokes)]
     ways = rhythm.of(earlier) if earlier else rhythm.opened_by(first)
     joined, sheet = _if_joined(rhythm, earlier), played(match).drawn()
     either = _best([*ways.items(), *joined.items()])
     best = (account := Account(_Marks(sheet, each, rhythm, either, hands) for each in _seatings(match, whole))).best
     if _count(best.game[1]):  # a signature in an open cell
         return [whole]
+    if len(best.steps) <= hands.pauses:  # a stroke may have been erased and drawn again
+        return [replace(entry, doubt=_JOINED) for entry in account.entries(match)]
     for story in (best, *account.rivals) if earlier else ():
         apart = _oddness(rhythm.after(ways, story.steps))
         impossible = story is best and apart - _oddness(ways) >= WRONG and not earlier[-1].is_seen

@@ -18,6 +18,7 @@ from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Reading
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo.decode import Photo, open_photo
+from hivesight_vision.printed.settling import settled
 from hivesight_vision.recognition import recognise
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.video.look import Look
@@ -41,6 +42,7 @@ class PrintedTracker:
         self._doubts: list[tuple[float, float]] = []  # where it was unclear then
         self._patches: list[tuple[Array, Array]] = []  # each cell's centre and close-up then
         self._looked_at, self._pauses = -math.inf, 0  # between hands since then, in which no look was taken
+        self._raised: set[str] = set()  # the words of all doubts that the reader has had
         self._differences = 0
 
     def see(self, look: Look, match: Played) -> Finding:
@@ -60,11 +62,15 @@ class PrintedTracker:
         )
         bare = not any(map(self._is_marked, reading.tiles))
         found = Finding(groups=[centres], radius=radius, bare=bare, elsewhere=False, sets_focus=True)
-        if state.finished:
-            return found
         if look.hides(centres, radius).any() or look.smeared:
-            return replace(found, unsure=True)
-        return self._account(found, look, reading, match)
+            return replace(found, unsure=not state.finished)
+        found = found if state.finished else self._account(found, look, reading, match)
+        self._raised |= {doubt.message for doubt in single(reading.doubts)}
+        if self._raised and not reading.doubts and not look.poor:
+            match = match.after([replace(each, time=look.time) for each in found.entries])
+            if (notes := settled(match, self._raised)) and _played(match, reading, Shot()) == []:
+                return replace(found, entries=found.entries + notes)
+        return found
 
     def _altered(self, at: Array, patch: Array) -> bool:
         """The thumbnails can miss a thin stroke."""
@@ -100,7 +106,8 @@ class PrintedTracker:
             entries = _played(match, replace(reading, doubts=fresh), shot)
         if entries is None or (look.poor and fresh):
             return replace(found, unsure=True, trouble="differs")
-        self._agreed_at, self._doubts, self._patches, self._pauses = look.time, doubts, patches, 0
+        self._agreed_at, self._doubts, self._patches = look.time, doubts, patches
+        self._pauses *= not entries  # a stroke may have been drawn and erased again
         unclear = frozenset(cell for cell, at in places if _near(at, self._doubts, radius * _ABOUT))
         missed = _played(
             match.after([replace(each, time=look.time) for each in entries]),
@@ -112,7 +119,8 @@ class PrintedTracker:
             entries, self._differences = entries + [replace(entry, doubt=_LATE) for entry in missed], 0
         # A hand that left nothing but a doubt may have made a move too faint to read.
         differs = self._differences >= _LASTING or bool(fresh and not entries and match.state.moves)
-        return replace(found, entries=entries, unsure=self._differences > 0, trouble="differs" if differs else None)
+        unsure = self._differences > 0 or bool(fresh and entries)
+        return replace(found, entries=entries, unsure=unsure, trouble="differs" if differs else None)
 
 
 def _close_up(frame: Array, at: Array, radius: float) -> Array:
