@@ -101,8 +101,10 @@ class Gate:
 
     def feed(self, time: float, frame: Picture, last: bool = False, smeared: bool = False) -> Look | None:
         """The frame as a look, if it is worth one. The `last` frame of a source has no time to settle."""
-        if time < min(self._dozing_until, self._again_at) and not last:
-            return None
+        if time < min(self._dozing_until, self._again_at):
+            if not last:
+                return None
+            self._changes.follow(time, Thumbnail.of(frame))  # or what it shows first would seem to be in motion
         if self._smeared and not smeared:
             self._again_at = time
         self._smeared = smeared
