@@ -15,10 +15,12 @@ from hivesight_rules.errors import BadRequestError, NotFoundError
 from hivesight_rules.hexgrid import turned
 from hivesight_rules.hive.entries import HivePlay
 from hivesight_rules.hive.game import HiveGame
-from hivesight_rules.hive.naming import by_play
+from hivesight_rules.hive.naming import by_play, photographed
 from hivesight_rules.honeycombs.big import BigGame
 from hivesight_rules.honeycombs.big_entries import BigTurn
 from hivesight_rules.honeycombs.comb import Symbol, Tile
+from hivesight_rules.honeycombs.seats import Play, credits
+from hivesight_rules.match.entries import Sighting
 from hivesight_rules.match.record import NothingMovedError, WhichTileError
 from hivesight_rules.overlay import Overlay, overlays
 
@@ -297,6 +299,27 @@ def test_a_piece_that_lay_under_a_stack_when_photos_began_is_named_once_it_shows
     match.photo(hive_photo(OPENING | {(-1, 0): ["??", "wB"]}))
     state = match.photo(hive_photo(OPENING | {(-2, 0): ["wB"]}))
     assert sorted(label.piece for label in state.labels.values()) == ["bQ", "bS", "wA", "wB", "wQ"]
+
+
+@pytest.mark.parametrize(
+    ("stacks", "moves"), [(OPENING, ["wQ", "bQ", "wA1", "bS1"]), (OPENING | {(-1, 0): ["bA"], (2, 0): ["wS"]}, [])]
+)
+def test_a_first_photo_of_four_pieces_is_the_opening_if_it_can_be_one(stacks, moves):
+    state = Keeper("hive").photo(hive_photo(stacks))
+    assert ([piece for piece, *_ in played(state)], state.details["joined"]) == (moves, not moves)
+
+
+def test_a_queen_that_is_long_overdue_is_the_least_clear_of_the_first_pieces_and_keeps_her_colour():
+    kinds = dict(enumerate(["wG", "bG", "wB", "bQ", "wS", "bS", "wG", "bG", "wA", "bA", "wA", "bA", "wA", "bA"]))
+    course = [(piece, (piece, 0)) for piece in kinds]
+    seen = [Sighting(piece, (kind,), "clear") for piece, kind in kinds.items() if piece != 2]
+    labels = photographed({}, [*seen, Sighting(2, ("wB", "wL"), "doubted")], course, joined=False)
+    assert {piece: label.piece for piece, label in labels.items()} == kinds | {2: "wQ"}
+
+
+def test_whoever_lays_first_in_a_joined_game_is_player_0_though_no_hand_showed():
+    plays = [Play(None, bearing, glimpsed=True) for bearing in (None, 90, -90, 90, -90)]
+    assert [credit.player for credit in credits(plays, 2, joined=True)[0]] == [0, 1, 0, 1, 0]
 
 
 def test_a_mosquito_may_move_beside_a_piece_that_has_no_name_yet():

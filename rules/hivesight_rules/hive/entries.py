@@ -8,7 +8,7 @@ from hivesight_rules.hive import game, notation, photos
 from hivesight_rules.hive.pieces import EXPANSIONS, IN_BOX, insects_in
 from hivesight_rules.hive.record import HiveReplay, PieceMoved, TakenBack, played, recoloured, rewritten
 from hivesight_rules.hive.stories import label
-from hivesight_rules.match.entries import Edit, Entry, Json, Labels, Shot
+from hivesight_rules.match.entries import Edit, Entry, Json, Labels, Shot, Start
 from hivesight_rules.match.log import Log
 from hivesight_rules.match.record import Played, Record, Replay, refusal
 from hivesight_rules.match.setup import Setup
@@ -66,6 +66,7 @@ class HiveRecord(Record):
         own = (entry for number, entry in log.in_order if log.act_of(number) == first and isinstance(entry, PieceMoved))
         known = {entry.cell: entry.tile for entry in own if entry.tile not in played(earlier).play.names}
         opened = shot if earlier.state.table else replace(shot, player=int(played(match).swapped))
+        opened = replace(opened, position=True) if isinstance(log[first], Start) else opened
         return photos.from_photo(earlier, reading, opened, known)
 
     def choices(self, match: Played) -> Json:

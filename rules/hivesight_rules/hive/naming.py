@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -13,16 +13,19 @@ from hivesight_rules.match.entries import Label, Sighting
 
 Course = Sequence[tuple[int, Cell]]  # each piece as it came to a cell, from a bare table on
 Costs = Mapping[int, Mapping[str, float]]  # for each piece, against each kind or insect
+Queens = Mapping[tuple[int, ...], float]  # pieces of which one has to be the queen, and the nats against none being it
 
 # Against each rule that would have been broken. A clear look is worth more than one slip, so a wrong move stays
 # wrong, and a name that overrules such a look is never free of doubt.
 _SLIP, _CLEAR_LOOK = 4.5, 4.5
 BEYOND = 5.5  # against each piece more than a box holds, and a queen that never came
+_OVERDUE = 2  # more, for each further turn without her
 MOST_AGAINST = 3 * _SLIP  # by moves alone
 _CHANCE, _MOST_CHANCE = 0.7, 3  # how much it counts that an insect had many other moves, and at most
 _CLEAR = 2.2  # a lead that leaves no doubt
 # A photo's word against the other kinds: where it is clear, where it has a doubt, and by that doubt's choices.
 _PLAINLY_NOT, _LIKELY_NOT, _NO_CHOICE, _NEXT_CHOICE = 6, 2, 4, 1.1
+_OTHER_COLOUR = 3  # more, where no choice even has its colour
 _WEIGHTS = {"doubted": 1, "clear": 4, "corrected": 1000}
 _UNCLEAR = "This piece is hard to read. It was taken for the {}."
 
@@ -58,28 +61,33 @@ def by_play(course: Course, kinds: Mapping[int, str]) -> Costs:
     return {piece: {insect: cost(insect, ways[piece]) for insect in IN_BOX} for piece in cells}
 
 
-def may_be_queens(course: Course, kinds: Mapping[int, str]) -> Iterator[list[int]]:
-    """Of each colour's pieces, once the queen must be among them: by the fourth turn, and before any moves."""
+def may_be_queens(course: Course, kinds: Mapping[int, str]) -> Queens:
+    """Of each colour's pieces, once the queen must be among them: by the fourth turn, and before any moves.
+
+    Each turn that the rival has let pass since makes it less likely that she never came.
+    """
+    found = {}
     for colour in "wb":
-        own = [piece for piece, _ in course if kinds.get(piece, UNKNOWN)[0] == colour][:QUEEN_DUE_BY]
-        placed = next((at for at, piece in enumerate(own) if piece in own[:at]), QUEEN_DUE_BY)
+        own = [piece for piece, _ in course if kinds.get(piece, UNKNOWN)[0] == colour]
+        placed = next((at for at, piece in enumerate(own[:QUEEN_DUE_BY]) if piece in own[:at]), QUEEN_DUE_BY)
         if placed <= len(own):
-            yield own[:placed]
+            found[tuple(own[:placed])] = min(BEYOND + _OVERDUE * (len(own) - placed), MOST_AGAINST)
+    return found
 
 
 def _assigned(costs: Costs, opening: Course) -> tuple[dict[int, str], dict[int, float]]:
     """Each piece's kind and its lead. A change of one name may bring a second with it."""
     kinds = {piece: min(own, key=own.__getitem__) for piece, own in costs.items()}
-    queens = list(may_be_queens(opening, kinds))
+    queens = may_be_queens(opening, kinds)
     hopeful = [(p, kind) for p, own in costs.items() for kind in own if own[kind] < own[kinds[p]] + 2 * _SLIP]
 
     def cost(change: dict[int, str]) -> float:
         more = Counter(change.values())
         more.subtract(kinds[piece] for piece in change)
         beyond = sum(max(n - room[kind], 0) - max(-room[kind], 0) for kind, n in more.items())
-        lacking = sum(all(change.get(piece, kinds[piece])[1] != "Q" for piece in own) for own in queens)
+        lacking = (own for own in queens if all(change.get(piece, kinds[piece])[1] != "Q" for piece in own))
         unlike = sum(costs[piece][kind] - costs[piece][kinds[piece]] for piece, kind in change.items())
-        return unlike + BEYOND * (beyond + lacking)
+        return unlike + BEYOND * beyond + sum(queens[own] for own in lacking)
 
     while True:
         room = {kind: IN_BOX[kind[1]] - [*kinds.values()].count(kind) for kind in KINDS}
@@ -116,7 +124,8 @@ def _looks(sightings: Iterable[Sighting]) -> dict[str, float]:
         others = _PLAINLY_NOT if how != "doubted" else _NO_CHOICE if len(kinds) > 1 else _LIKELY_NOT
         weights += (weight := count * _WEIGHTS[how])
         for kind in KINDS:
-            sums[kind] += weight * (_NEXT_CHOICE * kinds.index(kind) if kind in kinds else others)
+            recoloured = _OTHER_COLOUR * all(kind[0] != each[0] for each in kinds)
+            sums[kind] += weight * (_NEXT_CHOICE * kinds.index(kind) if kind in kinds else others + recoloured)
     return {kind: total / weights for kind, total in sums.items()}
 
 

@@ -18,7 +18,8 @@ from hivesight_rules.overlay import Overlay, overlays
 from hivesight_rules.reading import HiveTile, Reading
 
 UNSEEN = 1_000_000  # pieces that no camera has numbered count down from minus this
-_MOST_MOVED, _MOST_OPENING = 3, 3  # pieces: that have left their cells between two photos, and in a first photo
+_MOST_MOVED = 3  # pieces that have left their cells between two photos
+_OPENING, _MAYBE_OPENING = 3, 5  # pieces in a first photo that are its moves: always, and if they can be by the rules
 # Nats against a reading being wrong: in one of its doubts' choices, in a doubt but otherwise, in a clear height,
 # and about a doubted piece being there at all.
 _CHOICE, _DOUBTED, _HEIGHT, _THERE = 1, 4, 4.5, 5.5
@@ -120,31 +121,35 @@ def _overlays(match: Played, seen: dict[Cell, list[str]]) -> list[Overlay]:
 
 def from_photo(match: Played, reading: Reading, shot: Shot, known: dict[Cell, int]) -> list[Entry]:
     """`known` has the numbers that the photo's new pieces got before it was corrected."""
-    seen, numbers, fresh = _stacks(reading), dict(known), count(-UNSEEN * (match.version + 2), -1)
+    seen, numbers, fresh = _stacks(reading), dict(known), count(first := -UNSEEN * (match.version + 2), -1)
 
     def number(cell: Cell) -> int:
         unused = (each for each in fresh if each not in known.values())
         return next(iter(known.values())) if len(known) == 1 else numbers.setdefault(cell, next(unused))
 
-    pieces, found = [(cell, kind) for cell, stack in seen.items() for kind in stack], dict[HiveView, _Photo]()
-    if (
-        not match.state.table
-        and len(seen) > 1
-        and len({stack[-1][0] for stack in seen.values()}) == 1
-        and reading.doubts
-    ):
+    pieces = [(cell, kind) for cell, stack in seen.items() for kind in stack]
+    as_it_stands = shot.position and not match.state.standing
+    if match.state.table and not as_it_stands:
+        return _told(match, _views(match, reading, shot, number))
+    if not match.state.table and len(seen) > 1 and len({top[0] for *_, top in seen.values()}) == 1 and reading.doubts:
         raise WhichTileError(_RESERVE, reason="no-single-move")
-    under_way = len(pieces) > min(len(seen), _MOST_OPENING) or any(kind == UNKNOWN for _, kind in pieces)
-    if (not match.state.table and under_way) or (shot.position and not match.state.standing):
-        numbered = list(zip(fresh, pieces, strict=False))
-        labels = tuple(label(tile, kind) for tile, (_, kind) in numbered if kind != UNKNOWN)
-        return [Start(tiles=tuple(Placed(tile, cell) for tile, (cell, _) in numbered)), Labels(tiles=labels)]
+    if not as_it_stands and len(seen) == len(pieces) <= _MAYBE_OPENING and UNKNOWN not in dict(pieces).values():
+        found = _views(match, reading, shot, number)
+        if len(pieces) <= _OPENING or Account(found).best.oddness < ILLEGAL:
+            return _told(match, found)
+    numbered = [(first - at, piece) for at, piece in enumerate(pieces)]
+    labels = tuple(label(tile, kind) for tile, (_, kind) in numbered if kind != UNKNOWN)
+    return [Start(tiles=tuple(Placed(tile, cell) for tile, (cell, _) in numbered)), Labels(tiles=labels)]
+
+
+def _views(match: Played, reading: Reading, shot: Shot, number: Callable[[Cell], int]) -> dict[HiveView, _Photo]:
+    seen, found = _stacks(reading), dict[HiveView, _Photo]()
     for premise, oddness in _beginnings(match) if match.state.table else _first_pieces(reading, shot, number):
         then = match.after(premise)
         for overlay in _overlays(then, seen) if match.state.table else [Overlay(0, (0, 0))]:
             photo = _Photo(then, reading, overlay, number)
             found |= dict.fromkeys(views(match, photo, premise, oddness), photo)
-    return _told(match, found)
+    return found
 
 
 def _told(match: Played, found: dict[HiveView, _Photo]) -> list[Entry]:

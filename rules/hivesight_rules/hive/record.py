@@ -13,7 +13,7 @@ from hivesight_rules.hive import naming, notation, turn
 from hivesight_rules.hive.game import BOXED, REPETITIONS, TOURNAMENT, HiveGame, IllegalMoveError, Variant
 from hivesight_rules.hive.pieces import EXPANSIONS, IN_BOX, QUEEN_DUE_BY, UNKNOWN, rival
 from hivesight_rules.hive.position import Status
-from hivesight_rules.match.entries import Edit, Entry, Labels, Placed, Sighting, Start, either
+from hivesight_rules.match.entries import Edit, Entry, Label, Labels, Placed, Sighting, Start, either
 from hivesight_rules.match.log import Log, Numbered
 from hivesight_rules.match.record import Played, Replay, twin
 from hivesight_rules.match.setup import Setup
@@ -119,9 +119,8 @@ def white_player(setup: Setup, swapped: bool) -> int:
     return int((setup.colours[0][0] == "b") != swapped if setup.colours else setup.first == 1)
 
 
-def _sightings(log: Log) -> list[Sighting]:
+def _sightings(entries: list[Labels], log: Log) -> list[Sighting]:
     """Of the pieces that no person has typed, and no camera has clearly seen. A correction is a sighting too."""
-    entries = [entry for _, entry in log.since_start() if isinstance(entry, Labels)]
     told = {label.tile: label.doubt for entry in entries if entry.by != "photo" for label in entry.tiles}
     seen = [each for entry in entries for each in entry.seen or () if told.get(each.tile, True)]
     insects = {edit.tile: edit.piece[1] for edit in log.edits.values() if edit.piece}
@@ -132,28 +131,24 @@ class HiveReplay(Replay):
     """Of the entries before number `until`, or of all."""
 
     def __init__(self, setup: Setup, log: Log, until: int | None = None) -> None:
-        entries, self._log, self._labels = log.since_start(), log, log.labels()
+        entries, self._log = log.since_start(), log
         first = [tile for _, entry in entries if isinstance(entry, Start) for tile in entry.tiles]
         self._undone = {entry.move for _, entry in entries if isinstance(entry, TakenBack)}
         plays = [(number, entry) for number, entry in entries if isinstance(entry, PieceMoved)]
-        self.course = [(each.tile, each.cell) for each in first]
-        if seen := _sightings(log):
-            kept = ((log.edit(number), entry) for number, entry in plays if not self._is_gone(number))
-            course = self.course + [(either(edit.tile, e.tile), either(edit.cell, e.cell)) for edit, e in kept]
-            self._labels = naming.photographed(self._labels, seen, course, bool(first))
+        self.course, self._joined = [(each.tile, each.cell) for each in first], bool(first)
+        self._read, self._kept = list[Labels](), list(self.course)  # all labels, and all moves that stand
+        self._labels = self._named(entries)
         # Whether the black pieces are UHP's White goes by the first move that was made, even if it is struck out.
         opener = next((e for n, e in plays if n not in self._undone and not log.evidence(n).struck), None)
         self.swapped = not first and opener is not None and self._labels[opener.tile].piece[0] == "b"
         kinds = {tile: recoloured(label.piece, self.swapped) for tile, label in self._labels.items()}
         kinds |= {edit.tile: edit.piece for edit in log.edits.values() if edit.piece and edit.tile is not None}
         self.play, self._white = Play(kinds, variant_of(setup)), white_player(setup, self.swapped)
-        self._joined, self._moves, self._written = bool(first), list[Move](), list[str]()
+        self._moves, self._written = list[Move](), list[str]()
         self._clean = not first  # it makes a legal game string
-        self._photographed = bool(seen)  # and so each move tells on what the pieces are
         self._gap = False  # the last move was struck out
         if first:
-            movers = (either(log.edit(n).tile, entry.tile) for n, entry in plays if not self._is_gone(n))
-            self.play.join(first, next((kinds.get(tile, "w")[0] for tile in movers), "w"))
+            self.play.join(first, next((kinds.get(tile, "w")[0] for tile, _ in self._kept[len(first) :]), "w"))
             photographed = entries[0][1].by is not None  # and so it may show how the game ended
             self.play.over = photographed and self.play.game.status is not Status.IN_PROGRESS
         for number, entry in plays:
@@ -161,18 +156,23 @@ class HiveReplay(Replay):
                 break
             self._move(number, entry)
 
+    def _named(self, entries: list[Numbered]) -> dict[int, Label]:
+        """Takes these in, and gives every label. Where there are photos, each move tells on what the pieces are."""
+        self._read += [entry for _, entry in entries if isinstance(entry, Labels)]
+        kept = ((self._log.edit(n), e) for n, e in entries if isinstance(e, PieceMoved) and not self._is_gone(n))
+        self._kept += [(either(edit.tile, entry.tile), either(edit.cell, entry.cell)) for edit, entry in kept]
+        labels, seen = {each.tile: each for e in self._read for each in e.tiles}, _sightings(self._read, self._log)
+        return naming.photographed(labels, seen, self._kept, self._joined) if seen else labels
+
     def after(self, entries: list[Numbered]) -> Self | None:
-        labels = {each.tile: each for _, entry in entries if isinstance(entry, Labels) for each in entry.tiles}
+        if not self._written or any(isinstance(entry, TakenBack) for _, entry in entries):
+            return None  # the first move tells who has which colour
         later = twin(self)
-        later._labels |= labels
+        later._labels = later._named(entries)
+        labels = {tile: label for tile, label in later._labels.items() if label != self._labels.get(tile)}
         later.play = self.play.copy({tile: recoloured(label.piece, self.swapped) for tile, label in labels.items()})
-        if (
-            not self._written  # the first move tells who has which colour
-            or any(tile in self.play.kinds or tile in self.play.names for tile in labels)
-            or later.play.game.variant != self.play.game.variant  # with one more insect, a pass may not be forced
-            or self._photographed
-            or any(isinstance(entry, TakenBack) or (isinstance(entry, Labels) and entry.seen) for _, entry in entries)
-        ):
+        renamed = any(tile in self.play.kinds or tile in self.play.names for tile in labels)
+        if renamed or later.play.game.variant != self.play.game.variant:  # a new insect may undo a forced pass
             return None
         for number, entry in entries:
             if isinstance(entry, PieceMoved):

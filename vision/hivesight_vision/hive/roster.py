@@ -63,8 +63,8 @@ class Roster:
         against = naming.by_play(course, {tile: label.piece for tile, label in known.items()})
         moved = np.array([[against[piece][insect] for insect in insects()] for piece in numbers])
         first = naming.may_be_queens(opening, {piece: kinds[looks[at].argmax()] for at, piece in enumerate(numbers)})
-        early = np.array([np.isin(numbers, own) for own in first], bool).reshape(-1, len(numbers))
-        costs = against_kinds(looks, np.array([each.embedding for each in every]), moved, early)
+        queens = {tuple(map(numbers.index, own)): lacking for own, lacking in first.items()}
+        costs = against_kinds(looks, np.array([each.embedding for each in every]), moved, queens)
 
         def by_piece(nats: Array) -> naming.Costs:
             return {piece: dict(zip(kinds, nats[at].tolist(), strict=True)) for at, piece in enumerate(numbers)}
