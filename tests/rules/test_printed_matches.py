@@ -90,6 +90,24 @@ def test_any_one_photo_of_radioactive_bees_may_be_forgotten(players):
         assert tiles(match.state) == tiles(matches[count].state)
 
 
+def test_one_players_two_tiles_in_one_photo_may_have_come_in_either_order():
+    cells = [
+        *([(0, 1), (1, 0), (1, 1)], [(-1, 0), (-1, -1), (0, -1)], [(1, -2), (1, -1), (0, -2)]),
+        *([(3, -1), (2, -1), (3, -2)], [(-2, 2), (-3, 3), (-1, 1)], [(-1, 3), (-1, 2), (0, 3)]),
+        *([(1, 2), (0, 2), (2, 1)], [(-3, 1), (-2, 0), (-3, 2)], [(0, -3), (1, -3), (-1, -2)]),
+        *([(3, -3), (2, -2), (2, -3)], [(1, 2), (0, 3), (2, 1)], [(-2, 2), (-3, 2), (-1, 1)]),
+        *([(1, -2), (1, -3), (2, -2)], [(-1, -1), (-1, 0), (-1, -2)], [(2, -1), (3, -1), (1, -1)]),
+    ]
+    game, match = BeesGame(usual_edition().bees, 2), Keeper("radioactive-bees", players=2)
+    for number, own in enumerate(cells, 1):
+        game.play(next(move for move in game.moves() if move.cell == own[0] and set(game.cells(move)) == set(own)))
+        if number not in (13, 14):
+            match.photo(bees_photo(game))
+    (question,) = match.now.questions
+    answered = (match.now.after(each).state for each in match.now.answers(question))
+    assert sorted(state.moves[-1].details["shape"] for state in answered) == ["angle", "line"]
+
+
 def test_an_illegal_tile_is_flagged_and_taking_it_off_takes_it_back():
     game, match = BeesGame(usual_edition().bees, 2), Keeper("radioactive-bees")
     game.play(Placing("line", 0, (0, 0), 0))

@@ -77,7 +77,8 @@ class HiveView(TileView):
     def detours(self, story: Story) -> Iterator[Story]:
         """Where a piece that moved unseen seems to have broken a rule, it may have moved twice."""
         play = played(self._match).play
-        for first, other in permutations(story.steps) if len(story.steps) == 2 and self._match.state.standing else ():
+        suspect = story.oddness and len(story.steps) == 2 and self._match.state.standing
+        for first, other in permutations(story.steps) if suspect else ():
             name = story.game.names[first.tile]
             opening = replace(self.opening, game=play.copy({first.tile: name[:2]}))
             for end in sorted(move.end for move in play.game.turn.moves() if move.piece == name):

@@ -54,7 +54,7 @@ class View(Protocol):
         """They begin with a move, and come after the premise."""
 
     def detours(self, story: Story) -> Iterable[Story]:
-        """Longer ways to the same table, for a story that is odd. No picture shows their further steps."""
+        """Other ways to the same table, which the picture does not lead to step by step."""
         return ()
 
 
@@ -73,7 +73,7 @@ class Account:
             further = [(story, *step) for story in hopeful for step in story.view.steps(story)]
             beam = [longer(*each) for each in sorted(further, key=lambda each: each[0].cost - each[2])[:_BEAM]]
             stories = sorted(stories + beam, key=lambda story: round(story.cost, 6))
-        stories += stories[0].view.detours(stories[0]) if stories[0].oddness else ()
+        stories += stories[0].view.detours(stories[0])
         self.best, *others = sorted(stories, key=lambda story: round(story.cost, 6))
         self.rivals = [story for story in others if story.cost < self.best.cost + LEAD]
 

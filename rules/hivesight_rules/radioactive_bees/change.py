@@ -3,14 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from heapq import nlargest
+from itertools import islice, permutations
 from operator import itemgetter
 from typing import NamedTuple
 
 from hivesight_rules.hexgrid import Cell, neighbours
 from hivesight_rules.match.entries import Entry
-from hivesight_rules.match.stories import ILLEGAL, LEAD, UNUSUAL, WRONG, Story, View
+from hivesight_rules.match.stories import ILLEGAL, LEAD, UNUSUAL, WRONG, Story, View, longer
 from hivesight_rules.overlay import overlays
 from hivesight_rules.radioactive_bees.game import BeesGame, Placing
 from hivesight_rules.radioactive_bees.layers import Laid
@@ -172,6 +174,12 @@ class BeesView(View):
         while not game.finished and not game.fitting(game.due):
             game.push(None)
         return {**story.table, **_spots(player, placing.rings, cells, _Part())}, game, oddness
+
+    def detours(self, story: Story) -> Iterator[Story]:
+        """Its tiles in every other order. One that lies on its own colour shows too little to be tried first."""
+        for steps in islice(permutations(story.steps[len(self.opening.steps) :]), 1, None):
+            if (way := reduce(longer, steps, self.opening)).table == story.table:
+                yield replace(way, misfit=story.misfit)
 
     def entries(self, story: Story) -> list[Entry]:
         entries: list[Entry] = []
