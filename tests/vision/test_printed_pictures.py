@@ -87,6 +87,17 @@ def test_a_die_or_a_coin_is_no_bee_and_its_cell_is_covered(thing, on_a_tile):
     assert np.linalg.norm(reading.doubts[0].center - at) < size
 
 
+def test_a_coins_rim_is_no_ring_and_hides_no_beads():
+    photo, truth = printed.bees("beads")
+    at = next(np.array(t["center"]) for t in truth["tiles"] if t["owner"] and not t["bee"]).astype(int)
+    image, size = pixels(photo), pitch(truth)
+    cv2.circle(image, at, round(size * 0.34), (170, 170, 170), -1)
+    for radius in (0.27, 0.34):
+        cv2.circle(image, at, round(size * radius), (70, 70, 70), round(size / 50))
+    reading, figures = graded(image, truth)
+    assert (figures["exact"], codes(reading)) == (1, ["covered"])
+
+
 def test_a_die_on_an_empty_board_makes_no_tiles_of_it():
     photo, truth = printed.bees(tiles=False)
     image, at, size = pixels(photo), centres(truth)[1, 0], pitch(truth) * 0.19

@@ -52,12 +52,12 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
     things, odd = odd_ones(faces, bees)
     odd |= faces.blotted & ~bees
     plain = ~bees & ~odd
+    # Rings can make a bee look odd. A thing is measured by itself, since beside a small bee a coin's rim is a ring.
+    for row in np.flatnonzero(things):
+        bees[row] = count_rings(grid, faces, np.array([row]), np.flatnonzero(plain)).counts[0] > 0
     counted = _rings(grid, faces, bees, plain)
-    # Rings can make a bee look odd, and no die has any round it.
-    if counted.colour is not None:
+    if counted.colour is not None and counted.counts[~things].any():
         odd &= counted.counts < np.where(counted.clear & ~things, 1, 2)
-    if (things := things & odd & (counted.counts == 0)).any():
-        counted = _rings(grid, faces, bees := bees & ~things, plain)
     clear_rings = counted.clear & (np.abs(shares - 1) > _CLEAR_BEE)
     owners = find_owners(grid.centres, faces.grounds, bees, odd, grid.margin(), math.gcd(*sizes), light.shaded)
     covered = np.array([name is not None for name in owners.names])
