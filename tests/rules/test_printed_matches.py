@@ -90,6 +90,24 @@ def test_any_one_photo_of_radioactive_bees_may_be_forgotten(players):
         assert tiles(match.state) == tiles(matches[count].state)
 
 
+def test_one_players_two_tiles_in_one_photo_may_have_come_in_either_order():
+    cells = [
+        *([(0, 1), (1, 0), (1, 1)], [(-1, 0), (-1, -1), (0, -1)], [(1, -2), (1, -1), (0, -2)]),
+        *([(3, -1), (2, -1), (3, -2)], [(-2, 2), (-3, 3), (-1, 1)], [(-1, 3), (-1, 2), (0, 3)]),
+        *([(1, 2), (0, 2), (2, 1)], [(-3, 1), (-2, 0), (-3, 2)], [(0, -3), (1, -3), (-1, -2)]),
+        *([(3, -3), (2, -2), (2, -3)], [(1, 2), (0, 3), (2, 1)], [(-2, 2), (-3, 2), (-1, 1)]),
+        *([(1, -2), (1, -3), (2, -2)], [(-1, -1), (-1, 0), (-1, -2)], [(2, -1), (3, -1), (1, -1)]),
+    ]
+    game, match = BeesGame(usual_edition().bees, 2), Keeper("radioactive-bees", players=2)
+    for number, own in enumerate(cells, 1):
+        game.play(next(move for move in game.moves() if move.cell == own[0] and set(game.cells(move)) == set(own)))
+        if number not in (13, 14):
+            match.photo(bees_photo(game))
+    (question,) = match.now.questions
+    answered = (match.now.after(each).state for each in match.now.answers(question))
+    assert sorted(state.moves[-1].details["shape"] for state in answered) == ["angle", "line"]
+
+
 def test_an_illegal_tile_is_flagged_and_taking_it_off_takes_it_back():
     game, match = BeesGame(usual_edition().bees, 2), Keeper("radioactive-bees")
     game.play(Placing("line", 0, (0, 0), 0))
@@ -199,10 +217,28 @@ def test_a_cameras_hands_tell_which_of_two_first_strokes_came_first():
         assert (state.details["colours"], match.now.alerts) == (colours, [])
 
 
+@pytest.mark.parametrize(("pauses", "moves"), [(0, [(2, 2)]), (1, [(2, 1), (2, 1)])])
+def test_two_strokes_of_one_pen_are_two_moves_where_a_hand_came_twice(pauses, moves):
+    match = rush_photos((1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 2, 1))
+    strokes = dict.fromkeys(RED[:2], "red") | dict.fromkeys(BLUE[:2], "blue") | dict.fromkeys(GREEN[:3], "green")
+    assert drew(match.photo(rush_photo(Sheet(RUSH.board, strokes)), pauses=pauses))[5:] == moves
+
+
+def test_a_starting_stroke_is_never_taken_for_a_card():
+    match = rush_photos((1, 0, 0), (1, 1, 0), (1, 1, 1), (1, 2, 2))
+    assert drew(match.state)[3:] == [(1, 1), (2, 1)]
+
+
 def test_a_starting_stroke_in_a_pen_like_anothers_is_the_next_players_with_a_doubt():
     match = rush_photos((1, 0, 0), (1, 1, 0))
     move = match.photo(rush_photo(Sheet(RUSH.board, {RED[0]: "red", BLUE[0]: "blue", GREEN[0]: "blue"}))).moves[-1]
     assert (move.player, move.violations, [*map(code_of, move.doubts)]) == (2, (), ["whose-pen"])
+
+
+def test_a_stroke_is_in_doubt_where_more_hands_came_than_it_took():
+    match = rush_photos((1, 0), (1, 1))
+    state = match.photo(rush_photo(Sheet(RUSH.board, dict.fromkeys(RED[:2], "red") | {BLUE[0]: "blue"})), pauses=1)
+    assert [*map(code_of, state.moves[-1].doubts)] == ["two-moves"]
 
 
 def test_the_print_of_a_blank_sheet_is_not_taken_for_a_game():

@@ -77,7 +77,8 @@ class HiveView(TileView):
     def detours(self, story: Story) -> Iterator[Story]:
         """Where a piece that moved unseen seems to have broken a rule, it may have moved twice."""
         play = played(self._match).play
-        for first, other in permutations(story.steps) if len(story.steps) == 2 and self._match.state.standing else ():
+        suspect = story.oddness and len(story.steps) == 2 and self._match.state.standing
+        for first, other in permutations(story.steps) if suspect else ():
             name = story.game.names[first.tile]
             opening = replace(self.opening, game=play.copy({first.tile: name[:2]}))
             for end in sorted(move.end for move in play.game.turn.moves() if move.piece == name):
@@ -108,7 +109,7 @@ def views(match: Played, sight: HiveSight, premise: Sequence[Entry] = (), oddnes
     """As the record stands, and without its last moves where their pieces may have gone back."""
     yield HiveView(match, sight, premise, oddness)
     state = match.state
-    for move in [move for move in reversed(state.standing) if move.id > 0][:_MOST_TAKEN_BACK]:
+    for move in [move for move in reversed(state.standing) if not move.implied][:_MOST_TAKEN_BACK]:
         start, end = move.details["start"], move.details["cell"]
         cells = [cell for cell in (start, end) if cell in sight.cells]
         stayed = all(sight.misfit(cell, tuple(state.table.get(cell, ()))) <= ODD for cell in cells)
