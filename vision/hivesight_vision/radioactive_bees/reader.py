@@ -53,7 +53,7 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
     odd |= faces.blotted & ~bees
     plain = ~bees & ~odd
     # Rings can make a bee look odd. A thing is measured by itself, since beside a small bee a coin's rim is a ring.
-    for row in np.flatnonzero(things):
+    for row in np.flatnonzero(things).tolist():
         bees[row] = count_rings(grid, faces, np.array([row]), np.flatnonzero(plain)).counts[0] > 0
     counted = _rings(grid, faces, bees, plain)
     if counted.colour is not None and counted.counts[~things].any():
