@@ -102,3 +102,8 @@ def test_a_set_that_renames_a_clear_insect_raises_a_doubt():
     assert {"A", "G"} <= {example.label for example in examples}
     misled = read_with_swapped(image, reading, {"A": "G", "G": "A"})
     assert "set" in codes(misled)
+
+
+def test_a_tile_that_the_photos_edge_cuts_is_not_said_to_be_covered():
+    image = tables.photograph(tables.comb(13), size=(1280, 960))[0]
+    assert {doubt.code for doubt in hivesight.read(image[:, :800].copy()).doubts} == {"cut-off"}

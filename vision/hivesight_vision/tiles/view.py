@@ -26,7 +26,10 @@ _FAINTEST = 0.02  # the two models' chances together, below which a place is not
 _TOP = Window(6, 1.5)
 _SAMPLED = 8  # tiles, which tell how sharp a photo is
 _ON_THE_COUNT = ("counted", "uncounted", "hidden", "odd", "cut-off", "behind", "unused", "pile", "stray unused")
+_WHOLE = 0.95  # of a tile: with more of it in the photo, all its print is
 _TILE, _NO_TILE = "tile", "no tile"
+_CUT_OFF = "cut-off", "The photo's edge cuts the board here. Step back to show table all round it."
+_COVERED = "covered", "Something covers part of this tile."
 
 
 def checks_on(
@@ -69,9 +72,18 @@ def _cut_off(found: FoundTiles, tiles: Detections, cells: Array, hosts: Array) -
     near = np.flatnonzero(((cells < reach) | (cells > size - reach)).any(1))
     shares = outline.in_frame(cells[near], shapes[near], size)
     near, shares = near[shares < _ENOUGH_SHOWS], shares[shares < _ENOUGH_SHOWS]
-    touched, message = tiles[hosts[near]], "The photo's edge cuts the board here. Step back to show table all round it."
+    touched = tiles[hosts[near]]
     margins = np.column_stack([12 * shares**0.5, 10 * outline.in_frame(touched.centres, touched.shapes, size) - 9])
-    return Checks("cut-off", cells[near], margins, lambda row: touched.doubt(row, "cut-off", message))
+    return Checks("cut-off", cells[near], margins, lambda row: touched.doubt(row, *_CUT_OFF))
+
+
+def _covered(board: Detections, legible: Array, size: tuple[int, int]) -> Checks:
+    """To the models, the part of a tile that lies beyond the photo's edge is covered too."""
+    margins = np.column_stack([clear(board), legible.clip(-_SUREST_FACE, _SUREST_FACE)])
+    cut = outline.in_frame(board.centres, board.shapes, size) < _WHOLE
+    return Checks(
+        "covered", board.centres, margins, lambda row: board.doubt(row, *(_CUT_OFF if cut[row] else _COVERED))
+    )
 
 
 def _laying(
@@ -113,8 +125,7 @@ def view_checks(
     margins += (tile_leads(found, board),)
     yield checks_on(board, "counted", "maybe-tile", "This may not be a tile.", *margins, choices=(_TILE, _NO_TILE))
     yield _picture(found, board)
-    margins = clear(board), legible[rows].clip(-_SUREST_FACE, _SUREST_FACE)
-    yield checks_on(board, "covered", "covered", "Something covers part of this tile.", *margins)
+    yield _covered(board, legible[rows], found.pyramid.size)
     suspects, cells = (
         places[places.any_near(board.centres, BESIDE) & ~places.any_near(found.tiles.centres, 0.5)]
         for places in (found.uncounted, found.empty)
