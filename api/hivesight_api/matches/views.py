@@ -118,7 +118,7 @@ class PhotoUse(BaseModel):
 def uses_of(db: Connection, reading_id: str) -> list[PhotoUse]:
     uses = []
     for stored, match in (matches.opened(db, each) for each in sorted(matches.with_photo(db, reading_id))):
-        own = (move for move in match.state.standing if move.id >= 0 and match.log[move.id].reading == reading_id)
+        own = (move for move in match.state.standing if not move.implied and match.log[move.id].reading == reading_id)
         uses.append(PhotoUse(match=summary(stored), players=sorted({move.player for move in own})))
     return uses
 
