@@ -17,6 +17,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from random import Random
 from statistics import mean, median
 from threading import Thread
 from time import perf_counter
@@ -24,7 +25,6 @@ from typing import Any
 
 import psutil
 from playwright.sync_api import Page, Route, sync_playwright
-from read import render_photos
 
 import hivesight
 from hivesight.site.build import build
@@ -207,13 +207,23 @@ def speed_on_all(page: Page, photos: list[Path]) -> None:
         row(told, len(pairs) < len(photos) or here <= 5 * native)
 
 
+def rendered(folder: Path) -> dict[str, Path]:
+    import cv2
+
+    from hivesight_datasets.sample import sample_table
+
+    for tiles, size in PHOTOS.values():
+        rgb, _ = sample_table(Random(0), tiles=tiles, leftovers=0, size=size)
+        cv2.imwrite(str(folder / f"{size[0]}.jpg"), rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 90])
+    return {name: folder / f"{size[0]}.jpg" for name, (_, size) in PHOTOS.items()}
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         site, sent = Path(sys.argv[1] if sys.argv[1:] else f"{name}/site"), list[int]()
         if not sys.argv[1:]:
             build(site, print)
-        render_photos(Path(name), PHOTOS)
-        own = {each: Path(name, f"{each}.jpg") for each in PHOTOS}
+        own = rendered(Path(name))
         given = [photo for folder in FOLDERS for photo in sorted((SHARED / "eval" / folder).glob("*.jpg"))]
         browser = playwright.chromium.launch_persistent_context(  # any other keeps its files in memory
             f"{name}/profile", executable_path=shutil.which("chromium"), viewport={"width": 390, "height": 800}

@@ -28,10 +28,10 @@ _PEAK += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if s
 _READ = [sys.executable, "-m", "hivesight", "read", "--mode", "puzzle", "--json"]
 
 
-def render_photos(folder: Path, photos: dict[str, tuple[int, tuple[int, int]]]) -> None:
+def render_photos(folder: Path) -> None:
     from hivesight_datasets.sample import sample_table
 
-    for name, (tiles, size) in photos.items():
+    for name, (tiles, size) in PHOTOS.items():
         rgb, _ = sample_table(Random(0), tiles=tiles, leftovers=0, size=size)
         cv2.imwrite(str(folder / f"{name}.jpg"), rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 90])
 
@@ -95,7 +95,7 @@ def main() -> None:
     print(f"{psutil.cpu_count()} cores, models of {sum(len(each.read_bytes()) for each in models) / 1e6:.1f} MB")
     with tempfile.TemporaryDirectory() as name:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            pool.submit(render_photos, folder := Path(name), PHOTOS).result()
+            pool.submit(render_photos, folder := Path(name)).result()
         warm(folder / "table.jpg")
         cold(folder / "table.jpg")
         growth(folder)
