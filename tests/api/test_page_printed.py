@@ -116,3 +116,16 @@ def test_with_a_real_deck_photos_and_taps_give_the_strokes_and_the_winner(visit)
     expect(page.locator(".winner")).to_contain_text(("North", "South")[red])
     expect(page.locator(".winner")).to_be_in_viewport(ratio=1)
     assert faults_of(page, "won") == []
+
+
+def test_a_chosen_edge_stays_chosen_while_somebody_takes_a_seat(visit):
+    keep_score(page := visit(), "North", "South", game="BeeRush")
+    press(page, "I am North")
+    page.locator(".spot.edge").nth(1).click()
+    page.get_by_text("Who plays on this phone?").click()
+    press(page, "I am South")
+    expect(page.get_by_role("button", name="I am South", pressed=True)).to_be_visible()
+    page.wait_for_timeout(500)  # for the match to come anew, which shows no change
+    press(page, "Draw it")
+    expect(page.get_by_text("South: draw your")).to_be_visible()
+    expect(page.get_by_role("button", name="Draw it")).to_have_count(0)

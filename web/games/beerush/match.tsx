@@ -105,7 +105,7 @@ function PhonesAsDeck({ session }: Playing) {
   return [
     !seated && <Seats session={session} />,
     last && (last.details.card || last.details.signed?.length > 0) && <b>{moveLine(match, last)}</b>,
-    <Drawing key={match.version} session={session} player={player} offered={offered} />,
+    <Drawing key={JSON.stringify(match.choices)} session={session} player={player} offered={offered} />,
     <CardActions session={session} />,
     seated && <Seats session={session} folded />,
   ];
