@@ -22,7 +22,7 @@ from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.causes import blamed
 from hivesight_vision.tiles.detect import measured_again
 from hivesight_vision.tiles.detections import TILE, Detections, point
-from hivesight_vision.tiles.drops import with_smooth_drops
+from hivesight_vision.tiles.drops import side_shown, with_smooth_drops
 from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
@@ -123,7 +123,7 @@ def _height_checks(tiles: Detections, support: Array, walls: Array, kinds: list[
     lifts = support.argmax(1)
     unable = (lifts > 0) & np.array([kind[1] not in CLIMBERS for kind in kinds])
     whole, looks = lead(support, lifts).clip(max=_SUREST_HEIGHT), lead(tiles.heights, lifts.clip(max=2)).clip(-6, 8)
-    sides = lead(walls, lifts).clip(-6, 8), 6 * stacks.side_shown(tiles)
+    sides = lead(walls, lifts).clip(-6, 8), 6 * side_shown(tiles, stacks.SIDE_SHOWS)
     margins = np.column_stack(
         [2 * whole, looks, *sides, 3 * (lifts == 0), -6 * _SUREST_HEIGHT * unable, clear(tiles).clip(max=4)]
     )

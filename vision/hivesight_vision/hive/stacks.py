@@ -8,6 +8,7 @@ from hivesight_vision.hive import perspective
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.detections import Detections
+from hivesight_vision.tiles.drops import side_shown
 from hivesight_vision.tiles.lattice import Group
 from hivesight_vision.tiles.walls import LAYERS, count_layers
 
@@ -16,7 +17,7 @@ _SUREST_LOOK, _EACH_LIFT = 12, 0.8  # nats
 # What each witness is worth, near a logistic fit on the photos that `sure` is fitted on, but with less for the walls,
 # which real shadows mislead. The place on the lattice and the fit with the neighbours are much the same evidence.
 _FROM_ABOVE = np.array([0.7, 0.55, 1.1, 0.55, 0.35])  # looks, walls, size, place and fit, with no side in view
-_FROM_THE_SIDE, _SIDE_SHOWS = np.array([0.6, 0.7, 1.2, 0.1, 0.7]), 0.5  # and from a drop of so many tile radii
+_FROM_THE_SIDE, SIDE_SHOWS = np.array([0.6, 0.7, 1.2, 0.1, 0.7]), 0.5  # and from a drop of so many tile radii
 _USUALLY = np.array([0, -1.9, -2.8, -3.3, -3.6])  # nats for each height, since the models learn from many more stacks
 _SIZE_ALONE = 1.5  # nats at most for a pile beside the hive, where no cell checks an outline that took in a shadow
 _SLACK = 0.17  # tile radii by which neighbours usually miss their fit
@@ -42,16 +43,11 @@ def _by_looks(tiles: Detections) -> Array:
     return log_softmax(tiles.heights).clip(-_SUREST_LOOK)[:, LIFTS.clip(max=2)] - _EACH_LIFT * LIFTS
 
 
-def side_shown(tiles: Detections) -> Array:
-    """How well each tile's side shows, from 0 to 1."""
-    return (np.linalg.norm(tiles.drops, axis=1) / tiles.radii / _SIDE_SHOWS).clip(max=1)
-
-
 def by_walls(pyramid: Pyramid, tiles: Detections) -> Array:
     """(n, heights) log likelihoods. Thin walls show that a tile is raised, but hardly by how many layers."""
     walls = count_layers(pyramid, tiles, len(tiles)).clip(-_SUREST_LOOK)[:, LIFTS.clip(max=LAYERS - 1)]
     raised = walls[:, 1:].max(1, keepdims=True)
-    return np.where(LIFTS > 0, raised + side_shown(tiles)[:, None] * (walls - raised), walls)
+    return np.where(LIFTS > 0, raised + side_shown(tiles, SIDE_SHOWS)[:, None] * (walls - raised), walls)
 
 
 def by_piece(climbs: Array, in_hive: Array | None = None) -> Array:
@@ -90,5 +86,5 @@ def weigh_heights(
     sized[beside] = np.minimum(sized[beside], sized[beside, :1] + _SIZE_ALONE)
     placed = np.where(placed.any(1, keepdims=True), placed, fits)
     witnesses = np.dstack([_by_looks(tiles), walls, sized, placed, fits])
-    weights = _FROM_ABOVE + np.outer(side_shown(tiles), _FROM_THE_SIDE - _FROM_ABOVE)
+    weights = _FROM_ABOVE + np.outer(side_shown(tiles, SIDE_SHOWS), _FROM_THE_SIDE - _FROM_ABOVE)
     return log_softmax(_USUALLY + np.einsum("nhw,nw->nh", witnesses, weights))

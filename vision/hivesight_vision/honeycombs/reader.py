@@ -24,7 +24,7 @@ from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.causes import blamed
 from hivesight_vision.tiles.detections import HONEYCOMBS, Detections
-from hivesight_vision.tiles.drops import with_smooth_drops
+from hivesight_vision.tiles.drops import side_shown, with_smooth_drops
 from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
@@ -168,7 +168,7 @@ def _piled(unused: Detections) -> Array:
 def _with_piles_seen(pyramid: Pyramid, unused: Detections, laid: Detections) -> Detections:
     """With what their walls say about their heights. Only the `laid` tiles tell how thick one is."""
     tiles = with_smooth_drops(replace(unused, peaks=np.zeros(len(unused))) + laid, max(pyramid.size), _THICKNESS)
-    shown = (np.linalg.norm(tiles.drops, axis=1) / tiles.radii / _WALL_SHOWS).clip(max=1)[: len(unused), None]
+    shown = side_shown(tiles, _WALL_SHOWS)[: len(unused), None]
     walls = shown * count_layers(pyramid, tiles, len(unused))
     return replace(unused, heights=unused.heights + _WALLS_WORTH * walls[:, :3])
 

@@ -4,11 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from hivesight_vision.arrays import Array
 from hivesight_vision.tiles.detections import Detections
 
 RISE = 0.54  # a piece's thickness over the focal length, in tile radii over the photo's long side
 _THICKEST, _STRAY_DROP = 0.7, 0.08  # tile radii
 _USUAL_LENS = 500  # how much `RISE` weighs in the fit of the drops, where a tile weighs its distance squared
+
+
+def side_shown(tiles: Detections, plain: float) -> Array:
+    """How well each tile's side shows, from 0 to 1, which it reaches at a drop of `plain` tile radii."""
+    return (np.linalg.norm(tiles.drops, axis=1) / tiles.radii / plain).clip(max=1)
 
 
 def with_smooth_drops(tiles: Detections, long_side: int, thickness: float = 1) -> Detections:
