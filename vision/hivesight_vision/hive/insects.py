@@ -5,11 +5,11 @@ A drawing on white and the same on black are kept apart, since the model may see
 
 import numpy as np
 
+from hivesight_models.runtime import load
 from hivesight_rules.hive.naming import BEYOND, MOST_AGAINST, Queens
 from hivesight_rules.hive.pieces import IN_BOX
 from hivesight_vision.arrays import Array
 from hivesight_vision.chances import log_softmax
-from hivesight_vision.hive import pieces
 from hivesight_vision.tiles.grouping import alike, unit
 
 _TWINS = 0.95  # a cosine, above which two pieces of one colour bear one drawing
@@ -45,7 +45,7 @@ def _regrets(costs: Array, pairs: Array, counts: Array, queens: Queens) -> Array
 
 
 def insects() -> list[str]:
-    return [*dict.fromkeys(kind[1] for kind in pieces.kinds())]
+    return load("pieces").labels["insect"]
 
 
 def against_kinds(looks: Array, identities: Array, moved: Array, queens: Queens) -> Array:
