@@ -99,9 +99,9 @@ def decode(data: Any, max_pixels: int) -> Photo:
 
     @cache
     def drawn(shrink: int) -> Array:
-        rgb = np.empty((height, width, 3), np.uint8)
-        host.draw(bitmap, *_picture(rgb))
-        while shrink > 1 and min(rgb.shape[:2]) > 1:
+        rgb = np.empty((*(math.ceil(side / min(shrink, 2)) for side in (height, width)), 3), np.uint8)
+        host.draw(bitmap, *_picture(rgb))  # a canvas would skip pixels if it shrank them any further
+        while shrink > 2 and min(rgb.shape[:2]) > 1:
             rgb, shrink = halved(rgb), shrink // 2
         return rgb
 

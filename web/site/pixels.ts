@@ -33,13 +33,13 @@ const penOf = (width: number, height: number) =>
     willReadFrequently: true,
   }) as OffscreenCanvasRenderingContext2D;
 
-/** On white. */
+/** On white, at its own size or at half of it, where each pixel is the mean of four. */
 export function draw(bitmap: ImageBitmap, { data, width, height }: Picture) {
   const [rows, out] = [Math.min(Math.ceil(STRIP / width), height), pixelsOf(data)];
   const pen = Object.assign(penOf(width, rows), { fillStyle: "#fff" });
   for (let top = 0; top < height; top += rows) {
     pen.fillRect(0, 0, width, rows);
-    pen.drawImage(bitmap, 0, -top);
+    pen.drawImage(bitmap, 0, -top, width, height);
     const rgba = pen.getImageData(0, 0, width, Math.min(rows, height - top)).data;
     const [pixels, start, last] = [new Int32Array(rgba.buffer), top * width * 3, rgba.length / 4 - 1];
     for (let at = 0; at < last; at++) out.setInt32(start + at * 3, pixels[at], true); // the next overwrites its alpha
