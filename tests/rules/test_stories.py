@@ -18,7 +18,7 @@ from hivesight_rules.hive.game import HiveGame
 from hivesight_rules.hive.naming import by_play, photographed
 from hivesight_rules.honeycombs.big import BigGame
 from hivesight_rules.honeycombs.big_entries import BigTurn
-from hivesight_rules.honeycombs.comb import Symbol, Tile
+from hivesight_rules.honeycombs.comb import Power, Symbol, Tile
 from hivesight_rules.honeycombs.seats import Play, credits
 from hivesight_rules.match.entries import Sighting
 from hivesight_rules.match.record import NothingMovedError, WhichTileError
@@ -38,7 +38,9 @@ def comb_photo(tiles, turn=0):
     """From another side, and with other names for the symbols."""
     over, plain = Overlay(turn, (turn, 2)), [symbol for symbol in Symbol if symbol != "bee"]
     names = dict(zip(plain, plain[turn % 5 :] + plain[: turn % 5], strict=True))
-    comb = {over(cell): Tile(over.sides(tuple(names.get(s, s) for s in tile.edges))) for cell, tile in tiles}
+    comb = {
+        over(cell): Tile(over.sides(tuple(names.get(s, s) for s in tile.edges)), tile.power) for cell, tile in tiles
+    }
     document = typed(comb, mode="big")
     for tile in document["boards"][0]["tiles"]:
         tile["center"] = [100 * part for part in tile["cell"]]
@@ -94,7 +96,7 @@ def test_the_player_who_is_named_is_believed_where_a_turn_was_lost_unseen():
     assert {tuple(player for player, _ in story) for story in stories} == {(0, 1, 2, 0)}
 
 
-@pytest.mark.parametrize(("count", "joined"), [(1, False), (3, False), (6, True)])
+@pytest.mark.parametrize(("count", "joined"), [(1, False), (3, False), (5, False), (6, True)])
 def test_a_first_photo_whose_turns_are_not_counted_says_that_the_game_was_joined(count, joined):
     tiles, match = big_game(1)[0], Keeper(mode="big", sides=SIDES)
     match.photo(comb_photo(tiles[:count]))
@@ -107,6 +109,57 @@ def test_a_mismatch_that_no_photo_showed_is_a_lost_turn():
     state = match.photo(comb_photo(tiles[:3], 1), player=0, turn="ordinary")
     assert (turns(state), state.due, match.now.alerts) == ([(0, truth[0][1]), (1, 0), (0, truth[1][1])], 1, [])
     assert turns(match.undo()) == truth[:1]
+
+
+def powered(tiles, at, power):
+    return [(cell, Tile(tile.edges, power if number == at else None)) for number, (cell, tile) in enumerate(tiles)]
+
+
+def test_after_a_forgotten_photo_an_arrow_may_have_been_a_bonus_turn_before_a_lost_one():
+    tiles, match = powered(big_game(1)[0], 2, Power.EXTRA), Keeper(mode="big", sides=[*SIDES, ["East"]])
+    match.photo(comb_photo(tiles[:2]), player=0)
+    state = match.photo(comb_photo(tiles[:4], 1), player=2)
+    assert [player for player, _ in turns(state)] == [0, 1, 2]
+    (question,) = match.now.questions
+    stories = [turns(match.now.after(each).state) for each in match.now.answers(question)]
+    assert [(0, True), (0, True), (1, False), (2, True)] in [[(who, bool(n)) for who, n in each] for each in stories]
+
+
+def test_a_turn_that_was_lost_beside_a_robber_may_have_been_before_it():
+    tiles, match = powered(big_game(1)[0], 2, Power.STEAL), Keeper(mode="big", sides=[*SIDES, ["East"]])
+    match.photo(comb_photo(tiles[:2]), player=0)
+    match.photo(comb_photo(tiles[:3]), player=0)
+    last = match.photo(comb_photo(tiles[:4]), player=0, turn="ordinary").moves[-1]
+    assert match.now.alerts == [last.id]
+    assert not match.edit(last.id, {}).moves[-1].doubts
+
+
+@pytest.mark.parametrize("thief", [0, 2])
+def test_every_way_that_three_unseen_tiles_with_a_robber_can_have_gone_is_a_choice(thief):
+    tiles, match = powered(big_game(3)[0], 2, Power.STEAL), Keeper(mode="big", sides=[*SIDES, ["East"]])
+    game = BigGame(3, tiles[0][1])
+    truth = [(who, game.place(who, *tile).points) for who, tile in zip((0, thief, 2, 0), tiles[1:], strict=False)]
+    match.photo(comb_photo(tiles[:2]), player=0)
+    match.photo(comb_photo(tiles[:5], 1), player=0)
+    (question,) = match.now.questions
+    assert truth in [turns(match.now.after(each).state) for each in match.now.answers(question)]
+
+
+def test_an_answer_ends_no_doubt_where_the_likely_orders_are_too_many_to_list():
+    tiles, match = big_game(1, 22)[0], Keeper(mode="big", sides=SIDES)
+    match.photo(comb_photo(tiles[:12]), position=True)
+    match.photo(comb_photo(tiles[:18], 1))
+    (question,) = match.now.questions
+    match.answer(question, 0)
+    assert (match.now.questions, len(match.now.alerts)) == ([], 6)
+
+
+def test_an_arrow_that_is_laid_in_turn_by_a_thief_may_have_been_a_bonus():
+    tiles, match = powered(big_game(1)[0], 2, Power.STEAL), Keeper(mode="big", sides=SIDES)
+    tiles[3] = tiles[3][0], Tile(tiles[3][1].edges, Power.EXTRA)
+    for count in (2, 3, 4, 5):
+        match.photo(comb_photo(tiles[:count]), player=0)
+    assert [player for player, _ in turns(match.state)] == [0] * 4
 
 
 def test_a_tile_out_of_turn_whose_power_is_unclear_may_be_a_robber_and_keeps_its_doubt():

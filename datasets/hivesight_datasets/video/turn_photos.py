@@ -51,6 +51,13 @@ def _entered(match: Match, reading: Reading, player: int | None) -> list[Entry]:
         return match.photograph(reading, None, Shot(player=player, turn="ordinary"))
 
 
+def _so_far(truth: Truth, count: int) -> Truth:
+    """What the players know after so many moves. The last counts, though it may yet be taken back."""
+    *earlier, last = truth["moves"][:count]
+    again = last.get("taken_back") and "points" in last  # a tile of Honeycombs comes back to the same place
+    return truth | {"moves": [*earlier, truth["moves"][count] if again else last | {"taken_back": False}]}
+
+
 def by_photos(path: Path, truth: Truth, setup: Setup, grade: Callable[[Truth, list[Event]], Shares]) -> Shares:
     """Each photo is taken from any side. The players say who has just moved, and answer each question truly."""
     rng, match, forgotten, asked, refused = Random(path.stem), Match(setup), 0, 0, 0
@@ -72,11 +79,8 @@ def by_photos(path: Path, truth: Truth, setup: Setup, grade: Callable[[Truth, li
                 except ConflictError as error:
                     refused += error.to_dict().get("reason") != "nothing-moved"
         for question in match.questions:
-            answered = [match.after(answer) for answer in match.answers(question)]
-            asked, match = (
-                asked + 1,
-                max(answered, key=lambda each: grade(truth | {"moves": played}, _events(each))["moves"]),
-            )
+            answered, so_far = [match.after(each) for each in match.answers(question)], _so_far(truth, len(played))
+            asked, match = asked + 1, max(answered, key=lambda each: grade(so_far, _events(each))["moves"])
     shares = grade(truth, _events(match))
     kept = {name: shares[name] for name in ("moves", "phantoms", "sure", "wrong-while-sure")}
     return kept | {"questions": (asked, forgotten), "refused": (refused, len(pictures))}

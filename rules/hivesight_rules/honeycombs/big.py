@@ -56,7 +56,8 @@ class TurnOrder:
             Turn.STOLEN: power is Power.STEAL and bool(ways[Turn.STOLEN]),
             Turn.BONUS: power is Power.EXTRA and player == self.last,
         }
-        kinds = [said] if said else [kind for kind in Turn if allowed[kind]]
+        kinds = [kind for kind in Turn if allowed[kind]]
+        kinds = [said] if said and kinds[:1] != [said] else kinds  # an arrow that is in turn may still be a bonus
         dues = [due % self.players for kind in kinds for due in ways[kind]] or [(player + 1) % self.players]
         return next(iter(kinds), None), TurnOrder(self.players, tuple(dict.fromkeys(dues)), player)
 

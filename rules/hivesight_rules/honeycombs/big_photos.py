@@ -15,19 +15,19 @@ from hivesight_rules.honeycombs.groups import comb_of
 from hivesight_rules.honeycombs.kinds import Position, Tiles, TurnTaken, faults_of
 from hivesight_rules.match.entries import Edit, Entry, Reread, Shot
 from hivesight_rules.match.record import NothingMovedError, Played, WhichTileError
-from hivesight_rules.match.stories import ILLEGAL, TAKEN_BACK, UNUSUAL, WRONG, Account, Story, View
+from hivesight_rules.match.stories import ILLEGAL, LEAD, TAKEN_BACK, UNUSUAL, WRONG, Account, Story, View
 from hivesight_rules.overlay import overlays, renaming
 from hivesight_rules.reading import HoneycombsTile, Reading
 from hivesight_rules.wording import counted
 
-_MOST_UNSEEN, _MOST_AT_FIRST = 6, 3  # tiles whose order is searched for: between two photos, and in a first one
+_MOST_UNSEEN, _MOST_AT_FIRST = 6, 5  # tiles whose order is searched for: between two photos, and in a first one
+_WAYS = 2000  # stories that are kept at each step: all of four tiles, whoever may have laid each
 _LEAST_AGREEMENT = 0.7  # photos of one comb agree on nearly all symbols, and unrelated ones on under half
-_FIRST_SLIPS = 3  # more symbols that may differ from a photo of so few tiles that they could not be told apart
+_FIRST_SLIPS, _FEW = 3, 3  # more symbols that may differ from a photo of so few tiles, too few to tell them apart
 _TILE = 4 * WRONG  # against leaving a tile of the reading out, so that none is
 _POWER_USED = 0.5  # against a robber or an arrow being laid out of turn: so little, that it is asked about
-_PROMPTED = (
-    1  # against the named player being only whom the page took to be due: less than a lost turn, but asked about
-)
+_PROMPTED = 1  # against the named player being only whom the page took to be due: less than a lost turn
+_ASKED = UNUSUAL + 2 * _POWER_USED + 0.1  # so that a lost turn beside those powers is asked about too
 
 
 class Laying(NamedTuple):
@@ -118,6 +118,12 @@ class _Growth(View):
     def unseen(self) -> int:
         return len(self._new) - len(self.told)
 
+    @property
+    def may_hide_a_turn(self) -> bool:
+        """Whether a photo was forgotten, and a robber or an arrow would make the turns add up with one of them lost."""
+        powers = {power for cell in self._new for power in self._photo.powers(cell)}
+        return self.unseen > 1 and not powers.isdisjoint((Power.STEAL, Power.EXTRA))
+
     def steps(self, story: Story) -> Iterator[tuple[Laying, float]]:
         left, order, shot = self._new - story.table.keys(), story.game, self._shot
         for cell in sorted(left):
@@ -153,7 +159,7 @@ class _Growth(View):
 
 def _growths(match: Played, photo: _Photo, shot: Shot, premise: list[Entry], oddness: float) -> Iterator[_Growth]:
     last = last_photo(then := match.after(premise))
-    slack = _FIRST_SLIPS * (len(last.comb) <= _MOST_AT_FIRST)
+    slack = _FIRST_SLIPS * (len(last.comb) <= _FEW)
     for overlay in overlays(last.comb, photo.comb) if last.comb else ():
         known = {overlay(cell): overlay.sides(tile.edges) for cell, tile in {**last.comb, **last.strays}.items()}
         pairs = {at: [*zip(known[at], photo.comb[at].edges, strict=True)] for at in known if at in photo.comb}
@@ -167,7 +173,7 @@ def _growths(match: Played, photo: _Photo, shot: Shot, premise: list[Entry], odd
         renamed = sum(old != new for cell in before for old, new in pairs[cell]) / 10  # which only breaks ties
         # A tile that matches where one did not is the next player's, unless that was doubted and play has gone on.
         ways = [(lying, mended)]
-        if any(unlike[cell] and _matches(before, photo, cell) for cell in lying):
+        if any((unlike[cell] or not mended) and _matches(before, photo, cell) for cell in lying):
             ways = [(set(), {}), *ways * (bool(mended) and len(photo.comb) > len(before) + 1)]
         for stayed, reread in ways:
             view = _Growth(then, photo, shot, before | reread.keys(), photo.comb.keys() - before - stayed)
@@ -203,7 +209,8 @@ def from_photo(match: Played, reading: Reading, shot: Shot) -> list[Entry]:
     if not views and not last.typed and isinstance(match.log[last.entry], TurnTaken):
         views = [*_growths(match, photo, shot, [Edit(move=last.entry, struck=True)], TAKEN_BACK)]
     views = [view for view in views if 0 <= view.unseen <= _MOST_UNSEEN and len(view.told) <= _MOST_UNSEEN + 1]
-    best = (account := Account(views)).best if views else None
+    margin = _ASKED if any(view.may_hide_a_turn for view in views) else LEAD
+    best = (account := Account(views, margin, _WAYS)).best if views else None
     if best and not best.steps and best.misfit < _TILE:
         if any(isinstance(entry, Edit) for entry in best.view.premise):
             return best.view.premise

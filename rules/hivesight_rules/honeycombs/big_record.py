@@ -20,6 +20,7 @@ from hivesight_rules.violation import Violation
 
 _ENOUGH_TILES = 13  # with fewer, a symbol that is unclear will most likely become clear
 _WHOSE = "The hand's seat was not clear, so this went by turn order. Another player could have laid this tile."
+_WHO_LOST = "A turn left no tile, before or after the robber, so their order is a guess. It changes no total."
 _LOST = Violation("mismatch", (), "This turn left no tile, as when one does not match and comes off.")
 
 
@@ -133,6 +134,10 @@ class BigReplay(Replay):
         said = edit.turn or (None if player != given and (credit or entry.reading) else kind)
         loser = self.order.passed_over(player) if said == Turn.ORDINARY else None
         if loser is not None and isinstance(entry, TurnTaken) and entry.after_lost_turn:
+            if move.id not in self._log.edits and any(
+                each.details["power"] == Power.STEAL for each in self._moves[-1:]
+            ):
+                move = replace(move, doubts=(*move.doubts, _WHO_LOST))
             lost = {"power": None, "tiles": None, "legal": False, "worth": 0, "turn": Turn.ORDINARY, "mended": True}
             self._moves.append(Move(-move.id, move.time, loser, 0, (_LOST,), details=lost))
         turn, self.order = self.order.after(player, power_of(move.details["power"]), Turn(str(said)) if said else None)

@@ -27,6 +27,7 @@ from hivesight_rules.match.entries import (
 )
 from hivesight_rules.match.record import Played
 from hivesight_rules.match.setup import Setup
+from hivesight_rules.match.stories import MANY_ORDERS
 from hivesight_rules.reading import Reading
 
 MOST_POINTS = 100_000
@@ -226,8 +227,9 @@ class Match(Played):
 
 
 def _choices(entry: Entry) -> list[list[Json]]:
-    rivals = entry.rivals or ((),)
-    return [[each | {"doubt": None, "rivals": None} for each in one] for one in ([{}] * len(rivals[0]), *rivals)]
+    """Where the truth may not be among them, the doubt outlasts the answer."""
+    rivals, doubt = entry.rivals or ((),), entry.doubt if entry.doubt == MANY_ORDERS else None
+    return [[each | {"doubt": doubt, "rivals": None} for each in one] for one in ([{}] * len(rivals[0]), *rivals)]
 
 
 def _as_answered(fresh: list[Entry], stored: list[Entry]) -> list[Entry]:

@@ -19,6 +19,7 @@ TAKEN_BACK = 1.5  # against a move having been undone on the table
 _STEP, _FURTHER_STEP = 2.5, 3.5
 _BEAM, _MOST_ANSWERS = 48, 24  # the orders of four tiles
 ORDER = "Several moves were made unseen, and their order is a guess."
+MANY_ORDERS = "So many moves were made unseen that their order is a guess, and not all can be listed. Check each."
 WHICH = "It is unclear whether this is the move that was made."
 
 
@@ -64,18 +65,19 @@ def longer(story: Story, step: Any, gain: float = 0) -> Story:
 
 
 class Account:
-    """The likeliest story, and those that weigh about the same."""
+    """The likeliest story, and those that weigh about the same. Any other order within `margin` is asked about."""
 
-    def __init__(self, views: Iterable[View]) -> None:
+    def __init__(self, views: Iterable[View], margin: float = LEAD, width: int = _BEAM) -> None:
         stories = beam = sorted((view.opening for view in views), key=lambda story: story.cost)
         while beam:
-            hopeful = (story for story in beam if story.cost - story.misfit + _STEP < stories[0].cost + LEAD)
+            hopeful = (story for story in beam if story.cost - story.misfit + _STEP < stories[0].cost + margin)
             further = [(story, *step) for story in hopeful for step in story.view.steps(story)]
-            beam = [longer(*each) for each in sorted(further, key=lambda each: each[0].cost - each[2])[:_BEAM]]
+            beam = [longer(*each) for each in sorted(further, key=lambda each: each[0].cost - each[2])[:width]]
             stories = sorted(stories + beam, key=lambda story: round(story.cost, 6))
         stories += stories[0].view.detours(stories[0])
         self.best, *others = sorted(stories, key=lambda story: round(story.cost, 6))
-        self.rivals = [story for story in others if story.cost < self.best.cost + LEAD]
+        self._others = [story for story in others if story.cost < self.best.cost + margin]
+        self.rivals = [story for story in self._others if story.cost < self.best.cost + LEAD]
 
     @property
     def unclear(self) -> bool:
@@ -85,16 +87,19 @@ class Account:
     def entries(self, match: Played, notes: Sequence[Entry] = ()) -> list[Entry]:
         """Where another order would score otherwise, they ask which it was. `notes` say what the new tiles show."""
         view = self.best.view
-        alike = [each for each in self.rivals if each.table == self.best.table and each.view.premise == view.premise]
+        alike = [each for each in self._others if each.table == self.best.table and each.view.premise == view.premise]
         as_many = all(len(each.steps) == len(self.best.steps) for each in alike)
         told, doubt = view.entries(self.best), WHICH if self.unclear or not as_many else None
-        orders = [entries for each in alike if _kinds(entries := each.view.entries(each)) == _kinds(told)]
-        outcomes: dict[object, list[Entry]] = {}
-        for entries in [told, *orders] if orders and told else ():
-            outcomes.setdefault(match.record.gist(match.after([*view.premise, *entries, *notes]).state), entries)
+        outcomes, crowded = dict[object, list[Entry]](), False
+        for story in [self.best, *alike] if alike and told else ():
+            if _kinds(entries := story.view.entries(story)) == _kinds(told):
+                outcomes.setdefault(match.record.gist(match.after([*view.premise, *entries, *notes]).state), entries)
+            if len(outcomes) > _MOST_ANSWERS:
+                crowded = story.cost < self.best.cost + LEAD
+                break
         if others := [*outcomes.values()][1:_MOST_ANSWERS]:
             told[0] = replace(told[0], rivals=tuple(tuple(map(changed_fields, told, each)) for each in others))
-            doubt = ORDER
+            doubt = MANY_ORDERS if crowded else ORDER
         return [*view.premise, *(replace(entry, doubt=doubt or entry.doubt) for entry in told), *notes]
 
 
