@@ -16,6 +16,7 @@ from hivesight_rules.doubt_codes import code_of
 from hivesight_rules.edition import edition_of, usual_edition
 from hivesight_rules.errors import IllegalMoveError
 from hivesight_rules.hexgrid import turned
+from hivesight_rules.match.entries import Reread
 from hivesight_rules.match.record import NothingMovedError, WhichTileError
 from hivesight_rules.radioactive_bees.change import surface_of
 from hivesight_rules.radioactive_bees.entries import BeesTile
@@ -247,10 +248,26 @@ def test_the_print_of_a_blank_sheet_is_not_taken_for_a_game():
         Keeper("beerush").photo(rush_photo(Sheet(RUSH.board, dict.fromkeys(RED + BLUE, "black")), doubts=doubts))
 
 
-def test_a_turn_that_is_missing_after_a_card_of_the_same_pen_is_a_doubt():
+def test_a_turn_that_is_missing_after_a_card_of_the_same_pen_may_be_one_of_its_strokes():
     opening = (1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 3, 1)
     assert not rush_photos(*opening, (2, 4, 1), (2, 4, 2)).now.alerts
-    assert [code_of(doubt) for doubt in rush_photos(*opening, (2, 3, 2)).state.moves[-2].doubts] == ["two-moves"]
+    match = rush_photos(*opening, (2, 3, 2))
+    (question,) = match.now.questions
+    choices = [drew(match.now.after(each).state)[4:] for each in match.now.answers(question)]
+    assert {*map(tuple, choices)} == {((1, 2), (2, 1)), ((1, 1), (1, 1), (2, 1))}
+    answered = drew(match.answer(question, choices.index([(1, 1), (1, 1), (2, 1)])))
+    strokes = dict.fromkeys(RED[:2], "red") | dict.fromkeys(BLUE[:3], "blue") | {GREEN[0]: "green"}
+    assert (drew(match.reread("4", rush_photo(Sheet(RUSH.board, strokes)))), match.now.alerts) == (answered, [])
+    match.undo()
+    assert drew(match.undo())[4:] == [(1, 2)]
+
+
+def test_a_card_that_a_camera_saw_is_doubted_once_two_turns_are_missing():
+    match = rush_photos((1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 3, 1))
+    match.now = match.now.after([Reread(entry=match.state.moves[-1].id, fields={"by": None})])
+    strokes = dict.fromkeys(RED[:3], "red") | dict.fromkeys(BLUE[:3], "blue") | {GREEN[0]: "green"}
+    card = match.photo(rush_photo(Sheet(RUSH.board, strokes))).moves[-2]
+    assert ([*map(code_of, card.doubts)], match.now.questions) == (["two-moves"], [])
 
 
 def test_a_corrected_photo_of_beerush_may_show_a_move_fewer_or_one_more():

@@ -10,7 +10,7 @@ from hivesight_rules.beerush.judging import sheet_of
 from hivesight_rules.beerush.record import Cards, DeckReplay, RushReplay, Strokes, card_of
 from hivesight_rules.beerush.record import played as replay_of
 from hivesight_rules.beerush.sheet import Sheet, sides, touching
-from hivesight_rules.beerush.stories import Hands, moves_of
+from hivesight_rules.beerush.stories import NO_MARKS, Hands, moves_of
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.entries import Entry, Json, Shot, either
@@ -200,11 +200,15 @@ class RushRecord(Record):
     def reread(self, match: Played, first: int, reading: Reading, shot: Shot) -> list[Entry]:
         """It keeps its number of entries: marks that no longer fit are one move, and an entry with none is no move."""
         then, log = match.until(first), match.log
-        room = sum(log.act_of(n) == first and isinstance(log[n], Strokes) for n in range(first, match.version))
+        own = [
+            each for n in range(first, match.version) if log.act_of(n) == first and isinstance(each := log[n], Strokes)
+        ]
+        if not any(each.drawn or each.erased or each.signed or each.unsigned for each in own):
+            return [*own]  # the next photo has told its marks again
         entries: list[Entry] = [each for each in self.from_photo(then, reading, shot) if isinstance(each, Strokes)]
-        if len(entries) > room:
+        if len(entries) > len(own):
             entries = [_marks(then, reading, shot)[0]]
-        return entries + [Strokes(player=0, drawn=(), erased=(), signed=())] * (room - len(entries))
+        return entries + [NO_MARKS] * (len(own) - len(entries))
 
     def board(self, match: Played) -> list[Json]:
         sheet = replay_of(match).drawn()

@@ -15,16 +15,17 @@ from hivesight_rules.beerush.sheet import Sheet
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.entries import Entry, Reread
 from hivesight_rules.match.record import Played
-from hivesight_rules.match.stories import ILLEGAL, LEAD, ORDER, WRONG, Account, Story, View
+from hivesight_rules.match.stories import ILLEGAL, ORDER, WRONG, Account, Story, View
 
 _MOST_MARKS = 8  # whose order is searched for
 _RECENT = 6  # moves, which tell whose turn it is
 _MARK = 4 * WRONG  # against leaving a mark out, so that none is
-# Against a turn with no stroke, a card being obeyed, and a picture having shown two moves as one.
-_NO_STROKE, _CARD, _FORGOTTEN, _OVERLOOKED = 2.5, 0.5, 2.3, 6
+_NO_STROKE, _CARD = 2.5, 0.5  # against a turn with no stroke, and a card being obeyed
+_FORGOTTEN = 2.7  # by which one more move may seem less likely in a photo, and still be asked about
 _IDLE = 5.5  # against a visit of a hand that made no move of its own. It outweighs one more move
 _SAME_VISIT = 0.7  # seconds within which two places were reached by one hand
 _JOINED = "A turn seems to be missing here. A picture may have shown two moves as one."
+NO_MARKS = Strokes(player=0, drawn=(), erased=(), signed=())  # such an entry is no move
 
 
 class Hands(NamedTuple):
@@ -92,17 +93,18 @@ def _oddness(ways: _Ways) -> float:
 
 
 class _Marks(View):
-    """A step is one move's marks. A story's game is the sheet, the marks that are left, and whose turn it may be."""
+    """A step is one move's marks. A story's game is the sheet, each picture's marks that are left, and the turn."""
 
-    def __init__(self, sheet: Sheet, whole: Strokes, rhythm: _Rhythm, ways: _Ways, hands: Hands) -> None:
-        self.premise, self._whole, self._rhythm, self._hands = list[Entry](), whole, rhythm, hands
-        self.opening = Story(self, (), {}, (sheet, whole, ways), _MARK * _count(whole) + _IDLE * hands.pauses)
+    def __init__(self, sheet: Sheet, pictures: list[Strokes], rhythm: _Rhythm, ways: _Ways, hands: Hands) -> None:
+        self.premise, self._pictures, self._rhythm, self._hands = list[Entry](), pictures, rhythm, hands
+        misfit = _MARK * sum(map(_count, pictures)) + _IDLE * hands.pauses
+        self.opening = Story(self, (), {}, (sheet, pictures, ways), misfit)
 
     def steps(self, story: Story) -> Iterator[tuple[Strokes, float]]:
-        sheet, left, ways = story.game
+        sheet, (left, *later_on), ways = story.game
         bare = Strokes(player=left.player, drawn=(), erased=(), signed=(), doubt=left.doubt)
         rival = (min(ways, key=ways.get).player + 1) % self._rhythm.players  # a guess, as an eraser leaves no colour
-        eraser = rival if self._whole.drawn else left.player
+        eraser = rival if self._pictures[-1 - len(later_on)].drawn else left.player
         moves = [replace(bare, player=eraser, erased=left.erased)] * bool(left.erased)
         for player in sorted({player for _, player in left.drawn}):
             free = [mark for mark in left.drawn if mark[1] == player and mark[0] not in left.erased]
@@ -121,28 +123,36 @@ class _Marks(View):
         return [self._hands.reached[cell] for edge in edges for cell in edge if cell in self._hands.reached]
 
     def after(self, story: Story, step: Strokes) -> tuple[dict[Cell, None], object, float]:
-        sheet, left, ways = story.game
+        sheet, (left, *later_on), ways = story.game
         later, then = marked(sheet, step, {}), self._rhythm.after(ways, [step])
         rest = {name: tuple(m for m in vars(left)[name] if m not in vars(step)[name]) for name in ("drawn", "signed")}
         left = replace(left, erased=() if step.erased else left.erased, drawn=rest["drawn"], signed=rest["signed"])
         oddness = _oddness(then) - _oddness(ways) + 2 * ILLEGAL * len(detached(sheet, between(sheet, later)))
         done = max(self._when(step), default=math.inf) + _SAME_VISIT
         backwards = sum(min(self._when(each), default=0) > done for each in story.steps)
-        return {}, (later, left, then), oddness + ILLEGAL * backwards
+        pictures = [left, *later_on] if _count(left) or not later_on else later_on
+        return {}, (later, pictures, then), oddness + ILLEGAL * backwards
 
     def entries(self, story: Story) -> list[Entry]:
-        first, *others = story.steps
-        return [replace(first, colours=self._whole.colours, printed=self._whole.printed), *others]
+        (first, *others), whole = story.steps, self._pictures[-1]
+        return [replace(first, colours=whole.colours, printed=whole.printed), *others]
 
 
-def _if_joined(rhythm: _Rhythm, earlier: list[Strokes]) -> _Ways:
-    """How play stands if the last move was two. One pen's card and its turn look like a larger card."""
-    if not earlier or len((last := earlier[-1]).drawn) < 2:
-        return {}
-    card, turn = replace(last, drawn=last.drawn[1:]), replace(last, drawn=last.drawn[:1])
-    halves = (replace(card, signed=()), turn), (card, replace(turn, signed=())), (replace(turn, signed=()), card)
-    ways, unseen = (rhythm.of([*earlier[:-1], *two]) for two in halves), _OVERLOOKED if last.is_seen else _FORGOTTEN
-    return _best((turn, oddness + unseen) for each in ways for turn, oddness in each.items())
+def _retold(match: Played, whole: Strokes, rhythm: _Rhythm, earlier: list[Strokes]) -> list[Entry] | None:
+    """With the last move told again, if it may have been two. One pen's card and its turn look like a larger card."""
+    *before, last = earlier
+    if len(last.drawn) < 2 or not before or whole.colours:
+        return None
+    number = match.state.standing[-1].id
+    emptied: list[Entry] = [Reread(entry=number, fields={"drawn": [], "erased": [], "signed": []})]
+    then = match.after(emptied)
+    view = _Marks(played(then).drawn(), [last, whole], rhythm, rhythm.of(before), Hands({}, 0))
+    account = Account([view], _FORGOTTEN if last.by == "photo" else 0)
+    if all(_count(story.steps[0]) == _count(last) for story in account.stories if story.steps):
+        return None
+    if last.by != "photo" or last.erased or match.questions or number in match.log.edits:
+        return []
+    return emptied + account.entries(then, spare=NO_MARKS)
 
 
 def _seatings(match: Played, whole: Strokes) -> Iterator[Strokes]:
@@ -166,16 +176,14 @@ def moves_of(match: Played, whole: Strokes, first: int, hands: Hands) -> list[En
     made = ((match.log[move.id], move.player) for move in match.state.standing)
     earlier = [replace(entry, player=player) for entry, player in made if isinstance(entry, Strokes)]
     ways = rhythm.of(earlier) if earlier else rhythm.opened_by(first)
-    joined, sheet = _if_joined(rhythm, earlier), played(match).drawn()
-    either = _best([*ways.items(), *joined.items()])
-    best = (account := Account(_Marks(sheet, each, rhythm, either, hands) for each in _seatings(match, whole))).best
-    if _count(best.game[1]):  # a signature in an open cell
+    sheet, retold = played(match).drawn(), _retold(match, whole, rhythm, earlier) if earlier else None
+    best = (account := Account(_Marks(sheet, [each], rhythm, ways, hands) for each in _seatings(match, whole))).best
+    if any(map(_count, best.game[1])):  # a signature in an open cell
         return [whole]
     if len(best.steps) <= hands.pauses:  # a stroke may have been erased and drawn again
         return [replace(entry, doubt=_JOINED) for entry in account.entries(match)]
-    for story in (best, *account.rivals) if earlier else ():
-        apart = _oddness(rhythm.after(ways, story.steps))
-        impossible = story is best and apart - _oddness(ways) >= WRONG and not earlier[-1].is_seen
-        if impossible or (joined and _oddness(rhythm.after(joined, story.steps)) < apart + LEAD):
-            return account.entries(match, [Reread(entry=match.state.standing[-1].id, fields={"doubt": _JOINED})])
-    return account.entries(match)
+    impossible = _oddness(best.game[2]) - _oddness(ways) >= WRONG and earlier and not earlier[-1].is_seen
+    doubted = (
+        [Reread(entry=match.state.standing[-1].id, fields={"doubt": _JOINED})] if impossible or retold == [] else []
+    )
+    return retold or account.entries(match, doubted, NO_MARKS)

@@ -75,24 +75,32 @@ class Account:
             beam = [longer(*each) for each in sorted(further, key=lambda each: each[0].cost - each[2])[:width]]
             stories = sorted(stories + beam, key=lambda story: round(story.cost, 6))
         stories += stories[0].view.detours(stories[0])
-        self.best, *others = sorted(stories, key=lambda story: round(story.cost, 6))
-        self._others = [story for story in others if story.cost < self.best.cost + margin]
-        self.rivals = [story for story in self._others if story.cost < self.best.cost + LEAD]
+        stories.sort(key=lambda story: round(story.cost, 6))
+        self.stories = [story for story in stories if story.cost < stories[0].cost + margin] or stories[:1]
+        self.best = stories[0]
+        self.rivals = [story for story in self.stories[1:] if story.cost < self.best.cost + LEAD]
 
     @property
     def unclear(self) -> bool:
         """Whether the table may well be otherwise than the best story leaves it."""
         return any(story.table != self.best.table for story in self.rivals)
 
-    def entries(self, match: Played, notes: Sequence[Entry] = ()) -> list[Entry]:
-        """Where another order would score otherwise, they ask which it was. `notes` say what the new tiles show."""
+    def entries(self, match: Played, notes: Sequence[Entry] = (), spare: Entry | None = None) -> list[Entry]:
+        """Where another order would score otherwise, they ask which it was. `notes` say what the new tiles show.
+
+        A `spare` entry is no move. It makes room, so that an answer can have more moves than the best story.
+        """
         view = self.best.view
-        alike = [each for each in self._others if each.table == self.best.table and each.view.premise == view.premise]
-        as_many = all(len(each.steps) == len(self.best.steps) for each in alike)
-        told, doubt = view.entries(self.best), WHICH if self.unclear or not as_many else None
+        alike = [each for each in self.stories if each.table == self.best.table and each.view.premise == view.premise]
+        lengths = {len(each.steps) for each in alike}
+
+        def entries_of(story: Story) -> list[Entry]:
+            return story.view.entries(story) + ([spare] * (max(lengths) - len(story.steps)) if spare else [])
+
+        told, doubt = entries_of(self.best), WHICH if self.unclear or (len(lengths) > 1 and not spare) else None
         outcomes, crowded = dict[object, list[Entry]](), False
-        for story in [self.best, *alike] if alike and told else ():
-            if _kinds(entries := story.view.entries(story)) == _kinds(told):
+        for story in alike if len(alike) > 1 and told else ():
+            if _kinds(entries := entries_of(story)) == _kinds(told):
                 outcomes.setdefault(match.record.gist(match.after([*view.premise, *entries, *notes]).state), entries)
             if len(outcomes) > _MOST_ANSWERS:
                 crowded = story.cost < self.best.cost + LEAD
