@@ -375,6 +375,16 @@ def test_whoever_lays_first_in_a_joined_game_is_player_0_though_no_hand_showed()
     assert [credit.player for credit in credits(plays, 2, joined=True)[0]] == [0, 1, 0, 1, 0]
 
 
+def test_the_hands_after_an_unseen_arrow_tell_whose_it_was_but_a_robber_stays_a_guess():
+    def third(power, *later):
+        plays = [Play(None, 0), Play(None, 120), Play(power, None), *(Play(None, bearing) for bearing in later)]
+        credit = credits(plays, 3)[0][2]
+        return credit.player, credit.guessed
+
+    assert (third(Power.EXTRA, 240, 0), third(Power.EXTRA, 0, 120, 240)) == ((1, False), (2, False))
+    assert third(Power.EXTRA)[1] and third(Power.STEAL, 0, 120, 240) == (2, True)
+
+
 def test_a_mosquito_may_move_beside_a_piece_that_has_no_name_yet():
     costs = by_play([(1, (0, 0)), (2, (1, 0)), (2, (0, 1))], {2: "wM"})
     assert costs[2]["Q"] == 0 < costs[2]["G"]

@@ -18,7 +18,7 @@ class _BigView(TileView):
         """Of several tiles between two looks, one may seem to have come with the hand that brought the next."""
         hands, lays = [self._sight.arrival(step.end) for step in story.steps], list[Entry]()
         for at, ((tile, _, cell), hand) in enumerate(zip(story.steps, hands, strict=True)):
-            bearing = None if any(map(hand.is_seat_of, hands[at + 1 :])) else hand.bearing
+            bearing = None if any(map(hand.may_be, hands[at + 1 :])) else hand.bearing
             hurried = len(hands) > 1 and bearing is not None
             lays.append(Lay(tile=tile, cell=cell, bearing=bearing, glimpsed=hand.glimpsed or hurried or None))
         return lays

@@ -15,6 +15,7 @@ _OTHER_SEAT = math.radians(60)
 _FEWEST_ASTRAY, _MOST_ASTRAY = 3, 0.2  # hands, and their share: now and then, one is followed wrongly
 _MOST_OUT_OF_TURN = 1 / 3  # past this share of moves, it is the seats that are wrong
 _ODDNESS, _OVERRULED = {None: 3, Turn.STOLEN: 1}, 1.5  # of a turn by its kind, and of a glimpsed hand being another's
+_CLEAR = 2  # by which any other player must be odder: a robber always stays a guess, and a broken rule tells
 
 
 class Play(NamedTuple):
@@ -52,20 +53,26 @@ def _seats(plays: Sequence[Play], most: int) -> list[list[int]]:
     ]
 
 
-def _turns(plays: Sequence[Play], seated: dict[int, int], players: int, joined: bool) -> tuple[float, list[Credit]]:
-    """The least odd way that the turns can have gone. A hand that was only glimpsed may have been another's."""
+def _turns(
+    plays: Sequence[Play], seated: dict[int, int], players: int, joined: bool, barred: tuple[int, int] | None = None
+) -> tuple[float, list[Credit]]:
+    """The least odd way that the turns can have gone, in which the play `barred` was not that player's.
+
+    A hand that was only glimpsed may have been another's, and a robber or an arrow with no hand anybody's.
+    """
     first = TurnOrder(players).opened() if joined or (plays and plays[0].player) else TurnOrder(players)
     ways: dict[TurnOrder, tuple[float, list[Credit]]] = {first: (0, [])}
     for at, play in enumerate(plays):
         told = play.player if at else play.player or 0  # whoever lays first is player 0, unless the referee has said
         known, longer = seated.get(at) if told is None else told, []
+        free = known is None and play.power in (Power.STEAL, Power.EXTRA)
         for order, (oddness, found) in ways.items():
             usual = min(order.dues) if known is None else known
-            for player in dict.fromkeys([usual, *range(players * (play.glimpsed and told is None))]):
+            for player in dict.fromkeys([usual, *range(players * (free or (play.glimpsed and told is None)))]):
                 kind, then = order.after(player, play.power)
                 overruled = known not in (None, player)
-                credit = Credit(player, kind, overruled or (known is None and play.power in (Power.STEAL, Power.EXTRA)))
-                longer.append((oddness + _ODDNESS.get(kind, 0) + _OVERRULED * overruled, then, [*found, credit]))
+                more = math.inf if barred == (at, player) else _ODDNESS.get(kind, 0) + _OVERRULED * overruled
+                longer.append((oddness + more, then, [*found, Credit(player, kind, overruled or free)]))
         ways = {}
         for oddness, then, found in sorted(longer, key=lambda each: each[0]):
             ways.setdefault(then, (oddness, found))
@@ -81,7 +88,13 @@ def credits(plays: Sequence[Play], players: int | None, joined: bool = False) ->
     orders = permutations(range(count), len(seats))
     seatings = ({at: player for player, seat in zip(order, seats, strict=True) for at in seat} for order in orders)
     allowed = (seated for seated in seatings if not seated.get(0) or plays[0].player)
-    best = min((_turns(plays, seated, count, joined) for seated in allowed), key=lambda way: way[0])[1]
+    seated = min(allowed, key=lambda seated: _turns(plays, seated, count, joined)[0])
+    least, best = _turns(plays, seated, count, joined)
+    for at, credit in enumerate(best):  # the hands that follow an arrow tell whether it took a turn
+        if credit.guessed and at not in seated:
+            best[at] = credit._replace(
+                guessed=_turns(plays, seated, count, joined, (at, credit.player))[0] < least + _CLEAR
+            )
     if sum(credit.turn is None for credit in best) > _MOST_OUT_OF_TURN * len(plays):
         count = players or max([2, *(play.player + 1 for play in plays if play.player is not None)])
         best = _turns(plays, {}, count, joined)[1]

@@ -14,7 +14,7 @@ Stack = tuple[int, ...]  # tiles by number, bottom first
 ODD = 1.0  # the misfit from which a cell is worth explaining
 # Against two moves in another order than their hands came in, and the same where those were glimpsed, or were one.
 _BACKWARDS, _MAYBE_BACKWARDS = 2, 0.5
-_SAME_SEAT = 40  # degrees
+_SAME_SEAT, _ONE_VISIT = 40, 0.8  # degrees, and seconds
 
 
 class Step(NamedTuple):
@@ -28,8 +28,10 @@ class Arrival(NamedTuple):
     bearing: int | None = None  # the seat of the hand that was there then, clockwise from the picture's right
     glimpsed: bool | None = None  # it was seen in a frame or two at most
 
-    def is_seat_of(self, other: "Arrival") -> bool:
-        if self.bearing is None or other.bearing is None:
+    def may_be(self, other: "Arrival") -> bool:
+        """Whether both may be one visit of one hand."""
+        apart = abs((self.time or 0) - (other.time or 0)) > _ONE_VISIT and not self.glimpsed
+        if self.bearing is None or other.bearing is None or apart:
             return False
         return abs(math.remainder(self.bearing - other.bearing, 360)) < _SAME_SEAT
 
@@ -82,5 +84,5 @@ class TileView(View):
         *earlier, hand = (self._sight.arrival(each.end) for each in (*story.steps, step))
         later = (other for other in earlier if hand.time and other.time and hand.time < other.time)
         game, oddness = self._judged(story, step)
-        vague = [hand.glimpsed or hand.is_seat_of(each) for each in later]
+        vague = [hand.glimpsed or hand.may_be(each) for each in later]
         return table, game, oddness + sum(_MAYBE_BACKWARDS if each else _BACKWARDS for each in vague)

@@ -20,6 +20,7 @@ from hivesight_vision.photo.crops import SYMBOL, edge_frames
 from hivesight_vision.tiles.detections import COVERED, HONEYCOMBS, Detections
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.grouping import unit
+from hivesight_vision.tiles.lattice import Contacts
 from hivesight_vision.tiles.taught import Taught
 from hivesight_vision.video.layout import Located
 from hivesight_vision.video.surveyor import Surveyed
@@ -41,6 +42,12 @@ class TileFaces:
     fresh: Array  # whether each was read from this look
     embeddings: Array  # (n, 6, width)
     logits: Array  # (n, 6, names)
+
+    def may_match(self, contacts: Contacts) -> Array:
+        """Whether the two sides of each look alike, or one may be a bee."""
+        sides = contacts.pairs, contacts.sides
+        bees = softmax(self.logits[sides])[..., load("symbols").labels["name"].index("bee")]
+        return (self.embeddings[sides].prod(1).sum(1) > _OTHER_SYMBOL) | (bees > 0.5).any(1)
 
 
 def read_faces(surveyed: Surveyed, before: TileFaces | None) -> TileFaces:

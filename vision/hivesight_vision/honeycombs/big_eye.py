@@ -1,6 +1,5 @@
 """How a camera sees One Big Honeycomb: which tile lies where, and which way round."""
 
-from collections import deque
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -27,8 +26,10 @@ from hivesight_vision.video.surveyor import Surveyed
 from hivesight_vision.video.tile_tracker import Eye
 
 _SPARE = 0.1  # share of its picture: a tile that has changed less lay there before the comb grew up to it
-_CAME, _GROWN = 0.5, 4  # that share for a tile that has just come, and the radii nearer that it makes its group count
-_LOOKS, _SAME_PLACE = 8, 0.3  # that are remembered, and tile radii within which a tile lay there in one
+_CAME = 0.5  # that share for a tile that has come
+_LOOKS, _SAME_PLACE = 16, 0.4  # that are remembered, and tile radii within which a tile lay there in one
+# A group's claim to be the comb, in joints: at most, more for having grown, and less for each radius from the middle.
+_MOST_JOINTS, _GROWN, _AWAY = 8, 4, 0.3
 _ON_CELL = 0.9  # tile radii from a cell, within which a crooked tile may be meant for it
 _UNLIKE = 0.25  # likeness of a tile's three worst sides, below which it was turned round or swapped
 
@@ -63,34 +64,40 @@ class BigEye(Eye[BigSight]):
 
     def __init__(self, taught: Taught) -> None:
         self._taught, self._evidence = taught, Evidence(taught)
-        self._places = deque[tuple[float, Array]](maxlen=_LOOKS)  # of the tiles, at each clear look for a board
+        self._places = list[tuple[float, Array]]()  # of the tiles, at each clear look for a board
 
     def read(self, surveyed: Surveyed) -> None:
         self._faces = read_faces(surveyed, getattr(self, "_faces", None))
         self.tiles = self._faces.tiles
 
-    def _came(self, look: Look, at: Array, radius: float, after: float) -> bool:
-        """A shadow's edge changes the picture of a tile that has lain there all along."""
-        then = next((centres for time, centres in reversed(self._places) if time <= after), np.zeros((0, 2)))
-        return look.change(at, radius, after) > _CAME and not (np.hypot(*(then - at).T) < _SAME_PLACE * radius).any()
+    def _births(self, look: Look) -> Array:
+        """How many remembered looks had no tile yet where each lies. One that the models overlooked was there."""
+        births = np.zeros(len(self.tiles), int)
+        for number, (time, centres) in enumerate(self._places):
+            for row in np.flatnonzero((births == number) & ~self.tiles.any_near(centres, _SAME_PLACE)):
+                births[row] += look.change(self.tiles.centres[row], self.tiles.radii[row], time) > _CAME
+        return births
 
     def board(self, look: Look, after: float) -> lattice.Group | None:
-        """The group nearest the middle, since players keep their own tiles at the edges, or one that has just grown."""
-        tiles = self.tiles
+        """Players' own tiles may lie anywhere, but seldom match side to side, and do not spread to new ground."""
+        tiles, knock = self.tiles, look.knock
+        self._places = [(time, centres @ knock[:2, :2].T + knock[:2, 2]) for time, centres in self._places[-_LOOKS:]]
+        self._born = self._births(look)
         self._places += [(look.time, tiles.centres)] * look.clear
         away = np.linalg.norm(tiles.centres - np.array(look.frame.shape[1::-1]) / 2, axis=1) / np.median(tiles.radii)
+        contacts = lattice.find_contacts(tiles.centres, tiles.shapes)
+        matching = contacts.pairs[(contacts.misfits < lattice.FIRM) & self._faces.may_match(contacts)]
 
         def claim(group: lattice.Group) -> float:
-            came = (self._came(look, tiles.centres[row], tiles.radii[row], after) for row in group.rows)
-            grown = len(group) == 2 and sum(came) == 1 and not group.shaky
-            return min(len(group), 6) / 2 + _GROWN * grown - away[group.rows].min()
+            joints = matching[np.isin(matching, group.rows).all(1)]
+            grown = np.ptp(self._born[joints], axis=1).any()
+            return min(len(joints), _MOST_JOINTS) + _GROWN * grown - _AWAY * away[group.rows].min()
 
-        return max(lattice.find_groups(len(tiles), lattice.find_contacts(tiles.centres, tiles.shapes)), key=claim)
+        return max(lattice.find_groups(len(tiles), contacts), key=claim)
 
     def begin(self, look: Look, located: Located, memory: CellMemory) -> list[Entry]:
-        old = [
-            cell for cell, at in located.ground.items() if not self._came(look, at, located.radius, memory.looked_at)
-        ]
+        first = self._born[list(located.rows.values())].min()
+        old = [cell for cell, row in located.rows.items() if self._born[row] == first]
         table = {cell: tile for tile, cell in enumerate(old if len(groups(old)) == 1 else located.rows)}
         self._evidence = Evidence(self._taught)
         self._evidence.gather(table, list(table), located, self._faces, look.poor)

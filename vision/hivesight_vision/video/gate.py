@@ -151,7 +151,7 @@ class Gate:
         if poor:  # it was not taken in, so that the table is still known when the picture recovers
             self._poor_from, self._patience = time, min(2 * self._patience, _LONGEST_WAIT)
             np.putmask(changed_at, self._changes.difference.edges | self._changes.difference.things, time)
-            memory.mark_covered(covered_at, self._changes.difference.things)
+        memory.mark_covered(covered_at, self._changes.difference.things)  # what is blocked was not taken in either
         self._again_at = time if poor else time + FURNITURE if hidden else math.inf
         reaches, blocked = list(self._changes.reaches), self._changes.difference.blocked
         return Look(time, frame, knock, poor, self._smeared, upheaval, blocked, changed_at, covered_at, reaches)

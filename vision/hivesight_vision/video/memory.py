@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from hivesight_vision.arrays import Array
-from hivesight_vision.video.thumbnail import Thumbnail, relit, square
+from hivesight_vision.video.thumbnail import Thumbnail, square
 
 FURNITURE = 4  # seconds after which an arm that does not move is part of the table, like a box or a mug
 _MOMENT = 0.3
@@ -47,8 +47,7 @@ class Memory:
         np.putmask(self.changed_at, changed & ~hidden, time)
         self.mark_covered(self.covered_at, differs & ~hidden)
         np.putmask(self._seen_at, hidden == 0, time)
-        # What stays is brought into the present light, or its border would look like an edge.
-        self.table = Thumbnail(cv2.copyTo(relit(self.table, now), hidden, now.pixels.copy())) if hidden.any() else now
+        self.table = now.patched(self.table, hidden) if hidden.any() else now
 
     def move(self, back: Array) -> None:
         """The camera has moved. The 2x3 `back` takes its pixels to those of before."""

@@ -10,6 +10,7 @@ from hivesight_vision.video.sources.packed import Packed, Picture
 
 SIDE = 256  # pixels: a hand and a tile still show, and a comparison takes microseconds
 _LOG = (np.log1p(np.arange(256) / 16) * 64 + 36).round().astype(np.uint8)  # so that light adds, and can be taken off
+_SLOPE = (1 - np.exp((36 - np.arange(256)) / 64)).clip(0.1).astype(np.float32)  # in the dark, it adds less than that
 # The rest are steps on that scale, where 8 is an eighth brighter or darker.
 _DIFFERENT, _TINTED = 8, 7  # in any colour, and between colours
 _FAINT = _LEAST_DETAIL = 4
@@ -68,7 +69,7 @@ class Thumbnail:
 
     @cached_property
     def warmth(self) -> Array:
-        """Red against blue, about `_EVEN`, which no shadow or flicker changes."""
+        """Red against blue, about `_EVEN`, which shadows and flicker hardly change."""
         return cv2.blur(_minus(cv2.extractChannel(self.pixels, 2), cv2.extractChannel(self.pixels, 0)), (5, 5))
 
     @cached_property
@@ -79,6 +80,12 @@ class Thumbnail:
     def bounds(self) -> tuple[Array, Array]:
         """The darkest and brightest that each pixel can become by blur, or by a shift of one pixel."""
         return cv2.erode(self.pixels, SQUARE), cv2.dilate(self.pixels, SQUARE)
+
+    def patched(self, other: "Thumbnail", mask: Array) -> "Thumbnail":
+        """With the other's pixels under the mask, in this one's light. Where a shadow leaves a seam, it is no edge."""
+        whole = Thumbnail(cv2.copyTo(relit(other, self), mask, self.pixels.copy()))
+        whole.detail = cv2.copyTo(other.detail, mask, self.detail.copy())
+        return whole
 
     def moved(self, affine: Array) -> "Thumbnail":
         """Sampled where the 2x3 `affine` takes each pixel."""
@@ -101,7 +108,10 @@ def movement(now: Thumbnail, last: Thumbnail) -> Array:
     apart = _minus(now.warmth, last.warmth)
     usual = int(np.bincount(apart[::5, ::5].ravel()).argmax())  # the white balance
     warmer, cooler = _above(apart, usual + _TINTED), cv2.bitwise_not(_above(apart, usual - _TINTED - 1))
-    return cv2.bitwise_or(changed_edges(now, last), cv2.bitwise_or(warmer, cooler))
+    edges, tinted = changed_edges(now, last), cv2.bitwise_or(warmer, cooler)
+    if cv2.countNonZero(tinted) > 2 * cv2.countNonZero(edges):  # a blurred arm, or a shadow on a deep colour
+        tinted &= _above(_tint(now.pixels, last.pixels), _FAINT)
+    return cv2.bitwise_or(edges, tinted)
 
 
 def is_blurred(now: Thumbnail, before: Thumbnail) -> bool:
@@ -148,14 +158,24 @@ def _above(channels: Array, level: int) -> Array:
     return cv2.threshold(channels, level, 255, cv2.THRESH_BINARY)[1]
 
 
+def _tint(now: Array, before: Array) -> Array:
+    """How far the colours have moved apart, beyond what more or less light does to them."""
+    first, second = (cv2.blur(cv2.resize(each, None, fx=0.5, fy=0.5), (3, 3)) for each in (now, before))
+    apart = cv2.split(cv2.subtract(first, second, dtype=cv2.CV_32F))
+    slopes = cv2.split(cv2.LUT(cv2.addWeighted(first, 0.5, second, 0.5, 0), _SLOPE))
+    light = (apart[0] + apart[1] + apart[2]) / (slopes[0] + slopes[1] + slopes[2])
+    blue, green, red = (each - light * slope for each, slope in zip(apart, slopes, strict=True))
+    tint = cv2.convertScaleAbs(cv2.max(cv2.max(blue, green), red) - cv2.min(cv2.min(blue, green), red))
+    return cv2.resize(tint, now.shape[1::-1])
+
+
 def foreground(now: Thumbnail, before: Thumbnail, edges: Array, radius: float) -> Array:
     """A mask of what lies on the table that did not before. A shadow has no tint, and no `edges` within a `radius`."""
     pixels, (darkest, brightest) = relit(now, before), before.bounds
     blue, green, red = cv2.split(cv2.max(cv2.subtract(pixels, brightest), cv2.subtract(darkest, pixels)))
     beyond = cv2.max(cv2.max(blue, green), red)
-    blue, green, red = cv2.split(cv2.blur(_minus(pixels, before.pixels), (5, 5)))
-    tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
-    unlike, near = _above(beyond, _DIFFERENT), cv2.dilate(edges, square(3 * radius))
+    tint, unlike = _tint(pixels, before.pixels), _above(beyond, _DIFFERENT)
+    near = cv2.dilate(edges, square(3 * radius))
     # Skin on wood may differ by no more than a faint tint and a faint outline.
     faint = (_above(tint, _FAINT) & near) | (_above(beyond, _FAINT) & cv2.dilate(edges, SQUARE))
     return faint | (unlike & (near | _above(tint, _TINTED)))
