@@ -366,8 +366,17 @@ def test_a_queen_that_is_long_overdue_is_the_least_clear_of_the_first_pieces_and
     kinds = dict(enumerate(["wG", "bG", "wB", "bQ", "wS", "bS", "wG", "bG", "wA", "bA", "wA", "bA", "wA", "bA"]))
     course = [(piece, (piece, 0)) for piece in kinds]
     seen = [Sighting(piece, (kind,), "clear") for piece, kind in kinds.items() if piece != 2]
-    labels = photographed({}, [*seen, Sighting(2, ("wB", "wL"), "doubted")], course, joined=False)
+    labels = photographed({}, [[*seen, Sighting(2, ("wB", "wL"), "doubted")]], course, joined=False)
     assert {piece: label.piece for piece, label in labels.items()} == kinds | {2: "wQ"}
+
+
+@pytest.mark.parametrize(("choices", "kind"), [(("wB", "wG", "wA"), "wG"), (("wB", "wA", "wG"), "wB")])
+def test_a_piece_that_never_moves_is_what_its_twin_has_moved_as(choices, kind):
+    course = [(0, (0, 0)), (1, (1, 0)), (2, (-1, 0)), (3, (2, 0)), (4, (0, -1)), (5, (2, 1)), (2, (3, 0))]
+    clear = [Sighting(tile, (each,), "clear") for tile, each in ((0, "wQ"), (1, "bQ"), (3, "bA"), (5, "bS"))]
+    photo = [*clear, Sighting(2, ("wB", "wG", "wA"), "doubted"), Sighting(4, choices, "doubted")]
+    labels = photographed({}, [photo] * 3, course, joined=False)
+    assert (labels[2].piece, labels[4].piece) == ("wG", kind)
 
 
 def test_whoever_lays_first_in_a_joined_game_is_player_0_though_no_hand_showed():
@@ -395,6 +404,14 @@ def test_a_piece_that_moved_twice_unseen_accuses_nobody():
     match.photo(hive_photo(OPENING | {(-2, 0): ["wG"], (3, 0): ["bA"]}))
     state = match.photo(hive_photo(OPENING | {(-2, 0): ["wG"], (3, 0): ["bA"], (4, 0): ["bB"], (1, 1): ["wA"]}))
     assert (played(state)[6:], len(match.now.questions)) == ([("wA2",), ("bB1",), ("wA2",)], 1)
+
+
+def test_two_pieces_that_each_moved_twice_unseen_accuse_nobody():
+    match, placed = opened(), OPENING | {(-2, 0): ["wB"], (3, 0): ["bB"]}
+    match.photo(hive_photo(placed))
+    state = match.photo(hive_photo(OPENING | {(0, -1): ["wB"], (1, 1): ["bB"]}))
+    assert played(state)[6:] == [("wB1",), ("bB1",)] * 2
+    assert all(move.doubts for move in state.moves[6:])
 
 
 def test_a_move_that_is_saved_unchanged_is_no_longer_in_doubt():

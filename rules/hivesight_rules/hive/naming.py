@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain, permutations
 
 from hivesight_rules.hexgrid import Cell, neighbours
 from hivesight_rules.hive import movement
@@ -27,6 +28,9 @@ _CLEAR = 2.2  # a lead that leaves no doubt
 _PLAINLY_NOT, _LIKELY_NOT, _NO_CHOICE, _NEXT_CHOICE = 6, 2, 4, 1.1
 _OTHER_COLOUR = 3  # more, where no choice even has its colour
 _WEIGHTS = {"doubted": 1, "clear": 4, "corrected": 1000}
+_TWINS, _STRANGERS = 0.5, 0.3  # likenesses, from which two pieces bear one drawing, and below which they do not
+_TWIN, _MOST_BY_TWINS = 0.5, 3  # what a twin's moves count. They are capped, since a queen may pass for a beetle's
+_ONE_DRAWING = 0.85  # the chance that two strangers are two kinds
 _UNCLEAR = "This piece is hard to read. It was taken for the {}."
 
 
@@ -129,18 +133,48 @@ def _looks(sightings: Iterable[Sighting]) -> dict[str, float]:
     return {kind: total / weights for kind, total in sums.items()}
 
 
+def _likeness(photos: Sequence[Sequence[Sighting]]) -> dict[tuple[int, int], float]:
+    """For two pieces that were doubted together, the share of those photos in which their choices were the same.
+
+    A reader looks at all pieces with one drawing together, so they leave it the same choices, and others seldom do.
+    """
+    same, both = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
+    for photo in photos:
+        choices = {each.tile: [kind[1] for kind in each.kinds] for each in photo if len(each.kinds) > 1}
+        both.update(pairs := list(permutations(choices, 2)))
+        same.update((one, other) for one, other in pairs if choices[one] == choices[other])
+    return {pair: (same[pair] + 0.5) / (count + 1) for pair, count in both.items()}
+
+
+def _beside_the_others(looks: Costs, moved: Costs, likeness: Mapping[tuple[int, int], float]) -> Costs:
+    """How a piece's twins have moved tells on it too, and it is not what a piece with another drawing is."""
+    costs, chances = dict[int, dict[str, float]](), dict[int, dict[str, float]]()
+    for piece, own in looks.items():
+        twins = [other for other in looks if likeness.get((piece, other), 0) >= _TWINS]
+        told = {insect: _TWIN * sum(moved[twin][insect] for twin in twins) for insect in IN_BOX}
+        told = {insect: min(cost - min(told.values()), _MOST_BY_TWINS) for insect, cost in told.items()}
+        costs[piece] = {kind: cost + moved[piece][kind[1]] + told[kind[1]] for kind, cost in own.items()}
+        odds = sum(math.exp(-cost) for cost in costs[piece].values())
+        chances[piece] = {kind: math.exp(-cost) / odds for kind, cost in costs[piece].items()}
+    for piece, each in costs.items():
+        others = [chances[other] for other in looks if likeness.get((piece, other), 1) < _STRANGERS]
+        for kind in each:
+            each[kind] -= math.log(1 - _ONE_DRAWING * max((other.get(kind, 0) for other in others), default=0))
+    return costs
+
+
 def photographed(
-    labels: Mapping[int, Label], seen: Sequence[Sighting], course: Course, joined: bool
+    labels: Mapping[int, Label], photos: Sequence[Sequence[Sighting]], course: Course, joined: bool
 ) -> dict[int, Label]:
-    """The labels in the light of all photos. One that no photo has `seen` stays as it is."""
+    """The labels in the light of all photos. One that no photo has seen stays as it is."""
     own = defaultdict[int, list[Sighting]](list)
-    for each in seen:
+    for each in chain(*photos):
         own[each.tile].append(each)
     kinds = {tile: label.piece for tile, label in labels.items() if label.piece in KINDS}
     known = (piece for piece in dict(course) if piece in own or piece in kinds)
     looks = {piece: _looks(own[piece]) if piece in own else {kinds[piece]: 0} for piece in known}
     moved = by_play(course, kinds | {piece: min(each, key=each.__getitem__) for piece, each in looks.items()})
-    costs = {p: {kind: cost + moved[p][kind[1]] for kind, cost in each.items()} for p, each in looks.items()}
+    costs = _beside_the_others(looks, moved, _likeness(photos))
     found = {label.tile: label for label in named(costs, looks, () if joined else course) if label.tile in own}
     for tile, label in found.items():
         # A doubt that stands keeps its first words, which may tell its cause. A piece that is always plain gets none.

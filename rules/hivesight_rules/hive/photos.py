@@ -31,8 +31,8 @@ _DIFFERS = "Even with this move, the photo differs from the record."
 
 class _Photo(HiveSight):
     def __init__(self, match: Played, reading: Reading, overlay: Overlay, number: Callable[[Cell], int]) -> None:
-        replay, self._labels, self._number = played(match), match.state.labels, number
-        self._kinds = {tile: recoloured(kind, replay.swapped) for tile, kind in replay.play.kinds.items()}
+        self._labels, self._number = match.state.labels, number
+        self._kinds = _kinds(match)
         self._seen = {overlay(cell): stack for cell, stack in _stacks(reading).items()}
         self._doubts = {overlay(cell): doubts for cell, doubts in by_cell(reading).items()}
         self._told = {overlay(tile.cell) for tile in reading.boards[0].tiles if tile.cell and tile.confidence == 1}
@@ -57,8 +57,8 @@ class _Photo(HiveSight):
         if not (top := self.top(cell)) or not stack:
             doubted = any(each.code not in ("piece", "height") for each in self._doubts.get(cell, ()))
             return 0 if bool(top) == bool(stack) else _THERE if doubted else WRONG
-        kind, guessed = self._kinds.get(stack[-1], top.kind), self._is_guessed(stack[-1])
-        unlike = self._against(cell, "piece", kind, WRONG) if top.kind not in (kind, UNKNOWN) else 0
+        kinds, guessed = self._kinds.get(stack[-1], {top.kind}), self._is_guessed(stack[-1])
+        unlike = min(self._against(cell, "piece", kind, WRONG) * (top.kind not in (kind, UNKNOWN)) for kind in kinds)
         height = self._against(cell, "height", len(stack), _HEIGHT) if top.height != len(stack) else 0
         return min(unlike, _DOUBTED if guessed else WRONG) + height
 
@@ -73,6 +73,14 @@ class _Photo(HiveSight):
                 )
                 kinds = tuple(dict.fromkeys((top.kind, *choices)))
                 yield Sighting(tile, kinds, "doubted" if top.doubt else "corrected" if cell in self._told else "clear")
+
+
+def _kinds(match: Played) -> dict[int, set[str]]:
+    """What each piece is, and what its last photo took it for: a drawing that misleads one misleads the next."""
+    replay = played(match)
+    last = {each.tile: each.kinds[0] for photo in replay.photos for each in photo}
+    real = ((tile, recoloured(kind, replay.swapped)) for tile, kind in replay.play.kinds.items())
+    return {tile: {kind, last.get(tile, kind)} for tile, kind in real}
 
 
 def _stacks(reading: Reading) -> dict[Cell, list[str]]:
@@ -109,11 +117,11 @@ def _first_pieces(reading: Reading, shot: Shot, number: Callable[[Cell], int]) -
 
 def _overlays(match: Played, seen: dict[Cell, list[str]]) -> list[Overlay]:
     """Those under which about the most pieces have stayed. Of those that a symmetry makes alike, one is enough."""
-    replay, found = played(match), dict[object, tuple[int, Overlay]]()
-    tops = {cell: recoloured(stack[-1], replay.swapped) for cell, stack in replay.play.game.stacks.items()}
+    kinds, found = _kinds(match), dict[object, tuple[int, Overlay]]()
+    tops = {cell: frozenset(kinds.get(stack[-1], [UNKNOWN])) for cell, stack in match.state.table.items()}
     for overlay in overlays(seen, tops, max(len(seen) - len(tops) + _MOST_MOVED, 0)):
         under = {cell: tops[overlay(cell)] for cell in seen if overlay(cell) in tops}
-        stayed = sum(kind in (seen[cell][-1], UNKNOWN) for cell, kind in under.items())
+        stayed = sum(seen[cell][-1] in (*own, UNKNOWN) for cell, own in under.items())
         found.setdefault(frozenset(under.items()) if len(under) == len(tops) else overlay, (stayed, overlay))
     most = max((stayed for stayed, _ in found.values()), default=0)
     return [overlay for stayed, overlay in found.values() if stayed >= max(most - 1, 1)]

@@ -119,12 +119,18 @@ def white_player(setup: Setup, swapped: bool) -> int:
     return int((setup.colours[0][0] == "b") != swapped if setup.colours else setup.first == 1)
 
 
-def _sightings(entries: list[Labels], log: Log) -> list[Sighting]:
-    """Of the pieces that no person has typed, and no camera has clearly seen. A correction is a sighting too."""
+def _sightings(entries: list[Labels], log: Log) -> list[list[Sighting]]:
+    """By photo, of the pieces that no person has typed, and no camera has clearly seen. A correction is one too."""
     told = {label.tile: label.doubt for entry in entries if entry.by != "photo" for label in entry.tiles}
-    seen = [each for entry in entries for each in entry.seen or () if told.get(each.tile, True)]
     insects = {edit.tile: edit.piece[1] for edit in log.edits.values() if edit.piece}
-    return [Sighting(s.tile, (s.kinds[0][0] + insects[s.tile],), "corrected") if s.tile in insects else s for s in seen]
+
+    def corrected(seen: Sighting) -> Sighting:
+        return (
+            Sighting(seen.tile, (seen.kinds[0][0] + insects[seen.tile],), "corrected") if seen.tile in insects else seen
+        )
+
+    photos = ([corrected(each) for each in entry.seen or () if told.get(each.tile, True)] for entry in entries)
+    return list(filter(None, photos))
 
 
 class HiveReplay(Replay):
@@ -161,8 +167,11 @@ class HiveReplay(Replay):
         self._read += [entry for _, entry in entries if isinstance(entry, Labels)]
         kept = ((self._log.edit(n), e) for n, e in entries if isinstance(e, PieceMoved) and not self._is_gone(n))
         self._kept += [(either(edit.tile, entry.tile), either(edit.cell, entry.cell)) for edit, entry in kept]
-        labels, seen = {each.tile: each for e in self._read for each in e.tiles}, _sightings(self._read, self._log)
-        return naming.photographed(labels, seen, self._kept, self._joined) if seen else labels
+        labels, self.photos = (
+            {each.tile: each for e in self._read for each in e.tiles},
+            _sightings(self._read, self._log),
+        )
+        return naming.photographed(labels, self.photos, self._kept, self._joined) if self.photos else labels
 
     def after(self, entries: list[Numbered]) -> Self | None:
         if not self._written or any(isinstance(entry, TakenBack) for _, entry in entries):

@@ -1,8 +1,8 @@
 """What may have happened to a hive: pieces placed and moved, and moves that were put right on the table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import islice
 from typing import NamedTuple, Protocol
 
 from hivesight_rules.hexgrid import Cell
@@ -14,6 +14,7 @@ from hivesight_rules.match.tiles import ODD, Sight, Step, TileView
 
 _MOST_STEPS, _MOST_TAKEN_BACK = 6, 2  # past these, the same piece has likely moved twice, which no picture shows
 _ONE_MORE = 1.5  # by which a move that went unseen is likelier where others have
+_MOST_WAYS = 400  # positions that are searched for such moves
 _NOISE = 0.5  # nats by which a true move may seem to fit a cell worse
 _BURIED = "This piece was covered before it was seen, so what it is is a guess."
 
@@ -30,6 +31,17 @@ class HiveSight(Sight, Protocol):
 
 def label(tile: int, kind: str, doubt: str | None = None) -> Label:
     return Label(tile=tile, piece=kind, power=None, doubt=doubt)
+
+
+def _legal_ways(story: Story, goals: dict[int, Cell], more: int) -> Iterator[Story]:
+    """Each story on the way to bringing these pieces to their cells, by so many moves more than it takes."""
+    yield story
+    moves = story.game.game.turn.moves() if goals else ()
+    for tile, goal in goals.items():
+        for name, start, end in moves:
+            if name == story.game.name(tile) and (end == goal or more):
+                left = {each: cell for each, cell in goals.items() if each != tile or end != goal}
+                yield from _legal_ways(longer(story, Step(tile, start, end)), left, more - (end != goal))
 
 
 class HiveView(TileView):
@@ -74,35 +86,35 @@ class HiveView(TileView):
             play.push(None)
         return play, ILLEGAL * bool(objection) + UNUSUAL * again  # more likely, that one move was changed
 
-    def detours(self, story: Story) -> Iterator[Story]:
-        """Where a piece that moved unseen seems to have broken a rule, it may have moved twice."""
-        play = played(self._match).play
-        suspect = story.oddness and len(story.steps) == 2 and self._match.state.standing
-        for first, other in permutations(story.steps) if suspect else ():
-            name = story.game.names[first.tile]
-            opening = replace(self.opening, game=play.copy({first.tile: name[:2]}))
-            for end in sorted(move.end for move in play.game.turn.moves() if move.piece == name):
-                way = longer(opening, first._replace(end=end))
-                if other.start is None or way.table[other.start][-1] == other.tile:
-                    way = longer(way, other)
-                    if end != first.end and way.table[end][-1] == first.tile:
-                        way = longer(way, Step(first.tile, end, first.end))
-                        if way.table == story.table and way.oddness - self.opening.oddness < ILLEGAL:
-                            yield replace(way, misfit=story.misfit, oddness=way.oddness - _ONE_MORE)
+    def detours(self, story: Story) -> Iterable[Story]:
+        """Where pieces that moved unseen seem to have broken a rule, one or two may have moved twice."""
+        if not (story.oddness and len(story.steps) > 1 and len(self.opening.table) > 1 and self._match.state.standing):
+            return ()
+        replay, tops = (
+            played(self._match),
+            {step.tile: self._top(story, step) for step in story.steps if not step.start},
+        )
+        kinds = {tile: recoloured(top.kind, replay.swapped) for tile, top in tops.items() if top}
+        opening = replace(self.opening, game=replay.play.copy(kinds), misfit=story.misfit)
+        for more in (1, 2):
+            ways = islice(_legal_ways(opening, {step.tile: step.end for step in story.steps}, more), _MOST_WAYS)
+            if found := [way for way in ways if way.table == story.table and len(way.steps) > len(story.steps)]:
+                return [replace(way, oddness=way.oddness - _ONE_MORE * more) for way in found]
+        return ()
 
     def _told(self, step: Step, top: Top | None) -> list[Entry]:
         """Labels come even for a piece in play, to leave room for a correction of the photo."""
         labels = (label(step.tile, top.kind, top.doubt),) if top and step.start is None else ()
         return [PieceMoved(tile=step.tile, cell=step.end), Labels(tiles=labels)]
 
-    def entries(self, story: Story) -> list[Entry]:
-        def top(step: Step) -> Top | None:
-            end = next(each.end for each in reversed(story.steps) if each.tile == step.tile)
-            if step.start or story.table[end][-1] == step.tile:
-                return self._sight.top(end)
-            return Top(recoloured(story.game.kinds[step.tile], played(self._match).swapped), 1, _BURIED)
+    def _top(self, story: Story, step: Step) -> Top | None:
+        end = next(each.end for each in reversed(story.steps) if each.tile == step.tile)
+        if step.start or story.table[end][-1] == step.tile:
+            return self._sight.top(end)
+        return Top(recoloured(story.game.kinds[step.tile], played(self._match).swapped), 1, _BURIED)
 
-        return [entry for step in story.steps for entry in self._told(step, top(step))]
+    def entries(self, story: Story) -> list[Entry]:
+        return [entry for step in story.steps for entry in self._told(step, self._top(story, step))]
 
 
 def views(match: Played, sight: HiveSight, premise: Sequence[Entry] = (), oddness: float = 0) -> Iterator[HiveView]:

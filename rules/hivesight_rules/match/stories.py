@@ -74,7 +74,8 @@ class Account:
             further = [(story, *step) for story in hopeful for step in story.view.steps(story)]
             beam = [longer(*each) for each in sorted(further, key=lambda each: each[0].cost - each[2])[:width]]
             stories = sorted(stories + beam, key=lambda story: round(story.cost, 6))
-        stories += stories[0].view.detours(stories[0])
+        firsts = {repr(each.view.premise): each for each in reversed(stories) if each.cost < stories[0].cost + ILLEGAL}
+        stories += (way for story in firsts.values() for way in story.view.detours(story))
         stories.sort(key=lambda story: round(story.cost, 6))
         self.stories = [story for story in stories if story.cost < stories[0].cost + margin] or stories[:1]
         self.best = stories[0]

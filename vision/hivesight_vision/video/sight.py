@@ -87,7 +87,7 @@ class LookSight(Sight):
         return self.look.touched(self.located.ground[cell], self.located.radius, self.memory.since(cell))
 
     def arrival(self, cell: Cell) -> Arrival:
-        return self._arrivals(cell)
+        return self._arrivals(cell) if cell in self.located.ground else Arrival()
 
     def _arrival(self, cell: Cell) -> Arrival:
         timeline, place = self.memory.timeline, (self.located.ground[cell], self.located.radius)
