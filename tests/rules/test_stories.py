@@ -414,6 +414,18 @@ def test_two_pieces_that_each_moved_twice_unseen_accuse_nobody():
     assert all(move.doubts for move in state.moves[6:])
 
 
+def test_a_beetle_may_have_been_placed_and_have_climbed_between_two_photos():
+    state = opened().photo(hive_photo(OPENING | {(-1, 0): ["wA", "wB"], (3, 0): ["bA"]}))
+    assert played(state)[4:] == [("wB1",), ("bA1",), ("wB1",)]
+
+
+def test_a_move_that_is_put_right_hides_no_later_one():
+    match = opened()
+    match.photo(hive_photo(ant_on((3, 0))))
+    state = match.photo(hive_photo(ant_on((-1, 1)) | {(3, -1): ["bG"]}, 1))
+    assert (len(state.table), [move.violations for move in state.standing if move.violations]) == (5, [])
+
+
 def test_a_move_that_is_saved_unchanged_is_no_longer_in_doubt():
     match = opened()
     move = match.photo(hive_photo(OPENING | {(-2, 0): ["wG"]}, doubts=[{"code": "piece", "message": "?"}])).moves[-1]

@@ -36,7 +36,8 @@ class _Photo(HiveSight):
         self._seen = {overlay(cell): stack for cell, stack in _stacks(reading).items()}
         self._doubts = {overlay(cell): doubts for cell, doubts in by_cell(reading).items()}
         self._told = {overlay(tile.cell) for tile in reading.boards[0].tiles if tile.cell and tile.confidence == 1}
-        self._cells = {*self._seen, *match.state.table}
+        left = (move.details.get("start") for move in match.state.standing)  # a piece may be taken back there
+        self._cells = {*self._seen, *match.state.table, *filter(None, left)}
 
     @property
     def cells(self) -> set[Cell]:

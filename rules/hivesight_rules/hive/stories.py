@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple, Protocol
 
 from hivesight_rules.hexgrid import Cell
+from hivesight_rules.hive.pieces import CLIMBERS
 from hivesight_rules.hive.record import PieceMoved, Play, TakenBack, played, recoloured
 from hivesight_rules.match.entries import Entry, Label, Labels
 from hivesight_rules.match.record import Played
@@ -46,11 +47,16 @@ def _legal_ways(story: Story, goals: dict[int, Cell], more: int) -> Iterator[Sto
 
 class HiveView(TileView):
     _sight: HiveSight
+    stacking = True
 
     def steps(self, story: Story) -> Iterator[tuple[Step, float]]:
         if len(story.steps) == _MOST_STEPS:
             return
-        yield from (each for each in self._lays(story) if self._sight.top(each[0].end))
+        for step, gain in self._lays(story):
+            # Between two moves of the rival, a piece may have been placed and have climbed.
+            under, top = story.table.get(step.end, ()), self._sight.top(step.end)
+            if top and (not under or (story.steps and top.height == len(under) + 1 and top.kind[1] in CLIMBERS)):
+                yield step, gain
         moved = {step.tile for step in story.steps}
         wrong = {cell: self._misfit(cell, story.table.get(cell, ())) > WRONG / 2 for cell in self._sight.cells}
         for start, (*below, piece) in story.table.items():
@@ -74,7 +80,8 @@ class HiveView(TileView):
             # What is seen on a stack has climbed onto the new piece since. Whether a piece came at all does not
             # depend on its insect, which later pictures may name otherwise.
             seen, hand = recoloured(top.kind, replay.swapped), [piece[:2] for piece in play.game.turn.placeable()]
-            others = (kind for kind in hand if top.height > 1 or (kind[0] == seen[0] and seen not in hand))
+            buried = top.height > len(story.table.get(step.end, ())) + 1
+            others = (kind for kind in hand if buried or (kind[0] == seen[0] and seen not in hand))
             kinds[step.tile] = next(others, seen)
         play = play.copy(kinds)
         objection, again = play.objection(play.move(step.tile, step.end)), False

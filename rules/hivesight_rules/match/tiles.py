@@ -55,6 +55,8 @@ class Sight(Protocol):
 class TileView(View):
     """Each game says which steps it has, and how odd they are."""
 
+    stacking = False
+
     def __init__(self, match: Played, sight: Sight, premise: Sequence[Entry] = (), oddness: float = 0) -> None:
         self.premise, self._sight, self._misfit = list(premise), sight, cache(sight.misfit)
         self._match = match.after(self.premise)
@@ -69,8 +71,8 @@ class TileView(View):
     def _lays(self, story: Story) -> Iterator[tuple[Step, float]]:
         laid = {step.tile for step in story.steps}
         for cell in self._odd:
-            new = cell not in story.table and (tile := self._sight.number(cell)) not in laid
-            if new and (gain := self._gain(story, cell, (tile,))) > ODD:
+            new = (self.stacking or cell not in story.table) and (tile := self._sight.number(cell)) not in laid
+            if new and (gain := self._gain(story, cell, (*story.table.get(cell, ()), tile))) > ODD:
                 yield Step(tile, None, cell), gain
 
     def _judged(self, story: Story, step: Step) -> tuple[Any, float]:
