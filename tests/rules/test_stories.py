@@ -419,6 +419,14 @@ def test_a_beetle_may_have_been_placed_and_have_climbed_between_two_photos():
     assert played(state)[4:] == [("wB1",), ("bA1",), ("wB1",)]
 
 
+def test_two_beetles_may_have_climbed_one_piece_between_two_photos():
+    match = opened()
+    match.photo(hive_photo(OPENING | {(0, -1): ["wB"], (2, -1): ["bB"]}))
+    match.photo(hive_photo(OPENING | {(1, -1): ["wB"], (2, -1): ["bB"]}))
+    state = match.photo(hive_photo(OPENING | {(1, 0): ["bQ", "bB", "wB"]}))
+    assert (played(state)[7:], match.now.alerts) == ([("bB1",), ("wB1",)], [])
+
+
 def test_a_move_that_is_put_right_hides_no_later_one():
     match = opened()
     match.photo(hive_photo(ant_on((3, 0))))

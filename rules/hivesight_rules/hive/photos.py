@@ -18,7 +18,7 @@ from hivesight_rules.overlay import Overlay, overlays
 from hivesight_rules.reading import HiveTile, Reading
 
 UNSEEN = 1_000_000  # pieces that no camera has numbered count down from minus this
-_MOST_MOVED = 3  # pieces that have left their cells between two photos
+_MOST_MOVED = 4  # pieces that have left their cells between two photos
 _OPENING, _MAYBE_OPENING = 3, 5  # pieces in a first photo that are its moves: always, and if they can be by the rules
 # Nats against a reading being wrong: in one of its doubts' choices, in a doubt but otherwise, in a clear height,
 # and about a doubted piece being there at all.
@@ -61,7 +61,7 @@ class _Photo(HiveSight):
         kinds, guessed = self._kinds.get(stack[-1], {top.kind}), self._is_guessed(stack[-1])
         unlike = min(self._against(cell, "piece", kind, WRONG) * (top.kind not in (kind, UNKNOWN)) for kind in kinds)
         height = self._against(cell, "height", len(stack), _HEIGHT) if top.height != len(stack) else 0
-        return min(unlike, _DOUBTED if guessed else WRONG) + height
+        return min(min(unlike, _DOUBTED if guessed else WRONG) + height, WRONG)  # or none could climb and be covered
 
     def _is_guessed(self, tile: int) -> bool:
         return tile not in self._labels or bool(self._labels[tile].doubt)
