@@ -15,7 +15,6 @@ from hivesight_rules.games import AUTO, game_or_auto
 from hivesight_rules.options import Options
 from hivesight_rules.summary import printable
 
-_LARGE_BLOCK = 30 << 20
 Players = Annotated[int | None, typer.Option(min=1, metavar="N", help="By default 2, or in `big` as many as are seen.")]
 
 
@@ -43,7 +42,6 @@ def watch(
     with fatal(status=2):
         options = replace(Options.parse(mode, players, dealt, house_rules), edition=edition_in(edition))
         follower = follower_of(game_or_auto(game), options, learned(set_name, data))
-    bytes(_LARGE_BLOCK)  # having freed one, glibc keeps the memory of frames, and does not ask the kernel for each anew
     report, stop = Report(as_json), threading.Event()
     with report.attempt("the stream" if "://" in source else source):
         opened = open_source(source)

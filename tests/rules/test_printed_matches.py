@@ -1,6 +1,7 @@
 """Whole games of the two printed boards, from the readings that a faultless reader would give."""
 
 from copy import deepcopy
+from itertools import chain
 from random import Random
 
 import pytest
@@ -146,6 +147,7 @@ def rush_photo(sheet, turn=0, **fields):
             "center": list(cell),
             "edges": [sheet.strokes.get(sides(cell)[(side - turn) % 6]) for side in range(6)],
             "signed": sheet.signed.get(cell),
+            "colour": sheet.printed.get(cell),
         }
         for cell in sheet.cells
     ]
@@ -268,6 +270,15 @@ def test_a_card_that_a_camera_saw_is_doubted_once_two_turns_are_missing():
     strokes = dict.fromkeys(RED[:3], "red") | dict.fromkeys(BLUE[:3], "blue") | {GREEN[0]: "green"}
     card = match.photo(rush_photo(Sheet(RUSH.board, strokes))).moves[-2]
     assert ([*map(code_of, card.doubts)], match.now.questions) == (["two-moves"], [])
+
+
+def test_the_colours_that_decide_beerush_are_those_of_the_last_signatures_photo():
+    cells, match = [(0, 0), (1, 0), (2, 0)], Keeper("beerush", players=2)
+    strokes = dict.fromkeys(chain(*map(sides, cells)), "red") | {GREEN[0]: "blue"}
+    merged, true = dict.fromkeys(RUSH.board, "green"), dict.fromkeys(RUSH.board, "green") | {(2, 0): "yellow"}
+    match.photo(rush_photo(Sheet(RUSH.board, strokes, dict.fromkeys(cells[:2], "red"), merged)))
+    state = match.photo(rush_photo(Sheet(RUSH.board, strokes, dict.fromkeys(cells, "red"), true)))
+    assert (sorted(state.totals), state.finished) == ([0, 3], False)
 
 
 def test_a_corrected_photo_of_beerush_may_show_a_move_fewer_or_one_more():

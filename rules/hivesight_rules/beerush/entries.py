@@ -11,6 +11,7 @@ from hivesight_rules.beerush.record import Cards, DeckReplay, RushReplay, Stroke
 from hivesight_rules.beerush.record import played as replay_of
 from hivesight_rules.beerush.sheet import Sheet, sides, touching
 from hivesight_rules.beerush.stories import NO_MARKS, Hands, moves_of
+from hivesight_rules.doubts import single
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.entries import Entry, Json, Shot, either
@@ -127,6 +128,8 @@ def _marks(match: Played, reading: Reading, shot: Shot) -> tuple[Strokes, dict[C
     guess = played.due if played.due is not None else (last + 1) % played.players  # an eraser leaves no colour
     turned = any(bool(other.violations) != bool(change.violations) for other in found)
     doubt = _TURNED if turned else _WHOSE if guessed or tangled else None
+    # A reader vouches only for the colours of signed cells, so they are taken anew with each signature.
+    vouched = change.signed and all(each.code != "colour" for each in single(reading.doubts))
     marks = Strokes(
         player=max(used, key=used.__getitem__) if used else guess if shot.player is None else shot.player,
         drawn=tuple((edge, pens[pen]) for edge, pen in sorted(change.drawn.items())),
@@ -134,7 +137,7 @@ def _marks(match: Played, reading: Reading, shot: Shot) -> tuple[Strokes, dict[C
         signed=tuple((cell, pens[pen]) for cell, pen in sorted(change.signed.items())),
         unsigned=tuple(unsigned),
         colours=tuple((player, pen) for pen, player in pens.items() if pen not in names.values()),
-        printed=() if before.printed else tuple(sorted(change.printed.items())),
+        printed=tuple(sorted(change.printed.items())) if vouched or not before.printed else (),
         doubt=doubt or next((each.message for each in reading.doubts), None),
     )
     return marks, change.reached

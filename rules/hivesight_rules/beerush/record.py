@@ -85,7 +85,8 @@ class RushReplay(Replay):
         self.colours, self._begun = colours_in(setup, (entry.colours for entry in marks)), bool(standing)
         movers = {number: either(log.edit(number).player, entry.player) for number, entry in entries}
         self.players = setup.players or max([2, *(player + 1 for player in (*movers.values(), *self.colours))])
-        self.sheet = Sheet(self.edition.board, printed=dict(next((each.printed for each in marks if each.printed), ())))
+        printed = next((each.printed for each in reversed(marks) if each.printed), ())
+        self.sheet = Sheet(self.edition.board, printed=dict(printed))
         self.moves: dict[int, Move] = {}
         self.extra = [0] * self.players  # what a referee has added to moves' points
         self.begin(next((movers[number] for number in standing), setup.first))

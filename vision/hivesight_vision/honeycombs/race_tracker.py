@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import sys
 from dataclasses import replace
 from itertools import product
 
@@ -110,7 +111,9 @@ class CombsTracker:
                 middle=(round(middles[comb].real), round(middles[comb].imag)),
                 spare=bool(board.score.unused or before.spare),
                 faults=faults_of(board.violations),
-                board=tuple(CombTile(tile.cell, tile.edges, tile.power) for tile in board.tiles),
+                board=tuple(
+                    CombTile(t.cell, t.edges and tuple(map(sys.intern, t.edges)), t.power) for t in board.tiles
+                ),
                 doubts=tuple(dict.fromkeys(doubt.message for doubt in doubts)),
             )
             entries.append(entry)

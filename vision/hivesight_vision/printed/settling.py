@@ -16,12 +16,13 @@ def _marks(match: Played) -> set[tuple[object, ...]]:
     }
 
 
-def settled(match: Played, doubts: Collection[str]) -> list[Entry]:
-    """For the moves with one of these `doubts` whose marks all still show. The look must agree with the record."""
+def settled(match: Played, doubts: Collection[str], first: int) -> list[Entry]:
+    """For the moves from the `first` entry on, with one of these `doubts`, whose marks all still show."""
 
     def still_shows(number: int) -> bool:
         then = match.until(number + 1) if number + 1 < match.version else match
-        return _marks(then) - _marks(match.until(number)) <= _marks(match)
+        return _marks(then) - _marks(match.until(number)) <= now
 
-    doubted = (move.entry for move in match.state.standing if move.doubts and match.log[move.entry].doubt in doubts)
-    return [Reread(entry=number, fields={"doubt": None}) for number in doubted if still_shows(number)]
+    own = [move.entry for move in match.state.standing if move.doubts and move.entry >= first]
+    now = _marks(match) if own else set()
+    return [Reread(entry=n, fields={"doubt": None}) for n in own if match.log[n].doubt in doubts and still_shows(n)]

@@ -27,6 +27,7 @@ from hivesight_vision.video.tracker import Finding
 _WITH_SIDES = 2  # radii that a cell's place is given, so that a change to a stroke on its side counts as its own
 _ABOUT = 1.05  # radii within which a doubt is about a cell
 _COARSE, _ALTERED = 12, 0.15  # a close-up's side in pixels, and the change in one of them that is more than noise
+_STIRRED = 0.02  # share of such a place that changes by more than a wobble
 _LASTING = 3  # looks for which a clear difference must stay, where nothing was seen to happen, to be believed
 _LATE = "This was found on the board later, so when it came is a guess."
 
@@ -43,6 +44,7 @@ class PrintedTracker:
         self._patches: list[tuple[Array, Array]] = []  # each cell's centre and close-up then
         self._looked_at, self._pauses = -math.inf, 0  # between hands since then, in which no look was taken
         self._raised: set[str] = set()  # the words of all doubts that the reader has had
+        self._clear_to = 0  # the log's length at the last look that settled those
         self._differences = 0
 
     def see(self, look: Look, match: Played) -> Finding:
@@ -68,8 +70,9 @@ class PrintedTracker:
         self._raised |= {doubt.message for doubt in single(reading.doubts)}
         if self._raised and not reading.doubts and not look.poor:
             match = match.after([replace(each, time=look.time) for each in found.entries])
-            if (notes := settled(match, self._raised)) and _played(match, reading, Shot()) == []:
-                return replace(found, entries=found.entries + notes)
+            if _played(match, reading, Shot()) == []:  # only the first such look counts: a mark may come again
+                found = replace(found, entries=found.entries + settled(match, self._raised, self._clear_to))
+                self._raised, self._clear_to = set(), match.version
         return found
 
     def _altered(self, at: Array, patch: Array) -> bool:
@@ -83,27 +86,23 @@ class PrintedTracker:
         since, radius = self._agreed_at, found.radius
         reached = [at for _, at in places if look.touched(at, radius, since)]
         patches = [(at, _close_up(look.frame, at, radius)) for _, at in places]
-        stirred = [
-            at
-            for at, patch in patches
-            if since < 0 or look.change(at, _WITH_SIDES * radius, since) or self._altered(at, patch)
-        ] or reached
-        doubts = [doubt.center for doubt in single(reading.doubts) if doubt.center]
-        fresh = tuple(
-            doubt
-            for doubt in single(reading.doubts)
-            if doubt.center
-            and _near(doubt.center, stirred, radius)
-            and not _near(doubt.center, self._doubts, radius / 4)
+        altered = [at for at, patch in patches if since < 0 or self._altered(at, patch)]
+        stirred = (
+            altered + [at for _, at in places if look.change(at, _WITH_SIDES * radius, since) > _STIRRED] or reached
         )
-        # Once anything has happened, a clear reading counts anywhere.
-        open_to_change = stirred + [at for _, at in places if stirred and not _near(at, doubts, radius * _ABOUT)]
+        doubts = [doubt.center for doubt in single(reading.doubts) if doubt.center]
+        near = [(each, at) for each in single(reading.doubts) if (at := each.center) and _near(at, stirred, radius)]
+        fresh = [each for each, at in near if not _near(at, self._doubts, radius / 4)]
+        # An old doubt bears on a move in its own cell, since the reader may guess otherwise this time.
+        new = replace(reading, doubts=tuple(each for each, at in near if each in fresh or _near(at, altered, radius)))
+        # A stroke may be too thin to show as a change. Where a hand has been, a clear reading is believed all the same.
+        open_to_change = stirred + [at for at in reached if not _near(at, doubts, radius * _ABOUT)]
         untouched = frozenset(cell for cell, at in places if not _near(at, open_to_change, radius / 4))
-        entries = _played(match, replace(reading, doubts=fresh), shot := Shot(untouched=untouched, pauses=self._pauses))
+        entries = _played(match, new, shot := Shot(untouched=untouched, pauses=self._pauses))
         if entries and any(entry.rivals for entry in entries):  # the hands may tell the order
             hands = ((cell, look.arrival(at, radius, since, math.inf).time) for cell, at in places)
             shot = replace(shot, reached=frozenset((cell, time) for cell, time in hands if time))
-            entries = _played(match, replace(reading, doubts=fresh), shot)
+            entries = _played(match, new, shot)
         if entries is None or (look.poor and fresh):
             return replace(found, unsure=True, trouble="differs")
         self._agreed_at, self._doubts, self._patches = look.time, doubts, patches

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 from pathlib import Path
 
 from hivesight_rules.errors import BadRequestError, NotFoundError
@@ -16,11 +17,18 @@ from hivesight_vision.video.sources.stream import Stream
 __all__ = ["FROZEN", "Frame", "Loss", "Outage", "Pushed", "Source", "VideoFile", "cameras", "open_source"]
 
 
+@cache
+def _reuse_memory() -> None:
+    """Having freed one large block, glibc keeps the memory of frames, and does not ask the kernel for each anew."""
+    bytes(30 << 20)
+
+
 def open_source(name: str, serving: bool = False, folder: Path = Path()) -> Source:
     """A stream's address, a file within `folder`, or a camera's number or name. Call it on the main thread.
 
     A source that is `serving` a hall plays a recording at its own speed, and never gives up on a stream.
     """
+    _reuse_memory()
     name = name.strip()
     if "://" in name:
         return Stream(name, serving)
