@@ -25,7 +25,6 @@ _SAMPLE = 70  # strokes, which are enough to choose the allowance by
 _DARKNESS = 0.85  # the share of light that a pen takes from its darkest channel
 _LEAST_DARKNESS = 0.5  # a fainter tone is not deepened further, or its noise would be
 _DEEPEST_HUE = 0.8  # on the wheel; beyond it, depth hardly counts
-_LEAST_VISIBILITY = 0.6  # of paint on a cell of its own colour
 _NAMING_DARKNESS = 0.88
 _BLACKISH = 0.3  # a hue this near the wheel's middle has no colour to measure a stroke by
 
@@ -44,8 +43,8 @@ _CROWD, _CROWDS_APART, _CROWD_SPREADS = 5, 0.65 * _APART, 2.2  # strokes, and th
 
 # Telling pens from what is left of erased strokes, by shares of a stronger group's strength.
 _REMNANT, _FAINTEST_PEN, _SURE_PEN = 0.62, 0.45, 0.55
-_MANY = 8  # strokes, which have to lie nearer to a pen's hue than a few do to be its remnants
-_MANY_REMNANTS_WITHIN, _REMNANTS_WITHIN = 1.2 * _APART, 2 * _APART
+_MANY = 8  # strokes
+_REMNANTS_WITHIN = 2 * _APART
 _RIVALS_WITHIN = 0.85 * _APART
 _MIXED_WIDTH, _MIXED_WIDTH_PER_STROKE = 0.5 * _APART, 0.03 * _APART  # wider than this, few strokes may be two pens'
 
@@ -78,11 +77,6 @@ def _hues(tones: Array) -> Array:
     wheel = colours.chroma(tones)
     depth = np.linalg.norm(wheel, axis=1, keepdims=True) + 1e-9
     return wheel * _DEEPEST_HUE * np.tanh(depth / _DEEPEST_HUE) / depth
-
-
-def _visibility(tones: Array, grounds: Array, showing: Showing) -> Array:
-    inked = 1 - _DARKNESS * (1 - tones)
-    return ((1 - inked / grounds**showing.opacity).max(1) / _DARKNESS).clip(_LEAST_VISIBILITY, 1)
 
 
 def _on_one_colour(ink: Ink) -> bool:
@@ -144,12 +138,7 @@ class Pens:
     strengths: Array  # of a usual stroke, as the root of its energy
     distinct: Array  # whether each is surely a pen of its own
     showing: Showing
-    tones: Array
     tints: Array  # (n, 2) the chroma of a usual stroke's summed ink
-
-    def usual(self, ink: Ink, which: Array) -> Array:
-        """How strong a full stroke of each mark's pen would be there. Paint shows less on a cell of its own colour."""
-        return self.strengths[which] * _visibility(self.tones[which], ink.grounds, self.showing)
 
     def colour_shares(self, ink: Ink, which: Array) -> Array:
         """How much of a usual stroke's colour each mark has, which no dark print can add to or hide. NaN for black."""
@@ -182,15 +171,12 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     showing = _showing(ink[some])
     tones, strengths = _tones(ink, showing)[marks], strengths[marks]
     groups = _groups(hues := _hues(tones))
-    strengths = strengths / _visibility(colours.medians(tones, groups)[groups], ink.grounds[marks], showing)
     full = strengths > _FULL * np.array([strengths[groups == group].max() for group in groups])
     usual, centres, tones = (colours.medians(values[full], groups[full]) for values in (strengths, hues, tones))
     tints = colours.medians(colours.chroma(ink.amounts[marks])[full], groups[full])
     # A weak group beside a strong one is that pen's erased strokes, whose faint ink shows its hue poorly.
     apart, sizes = cdist(centres, centres), np.bincount(groups)
-    many = sizes > max(_MANY, _FEW * len(marks))  # but many of another hue are a pale pen's, or a pencil's
-    near = apart < np.where(many, _MANY_REMNANTS_WITHIN, _REMNANTS_WITHIN)[:, None]
-    real = ~(near & (usual[:, None] < _REMNANT * usual)).any(1)
+    real = ~((apart < _REMNANTS_WITHIN) & (usual[:, None] < _REMNANT * usual)).any(1)
     real &= usual > _FAINTEST_PEN * usual.max()
     rivals = real & (apart > 0) & (sizes[:, None] <= sizes)
     doubtful = (
@@ -204,4 +190,4 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     wide = np.array([cdist(*[hues[groups == group]] * 2).max() for group in range(len(sizes))])
     mixed = (sizes <= _MANY) & (wide > _MIXED_WIDTH + _MIXED_WIDTH_PER_STROKE * sizes)
     distinct = ~doubtful.any(1) & ~mixed & (usual > _SURE_PEN * usual.max())
-    return Pens(names, centres[real], usual[real], distinct[real], showing, tones[real], tints[real])
+    return Pens(names, centres[real], usual[real], distinct[real], showing, tints[real])

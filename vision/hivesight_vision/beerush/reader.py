@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy.spatial.distance import cdist
 
 from hivesight_rules.beerush.judging import SIGNED_OPEN
 from hivesight_rules.beerush.sheet import Edge, edges_of, sides
@@ -28,6 +29,8 @@ _ABOVE_NOISE = 3  # times the noise in energy: the middle of such a range never 
 _BLANK_MARGIN = 1.2  # on a blank sheet, every edge is this many times fainter than the faintest stroke
 _BY_COLOUR = 0.5, 1.8  # the least and the most by which a mark's colour may correct its energy
 _PART_DRAWN = 0.4, 0.8  # shares of a full stroke: below the first here and above the second there, it stops half way
+_MEETING = 0.6  # pitches between the middles of two edges that touch
+_JOINED = 2  # times clearer is the pen of a stroke that touches only its own
 _STRETCH = 3  # places in a row along an edge, which is more than the strokes that overshoot at its ends reach
 _CLEAR_TINT = 0.35  # where 0 lies midway between two colours, and 1 on one of them
 _WITHIN_CELL = cellshape.CORNERS * 0.4  # points that neither a stroke nor, mostly, a signature reaches
@@ -57,32 +60,35 @@ class _Marks:
     clarity: Array  # 1 or more where there is no doubt
 
 
-def _marks(ink: Ink, strengths: Array, pens: Pens | None, bars: _Bars) -> _Marks:
+def _marks(ink: Ink, strengths: Array, pens: Pens | None, bars: _Bars, middles: Array | None = None) -> _Marks:
     """The bar is drawn through the widest gap, since each sheet has its own range of pressure and of rubbing out."""
     if pens is None:
         return _Marks([None] * len(strengths), least_strength(ink) / (strengths + 1e-9) / _BLANK_MARGIN)
     which, clarity = pens.match(ink)
-    shares = strengths / np.maximum(pens.usual(ink, which), (_ABOVE_NOISE * ink.noise) ** 0.5 / np.mean(bars.unclear))
+    shares = strengths / np.maximum(pens.strengths[which], (_ABOVE_NOISE * ink.noise) ** 0.5 / np.mean(bars.unclear))
     steps = np.sort(np.append(shares.clip(*bars.searched), bars.searched))
     widest = np.diff(steps).argmax()
     bar = steps[widest : widest + 2].mean()
     present = shares > bar
+    if middles is not None:  # a stroke that touches only its own pen's is hardly another's
+        beside = (cdist(middles, middles[present]) < _MEETING) @ np.eye(len(pens.names))[which[present]]
+        clarity = np.where((beside.sum(1) > 1) & (beside.max(1) == beside.sum(1)), clarity * _JOINED, clarity)
     beyond = (shares - np.mean(bars.unclear)) * np.where(present, 2, -2) / np.ptp(bars.unclear)
     decided = np.minimum(np.abs(shares - bar) / (_MARGIN * np.ptp(bars.searched)), beyond).clip(0)
     names = [pens.names[pen] if there else None for pen, there in zip(which, present, strict=True)]
     return _Marks(names, np.where(present, np.minimum(decided, clarity / bars.pen), decided))
 
 
-def _strokes(ink: Ink, dark_paper: bool) -> tuple[Pens | None, _Marks]:
+def _strokes(ink: Ink, middles: Array, dark_paper: bool) -> tuple[Pens | None, _Marks]:
     ordered = np.sqrt(np.sort(ink.energies.clip(0), axis=1))
     weak, usual = ordered[:, 2], ordered[:, ordered.shape[1] // 2]
     strong = np.sqrt(sliding_window_view(ink.energies.clip(0), _STRETCH, axis=1).min(2).max(1))
     pens = find_pens(ink, usual, dark_paper)
     if pens is None:
         return None, _marks(ink, usual, None, _DRAWN)
-    full = pens.usual(ink, which := pens.match(ink)[0])
+    full = pens.strengths[which := pens.match(ink)[0]]
     by_colour = np.nan_to_num(pens.colour_shares(ink, which) * full / (usual + 1e-9), nan=1).clip(*_BY_COLOUR)
-    strokes = _marks(ink, usual * np.sqrt(by_colour), pens, _DRAWN)
+    strokes = _marks(ink, usual * np.sqrt(by_colour), pens, _DRAWN, middles)
     strokes.clarity[(weak < _PART_DRAWN[0] * full) & (strong > _PART_DRAWN[1] * full)] = 0.5
     absent = np.array([pen is None for pen in strokes.pens])
     strokes.clarity[absent & (usual > _DRAWN.unclear[1] * full)] = 0.5  # only its colour speaks against it
@@ -103,7 +109,7 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[BeeRushT
     grid = find_grid(photo, "beerush", options.edition, watch)
     edges, light = edges_of(grid.cells), find_light(grid)
     along, inside, dark_paper = _ink(grid, edges, light)
-    pens, strokes = _strokes(along, dark_paper)
+    pens, strokes = _strokes(along, middles := cellshape.edge_frames(edges)[0], dark_paper)
     amounts = np.sqrt(inside.energies.clip(0))
     signatures = _marks(inside, amounts, pens and pens.within_cells(inside, amounts), _SIGNED)
     tints, tint_clarity = printed_colours(grid.centres, inside.grounds, light.steady)
@@ -116,11 +122,11 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[BeeRushT
         doubts.append(
             Doubt("grid", grid.point(grid.centres[0]), "So few edges are bare that faint strokes may be lost.")
         )
-    drawn_at = cellshape.edge_frames(edges)[0][[bool(pen) for pen in strokes.pens]]
+    drawn_at = middles[[bool(pen) for pen in strokes.pens]]
     if pens and len(pens.names) == 1 and len(drawn_at) > 1:
         message = "Every stroke seems to be in one pen, though a game has at least two. They may look alike here."
         doubts.append(Doubt("stroke", grid.point(drawn_at[0]), message))
-    for middle in cellshape.edge_frames(edges)[0][strokes.clarity < 1]:
+    for middle in middles[strokes.clarity < 1]:
         doubts.append(Doubt("stroke", grid.point(middle), "It is unclear whether this edge is drawn, or in which pen."))
     rows, tiles = {edge: row for row, edge in enumerate(edges)}, []
     for index, place in enumerate(grid.places()):

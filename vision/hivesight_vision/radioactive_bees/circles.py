@@ -16,7 +16,7 @@ _STEP = 0.006
 DISTANCES = np.arange(0.03, 0.54, _STEP)
 _SECTORS, _PER_SECTOR = 12, 4  # every second sector points at a corner
 _ANGLES = (np.arange(_SECTORS * _PER_SECTOR) - (_PER_SECTOR - 1) / 2) * 2 * np.pi / (_SECTORS * _PER_SECTOR)
-RAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])[:, None] * DISTANCES[:, None]
+_RAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])[:, None] * DISTANCES[:, None]
 NEAR_SIDES = 0.39  # beyond this a tile's outline may begin, except towards the corners
 SMALLEST_BEE = 0.13
 _FIRST_GAP, _WIDEST_STEP = 0.22, 0.125  # from the bee to its first ring, and from ring to ring
@@ -66,7 +66,7 @@ def find_centre(face: Array) -> Array:
 
 def sample_sectors(grid: Grid, centres: Array, grounds: Array) -> tuple[Array, Array]:
     """(n, sectors, radii): the signed difference from the ground in three channels, and the plain contrast with it."""
-    rgb = grid.sample(centres, RAYS[None]).astype(np.float32)
+    rgb = grid.sample(centres, _RAYS[None]).astype(np.float32)
     grounds, shape = grounds[:, None, None], (len(centres), _SECTORS, _PER_SECTOR, len(DISTANCES))
     signed = (rgb - grounds) @ _TO_SIGNAL.T / (grounds.max(3, keepdims=True) + _BLACK)
     return signed.reshape(*shape, 3).mean(2), contrast(rgb, grounds).reshape(shape).mean(2)

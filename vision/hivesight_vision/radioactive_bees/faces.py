@@ -33,8 +33,6 @@ _NEARLY_SAME = 1.5 * _SAME
 _NOT_UNDER_BEES = 0.4  # weight of a colour that no bee is seen to lie on, which is most likely the board's
 _GLIMPSED, _PLAINLY = 0.04, 0.4  # share of the outer part that a known colour needs: among rings, and without
 _RINGED = 0.08  # share of the band with print in it
-# Among blurred rings, a point is a mix of ring and ground, between these shares of ground.
-_MIXES, _MIXED_SHARE, _RIVAL_GROUND = (0.4, 1.15), 0.15, 0.5
 
 
 def contrast(rgb: Array, ground: Array) -> Array:
@@ -108,16 +106,3 @@ class Faces:
         """Which cells have print well away from their middle, as those with rings do."""
         band = self.rgb[:, _RING_BAND][:, ::3]
         return (contrast(band, self.grounds[:, None]) > MARKED).mean(1) > _RINGED
-
-    def unmix(self, bees: Array, plain: Array, ring: Array) -> bool:
-        """Mends the grounds of bees whose close rings, of colour `ring`, blur into them. Returns whether any were."""
-        known = self.grounds[plain][contrast(self.grounds[plain], ring) > _SAME]
-        steps, changed = known - ring, False
-        for row in bees if len(known) else ():
-            shares = ((self._outer[row] - ring) @ steps.T / (steps**2).sum(1)).clip(0, _MIXES[1])[..., None]
-            mixed = contrast(self._outer[row, :, None], ring + shares * steps) < _SAME
-            votes = (mixed & (shares[..., 0] > _MIXES[0])).mean(0)
-            likely = known[votes > _RIVAL_GROUND * votes.max()]
-            if votes.max() > _MIXED_SHARE and contrast(self.grounds[row], likely).min() > _NEARLY_SAME:
-                self.grounds[row], changed = known[votes.argmax()], True
-        return changed

@@ -14,7 +14,6 @@ from hivesight_vision.printed import cellshape, colours
 _APART = 0.2  # between the colours of two groups, on average
 _STEP = 0.07  # in chroma, between neighbours of two colours that are nearer than that
 _SHADE = 0.17  # the same in log brightness; an upper layer may be a little lighter than a lower one
-_DIRECTIONS = np.array([part(np.arange(36) * np.pi / 18) for part in (np.cos, np.sin)])
 _NEAR_LIGHT, _FAR_LIGHT = 0.42, 0.16  # how much a ratio of brightness counts between neighbours, and across the board
 _NEARBY = 2.5  # pitches, over which the first gives way to the second
 _VIVID, _VIVID_DISCOUNT = 0.6, 0.45  # a chroma, and how much less brightness counts between colours so deep
@@ -36,8 +35,6 @@ _WHITE, _MOST_BRIGHTENING = 235, 1.45  # colours are named as if the brightest w
 _NEARER = 2  # times nearer to its own group than to the next
 _FAR_FROM_OWN, _LONE_CELL_APART = 0.9 * _APART, 1.3 * _APART
 _LIKE_HUE = 0.2  # on the wheel, between one colour in the light and in a shadow
-_LEFT_TINT = 0.35  # on the wheel: a tint is measured poorly on vivid tiles, and some of it may stay
-_MOSTLY_LIT = 0.5  # share of a group's cells, since a shadow also touches those at its edge
 _USUAL_SHADOW, _DEEPEST_SHADOW = 2.8, 5  # ratios of brightness
 
 
@@ -61,12 +58,6 @@ def _to_groups(apart: Array, ways: Array, groups: Array) -> Array:
     return np.where(ways < ways.min(2, keepdims=True) + _SAME_DISTANCE, apart, np.inf).min(2)
 
 
-def _one_sided(centres: Array, first: Array, second: Array) -> bool:
-    """Whether a straight line, such as the edge of a shadow, could part two groups."""
-    levels = centres @ _DIRECTIONS
-    return bool((levels[first].min(0) - levels[second].max(0)).max() > 0)
-
-
 def _stepped(steps: Array, least: float, beside: Array, first: Array, second: Array) -> bool:
     """Whether two groups differ at every place where they meet, and far more than within themselves."""
     meeting = steps[beside & first[:, None] & second]
@@ -82,15 +73,10 @@ def _grouped(centres: Array, grounds: Array, apart: Array) -> Array:
     beside = cellshape.beside(centres)
 
     def differ(first: Array, second: Array) -> bool:
-        """Light changes its colour gradually, and its brightness across a line at most."""
-        if _stepped(tints, _STEP, beside, first, second):
-            return True
-        meetings = int(np.count_nonzero(beside & first[:, None] & second))
-        return (
-            meetings > _FEWEST_MEETINGS
-            and _stepped(shades, _SHADE, beside, first, second)
-            and not _one_sided(centres, first, second)
-        )
+        """Light changes gradually."""
+        meets = np.count_nonzero(beside & first[:, None] & second) > _FEWEST_MEETINGS
+        shaded = bool(meets) and _stepped(shades, _SHADE, beside, first, second)
+        return shaded or _stepped(tints, _STEP, beside, first, second)
 
     groups = np.arange(len(apart))
     for row in range(len(apart)):  # a head start, where there is no question
@@ -104,10 +90,8 @@ def _grouped(centres: Array, grounds: Array, apart: Array) -> Array:
         near, least = (near + near.T) / 2, (least + least.T) / 2
         pairs = np.argwhere(np.triu(least < (_JOINED_IF_TOO_MANY if len(members) > _MOST_COLOURS else _JOINED), 1))
         for kept, merged in sorted(pairs.tolist(), key=lambda pair: near[*pair]):
-            first, second = members[kept], members[merged]
-            alike = near[kept, merged] < _JOINED_IF_TOO_MANY or _one_sided(centres, first, second)
-            if alike and not differ(first, second):
-                groups[second] = kept
+            if near[kept, merged] < _JOINED_IF_TOO_MANY and not differ(members[kept], members[merged]):
+                groups[members[merged]] = kept
                 break
         else:
             break
@@ -178,7 +162,7 @@ def _clarity(centres: Array, apart: Array, groups: Array) -> Array:
     return np.where(lonely, rival / _LONE_CELL_APART, in_company)
 
 
-def _maybe_shaded(centres: Array, groups: Array, tones: Array, bees: Array, bare: Array) -> Iterator[int]:
+def _maybe_shaded(groups: Array, tones: Array, bees: Array, bare: Array) -> Iterator[int]:
     """The groups that may be another one in a different light."""
     wheel, light, beeless = _wheel(tones), tones.max(1), np.bincount(groups, bees) == 0
     for pair in np.argwhere(np.triu(cdist(wheel, wheel) < _LIKE_HUE, 1)):
@@ -186,22 +170,12 @@ def _maybe_shaded(centres: Array, groups: Array, tones: Array, bees: Array, bare
         owners, ratio = pair[~bare[pair]], light[lighter] / (light[darker] + 1)
         if len(owners) == 2 and ratio < _USUAL_SHADOW:
             yield darker
-        elif ratio < _DEEPEST_SHADOW:  # that takes a second sign: no bee to show a player, or a line between them
+        elif ratio < _DEEPEST_SHADOW:  # that takes a second sign: no bee to show a player
             yield from owners[beeless[owners]]
-            if len(owners) == 2 and _one_sided(centres, groups == darker, groups == lighter):
-                yield darker
 
 
-def _maybe_tinted(groups: Array, tones: Array, shaded: Array) -> Array:
-    """The groups that show only in a lifted shadow, and are much like one that shows only outside it."""
-    shares, wheel = np.bincount(groups, shaded) / np.bincount(groups), _wheel(tones)
-    return np.flatnonzero((shares == 1) & ((cdist(wheel, wheel) < _LEFT_TINT) & (shares < _MOSTLY_LIT)).any(1))
-
-
-def find_owners(
-    centres: Array, grounds: Array, bees: Array, odd: Array, margin: Array, tile: int, shaded: Array
-) -> Owners:
-    """`tile` is a number that the count of covered cells must be a multiple of. `shaded` cells lay in a shadow.
+def find_owners(centres: Array, grounds: Array, bees: Array, odd: Array, margin: Array, tile: int) -> Owners:
+    """`tile` is a number that the count of covered cells must be a multiple of.
 
     Of the `bees`, the `odd` ones may be something else.
     """
@@ -223,10 +197,6 @@ def find_owners(
     names = [None if is_bare else next(named) for is_bare in bare]
     clarity = _clarity(centres, apart, groups)
     maybe_bare = () if clear else np.flatnonzero(np.bincount(groups, bees) == 0)
-    for group in (
-        *maybe_bare,
-        *_maybe_shaded(centres, groups, tones, bees, bare),
-        *_maybe_tinted(groups, tones, shaded),
-    ):
+    for group in (*maybe_bare, *_maybe_shaded(groups, tones, bees, bare)):
         clarity[np.argmax(groups == group)] = 0
     return Owners([names[group] for group in groups], clarity)

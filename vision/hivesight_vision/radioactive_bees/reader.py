@@ -28,17 +28,14 @@ _BEES, _BUSY = 0.85, 0.765  # with bees, or print where rings lie, in more of it
 _CLARITIES = 0.2, 2  # the least and the most that a confidence tells apart
 
 
-def _rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
+def _rings(grid: Grid, faces: Faces, bees: Array) -> Rings:
     """For every cell."""
     counts, clear = np.zeros(len(bees), int), np.ones(len(bees), bool)
     if not bees.any():
         return Rings(counts, clear)
-    with_bees, without = np.flatnonzero(bees), np.flatnonzero(plain)
-    counted = count_rings(grid, faces, with_bees, without)
-    if counted.colour is not None and faces.unmix(with_bees, without, counted.colour):
-        counted = count_rings(grid, faces, with_bees, without)
+    counted = count_rings(grid, faces, np.flatnonzero(bees))
     counts[bees], clear[bees] = counted.counts, counted.clear
-    return Rings(counts, clear, counted.colour)
+    return Rings(counts, clear, counted.circles)
 
 
 def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[RadioactiveBeesTile]:
@@ -51,15 +48,14 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
         raise NoBoardError("These hexagons nearly all bear a picture, so they are no board of Radioactive Bees.")
     things, odd = odd_ones(faces, bees)
     odd |= faces.blotted & ~bees
-    plain = ~bees & ~odd
     # Rings can make a bee look odd. A thing is measured by itself, since beside a small bee a coin's rim is a ring.
     for row in np.flatnonzero(things).tolist():
-        bees[row] = count_rings(grid, faces, np.array([row]), np.flatnonzero(plain)).counts[0] > 0
-    counted = _rings(grid, faces, bees, plain)
-    if counted.colour is not None and counted.counts[~things].any():
+        bees[row] = count_rings(grid, faces, np.array([row])).counts[0] > 0
+    counted = _rings(grid, faces, bees)
+    if counted.circles and counted.counts[~things].any():
         odd &= counted.counts < np.where(counted.clear & ~things, 1, 2)
     clear_rings = counted.clear & (np.abs(shares - 1) > _CLEAR_BEE)
-    owners = find_owners(grid.centres, faces.grounds, bees, odd, grid.margin(), math.gcd(*sizes), light.shaded)
+    owners = find_owners(grid.centres, faces.grounds, bees, odd, grid.margin(), math.gcd(*sizes))
     covered = np.array([name is not None for name in owners.names])
     odd, bees, rings = odd | (bees & ~covered), bees & covered, counted.counts * covered  # a bee comes on a tile
     parts = tile_numbers(grid, faces.grounds, owners.names, bees, max(sizes))

@@ -10,7 +10,6 @@ from hivesight_vision.radioactive_bees import beads
 from hivesight_vision.radioactive_bees.circles import (
     DISTANCES,
     NEAR_SIDES,
-    RAYS,
     RING,
     SMALLEST_BEE,
     Crest,
@@ -33,9 +32,7 @@ _DRAWN = 0.15  # the contrast of a real bee's middle
 _LARGER_THAN_LEAST, _LARGER_THAN_USUAL = 0.02, 0.06  # how far the ringless bees' size may exceed the other estimates
 _FEWEST_RINGS = 0.25  # the quantile of sizes that stands for the bee, where each may have a ring
 
-_USUAL_OUTLINE, _CELL_OUTLINE = 0.48, 0.5
-_OUTLINE_SHOWS, _OUTLINE_BEGINS = 0.1, 0.8  # a contrast, and a share of the greatest
-_PLAIN_CELLS = 8  # those most like the bees' grounds, which are tiles' and not the board's
+_OUTLINE = 0.48  # where a tile's own begins
 
 _SHARE_OF_BOLDEST = 0.25  # of a bee's boldest circle: the bar for its other rings
 _MAYBE, _COUNTED = 0.55, 0.75  # shares of the bar; a ring between the first and the bar itself is in doubt
@@ -55,7 +52,7 @@ _LARGER_AREA, _AREA_NOISE = 1.6, 40  # a multiple of the usual bee's, and pixels
 class Rings:
     counts: Array
     clear: Array
-    colour: Array | None = None  # of rings round a bee
+    circles: bool = False  # they go round the bees
 
 
 def _bee_radius(contrasts: Array) -> tuple[float, bool]:
@@ -77,17 +74,6 @@ def _bee_radius(contrasts: Array) -> tuple[float, bool]:
     return float(np.quantile(ends, _FEWEST_RINGS)), False
 
 
-def _outline_radius(grid: Grid, faces: Faces, plain: Array) -> float:
-    """Where a tile's own outline begins, going by the cells that have no bee."""
-    if not len(plain):
-        return _USUAL_OUTLINE
-    rise = np.median(
-        [median_profile(each) for each in sample_sectors(grid, grid.centres[plain], faces.grounds[plain])[1]], axis=0
-    )
-    begins = float(DISTANCES[np.argmax(rise >= _OUTLINE_BEGINS * rise.max())])
-    return min(begins, _CELL_OUTLINE) if rise.max() > _OUTLINE_SHOWS else _CELL_OUTLINE
-
-
 def _bar(circles: list[Crest]) -> float:
     return max(RING, _SHARE_OF_BOLDEST * max((height for _, height in circles), default=0))
 
@@ -100,8 +86,8 @@ def _regular(rings: list[list[int]]) -> Array:
     )
 
 
-def _nothing_beyond(contrasts: Array, start: float, outer: float) -> bool:
-    beyond = (start < DISTANCES) & (min(start + _BEYOND, outer - _OUTLINE_BLUR) > DISTANCES)
+def _nothing_beyond(contrasts: Array, start: float) -> bool:
+    beyond = (start < DISTANCES) & (min(start + _BEYOND, _OUTLINE - _OUTLINE_BLUR) > DISTANCES)
     profile = median_profile(contrasts)
     last_ring = profile[(start > DISTANCES) & (start - _LAST_RING < DISTANCES)].max()
     return bool(profile[beyond].max(initial=0) < np.clip(_SHARE_OF_LAST * last_ring, *_BARE))
@@ -133,8 +119,8 @@ def _all_the_same(counts: Array) -> bool:
     return bool(counts.min() == counts.max() > 0 and len(counts) > _USUAL)
 
 
-def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
-    """`bees` are the cells that have one, and `plain` the rest."""
+def count_rings(grid: Grid, faces: Faces, bees: Array) -> Rings:
+    """`bees` are the cells that have one."""
     grounds = faces.grounds[bees]
     prints = contrast(faces.rgb[bees], grounds[:, None, None])
     centres = grid.centres[bees] + [find_centre(face) for face in faces.rgb[bees]]
@@ -144,9 +130,8 @@ def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
     round_middles = sample_sectors(grid, grid.centres[bees] + beads.middles(prints), grounds)[1]
     if not bare_seen:
         body, bare_seen = _bee_radius(round_middles)
-    on_tiles = plain[np.argsort(contrast(faces.grounds[plain, None], grounds).min(1))[:_PLAIN_CELLS]]
-    inner, outer = min(max(body, SMALLEST_BEE), _LARGEST_BEE), _outline_radius(grid, faces, on_tiles)
-    circles = [find_circles(each, inner, outer) for each in signed]
+    inner = min(max(body, SMALLEST_BEE), _LARGEST_BEE)
+    circles = [find_circles(each, inner, _OUTLINE) for each in signed]
     rings = [[top for top, height in each if height > _COUNTED * _bar(each)] for each in circles]
     clear = np.array([not any(_MAYBE < height / _bar(each) < 1 for _, height in each) for each in circles])
     counts, firsts = np.array([len(each) for each in rings]), [DISTANCES[each[0]] for each in rings if each]
@@ -169,9 +154,7 @@ def count_rings(grid: Grid, faces: Faces, bees: Array, plain: Array) -> Rings:
     for row, each in enumerate(rings):
         start = DISTANCES[each[-1]] + _PAST_A_RING if each else max(np.median(firsts), inner + _PAST_THE_BEE)
         one_more = bool(each) and _one_more(signed[row], each, inner)
-        clear[row] &= _nothing_beyond((contrasts if each else round_middles)[row], start, outer) and not one_more
+        clear[row] &= _nothing_beyond((contrasts if each else round_middles)[row], start) and not one_more
     if _all_the_same(counts) or (counts.all() and min(firsts) < inner + _CLOSE and not bare_seen):
         clear[counts.argmin()] = False  # the drawing may have a circle of its own
-    row = min(np.flatnonzero(counts).tolist(), key=lambda row: (not clear[row], counts[row]))
-    colour = np.median(grid.sample(centres[row], RAYS[None, :, rings[row][0]])[0], axis=0)
-    return Rings(counts, clear, colour.astype(np.float32))
+    return Rings(counts, clear, circles=True)
