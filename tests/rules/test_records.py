@@ -40,6 +40,14 @@ def test_a_sound_tile_that_comes_off_again_is_taken_back_with_its_turn():
     ]
 
 
+@pytest.mark.parametrize(("lifted", "then", "lost"), [(LEFT, TOP, True), (TOP, LEFT, False)])
+def test_a_tile_that_comes_off_has_spent_its_turn_if_play_goes_on_round_the_table(lifted, then, lost):
+    log = [*ring(1), *lay(2, RING[1], lifted), {"kind": "lift", "tile": 2}, *lay(3, RING[3], then)]
+    moves = replay(Setup.parse({"game": "honeycombs", "mode": "big", "players": 3}), log).standing
+    expected = [(0, 1, []), (1, 0, ["mismatch"]), (2, 1, [])] if lost else [(0, 1, []), (1, 1, [])]
+    assert [(m.player, m.points, [each.rule for each in m.violations]) for m in moves] == expected
+
+
 def test_a_new_label_and_the_referees_edits_are_told_as_revisions():
     teller, log = Teller(), ring(3)
 

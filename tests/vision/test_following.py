@@ -64,6 +64,17 @@ def test_spare_tiles_beside_the_comb_are_no_part_of_it():
     assert_followed(replace(script, first=script.first | spare, visits=visits))
 
 
+def test_the_comb_is_the_group_that_grows_though_a_players_tiles_lie_nearer_the_middle():
+    script = scripts.big_game(Random(5), 2, 5, mishaps=0)
+    spare = {
+        (x, at): replace(script.first[0], cell=None, x=x, y=at * 1.78, angle=math.pi / 6)
+        for x in (9, 20)
+        for at in (-1, 0, 1)
+    }
+    visits = [replace(visit, tiles=visit.tiles | spare) for visit in script.visits]
+    assert assert_followed(replace(script, first=script.first | spare, visits=visits))[1][-1]["joined"] is False
+
+
 def test_hive_pieces_come_from_reserves_in_view():
     script = scripts.hive_game(Random(3), random_hive(Random(1), 10), mishaps=0)
     reserves = {}

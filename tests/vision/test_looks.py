@@ -18,6 +18,7 @@ from hivesight_rules.match.entries import Void
 from hivesight_rules.match.state import Move
 from hivesight_vision.video.gate import Gate
 from hivesight_vision.video.sources import Frame, VideoFile
+from hivesight_vision.video.thumbnail import Thumbnail, changed_edges
 from hivesight_vision.video.timeline import Timeline
 
 RADIUS = 32
@@ -75,6 +76,20 @@ def test_light_blur_and_shaking_change_no_tile(fault):
     assert len(looks) <= 3
     assert looks[-1].change(laid(6), RADIUS, looks[0].time) > 0.5
     assert looks[-1].change(laid(1), RADIUS, looks[0].time) < 0.1
+
+
+def test_a_passing_shadow_on_a_deeply_coloured_table_is_no_arm():
+    looks, _ = looks_at(held(((pictures()[5] * (0.05, 0.3, 0.6)).astype(np.uint8), 9)), faults.shadows)
+    assert looks
+    assert not any(look.reaches or look.blocked.any() for look in looks)
+
+
+def test_a_table_that_is_remembered_in_two_lights_has_no_edge_between_them():
+    lit, shaded = (Thumbnail.of(each) for each in (pictures()[5], faults.shadows(pictures()[5], 3)))
+    under_an_arm = cv2.circle(np.zeros_like(lit.grey), (128, 140), 50, 255, cv2.FILLED)
+    whole = shaded.patched(lit, under_an_arm)
+    seam = cv2.countNonZero(changed_edges(lit, Thumbnail(whole.pixels)))
+    assert cv2.countNonZero(changed_edges(lit, whole)) < seam / 5
 
 
 def test_a_blurred_move_waits_for_the_focus_but_not_for_ever():

@@ -19,6 +19,7 @@ from hivesight_datasets.video.suite import follow_under, frames_of, grade, revis
 from hivesight_rules.honeycombs.seats import contradicted
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
+from hivesight_vision.video.layout import Layout
 from hivesight_vision.video.sources import Loss
 
 TWO = setup_of({"game": "honeycombs", "players": 2})
@@ -89,6 +90,21 @@ def test_a_tile_that_leaves_the_middle_of_the_game_is_an_alert_and_no_take_back(
     events = told(*((film.still(tiles), 0.75) for tiles in tables), (robbed, 25))
     assert [move["taken_back"] for move in revised(events)] == [False] * 5
     assert (troubles(events), events[-1]["sure"]) == ([("missing", None)], False)
+
+
+def test_a_tile_that_the_detector_misses_is_known_by_its_symbols(monkeypatch):
+    pictures, locate = stills()[0], Layout.locate
+
+    def missing_one(self, heights, *seen):
+        located = locate(self, heights, *seen)
+        if located and len(heights) == len(pictures):
+            del located.rows[next(iter(heights))]
+        return located
+
+    monkeypatch.setattr(Layout, "locate", missing_one)
+    turned = cv2.rotate(pictures[-1], cv2.ROTATE_180)
+    events = told(*((picture, 1) for picture in pictures), (turned, 25))
+    assert (troubles(events), len(revised(events))) == ([], 6)
 
 
 def test_the_wrong_game_is_named():

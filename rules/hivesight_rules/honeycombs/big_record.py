@@ -6,10 +6,10 @@ A camera's `lay` is scored here, from its tiles' latest labels. A `turn`, typed 
 from dataclasses import replace
 from typing import Self
 
-from hivesight_rules.honeycombs.big import OUT_OF_TURN, BigGame, Turn, TurnOrder
+from hivesight_rules.honeycombs.big import OUT_OF_TURN, BigGame, Placement, Turn, TurnOrder
 from hivesight_rules.honeycombs.comb import TILES_IN_BOX, Power, Symbol, Tile
 from hivesight_rules.honeycombs.kinds import Lay, Lift, Position, TurnTaken, violations_of
-from hivesight_rules.honeycombs.seats import Credit, Play, credits
+from hivesight_rules.honeycombs.seats import Credit, Play, credits, go_round
 from hivesight_rules.match.entries import Entry, Json, Label, Labels, Start, doubts_of, either
 from hivesight_rules.match.log import Log, Numbered
 from hivesight_rules.match.record import Played, Replay, twin
@@ -38,6 +38,7 @@ class BigReplay(Replay):
     def __init__(self, setup: Setup, log: Log) -> None:
         self._setup, self._log, self._labels, entries = setup, log, log.labels(), log.since_start()
         self._lifted = {entry.tile for _, entry in entries if isinstance(entry, Lift)}
+        self._lays = [entry for _, entry in entries if isinstance(entry, Lay)]
         self._first = [tile for _, entry in entries if isinstance(entry, Start) for tile in entry.tiles]
         self._table = {each.cell: [each.tile] for each in self._first if each.tile not in self._lifted}
         game = BigGame(2, {cell: _tile(self._labels[tile]) for cell, (tile,) in self._table.items()})
@@ -68,6 +69,8 @@ class BigReplay(Replay):
         power = None if edit.power == "none" else either(edit.power, label.power)
         label = self._labels[lay.tile] = replace(label, edges=either(edit.edges, label.edges), power=power)
         placement = game.trial(lay.cell, tile := _tile(label))
+        if lifted and not placement.violations and self._was_passed_on(lay):
+            placement = Placement(violations=(_LOST,))
         # Points from the referee settle that the move was sound, whatever was read on its tile.
         violations = () if edit.points else placement.violations
         taken_back = lifted and not placement.violations  # a mismatch has to come off, and is still a move
@@ -89,6 +92,13 @@ class BigReplay(Replay):
         details |= {"mended": True} if violations and lifted else {}
         points = either(edit.points, placement.points)
         return Move(number, lay.time or 0, 0, points, violations, doubts, bool(unclear), gone, details)
+
+    def _was_passed_on(self, lay: Lay) -> bool:
+        """Whether the turn went on to the next seat. Then the table took this tile for a mismatch."""
+        three = self._lays[(at := self._lays.index(lay)) - 1 : at + 2] if lay is not self._lays[0] else []
+        if len(three) < 3 or self._labels[three[2].tile].power in (Power.STEAL, Power.EXTRA):
+            return False
+        return go_round(*(None if each.glimpsed else each.bearing for each in three))
 
     def _told(self, number: int, entry: Entry) -> Move | None:
         """The move of an entry that was typed or photographed, if it is one."""

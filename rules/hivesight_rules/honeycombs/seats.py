@@ -101,17 +101,32 @@ def credits(plays: Sequence[Play], players: int | None, joined: bool = False) ->
     return best, count
 
 
+def _apart(one: float, other: float) -> float:
+    return abs(math.remainder(math.radians(one - other), math.tau))
+
+
+def go_round(first: float | None, second: float | None, third: float | None) -> bool:
+    """Whether three hands were seen to follow each other clockwise, as in ordinary turns."""
+    if (
+        first is None
+        or second is None
+        or third is None
+        or min(_apart(first, second), _apart(second, third)) < _OTHER_SEAT
+    ):
+        return False
+    return _apart(first, third) < _SAME_SEAT or (second - first) % 360 < (third - first) % 360
+
+
 def contradicted(credited: Sequence[tuple[int, float | None]]) -> bool:
     """Whether the hands of one player have come from two sides, again and again. Each is a player and a bearing."""
-    hands = [(player, math.radians(bearing)) for player, bearing in credited if bearing is not None]
-    astray = 0
+    hands, astray = [(player, bearing) for player, bearing in credited if bearing is not None], 0
     for player in {player for player, _ in hands}:
         own = [bearing for each, bearing in hands if each == player]
-        astray += min(sum(abs(math.remainder(other - seat, math.tau)) > _OTHER_SEAT for other in own) for seat in own)
+        astray += min(sum(_apart(seat, other) > _OTHER_SEAT for other in own) for seat in own)
     return astray >= max(_FEWEST_ASTRAY, _MOST_ASTRAY * len(hands))
 
 
 def from_one_seat(bearings: Sequence[float | None]) -> bool:
     """Whether several hands were seen, and all came from one side."""
-    seen = [math.radians(bearing) for bearing in bearings if bearing is not None]
-    return len(seen) > 2 and all(abs(math.remainder(each - seen[0], math.tau)) < _SAME_SEAT for each in seen)
+    seen = [bearing for bearing in bearings if bearing is not None]
+    return len(seen) > 2 and all(_apart(each, seen[0]) < _SAME_SEAT for each in seen)

@@ -1,5 +1,6 @@
 """How a camera sees One Big Honeycomb: which tile lies where, and which way round."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -16,6 +17,7 @@ from hivesight_rules.match.stories import WRONG, Story, View
 from hivesight_rules.match.tiles import Stack
 from hivesight_vision.arrays import Array
 from hivesight_vision.honeycombs.big_evidence import Evidence, read_faces
+from hivesight_vision.photo.outline import TURNS
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.detections import COVERED, HONEYCOMBS
 from hivesight_vision.tiles.taught import Taught
@@ -109,6 +111,11 @@ class BigEye(Eye[BigSight]):
 
     def sight(self, look: Look, located: Located, state: State, memory: CellMemory) -> BigSight:
         sight = BigSight(look, self._faces.found, self.tiles, located, state, memory)
+        for cell in sight.stirred & state.table.keys() - located.rows.keys():
+            beside = min(located.rows, key=lambda other: math.dist(located.ground[other], located.ground[cell]))
+            shape = self.tiles.shapes[located.rows[beside]] @ TURNS[located.turns[beside]]
+            if self._evidence.still_lies(state.table[cell][0], located.ground[cell], shape, self._faces):
+                sight.unseen.add(cell)
         sight.unlike = {
             cell
             for sides, (cell, (tile,)) in zip(self._sides, state.table.items(), strict=True)

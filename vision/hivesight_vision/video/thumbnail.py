@@ -108,10 +108,8 @@ def movement(now: Thumbnail, last: Thumbnail) -> Array:
     apart = _minus(now.warmth, last.warmth)
     usual = int(np.bincount(apart[::5, ::5].ravel()).argmax())  # the white balance
     warmer, cooler = _above(apart, usual + _TINTED), cv2.bitwise_not(_above(apart, usual - _TINTED - 1))
-    edges, tinted = changed_edges(now, last), cv2.bitwise_or(warmer, cooler)
-    if cv2.countNonZero(tinted) > 2 * cv2.countNonZero(edges):  # a blurred arm, or a shadow on a deep colour
-        tinted &= _above(_tint(now.pixels, last.pixels), _FAINT)
-    return cv2.bitwise_or(edges, tinted)
+    edges = changed_edges(now, last)
+    return cv2.bitwise_or(edges, _unshaded(cv2.bitwise_or(warmer, cooler), edges, now.pixels, last.pixels))
 
 
 def is_blurred(now: Thumbnail, before: Thumbnail) -> bool:
@@ -158,15 +156,17 @@ def _above(channels: Array, level: int) -> Array:
     return cv2.threshold(channels, level, 255, cv2.THRESH_BINARY)[1]
 
 
-def _tint(now: Array, before: Array) -> Array:
-    """How far the colours have moved apart, beyond what more or less light does to them."""
+def _unshaded(tinted: Array, edges: Array, now: Array, before: Array) -> Array:
+    """The mask, less where the tint is only what a shadow does to a deep colour. An arm has as many `edges`."""
+    if cv2.countNonZero(tinted) <= 2 * cv2.countNonZero(edges):
+        return tinted
     first, second = (cv2.blur(cv2.resize(each, None, fx=0.5, fy=0.5), (3, 3)) for each in (now, before))
     apart = cv2.split(cv2.subtract(first, second, dtype=cv2.CV_32F))
     slopes = cv2.split(cv2.LUT(cv2.addWeighted(first, 0.5, second, 0.5, 0), _SLOPE))
     light = (apart[0] + apart[1] + apart[2]) / (slopes[0] + slopes[1] + slopes[2])
     blue, green, red = (each - light * slope for each, slope in zip(apart, slopes, strict=True))
     tint = cv2.convertScaleAbs(cv2.max(cv2.max(blue, green), red) - cv2.min(cv2.min(blue, green), red))
-    return cv2.resize(tint, now.shape[1::-1])
+    return tinted & _above(cv2.resize(tint, now.shape[1::-1]), _FAINT)
 
 
 def foreground(now: Thumbnail, before: Thumbnail, edges: Array, radius: float) -> Array:
@@ -174,8 +174,10 @@ def foreground(now: Thumbnail, before: Thumbnail, edges: Array, radius: float) -
     pixels, (darkest, brightest) = relit(now, before), before.bounds
     blue, green, red = cv2.split(cv2.max(cv2.subtract(pixels, brightest), cv2.subtract(darkest, pixels)))
     beyond = cv2.max(cv2.max(blue, green), red)
-    tint, unlike = _tint(pixels, before.pixels), _above(beyond, _DIFFERENT)
-    near = cv2.dilate(edges, square(3 * radius))
+    blue, green, red = cv2.split(cv2.blur(_minus(pixels, before.pixels), (5, 5)))
+    tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
+    unlike = _above(beyond, _DIFFERENT)
+    near: Array = cv2.dilate(edges, square(3 * radius))
     # Skin on wood may differ by no more than a faint tint and a faint outline.
     faint = (_above(tint, _FAINT) & near) | (_above(beyond, _FAINT) & cv2.dilate(edges, SQUARE))
-    return faint | (unlike & (near | _above(tint, _TINTED)))
+    return faint | (unlike & near) | _unshaded(unlike & _above(tint, _TINTED) & ~near, edges, pixels, before.pixels)
