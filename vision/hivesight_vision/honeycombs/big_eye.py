@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -29,7 +30,7 @@ from hivesight_vision.video.tile_tracker import Eye
 
 _SPARE = 0.1  # share of its picture: a tile that has changed less lay there before the comb grew up to it
 _CAME = 0.5  # that share for a tile that has come
-_LOOKS, _SAME_PLACE = 16, 0.4  # that are remembered, and tile radii within which a tile lay there in one
+_LOOKS, _SAME_PLACE = 32, 0.4  # that are remembered, and tile radii within which a tile lay there in one
 # A group's claim to be the comb, in joints: at most, more for having grown, and less for each radius from the middle.
 _MOST_JOINTS, _GROWN, _AWAY = 8, 4, 0.3
 _ON_CELL = 0.9  # tile radii from a cell, within which a crooked tile may be meant for it
@@ -88,12 +89,13 @@ class BigEye(Eye[BigSight]):
         self._places += [(look.time, tiles.centres)] * look.clear
         away = np.linalg.norm(tiles.centres - np.array(look.frame.shape[1::-1]) / 2, axis=1) / np.median(tiles.radii)
         contacts = lattice.find_contacts(tiles.centres, tiles.shapes)
-        matching = contacts.pairs[(contacts.misfits < lattice.FIRM) & self._faces.may_match(contacts)]
+        firm = contacts.misfits < lattice.FIRM
+        grown = firm & (np.ptp(self._born[contacts.pairs], axis=1) > 0)
+        matching = firm & self._faces.may_match(contacts)
 
         def claim(group: lattice.Group) -> float:
-            joints = matching[np.isin(matching, group.rows).all(1)]
-            grown = np.ptp(self._born[joints], axis=1).any()
-            return min(len(joints), _MOST_JOINTS) + _GROWN * grown - _AWAY * away[group.rows].min()
+            own = np.isin(contacts.pairs, group.rows).all(1)
+            return min(matching[own].sum(), _MOST_JOINTS) + _GROWN * grown[own].any() - _AWAY * away[group.rows].min()
 
         return max(lattice.find_groups(len(tiles), contacts), key=claim)
 
@@ -101,6 +103,11 @@ class BigEye(Eye[BigSight]):
         first = self._born[list(located.rows.values())].min()
         old = [cell for cell, row in located.rows.items() if self._born[row] == first]
         table = {cell: tile for tile, cell in enumerate(old if len(groups(old)) == 1 else located.rows)}
+        for cell, row in located.rows.items():  # later hands may have passed over a tile that came some looks ago
+            if cell not in table and 0 < (born := self._born[row]) < len(self._places) - 1:
+                (after, _), (until, _) = self._places[born - 1 : born + 1]
+                then = replace(look, reaches=[reach for reach in look.reaches if reach.time <= until])
+                memory.arrived[cell] = then.arrival(located.ground[cell], located.radius, after, math.inf)
         self._evidence = Evidence(self._taught)
         self._evidence.gather(table, list(table), located, self._faces, look.poor)
         return [Start(tiles=tuple(Placed(tile, cell) for cell, tile in table.items())), *self._evidence.labels({})]

@@ -25,6 +25,7 @@ _PLAIN = 0.8  # the detector's confidence in most real tiles, and in no hole or 
 _UNSTIRRED = 4  # nats against a move that left a cell's picture as it was
 _CLEAR_OF = 1.3  # tile radii from a cell, beyond which a tile cannot be taken to lie on it
 _LEAVING = 1  # seconds in which a hand is gone from its move
+_TICK = 0.01  # seconds: the look that finds a cell bare may be the last to see it so
 INSISTING = 2  # looks in a row, after which a cell that plainly differs from the record does
 # Nats against a tile having left. Less than a wrong move costs, since a player may be holding it.
 ABSENT = 4.9
@@ -36,6 +37,8 @@ class CellMemory:
         self.explained_at: dict[Cell, float] = {}  # when the record last explained each cell's picture
         self.insisting = Counter[Cell]()  # looks in a row in which each cell plainly differed from the record
         self.vacant: set[Cell] = set()  # that were seen with no tile on or near them
+        self.arrived: dict[Cell, Arrival] = {}  # of the tiles that came before the board was found
+        self.emptied_at: dict[Cell, float] = {}  # when each was found to have lost its tile
         self.looked_at = looked_at  # when a look was last believed
 
     def since(self, cell: Cell) -> float:
@@ -87,11 +90,12 @@ class LookSight(Sight):
         return self.look.touched(self.located.ground[cell], self.located.radius, self.memory.since(cell))
 
     def arrival(self, cell: Cell) -> Arrival:
-        return self._arrivals(cell) if cell in self.located.ground else Arrival()
+        return self.memory.arrived.get(cell) or self._arrivals(cell) if cell in self.located.ground else Arrival()
 
     def _arrival(self, cell: Cell) -> Arrival:
         timeline, place = self.memory.timeline, (self.located.ground[cell], self.located.radius)
-        came = self.look.arrival(*place, self.memory.since(cell), timeline.last_on(self.state.moves, cell))
+        earliest = max(timeline.last_on(self.state.moves, cell), self.memory.emptied_at.get(cell, 0) - _TICK)
+        came = self.look.arrival(*place, self.memory.since(cell), earliest)
         if self.look.speed > 1:
             return came._replace(glimpsed=True)
         if came.time and timeline.is_spent(came.time, self.state.standing):
@@ -111,7 +115,8 @@ class LookSight(Sight):
                 self.memory.explained_at[cell] = self.memory.since(cell)
             if cell not in self.unseen and not self.is_near(cell, self.tiles.centres, _CLEAR_OF):
                 self.memory.vacant.add(cell)
-        self.memory.looked_at = self.look.time
+        self.memory.emptied_at |= dict.fromkeys(self.state.table.keys() - table.keys(), self.look.time)
+        self.memory.looked_at, self.memory.arrived = self.look.time, {}
 
 
 def _tiles_of(state: State) -> Iterable[int]:

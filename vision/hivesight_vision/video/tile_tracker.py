@@ -98,7 +98,9 @@ class TileTracker(Generic[S]):
             heights, likeness = {cell: len(stack) for cell, stack in state.table.items()}, eye.likeness(state)
             located = self._layout.locate(heights, eye.tiles, likeness, eye.stacking)
         begun = _has_begun(state)
-        board = None if begun and located and not state.finished else eye.board(look, self._memory.looked_at)
+        young = len(state.table) < _UNDER_WAY and not eye.stacking  # it may yet turn out to be a player's own tiles
+        settled = begun and located and not state.finished and not young
+        board = None if settled else eye.board(look, self._memory.looked_at)
         bare = look.clear and not look.poor and len(board or ()) < 2
         if state.finished and bare:
             return Finding(bare=True)
@@ -115,11 +117,13 @@ class TileTracker(Generic[S]):
         account = Account(eye.views(match, sight := eye.sight(look, located, state, self._memory)))
         table, in_view = account.best.table, located.ground.keys() - sight.unseen
         wrong = {cell for cell in in_view if sight.against(cell, table.get(cell, ())) >= ABSENT}
+        elsewhere = look.clear and board and set(board.rows).isdisjoint(located.rows.values())
         if not begun and not account.best.steps:
-            elsewhere = look.clear and board and set(board.rows).isdisjoint(located.rows.values())
             in_hand = eye.stacking and len(table) >= _UNDER_WAY and len(wrong) == 1 and wrong.isdisjoint(located.rows)
             if elsewhere or (wrong & table.keys() and not in_hand):
                 return self._start(look, board, state)
+        elif young and elsewhere and len(board or ()) >= len(table) + begun and not state.finished:
+            return self._start(look, board, state)
         self._layout.remember(located, eye.tiles)
         found = Finding([], [eye.tiles.centres[list(located.rows.values())]], located.radius)
         if state.finished and (wrong or not account.best.view.premise):
