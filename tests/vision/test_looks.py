@@ -18,6 +18,7 @@ from hivesight_rules.match.entries import Void
 from hivesight_rules.match.state import Move
 from hivesight_vision.video.gate import Gate
 from hivesight_vision.video.sources import Frame, VideoFile
+from hivesight_vision.video.steadier import Steadier
 from hivesight_vision.video.thumbnail import Thumbnail, changed_edges
 from hivesight_vision.video.timeline import Timeline
 
@@ -76,6 +77,16 @@ def test_light_blur_and_shaking_change_no_tile(fault):
     assert len(looks) <= 3
     assert looks[-1].change(laid(6), RADIUS, looks[0].time) > 0.5
     assert looks[-1].change(laid(1), RADIUS, looks[0].time) < 0.1
+
+
+def test_a_swaying_camera_is_held_still_though_all_the_tiles_have_gone():
+    rng = np.random.default_rng(0)
+    bare = cv2.resize(rng.integers(110, 150, (18, 32, 3), np.uint8), (640, 360), interpolation=cv2.INTER_NEAREST)
+    full = bare.copy()
+    full[40:320, 80:560] = rng.integers(0, 2, (14, 24, 1), np.uint8).repeat(20, 0).repeat(20, 1) * 255
+    table, last, now = map(Thumbnail.of, (full, bare, np.roll(bare, 5, axis=1)))
+    (steadier := Steadier(table)).refit(now, changed_edges(now, table), last)
+    assert steadier.pose[:, 2] == pytest.approx((2, 0), abs=0.3)
 
 
 def test_a_passing_shadow_on_a_deeply_coloured_table_is_no_arm():

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 
+from hivesight_rules.doubt_codes import code_of
 from hivesight_rules.match.entries import Entry, Reread
 from hivesight_rules.match.record import Played
+from hivesight_rules.reading import Reading
 
 
 def _marks(match: Played) -> set[tuple[object, ...]]:
@@ -16,13 +18,20 @@ def _marks(match: Played) -> set[tuple[object, ...]]:
     }
 
 
-def settled(match: Played, doubts: Collection[str], first: int) -> list[Entry]:
-    """For the moves from the `first` entry on, with one of these `doubts`, whose marks all still show."""
+def settled(match: Played, reading: Reading, codes: Collection[str], first: int) -> list[Entry]:
+    """For the moves from the `first` entry on, with a doubt of one of these `codes`, whose marks all still show.
+
+    The `reading` shows no new move. That leaves its rings to be checked, which make none.
+    """
 
     def still_shows(number: int) -> bool:
         then = match.until(number + 1) if number + 1 < match.version else match
         return _marks(then) - _marks(match.until(number)) <= now
 
-    own = [move.entry for move in match.state.standing if move.doubts and move.entry >= first]
-    now = _marks(match) if own else set()
-    return [Reread(entry=n, fields={"doubt": None}) for n in own if match.log[n].doubt in doubts and still_shows(n)]
+    moves = (move for move in match.state.standing if move.doubts and move.entry >= first)
+    own = [move.entry for move in moves if code_of(match.log[move.entry].doubt or "") in codes]
+    rings = sorted(cell.get("rings", 0) for cell in match.record.board(match)) if own else None
+    if rings != sorted(getattr(tile, "rings", 0) for tile in reading.tiles):
+        return []
+    now = _marks(match)
+    return [Reread(entry=number, fields={"doubt": None}) for number in own if still_shows(number)]

@@ -8,6 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from hivesight_rules.doubt_codes import code_of
 from hivesight_rules.doubts import single
 from hivesight_rules.errors import HivesightError, NoBoardError
 from hivesight_rules.games import GAMES
@@ -43,8 +44,8 @@ class PrintedTracker:
         self._doubts: list[tuple[float, float]] = []  # where it was unclear then
         self._patches: list[tuple[Array, Array]] = []  # each cell's centre and close-up then
         self._looked_at, self._pauses = -math.inf, 0  # between hands since then, in which no look was taken
-        self._raised: set[str] = set()  # the words of all doubts that the reader has had
-        self._clear_to = 0  # the log's length at the last look that settled those
+        self._raised: set[str] = set()  # the codes of the reader's doubts since the last clear look
+        self._clear_to = 0  # the log's length then
         self._differences = 0
 
     def see(self, look: Look, match: Played) -> Finding:
@@ -67,11 +68,11 @@ class PrintedTracker:
         if look.hides(centres, radius).any() or look.smeared:
             return replace(found, unsure=not state.finished)
         found = found if state.finished else self._account(found, look, reading, match)
-        self._raised |= {doubt.message for doubt in single(reading.doubts)}
+        self._raised |= {code_of(doubt.message) for doubt in single(reading.doubts)}
         if self._raised and not reading.doubts and not look.poor:
             match = match.after([replace(each, time=look.time) for each in found.entries])
             if _played(match, reading, Shot()) == []:  # only the first such look counts: a mark may come again
-                found = replace(found, entries=found.entries + settled(match, self._raised, self._clear_to))
+                found = replace(found, entries=found.entries + settled(match, reading, self._raised, self._clear_to))
                 self._raised, self._clear_to = set(), match.version
         return found
 

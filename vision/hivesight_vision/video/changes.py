@@ -107,7 +107,7 @@ class Changes:
         # A change too slow to show from frame to frame shows in the end.
         if moving or self.difference.stirs or time - self.compared_at > _DRIFT:
             self.compared_at = time
-            if shift := self._steadier.refit(thumbnail, edges := changed_edges(now, table)):
+            if shift := self._steadier.refit(thumbnail, edges := changed_edges(now, table), self._last):
                 now = self._steadier.held(thumbnail)
                 edges, motion = changed_edges(now, table), movement(now, self._last)
             self.difference = self._compare(time, now, edges, motion)

@@ -18,6 +18,11 @@ def _tracked(thumbnail: Thumbnail) -> Array:
     return cv2.addWeighted(thumbnail.grey, 2, cv2.blur(thumbnail.grey, (15, 15)), -2, 128)
 
 
+def _corners(tracked: Array) -> Array:
+    corners = cv2.goodFeaturesToTrack(tracked, _MOST_CORNERS, 0.02, 6)
+    return np.zeros((0, 1, 2), np.float32) if corners is None else corners
+
+
 class Steadier:
     def __init__(self, table: Thumbnail) -> None:
         self.pose = AT_REST  # 2x3, from the table's pixels to the latest thumbnail's
@@ -27,29 +32,35 @@ class Steadier:
         """The table is now remembered in the latest thumbnail's pixels. With `anew`, its corners may have changed."""
         self.pose, self._table, self._tracked = AT_REST, table, _tracked(table)
         if anew:
-            corners = cv2.goodFeaturesToTrack(self._tracked, _MOST_CORNERS, 0.02, 6)
-            self._corners = np.zeros((0, 1, 2), np.float32) if corners is None else corners
+            self._corners = _corners(self._tracked)
 
     def held(self, thumbnail: Thumbnail) -> Thumbnail:
         """As it would be had the camera not moved, going by the last fit."""
         return thumbnail if self.pose is AT_REST else thumbnail.moved(self.pose)
 
-    def refit(self, thumbnail: Thumbnail, edges: Array) -> float:
-        """Find where the camera is now, if the `edges` that have changed lie all over. Returns how far it has moved."""
-        if len(self._corners) < _FEWEST_CORNERS:
-            return 0
-        x, y = self._corners[:, 0].astype(int).T
-        if (cv2.blur(edges, (7, 7))[y, x] > 0).mean() < _AGREEING:
-            return 0
-        guess = cv2.transform(self._corners, self.pose)
+    def _fit(self, before: Array, corners: Array, tracked: Array) -> Array | None:
+        if len(corners) < _FEWEST_CORNERS:
+            return None
         now = cv2.calcOpticalFlowPyrLK(
-            self._tracked, _tracked(thumbnail), self._corners, guess.copy(), winSize=(11, 11), maxLevel=2,
+            before, tracked, corners, cv2.transform(corners, self.pose), winSize=(11, 11), maxLevel=2,
             criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03), flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         )[0]  # fmt: skip
-        pose, agreeing = cv2.estimateAffinePartial2D(self._corners, now, ransacReprojThreshold=0.7, maxIters=100)
-        if pose is None or agreeing.sum() < max(_AGREEING * len(now), _FEWEST_CORNERS):
+        pose, agreeing = cv2.estimateAffinePartial2D(corners, now, ransacReprojThreshold=0.7, maxIters=100)
+        return None if pose is None or agreeing.sum() < max(_AGREEING * len(now), _FEWEST_CORNERS) else pose
+
+    def refit(self, thumbnail: Thumbnail, edges: Array, last: Thumbnail) -> float:
+        """Find where the camera is now, if the `edges` that have changed lie all over. Returns how far it has moved.
+
+        Where the table's corners have gone with its tiles, it goes by the `last` frame, as that was held.
+        """
+        x, y = self._corners[:, 0].astype(int).T
+        if len(x) < _FEWEST_CORNERS or (cv2.blur(edges, (7, 7))[y, x] > 0).mean() < _AGREEING:
             return 0
-        shift = float(np.abs(cv2.transform(self._corners, pose) - guess).max())
+        if (pose := self._fit(self._tracked, self._corners, tracked := _tracked(thumbnail))) is None:
+            pose = self._fit(before := _tracked(last), _corners(before), tracked)
+        if pose is None:
+            return 0
+        shift = float(np.abs(cv2.transform(self._corners, pose - self.pose)).max())
         if shift < _UNMOVED or abs(np.hypot(*pose[0, :2]) - 1) > _MOST_ZOOM:
             return 0
         if cv2.countNonZero(changed_edges(thumbnail.moved(pose), self._table)) >= cv2.countNonZero(edges):
