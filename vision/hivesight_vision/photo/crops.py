@@ -29,10 +29,12 @@ _LONGEST_STEP = 1.5
 
 
 class Pyramid:
-    """A picture and its halvings, addressed in the pixels of the full-size photo."""
+    """A picture and its halvings, addressed in the pixels of the full-size photo, and brightened by `gain`."""
 
-    def __init__(self, rgb: Array, size: tuple[int, int] | None = None) -> None:
-        self.size = size or (rgb.shape[1], rgb.shape[0])
+    def __init__(self, rgb: Array, size: tuple[int, int] | None = None, gain: float = 1) -> None:
+        self.size, self.gain = size or (rgb.shape[1], rgb.shape[0]), gain
+        if gain != 1:
+            rgb = (np.arange(256) * gain).round().clip(max=255).astype(np.uint8)[rgb]
         self.scale = rgb.shape[1] / self.size[0]
         self._levels, self._growing = [rgb], Lock()
 

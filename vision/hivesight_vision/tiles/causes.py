@@ -27,8 +27,8 @@ def tilt(tiles: Detections) -> float:
 
 
 def tops(pyramid: Pyramid, tiles: Detections) -> Array:
-    """They are not straightened, since a shake runs one way in the photo, however the tiles are turned."""
-    return pyramid.cut(tiles.centres, np.eye(2) * tiles.radii[:, None, None], _TOP).astype(np.float32)
+    """As dim as they were taken. They are not straightened, since a shake runs one way in the photo."""
+    return pyramid.cut(tiles.centres, np.eye(2) * tiles.radii[:, None, None], _TOP) / np.float32(pyramid.gain)
 
 
 def sharpness(grey: Array) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """Checks on how much of a board is seen and how it is laid, which are the same in every game."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -57,7 +58,7 @@ def tallied(checks: Iterable[Checks], count: int, usual: Iterable[int]) -> list[
 def _picture(found: FoundTiles, board: Detections) -> Checks:
     """In a dark or unclear photo, mistakes turn up where no single check points to them."""
     face, peak = seeming(board)
-    light = np.percentile(found.pyramid.cut(board.centres, board.shapes, _TOP).max(3), 90)
+    light = np.percentile(found.pyramid.cut(board.centres, board.shapes, _TOP).max(3), 90) / found.pyramid.gain
     lit, large = np.log([min(light, 160) / 30 + 0.1, min(np.percentile(board.radii, 10), 50) / 15])
     margins: tuple[float, ...] = 2 * face.mean() - 6, 4 * peak.mean(), 6 * lit, 2 * clear(board).mean() - 2, 6 * large
     margins += (20 * min(sharpness(tops(found.pyramid, board[:_SAMPLED]).mean(3))[0] + 1.9, 0.5),)
@@ -77,13 +78,9 @@ def _cut_off(found: FoundTiles, tiles: Detections, cells: Array, hosts: Array) -
     return Checks("cut-off", cells[near], margins, lambda row: touched.doubt(row, *_CUT_OFF))
 
 
-def _covered(board: Detections, legible: Array, size: tuple[int, int]) -> Checks:
-    """To the models, the part of a tile that lies beyond the photo's edge is covered too."""
-    margins = np.column_stack([clear(board), legible.clip(-_SUREST_FACE, _SUREST_FACE)])
-    cut = outline.in_frame(board.centres, board.shapes, size) < _WHOLE
-    return Checks(
-        "covered", board.centres, margins, lambda row: board.doubt(row, *(_CUT_OFF if cut[row] else _COVERED))
-    )
+def _unless_cut(checks: Checks, board: Detections, cut: Array) -> Checks:
+    """To the models, a tile that reaches beyond the photo's edge is covered, or hardly a tile. The edge is to blame."""
+    return replace(checks, ask=lambda row: board.doubt(row, *_CUT_OFF) if cut[row] else checks.ask(row))
 
 
 def _laying(
@@ -123,9 +120,12 @@ def view_checks(
     board = tiles[rows := [row for group in groups for row in group.rows]]
     margins: tuple[Array, ...] = *seeming(board), (size_misfits(board, board) * 50 + 4).clip(max=3)
     margins += (tile_leads(found, board),)
-    yield checks_on(board, "counted", "maybe-tile", "This may not be a tile.", *margins, choices=(_TILE, _NO_TILE))
+    counted = checks_on(board, "counted", "maybe-tile", "This may not be a tile.", *margins, choices=(_TILE, _NO_TILE))
+    covered = checks_on(board, "covered", *_COVERED, clear(board), legible[rows].clip(-_SUREST_FACE, _SUREST_FACE))
+    shows = outline.in_frame(board.centres, board.shapes, found.pyramid.size)
+    yield _unless_cut(counted, board, shows < _ENOUGH_SHOWS)
     yield _picture(found, board)
-    yield _covered(board, legible[rows], found.pyramid.size)
+    yield _unless_cut(covered, board, shows < _WHOLE)
     suspects, cells = (
         places[places.any_near(board.centres, BESIDE) & ~places.any_near(found.tiles.centres, 0.5)]
         for places in (found.uncounted, found.empty)
