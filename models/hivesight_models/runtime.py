@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,9 @@ from numpy.typing import NDArray
 
 from hivesight_platform import THREADS, Session, in_parallel
 
-NAMES = ("tiles", "faces", "symbols", "pieces", "walls")
+NAMES = ("tiles", "faces", "symbols", "pieces", "walls", "rims")
 _BATCH = 32  # crops a run: larger batches are no faster and hold more memory
+_loading = {name: Lock() for name in NAMES}
 
 
 class Model:
@@ -37,6 +39,11 @@ class Model:
         return {name: np.concatenate(parts)[:count] for name, *parts in zip(self._session.outputs, *runs, strict=True)}
 
 
-@cache
 def load(name: str) -> Model:
+    with _loading[name]:  # a second thread waits for the first one's model
+        return _loaded(name)
+
+
+@cache
+def _loaded(name: str) -> Model:
     return Model((files("hivesight_models") / f"{name}.onnx").read_bytes())

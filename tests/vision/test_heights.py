@@ -13,21 +13,22 @@ from hivesight_rules import hexgrid
 from hivesight_rules.codec import judge_again
 from hivesight_vision.chances import softmax
 from hivesight_vision.hive import reserves, stacks
+from hivesight_vision.hive.perspective import Sighting
+from hivesight_vision.tiles.camera import HIVE_PIECE, seen_together
 from hivesight_vision.tiles.detections import Detections
-from hivesight_vision.tiles.drops import with_smooth_drops
 from hivesight_vision.tiles.lattice import Group
 
 THICKNESS = 0.6
 BASE = [piece for piece in PIECES if piece[1] not in "MLP"]
 
 
-def seen(heights, tilt):
+def seen(heights, tilt, distance=17, thickness=THICKNESS):
     """The models are given no opinion, so only the geometry can tell."""
-    camera, rng = Camera((1200, 900), 70, 17, math.radians(tilt), 0, (600, 450)), np.random.default_rng(0)
+    camera, rng = Camera((1200, 900), 70, distance, math.radians(tilt), 0, (600, 450)), np.random.default_rng(0)
     places = np.array([hexgrid.position(cell) for cell in spiral(len(heights))]) * 1.75
     places += rng.normal(0, 0.01, places.shape)
     tops, feet = (
-        [camera.outline(x, y, 0, (height - down) * THICKNESS) for (x, y), height in zip(places, heights, strict=True)]
+        [camera.outline(x, y, 0, (height - down) * thickness) for (x, y), height in zip(places, heights, strict=True)]
         for down in (0, 1)
     )
     centres, shapes = map(np.array, zip(*tops, strict=True))
@@ -41,16 +42,30 @@ def test_stacks_show_by_their_size_and_place_even_from_above(tilt):
     heights = np.ones(16, int)
     heights[[8, 12]] = 2, 3
     hive = Group(dict(enumerate(spiral(16))), dict.fromkeys(range(16), 0), [])
-    silent = np.zeros((16, 5))
-    support = stacks.weigh_heights(seen(heights, tilt), silent, silent, hive, np.zeros(16), heights == 1, 1200)
+    silent, (tiles, rise) = np.zeros((16, 5)), seen_together(seen(heights, tilt), 1200, HIVE_PIECE)
+    support = stacks.weigh_heights(
+        Sighting(tiles, np.full(16, 0.005), rise), silent, silent, hive, np.zeros(16), heights == 1
+    )
     assert (support.argmax(1) + 1).tolist() == heights.tolist()
 
 
 def test_the_drops_of_all_tiles_mend_a_wrong_one():
     true = seen(np.ones(16, int), 25)
     noisy = true.drops + np.random.default_rng(1).normal(0, 3, (16, 2)) + np.outer(np.arange(16) == 15, (30, 0))
-    mended = with_smooth_drops(replace(true, drops=noisy), 1200)
+    mended = seen_together(replace(true, drops=noisy), 1200, HIVE_PIECE)[0]
     assert np.abs(mended.drops - true.drops).max() < 3
+
+
+@pytest.mark.parametrize("distance", [12, 17, 25])
+def test_how_much_a_layer_enlarges_a_top_is_found_whatever_the_lens(distance):
+    tiles = replace(seen(np.ones(16, int), 35, distance), heights=np.tile([0.0, -9, -9], (16, 1)))
+    rise = seen_together(tiles, 1200, HIVE_PIECE, 0.005)[1]
+    assert rise == pytest.approx(THICKNESS / (distance * math.cos(math.radians(35)) - 2 * THICKNESS), rel=0.25)
+
+
+def test_a_set_of_thin_card_is_not_given_the_drops_of_a_boxed_one():
+    true = seen(np.ones(16, int), 40, thickness=0.1)
+    assert np.linalg.norm(seen_together(true, 1200, HIVE_PIECE)[0].drops, axis=1).max() < 0.3 * true.radii.min()
 
 
 def beetle_on_top(pieces, reserves_show):

@@ -29,6 +29,7 @@ class Model(StrEnum):
     SYMBOLS = "symbols"
     PIECES = "pieces"
     WALLS = "walls"
+    RIMS = "rims"
 
     def task(self) -> "Task":
         """Imported only on demand, since it needs torch."""

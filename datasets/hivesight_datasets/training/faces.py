@@ -146,7 +146,6 @@ TASK = Task(
     network=FaceNetwork,
     outputs=("kind", "fix", "covered", "glare", "height"),
     labels={"kind": KINDS, "height": ("1", "2", "3")},
-    px=FACE.px,
     subjects=tuple(SUBJECTS),
     sample=sample,
     losses=losses,

@@ -91,7 +91,6 @@ TASK = Task(
     network=PieceNetwork,
     outputs=("insect", "colour", "edition", "legible", "embedding"),
     labels={"insect": INSECTS, "colour": COLOURS, "edition": EDITIONS},
-    px=PIECE.px,
     subjects=("boxed", "hive", "home-made", "own hive"),
     sample=sample,
     losses=losses,

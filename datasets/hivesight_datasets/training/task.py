@@ -24,7 +24,6 @@ class Task:
     network: Callable[[], nn.Module]
     outputs: tuple[str, ...]
     labels: dict[str, tuple[str, ...]]  # class names by output; they travel in the ONNX file
-    px: int
     subjects: tuple[str, ...]  # the scenes it learns from
     sample: Callable[[Generator, Scene], Samples | None]
     losses: Callable[[Any, dict[str, Tensor]], dict[str, Tensor]]

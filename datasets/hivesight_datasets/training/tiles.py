@@ -109,7 +109,6 @@ TASK = Task(
     network=Detector,
     outputs=("centre", "offset", "shape", "drop", "height"),
     labels={"height": ("1", "2", "3")},
-    px=PX,
     subjects=tuple(SUBJECTS),
     sample=sample,
     losses=losses,

@@ -61,7 +61,6 @@ TASK = Task(
     network=WallNetwork,
     outputs=("height",),
     labels={"height": ("1", "2", "3", "4")},
-    px=walls.PX,
     subjects=("stacks", "boxed", "hive"),
     sample=sample,
     losses=losses,

@@ -9,8 +9,8 @@ from hivesight_vision.hive import pieces
 from hivesight_vision.hive.reader import in_play
 from hivesight_vision.hive.stacks import find_heights
 from hivesight_vision.tiles import lattice
+from hivesight_vision.tiles.camera import HIVE_PIECE, seen_together
 from hivesight_vision.tiles.detections import Detections
-from hivesight_vision.tiles.drops import with_smooth_drops
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.taught import Taught
 
@@ -42,7 +42,7 @@ class PieceFaces:
 
 
 def read_faces(found: FoundTiles, taught: Taught) -> PieceFaces:
-    tiles = with_smooth_drops(found.tiles + found.suspects, max(found.pyramid.size))
+    tiles = seen_together(found.tiles + found.suspects, max(found.pyramid.size), HIVE_PIECE)[0]
     seen = pieces.look(found.pyramid, tiles)
     looks, embeddings = seen.of_kinds(taught), seen.identities
     return PieceFaces(found, tiles, looks, embeddings, find_heights(tiles, pieces.climbing(looks))[0])

@@ -4,21 +4,44 @@ Each tile is compared with what the flat tiles around it predict, and the noise 
 laid hive shows even a stack seen from straight above. Functions give (n, heights) log likelihoods.
 """
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 
 from hivesight_rules import hexgrid
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo import homography
+from hivesight_vision.photo.crops import Pyramid
+from hivesight_vision.tiles.camera import HIVE_PIECE, seen_together
+from hivesight_vision.tiles.detect import measured_again
 from hivesight_vision.tiles.detections import Detections
-from hivesight_vision.tiles.drops import RISE
 from hivesight_vision.tiles.lattice import Group
+from hivesight_vision.tiles.rims import fitted_to_rims
 
 _FEWEST_FLAT = 4
-_TAILS = 6  # degrees of freedom: now and then an outline is off by far more than usual
+_TAILS = 5  # degrees of freedom: now and then an outline is off by far more than usual
 _PRIOR_TILES = 4  # how many tiles the usual noise counts for, beside those measured
-_SIZE_NOISE, _PLACE_NOISE = 0.008, 0.018  # as a share of the radius
-_RISE_NOISE = 0.25  # as a share of `RISE`, since sets and lenses differ
+_LEAST_SIZE_NOISE, _PLACE_NOISE = 0.003, 0.018  # as a share of the radius
+_USUAL_SIZE_NOISE = 1.1  # times the errors that the outlines come with
+_RISE_NOISE = 0.15  # as a share of the rise, since sets and lenses differ
 _PERCH_NOISE, _DROP_NOISE = 0.055, 0.07  # how far off a top piece is laid, in radii; and a drop's error, as a share
+
+
+class Sighting(NamedTuple):
+    tiles: Detections
+    errors: Array  # by what share each one's radius may be off
+    rise: float  # by what share each layer enlarges a top
+
+
+def measured(pyramid: Pyramid, found: Detections) -> Sighting:
+    """The outlines as exactly as the photo gives them, with the drops of the camera that they imply."""
+    looks, long_side = measured_again(pyramid, found), max(pyramid.size)
+    tiles = seen_together(looks, long_side, HIVE_PIECE)[0]
+    for _ in range(2):  # the model moves a side only part of a long way
+        tiles, errors = fitted_to_rims(pyramid, tiles)
+    tiles, rise = seen_together(replace(tiles, drops=looks.drops), long_side, HIVE_PIECE, errors)
+    return Sighting(tiles, errors, rise)
 
 
 def _predictions(kernel: Array, values: Array, known: Array) -> tuple[Array, Array]:
@@ -41,19 +64,19 @@ def _student(squares: Array, variances: Array, dimensions: int) -> Array:
     return -dimensions / 2 * np.log(variances) - (_TAILS + dimensions) / 2 * np.log1p(squares / variances / _TAILS)
 
 
-def by_size(tiles: Detections, white: Array, flat: Array, lifts: Array, long_side: int) -> Array:
+def by_size(sighting: Sighting, white: Array, flat: Array, lifts: Array) -> Array:
     """`lifts` are the heights to weigh, less 1. The two colours' outlines come out a little apart in size."""
+    tiles, noise = sighting.tiles, np.hypot(sighting.errors, _LEAST_SIZE_NOISE)[:, None]
     if flat.sum() < _FEWEST_FLAT:
         return np.zeros((len(tiles), len(lifts)))
     unit = np.median(tiles.radii[flat])
     # In perspective, this power of the radius changes linearly across a photo.
     sizes = (tiles.radii / unit) ** (2 / 3)
-    terms = np.column_stack([np.full(len(tiles), 30), (tiles.centres - tiles.centres.mean(0)) / unit * 2, white])
-    misses, variances = _predictions(terms @ terms.T, 1.5 * (sizes[:, None] - 1), flat)
-    misses /= sizes[:, None]
-    longest, shortest = np.linalg.svd(tiles.shapes, compute_uv=False).T
-    rises = np.outer(RISE * tiles.radii / long_side * longest / shortest, lifts)
-    variances = _noise(misses, variances, flat, _SIZE_NOISE)[:, None] + (_RISE_NOISE * rises) ** 2
+    spread = (tiles.centres - tiles.centres.mean(0)) / unit
+    terms = np.column_stack([np.full(len(tiles), 0.25), 0.04 * spread, 0.008 * white]) / noise
+    misses, variances = _predictions(terms @ terms.T, 1.5 * (sizes[:, None] - 1) / noise, flat)
+    misses, rises = misses / sizes[:, None], sighting.rise * lifts / noise
+    variances = _noise(misses, variances, flat, _USUAL_SIZE_NOISE)[:, None] + (_RISE_NOISE * rises) ** 2
     return _student((misses - rises) ** 2, variances, 1)
 
 

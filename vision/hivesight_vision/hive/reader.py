@@ -12,17 +12,16 @@ from hivesight_rules.reading import Doubt, HiveTile
 from hivesight_vision.arrays import Array
 from hivesight_vision.certainty import Checks, doubts_of
 from hivesight_vision.chances import lead, likeliest, softmax
-from hivesight_vision.hive import pieces, reserves, stacks
+from hivesight_vision.hive import perspective, pieces, reserves, stacks
 from hivesight_vision.hive.pieces import Pieces
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import PIECE, Pyramid
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import lattice
+from hivesight_vision.tiles.camera import side_shown
 from hivesight_vision.tiles.causes import blamed
-from hivesight_vision.tiles.detect import measured_again
 from hivesight_vision.tiles.detections import TILE, Detections, point
-from hivesight_vision.tiles.drops import side_shown, with_smooth_drops
 from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
@@ -65,7 +64,8 @@ def _reserves_show(found: FoundTiles, tiles: Detections, kinds: list[str], in_hi
 
 
 def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[HiveTile], list[Checks]]:
-    tiles = with_smooth_drops(measured_again(found.pyramid, found.tiles), max(found.pyramid.size))
+    sighting = perspective.measured(found.pyramid, found.tiles)
+    tiles = sighting.tiles
     looks, walls = pieces.look(found.pyramid, tiles), stacks.by_walls(found.pyramid, tiles)
     watch.lap("label")
     # Pieces and heights each speak for the other, so first rough ones give the cells, and then both are weighed.
@@ -79,7 +79,7 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     prior = stacks.by_piece(climbs, in_hive)
     flat = (heights == 1) & (softmax(tiles.heights + prior[:, :3])[:, 0] > _SURELY_FLAT)
     for _ in range(2):  # a stack that passed for flat spoils the first comparison
-        support = stacks.weigh_heights(tiles, walls, fits, hive, white, flat, max(found.pyramid.size))
+        support = stacks.weigh_heights(sighting, walls, fits, hive, white, flat)
         flat = softmax(support + prior)[:, 0] > _SURELY_FLAT
         flat &= in_hive | (softmax(tiles.heights)[:, 0] > _SURELY_FLAT)
     stacked = (1 - np.exp(support[:, 0])).clip(0) * in_hive

@@ -5,20 +5,21 @@ import numpy as np
 from hivesight_vision.arrays import Array
 from hivesight_vision.chances import log_softmax
 from hivesight_vision.hive import perspective
+from hivesight_vision.hive.perspective import Sighting
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.tiles import lattice
+from hivesight_vision.tiles.camera import side_shown
 from hivesight_vision.tiles.detections import Detections
-from hivesight_vision.tiles.drops import side_shown
 from hivesight_vision.tiles.lattice import Group
 from hivesight_vision.tiles.walls import LAYERS, count_layers
 
 LIFTS = np.arange(5)  # the heights that are weighed, less 1
 _SUREST_LOOK, _EACH_LIFT = 12, 0.8  # nats
 # What each witness is worth, near a logistic fit on the photos that `sure` is fitted on, but with less for the walls,
-# which real shadows mislead. The place on the lattice and the fit with the neighbours are much the same evidence.
-_FROM_ABOVE = np.array([0.7, 0.55, 1.1, 0.55, 0.35])  # looks, walls, size, place and fit, with no side in view
-_FROM_THE_SIDE, SIDE_SHOWS = np.array([0.6, 0.7, 1.2, 0.1, 0.7]), 0.5  # and from a drop of so many tile radii
-_USUALLY = np.array([0, -1.9, -2.8, -3.3, -3.6])  # nats for each height, since the models learn from many more stacks
+# which real shadows mislead.
+_FROM_ABOVE = np.array([0.85, 0.5, 1, 0.95])  # looks, walls, size and place, with no side in view
+_FROM_THE_SIDE, SIDE_SHOWS = np.array([0.7, 0.6, 1.2, 0.35]), 0.5  # and from a drop of so many tile radii
+_USUALLY = np.array([0, -1, -1.4, -2.6, -4])  # nats for each height, since the models learn from many more stacks
 _SIZE_ALONE = 1.5  # nats at most for a pile beside the hive, where no cell checks an outline that took in a shadow
 _SLACK = 0.17  # tile radii by which neighbours usually miss their fit
 _NO_FIT = 0.55
@@ -76,15 +77,14 @@ def find_heights(tiles: Detections, climbs: Array, walls: Array | float = 0) -> 
     return _by_neighbours(tiles, _by_looks(tiles) + walls + by_piece(climbs))
 
 
-def weigh_heights(
-    tiles: Detections, walls: Array, fits: Array, hive: Group, white: Array, flat: Array, long_side: int
-) -> Array:
+def weigh_heights(sighting: Sighting, walls: Array, fits: Array, hive: Group, white: Array, flat: Array) -> Array:
     """(n, heights) log chances, whatever the pieces are. `flat` says which tiles surely are, to compare with."""
+    tiles = sighting.tiles
     placed = perspective.by_place(tiles, hive, flat, LIFTS)
-    sized = perspective.by_size(tiles, white, flat, LIFTS, long_side)
+    sized = perspective.by_size(sighting, white, flat, LIFTS)
     beside = np.delete(np.arange(len(tiles)), hive.rows)
     sized[beside] = np.minimum(sized[beside], sized[beside, :1] + _SIZE_ALONE)
     placed = np.where(placed.any(1, keepdims=True), placed, fits)
-    witnesses = np.dstack([_by_looks(tiles), walls, sized, placed, fits])
+    witnesses = np.dstack([_by_looks(tiles), walls, sized, placed])
     weights = _FROM_ABOVE + np.outer(side_shown(tiles, SIDE_SHOWS), _FROM_THE_SIDE - _FROM_ABOVE)
     return log_softmax(_USUALLY + np.einsum("nhw,nw->nh", witnesses, weights))
