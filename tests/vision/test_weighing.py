@@ -66,3 +66,11 @@ def test_a_small_picture_of_a_hive_is_no_reserve():
     small = replace(real, centres=np.add(real.centres * 0.6, (930, 140)), shapes=real.shapes * 0.6)
     seen = inspect(replace(found, tiles=real + small), UNTAUGHT, Stopwatch())[0]
     assert (len(seen.boards[0]), len(seen.loose)) == (10, 0)
+
+
+def test_a_tile_that_passes_for_face_down_is_laid_if_it_bears_the_symbols_of_the_others():
+    image = tables.photograph([*tables.comb(13), Laid("face-down", 8, 0)], (1100, 750))[0]
+    found = find_tiles(open_photo(image), "honeycombs", Stopwatch())
+    found.tiles.kinds[found.tiles.centres[:, 0].argmin()] = 0.01, 0.19, 0.8, 0, 0
+    table = honeycombs.label(found, UNTAUGHT, Stopwatch())
+    assert (len(table.boards[0]), [tile.edges for tile in table.loose]) == (13, [None])

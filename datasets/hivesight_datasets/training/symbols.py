@@ -28,8 +28,8 @@ NAMES = (*PLAIN, "bee")
 CENTRES = ("", *POWERS)
 _WIDTH = 64
 _BARE_SHARE = 0.1  # of scenes lose all print round their plain middles, as on tiles whose symbols are small
-_MIDDLE_ZOOM = 1.04  # a power is often larger than a symbol
-_EDGES, _MIDDLES = 10, 4  # from each scene; a middle is cut twice, so that it has a twin
+_MIDDLE_ZOOMS = 0.6, 1.2  # a power may be larger than a symbol, or a small drawing on a plate
+_EDGES, _MIDDLES = 11, 4  # from each scene; a middle is cut twice, so that it has a twin
 
 
 class SymbolNetwork(nn.Module):
@@ -57,7 +57,8 @@ def sample(rng: Generator, scene: Scene) -> Samples | None:
     centres, shapes = edge_frames(tiles["center"][whole], tiles["shape"][whole])
     edges, middles = rng.permutation(len(centres))[:_EDGES], rng.permutation(whole)[:_MIDDLES].repeat(2)
     centres = np.vstack([centres[edges], tiles["center"][middles]])
-    shapes = np.vstack([shapes[edges], tiles["shape"][middles] * _MIDDLE_ZOOM])
+    nearer = rng.uniform(*_MIDDLE_ZOOMS) * rng.uniform(0.9, 1.1, (len(middles), 1, 1))
+    shapes = np.vstack([shapes[edges], tiles["shape"][middles] * nearer])
     count = len(centres)
     spun = (rng.random(count) < 0.6) | (np.arange(count) >= len(edges))
     zoom = np.exp(rng.normal(0, 0.09, (count, 1, 1)) + rng.normal(-0.01, 0.08))
@@ -70,8 +71,10 @@ def sample(rng: Generator, scene: Scene) -> Samples | None:
     if rng.random() < _BARE_SHARE:
         for crop in len(edges) + np.flatnonzero(powers == 0):
             pixels[crop] = (np.median(pixels[crop], (0, 1)) + rng.normal(0, 1, (SYMBOL.px, SYMBOL.px, 1))).clip(0, 255)
+    # Light differs more between photos than within one, where a slight tint may be all that parts two symbols.
+    relit(rng, pixels.reshape(1, -1, SYMBOL.px, 3), 0.9, 0, shadows=0)
     return {
-        "pixels": relit(rng, pixels, 1.1, 1.1, shadows=0.12),
+        "pixels": relit(rng, pixels, 0.6, 0.9, shadows=0.1),
         "group": np.r_[symbols, powers + len(NAMES)],
         "name": np.r_[symbols if named else np.full(len(edges), -1), np.full(len(middles), -1)],
         "power": np.r_[np.full(len(edges), -1), powers],
@@ -90,8 +93,8 @@ def losses(outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, T
     twins = (group[:, None] == group) & (centre | (truth["name"] >= 0))
     rivals = ~same & ~twins & (centre[:, None] == centre)
     return {
-        "any edition": contrast(embedding, pairs, rivals),
-        "same edition": contrast(embedding, pairs, rivals & together),
+        "any edition": contrast(embedding, pairs, rivals) / 2,
+        "same edition": contrast(embedding, pairs, rivals & together) * 2,
         "name": hedged_cross_entropy(name, truth["name"], truth["legible"], 0.03),
         "power": hedged_cross_entropy(power, truth["power"], truth["legible"], 0.01) * 2,
         "legible": masked_binary_entropy(legible, truth["legible"].masked_fill(centre, -1)),
@@ -103,7 +106,6 @@ TASK = Task(
     network=SymbolNetwork,
     outputs=("embedding", "name", "power", "legible"),
     labels={"name": NAMES, "power": CENTRES},
-    px=SYMBOL.px,
     subjects=("honeycombs", "unrelated", "print", "unrelated print", "own honeycombs"),
     sample=sample,
     losses=losses,

@@ -1,6 +1,7 @@
 """Reads what is printed in the centre of Honeycombs tiles. Powers repeat, so groups of like centres are named."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from hivesight_vision.tiles.grouping import alike, unit
 from hivesight_vision.tiles.taught import Taught
 
 _PLAINLY_BARE = 0.95
-_FIRST_VIEW, _VIEWS = 1.1, TURNS[[2, 3, 5]] * np.array([1.05, 0.82, 0.93])[:, None, None]
+_FIRST_VIEW, _VIEWS = 1.1, TURNS[[2, 3, 5]] * np.array([0.72, 0.82, 0.93])[:, None, None]
 _SAME_PRINT = 0.83  # a cosine between two centres
 _SECOND_DRAWING = 4  # nats against two unlike groups being one power, as glare can make them seem
 _MOST_OF_A_POWER, _TOO_COMMON = 8, 4  # tiles, and the nats against a larger group being a power
@@ -34,13 +35,26 @@ class Powers:
     chances: Array  # (n, powers), given what the other drawings are
 
 
-def look_at_centres(pyramid: Pyramid, tiles: Detections) -> tuple[Array, Array, Array]:
-    """Each centre's scores, embedding and legibility. Those that may bear something get more looks, from nearer."""
+class Looks(NamedTuple):
+    """What the model made of each centre."""
+
+    scores: Array
+    embeddings: Array
+    legible: Array
+
+    @property
+    def of_powers(self) -> Array:
+        """The embeddings of those that likely bear one."""
+        return self.embeddings[softmax(self.scores)[:, load("symbols").labels["power"].index("")] < 0.5]
+
+
+def look_at_centres(pyramid: Pyramid, tiles: Detections) -> Looks:
+    """Those that may bear something get more looks, from nearer."""
     model = load("symbols")
     seen = pyramid.show(model, tiles.centres, tiles.shapes * _FIRST_VIEW, SYMBOL)
     marked = softmax(seen["power"])[:, model.labels["power"].index("")] < _PLAINLY_BARE
     look_again(pyramid, tiles.centres, tiles.shapes, _VIEWS, seen, marked)
-    return seen["power"], unit(seen["embedding"]), seen["legible"]
+    return Looks(seen["power"], unit(seen["embedding"]), seen["legible"])
 
 
 def group_powers(centres: Array, scores: Array, embeddings: Array, legible: Array | float = _SUREST) -> Powers:
@@ -73,17 +87,16 @@ def group_powers(centres: Array, scores: Array, embeddings: Array, legible: Arra
 
 
 def name_powers(
-    pyramid: Pyramid, tiles: Detections, taught: Taught, bee: Array | None = None
+    tiles: Detections, looks: Looks, taught: Taught, bee: Array | None = None
 ) -> tuple[Powers, list[Doubt]]:
     """`taught` is a set known to show this artwork. The doubts are where it contradicts a clear look.
 
     `bee` is the embedding of the bee on the edges, which is often drawn as the wild power is.
     """
-    scores, embeddings, legible = look_at_centres(pyramid, tiles)
+    scores, embeddings, legible = looks
     if bee is not None:
-        scores[:, load("symbols").labels["power"].index("wild")] += _LIKE_THE_BEE * (
-            embeddings @ bee - _STRANGERS
-        ).clip(0)
+        wild = np.array(load("symbols").labels["power"]) == "wild"
+        scores = scores + _LIKE_THE_BEE * np.outer((embeddings @ bee - _STRANGERS).clip(0), wild)
     own = group_powers(tiles.centres, scores, embeddings, legible)
     if not taught.labels("power"):
         return own, []

@@ -15,16 +15,16 @@ from hivesight_rules.reading import Doubt, GroupPlace, HoneycombsTile
 from hivesight_vision.arrays import Array
 from hivesight_vision.certainty import Checks, doubts_of
 from hivesight_vision.chances import lead
-from hivesight_vision.honeycombs.powers import name_powers
-from hivesight_vision.honeycombs.symbols import Symbols, match_symbols, read_symbols
+from hivesight_vision.honeycombs.powers import look_at_centres, name_powers
+from hivesight_vision.honeycombs.symbols import Symbols, bearing_symbols, match_symbols, read_symbols
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import KEPT_SYMBOL, Pyramid, edge_frames
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import lattice
+from hivesight_vision.tiles.camera import HONEYCOMBS_TILE, seen_together
 from hivesight_vision.tiles.causes import blamed
-from hivesight_vision.tiles.detections import HONEYCOMBS, Detections
-from hivesight_vision.tiles.drops import side_shown, with_smooth_drops
+from hivesight_vision.tiles.detections import FACE_DOWN, HONEYCOMBS, Detections
 from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
@@ -35,11 +35,9 @@ from hivesight_vision.tiles.walls import count_layers
 from hivesight_vision.tiles.weighing import tile_leads
 
 _TOUCHING = 2.1  # tile radii between centres
-_THICKNESS = 0.65  # of a Hive piece's, as a rule
-_WALL_SHOWS = 0.2  # a drop in tile radii; a smaller one is easily off by half, which would make one tile two
-# Near a logistic fit on the photos that `sure` is fitted on: the walls' weight beside the other models', and the nats
+# Near a logistic fit on rendered piles of any thickness: the other models' weight beside the walls', and the nats
 # against each tile under another.
-_WALLS_WORTH, _RARELY_PILED = 0.8, 3.3
+_LOOKS_WORTH, _RARELY_PILED = 0.9, 4.3
 
 
 def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
@@ -58,8 +56,11 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     groups = _laid_groups(tiles, contacts)
     watch.lap("lattice")
     joints = [_touching_crops(group) for group in groups]
-    symbols = read_symbols(found.pyramid, tiles, joints, taught)
-    powers, contested = name_powers(found.pyramid, tiles, taught if symbols.familiar else UNTAUGHT, symbols.bee)
+    centres = look_at_centres(found.pyramid, tiles)
+    symbols = read_symbols(found.pyramid, tiles, joints, centres.of_powers, taught)
+    if backs and (printed := bearing_symbols(found.pyramid, backs, symbols)).any():
+        return inspect(replace(found, tiles=tiles + _turned_up(backs[printed]) + backs[~printed]), taught, watch)
+    powers, contested = name_powers(tiles, centres, taught if symbols.familiar else UNTAUGHT, symbols.bee)
     watch.lap("label")
 
     standings = [symbols.standing(each) for each in joints]
@@ -116,10 +117,18 @@ def examples(pyramid: Pyramid, tiles: Sequence[HoneycombsTile]) -> list[Example]
 
 def read_tile(pyramid: Pyramid, place: Detections, taught: Taught) -> tuple[dict[str, object], list[Doubt]]:
     """The game's fields for one tile that a user points at, and the doubts. `taught` has the table's other tiles."""
-    (edges, checks), (powers, contested) = match_symbols(pyramid, place, taught), name_powers(pyramid, place, taught)
+    edges, checks = match_symbols(pyramid, place, taught)
+    powers, contested = name_powers(place, look_at_centres(pyramid, place), taught)
     message = "The symbols of this added tile are hard to read. Check all six."
     doubts = [place.doubt(0, "edges", message)] * bool(checks.unclear().any())
     return {"edges": edges, "power": powers.labels[0] or None}, doubts + doubts_of([powers.checks]) + contested
+
+
+def _turned_up(backs: Detections) -> Detections:
+    """To the face model, faint or crowded print can pass for the pattern on a back."""
+    kinds = backs.kinds.copy()
+    kinds[:, HONEYCOMBS], kinds[:, FACE_DOWN] = backs.presence, 0
+    return replace(backs, kinds=kinds)
 
 
 def _laid_groups(tiles: Detections, contacts: Contacts) -> list[Group]:
@@ -167,10 +176,11 @@ def _piled(unused: Detections) -> Array:
 
 def _with_piles_seen(pyramid: Pyramid, unused: Detections, laid: Detections) -> Detections:
     """With what their walls say about their heights. Only the `laid` tiles tell how thick one is."""
-    tiles = with_smooth_drops(replace(unused, peaks=np.zeros(len(unused))) + laid, max(pyramid.size), _THICKNESS)
-    shown = side_shown(tiles, _WALL_SHOWS)[: len(unused), None]
-    walls = shown * count_layers(pyramid, tiles, len(unused))
-    return replace(unused, heights=unused.heights + _WALLS_WORTH * walls[:, :3])
+    if not unused:
+        return unused
+    tiles = seen_together(replace(unused, peaks=np.zeros(len(unused))) + laid, max(pyramid.size), HONEYCOMBS_TILE)[0]
+    walls = count_layers(pyramid, tiles, len(unused))[:, :3]
+    return replace(unused, heights=_LOOKS_WORTH * unused.heights + walls)
 
 
 def _buried(unused: Detections) -> Detections:

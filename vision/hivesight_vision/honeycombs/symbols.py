@@ -13,6 +13,7 @@ from hivesight_vision.arrays import Array
 from hivesight_vision.certainty import Checks, doubts_of, with_company
 from hivesight_vision.chances import likeliest, softmax
 from hivesight_vision.honeycombs.naming import Naming, namings
+from hivesight_vision.honeycombs.templates import with_templates
 from hivesight_vision.photo.crops import SYMBOL, Pyramid, edge_frames
 from hivesight_vision.photo.outline import TURNS
 from hivesight_vision.tiles.detections import Detections, point
@@ -23,6 +24,8 @@ _SUREST_BEE, _SUREST_LOOK, _NO_MISMATCH = 25, 6, 20  # nats
 _ALIKE_BY_CHANCE = 0.3  # above the share of equal symbols among tiles pushed together, and well below a comb's
 _VIEWS = TURNS[[2, 3, 5]] * np.array([1, 0.85, 0.92])[:, None, None]
 _PLAIN_MARGIN = 0.6  # past which further looks do not move a crop to another group
+_AS_A_POWER, _LIKE_A_POWER = 0.65, 20  # a cosine, and the nats for the bee that each unit past it is worth
+_POOR_FIT = 3  # a percentile
 
 
 def symbol_checks(centres: Array, names: Array, grouping: Grouping, mending: Array | bool) -> Checks:
@@ -83,6 +86,12 @@ class Symbols:
             wrong &= ~self.as_if_mismatched.unclear()[joints].any(1)
         return standing(int((~wrong).sum()), int(wrong.sum()))
 
+    def beside(self, powers: Array) -> "Symbols":
+        """In the light of the centres with these embeddings. Only the wild power is ever drawn as a symbol is."""
+        alike = ((self.grouping.means @ powers.T).max(1, initial=0) - _AS_A_POWER).clip(0)
+        bee = np.array(load("symbols").labels["name"]) == "bee"
+        return replace(self, logits=self.logits + _LIKE_A_POWER * np.outer(alike[self.grouping.labels], bee))
+
     def among_combs(self, groups: list[Array]) -> "Symbols":
         """With the joints of those groups that may be combs. Tiles pushed together say nothing about the bee."""
         if len(groups) == 1:
@@ -138,10 +147,11 @@ class Symbols:
 
     def against(self, untaught: "Symbols") -> "Symbols":
         """Where a learned set contradicts a clear reading, whichever explains the joints better, with a doubt."""
-        differs = self.mismatched(joints=untaught.joints) != untaught.mismatched()
+        as_taught = self.mismatched(max(self.namings, key=lambda naming: naming.looks), untaught.joints)
+        differs = as_taught != untaught.mismatched()
         if not differs.any() or untaught.doubts():
             return self
-        worse = self.mismatched(joints=untaught.joints).sum() > untaught.mismatched().sum()
+        worse = as_taught.sum() > untaught.mismatched().sum()
         return replace(untaught if worse else self, contested=int(untaught.joints[differs][0, 0]))
 
     def _groups_checks(self) -> Iterator[Checks]:
@@ -217,17 +227,23 @@ def look_again(
         seen[part][rows] = (seen[part][rows] + sum(np.split(again, len(views)))) / (1 + len(views))
 
 
-def read_symbols(pyramid: Pyramid, tiles: Detections, groups: list[Array], taught: Taught) -> Symbols:
-    """`groups` holds the joints of each group of tiles.
+def read_symbols(pyramid: Pyramid, tiles: Detections, groups: list[Array], powers: Array, taught: Taught) -> Symbols:
+    """`groups` holds the joints of each group of tiles, and `powers` the embeddings of the centres that bear one.
 
     The crops that one look leaves unclear get more. If a doubt is left after that, so do all the others.
+    What is unclear even then is compared pixel by pixel.
     """
     centres, shapes = edge_frames(tiles.centres, tiles.shapes)
     seen = pyramid.show(load("symbols"), centres, shapes, SYMBOL)
 
     def sort(known: Taught) -> Symbols:
         crops = centres, unit(seen["embedding"]), seen["name"], groups[0]
-        return sort_symbols(*crops, known, seen["legible"], _trusted(seen["legible"], groups)).among_combs(groups)
+        symbols = sort_symbols(*crops, known, seen["legible"], _trusted(seen["legible"], groups))
+        return symbols.beside(powers).among_combs(groups)
+
+    def compared(symbols: Symbols) -> Symbols:
+        grouping = with_templates(pyramid, centres, shapes, symbols.grouping)
+        return symbols if grouping is symbols.grouping else replace(symbols, grouping=grouping).among_combs(groups)
 
     symbols = sort(taught)
     unclear = symbols.grouping.margins < _PLAIN_MARGIN
@@ -237,7 +253,15 @@ def read_symbols(pyramid: Pyramid, tiles: Detections, groups: list[Array], taugh
     if symbols.doubts():
         look_again(pyramid, centres, shapes, _VIEWS, seen, ~unclear)
         symbols = sort(taught)
-    return symbols.against(sort(UNTAUGHT)) if symbols.familiar else symbols
+    return compared(symbols).against(compared(sort(UNTAUGHT))) if symbols.familiar else compared(symbols)
+
+
+def bearing_symbols(pyramid: Pyramid, places: Detections, symbols: Symbols) -> Array:
+    """Which places show these symbols on most of their sides, as plainly as nearly all crops of the tiles do."""
+    seen = pyramid.show(load("symbols"), *edge_frames(places.centres, places.shapes), SYMBOL)
+    fits = (seen["embedding"] @ symbols.grouping.means.T).max(1)
+    shown = (fits > np.percentile(symbols.grouping.fits, _POOR_FIT)) & (seen["legible"] > 0)
+    return shown.reshape(-1, 6).sum(1) > 3
 
 
 def match_symbols(pyramid: Pyramid, tiles: Detections, known: Taught) -> tuple[list[str], Checks]:
