@@ -15,7 +15,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from hivesight_rules.errors import HivesightError, NotFoundError, TooLargeError
-from hivesight_rules.games import game_or_auto
+from hivesight_rules.games import AUTO, game_or_auto
 from hivesight_rules.options import Options
 from hivesight_rules.reading import Reading
 
@@ -27,6 +27,11 @@ _DRAWING = re.compile(r"\.reading(-\d+)?\.jpg$")
 _HIDDEN = (".", "@eaDir", "__MACOSX")  # where systems keep thumbnails and file attributes under photos' names
 _PHOTOS_A_PROCESS = 3  # starting one and loading its models costs about as much as reading these
 _MOST_PROCESSES = 61  # Windows' limit
+_MODELS = {  # that nearly every photo of a game needs, in that order
+    AUTO: ("tiles", "faces"),
+    "honeycombs": ("tiles", "faces", "symbols"),
+    "hive": ("tiles", "faces", "rims", "pieces", "walls"),
+}
 
 Outcome = tuple[Reading, bytes | None] | HivesightError  # with the JPEG of its drawing, if that was asked for
 
@@ -52,11 +57,11 @@ def photos_in(arguments: Iterable[str]) -> list[str]:
 
 
 @cache
-def _load_models_meanwhile() -> None:
-    """Those that most photos need, on another core while this one imports the readers and decodes the first photo."""
+def _load_models_meanwhile(game: str) -> None:
+    """On another core, while this one imports the readers and decodes the first photo."""
     from hivesight_models.runtime import load
 
-    threading.Thread(target=lambda: [load(name) for name in ("tiles", "faces", "symbols")]).start()
+    threading.Thread(target=lambda: [load(name) for name in _MODELS.get(game, ())]).start()
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,7 @@ class Job:
     also: tuple[str, ...] = ()  # further photos of the same table
 
     def __call__(self, source: str) -> Outcome:
-        _load_models_meanwhile()
+        _load_models_meanwhile(self.game)
         from hivesight_vision.photo.decode import open_photo
         from hivesight_vision.pipeline import read_again, read_photo
 

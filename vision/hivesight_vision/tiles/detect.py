@@ -89,6 +89,5 @@ def scans(pyramid: Pyramid, steps: list[float]) -> list[Detections]:
         peaks = _peaks(view, step, middle - (size - 1) / 2 * step)
         return peaks[((peaks.centres / step > start - 4) & (peaks.centres / step < end + 4)).all(1)]
 
-    load("tiles")  # before the threads, so that they do not each load it
     found = dict(zip(parts[::-1], in_parallel(look, parts[::-1]), strict=True))  # the largest first
     return [reduce(add, (found[part] for part in parts if part[0] == step)) for step in steps]
