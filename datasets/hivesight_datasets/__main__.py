@@ -82,6 +82,7 @@ def calibrate(
         int, typer.Option(min=0, help="Photos of each tile game to fit on. 0 keeps the present fit.")
     ] = 1400,
     test: Annotated[int, typer.Option(min=0, help="Other photos of each, to test on.")] = 1500,
+    seed: Annotated[int, typer.Option(min=0, help="Of the test. The tests of all lower seeds are fitted on.")] = 1,
     backgrounds: Backgrounds = None,
     work: Path = WORK / "calibration",
     out: Path = Path("vision/hivesight_vision") / certainty.FILE,
@@ -89,18 +90,20 @@ def calibrate(
     """Fit `sure` to the bundled models, and say how often it is right."""
     sources.fetch(WORK / "art")
 
-    def photos(part: str, count: int) -> list[trials.Trial]:
-        jobs = trials.jobs(part, count, WORK / "art", backgrounds)
+    def photos(part: str, count: int, seed: int = 0) -> list[trials.Trial]:
+        jobs = trials.jobs(part, count, WORK / "art", backgrounds, seed)
         generate(jobs, work / part)
         paths = [path for recipe, _ in jobs for path in sorted((work / part).glob(f"{recipe.seed}-*.json"))[:count]]
         return trials.trials(paths)
 
     if fit:
-        fitted = fitting.fit(photos("fit", fit))
+        # A test whose mistakes have been studied tests nothing any more, but it still has much to teach.
+        studied = [photo for earlier in range(seed) for photo in photos("test", test, earlier)]
+        fitted = fitting.fit(photos("fit", fit) + studied)
         out.write_text(json.dumps(fitted, indent=1) + "\n", encoding="utf-8")
         certainty.calibration().update(fitted)  # so that the test judges this fit, wherever it was written
     if test:
-        print(*report(photos("test", test)), sep="\n")
+        print(*report(photos("test", test, seed)), sep="\n")
 
 
 @app.command()

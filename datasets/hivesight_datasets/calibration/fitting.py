@@ -22,8 +22,9 @@ Weights = dict[str, list[float]]  # for each kind of check: a bias, and a weight
 
 # The risk past which a result deserves a look. At a tenth of it, most good photos have a doubt, which nobody reads.
 BUDGET = 0.04
-_BIAS_SPREAD, _SLOPE_SPREAD = 2.5, 0.5  # how far from the usual weights a fit may well end
-_UNSEEN = 2e-3  # the chance of a mistake that no check can tell, which must not flatten their weights
+_BIAS_SPREAD, _SLOPE_SPREAD = 2.5, 0.9  # how far from the usual weights a fit may well end
+_UNSEEN = 5e-4  # the chance of a mistake that no check can tell, which must not flatten their weights
+_WRONG_ANYWAY = 0.15  # what a needless doubt costs in a photo that has a mistake elsewhere, beside 1 in any other
 _ANY_ONE_PLACE = 1 / 15  # the share of a whole picture's risk that falls on one of its tiles
 _RIDGE = 0.1  # keeps the faults' weights finite where a symptom tells one without exception
 _BLAME = 0.35  # the chance of a fault from which it is named: wrong advice costs less than none
@@ -56,17 +57,26 @@ def flagging(photo: Trial, mistake: Mistake) -> dict[str, Array]:
     return {"odd": rows["odd"]} if len(rows.get("odd", ())) else rows
 
 
+def _to_blame(photo: Trial) -> list[Mistake]:
+    """The mistakes that change a result. Where the layout is wrong, those about the whole board follow from it."""
+    misplaced = any(mistake.kind in ("tile", "link") for mistake in photo.mistakes)
+    first = (mistake for mistake in photo.mistakes if not misplaced or mistake.at is not None)
+    return [mistake for mistake in first if not photo.exact or mistake.kind in OPTIONAL]
+
+
 def fit_weights(photos: Sequence[Trial]) -> Weights:
-    """No weight is negative, since a larger margin cannot be less safe."""
-    margins, counts, bags, shares = defaultdict(list), Counter[str](), [], []
+    """A wrong result counts once, however many its mistakes. No weight is negative: a larger margin is never worse."""
+    margins, costs, counts, bags, shares = defaultdict(list), defaultdict(list), Counter[str](), [], []
     for photo in photos:
-        alike = Counter(mistake.kind for mistake in photo.mistakes)
-        for mistake in photo.mistakes:
+        counting = _to_blame(photo)
+        wrong = Counter(OPTIONAL.get(mistake.kind) for mistake in counting)
+        for mistake in counting:
             if bag := [(kind, counts[kind] + row) for kind, rows in flagging(photo, mistake).items() for row in rows]:
                 bags.append(bag)
-                shares.append(alike[mistake.kind] ** -0.5)  # those of one photo often have one cause
+                shares.append(1 / wrong[OPTIONAL.get(mistake.kind)])
         for kind, (_, own) in photo.checks.items():
             margins[kind].append(own)
+            costs[kind].append(np.full(len(own), _WRONG_ANYWAY if wrong[OPTIONAL.get(kind)] else 1))
             counts[kind] += len(own)
     blocks = {kind: np.column_stack([np.ones(counts[kind]), -terms(np.vstack(each))]) for kind, each in margins.items()}
     firsts = dict(zip(blocks, np.cumsum([0, *map(len, blocks.values())]).tolist(), strict=False))
@@ -74,7 +84,7 @@ def fit_weights(photos: Sequence[Trial]) -> Weights:
     pairs = [(number, firsts[kind] + row) for number, bag in enumerate(bags) for kind, row in bag]
     claims = [_ANY_ONE_PLACE if kind == "picture" else 1 for bag in bags for kind, _ in bag]
     members = sparse.csr_array((claims, np.reshape(pairs, (-1, 2)).T), (len(bags), table.shape[0]))
-    innocent = members.max(0).toarray() < 1
+    innocent = (members.max(0).toarray() < 1) * np.concatenate([np.concatenate(each) for each in costs.values()])
     slopes = np.concatenate([np.arange(each.shape[1]) > 0 for each in blocks.values()])
     usual = np.concatenate([usual_weights(each[0].shape[1]) for each in margins.values()])
     stiffness = np.where(slopes, _SLOPE_SPREAD, _BIAS_SPREAD) ** -2.0
@@ -84,7 +94,7 @@ def fit_weights(photos: Sequence[Trial]) -> Weights:
         hazards = np.logaddexp(0, scores)  # minus the log chance that a check flags nothing
         flagged = members @ hazards + _UNSEEN
         pulls = innocent - members.T @ (shares / np.expm1(flagged.clip(max=50)))
-        total = hazards[innocent].sum() - shares @ np.log(-np.expm1(-flagged)) + stiffness @ (weights - usual) ** 2 / 2
+        total = hazards @ innocent - shares @ np.log(-np.expm1(-flagged)) + stiffness @ (weights - usual) ** 2 / 2
         return total, table.T @ (pulls * expit(scores)) + stiffness * (weights - usual)
 
     bounds = [(0 if slope else None, None) for slope in slopes]

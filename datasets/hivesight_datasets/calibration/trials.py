@@ -52,13 +52,14 @@ class Trial:
     powers: tuple[int, int] = (0, 0)  # right, of the true and the false ones
 
 
-def jobs(part: str, count: int, art: Path | None, backgrounds: Path | None) -> list[tuple[Recipe, int]]:
+def jobs(part: str, count: int, art: Path | None, backgrounds: Path | None, seed: int = 0) -> list[tuple[Recipe, int]]:
     """`count` photos of each game, in artwork that training never sees."""
     makers = {
         "honeycombs": partial(honeycombs_trial, SPOILED[part], _UNDEALT[part]),
         "hive": partial(hive_trial, SPOILED[part]),
     }
-    return [(Recipe(make, f"{game}-{part}", art, True, backgrounds), count) for game, make in makers.items()]
+    name = f"{part}{seed or ''}"
+    return [(Recipe(make, f"{game}-{name}", art, True, backgrounds), count) for game, make in makers.items()]
 
 
 def _is_spoiled(truth: Json, size: tuple[int, int]) -> bool:

@@ -12,7 +12,7 @@ from hivesight_datasets.art.editions import HiveEdition, HoneycombsEdition, hive
 from hivesight_datasets.art.library import Library
 from hivesight_datasets.scene import layouts
 from hivesight_datasets.scene.camera import Camera
-from hivesight_datasets.scene.layouts import Laid
+from hivesight_datasets.scene.layouts import THINNEST_STACKED, Laid
 from hivesight_datasets.scene.radioactive_bees import radioactive_bees_photo
 from hivesight_datasets.scene.stage import Arrangement, Props, Truth, render
 from hivesight_rules import hexgrid
@@ -31,7 +31,6 @@ SUBJECTS = {
 _HIVES = ("boxed", "hive", "home-made")
 _FAULTS = {None: 0.6, "glare": 0.17, "shadow": 0.09, "dark": 0.08, "blurred": 0.06}
 _PRINT_FAULTS = {None: 0.5, "glare": 0.12, "shadow": 0.11, "dark": 0.12, "blurred": 0.15}
-_THINNEST_STACKED = 0.2  # tile radii; a stack of thinner tiles cannot be told from a lone one
 
 
 def _camera(rng: Random, subject: str, radii: tuple[float, float]) -> Camera:
@@ -73,7 +72,7 @@ def _hive(rng: Random, library: Library, subject: str) -> HiveEdition:
 def _leftovers(rng: Random, edition: HoneycombsEdition) -> list[list[Laid]]:
     """Often face down, and piled where they are thick enough for that to show."""
     piles = layouts.leftovers(rng, 14)
-    if edition.mould.thickness < _THINNEST_STACKED:
+    if edition.mould.thickness < THINNEST_STACKED:
         return piles
     return [[Laid("face-down")] * rng.choice([0, 0, 0, 0, 0, 0, 1, 1, 2]) + pile for pile in piles]
 
@@ -86,7 +85,7 @@ def closeup(rng: Random, props: Props, subject: str | None = None) -> tuple[Arra
     edition: HoneycombsEdition | HiveEdition
     if subject in _HIVES:
         edition = _hive(rng, props.library, subject)
-        stacks = edition.mould.thickness >= _THINNEST_STACKED
+        stacks = edition.mould.thickness >= THINNEST_STACKED
         tiles, piles = layouts.hive(rng, count, rng.randint(1, 2 + count // 3) * stacks)
         piles = piles if stacks else [pile[:1] for pile in piles]
     else:
@@ -148,8 +147,8 @@ def stack_closeup(rng: Random, props: Props) -> tuple[Array, Truth]:
         edition = _honeycombs(rng, props.library, named=True)
         tiles = layouts.comb(rng, 2, 0, powers=0.2)
         piles = [sum(layouts.leftovers(rng, rng.choice([1, 1, 2, 2, 3])), list[Laid]()) for _ in range(7)]
-    if edition.mould.thickness < _THINNEST_STACKED:
-        edition = replace(edition, mould=replace(edition.mould, thickness=u(_THINNEST_STACKED, 0.5)))
+    if edition.mould.thickness < THINNEST_STACKED:
+        edition = replace(edition, mould=replace(edition.mould, thickness=u(THINNEST_STACKED, 0.5)))
     grid = layouts.Grid.around(rng, [tile.cell for tile in tiles if tile.cell], rng.choice([0.06, 0.1, 0.16]))
     grid, fault = replace(grid, perch=u(0.005, 0.07)), _fault(rng, _FAULTS)
     laid = layouts.scatter(rng, [grid.lay(rng, tile) for tile in tiles], piles, 1.95)

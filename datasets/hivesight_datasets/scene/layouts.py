@@ -15,6 +15,7 @@ from hivesight_rules.hive.game import HiveGame
 PLAIN = ("flower", "jar", "hive", "dipper", "bear")
 POWERS = ("double", "steal", "extra", "wild")
 PIECES = [side + letter for side in "wb" for letter in "QSSBBGGGAAAMLP"]
+THINNEST_STACKED = 0.2  # tile radii; a stack of thinner tiles cannot be told from a lone one
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,6 @@ from hivesight_rules import hexgrid
 from hivesight_vision.arrays import Array
 
 _MISHAPS = {**dict.fromkeys(FAULTS, 3), "glare": 5, "hand": 1, "thing": 2, "sticker": 1, "cut": 2, "loose": 2}
-_THINNEST_PILED = 0.35  # tile radii; a pile of thinner tiles cannot be told from a lone one
 _DEALS = {1: (13, 17, 26), 2: (26,), 3: (17,), 4: (13,)}  # by the number of combs in view
 
 
@@ -92,7 +91,7 @@ def honeycombs_trial(spoiled: float, undealt: float, rng: Random, props: Props) 
         left = 0 if puzzle else dealt - rng.randint(6, 9) if slow else rng.choice([0, 0, 1, 2, 3, 5])
         comb = layouts.comb(rng, dealt - left, 0 if slow else rng.choice([0, 0, 0, 1, 1, 2, 3]), powers=0.2)
         piles = layouts.leftovers(rng, left)
-        if left > 1 and edition.mould.thickness > _THINNEST_PILED and rng.random() < spoiled / 10:
+        if left > 1 and edition.mould.thickness > layouts.THINNEST_STACKED and rng.random() < spoiled / 10:
             piles = [piles[0] + piles[1], *piles[2:]]
         own = layouts.scatter(rng, _laid(rng, comb), piles, rng.choice([2.4, 2.9, 2.9]))
         own = [replace(tile, board=number) for tile in own]
