@@ -18,7 +18,7 @@ from hivesight_vision.tiles.detections import Detections, point
 from hivesight_vision.tiles.grouping import alike, unit
 from hivesight_vision.tiles.taught import Taught
 
-_PLAINLY_BARE = 0.95
+_PLAINLY_BARE = 0.85
 _FIRST_VIEW, _VIEWS = 1.1, TURNS[[2, 3, 5]] * np.array([0.72, 0.82, 0.93])[:, None, None]
 _SAME_PRINT = 0.83  # a cosine between two centres
 _SECOND_DRAWING = 4  # nats against two unlike groups being one power, as glare can make them seem

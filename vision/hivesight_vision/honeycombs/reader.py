@@ -29,15 +29,17 @@ from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
 from hivesight_vision.tiles.scale import NO_BOARD
+from hivesight_vision.tiles.sizes import size_misfits
 from hivesight_vision.tiles.taught import UNTAUGHT, Example, Taught, outlines
 from hivesight_vision.tiles.view import BESIDE, checks_on, clear, other_game, seeming, tallied, view_checks
 from hivesight_vision.tiles.walls import count_layers
 from hivesight_vision.tiles.weighing import tile_leads
 
 _TOUCHING = 2.1  # tile radii between centres
-# Near a logistic fit on rendered piles of any thickness: the other models' weight beside the walls', and the nats
-# against each tile under another.
-_LOOKS_WORTH, _RARELY_PILED = 0.9, 4.3
+# Near a logistic fit on rendered piles of any thickness. Beside the walls, the other models count for more where they
+# see a pile than where they see none, and an outline that is too large may have taken in the tile below.
+_SEEN_RAISED, _SEEN_FLAT, _SIZE_WORTH = 0.9, 0.4, 60
+_RARELY_PILED = 4.3  # nats against each tile under another
 
 
 def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
@@ -175,12 +177,14 @@ def _piled(unused: Detections) -> Array:
 
 
 def _with_piles_seen(pyramid: Pyramid, unused: Detections, laid: Detections) -> Detections:
-    """With what their walls say about their heights. Only the `laid` tiles tell how thick one is."""
+    """With what their walls and sizes say about their heights. Only the `laid` tiles tell how thick one is."""
     if not unused:
         return unused
     tiles = seen_together(replace(unused, peaks=np.zeros(len(unused))) + laid, max(pyramid.size), HONEYCOMBS_TILE)[0]
     walls = count_layers(pyramid, tiles, len(unused))[:, :3]
-    return replace(unused, heights=_LOOKS_WORTH * unused.heights + walls)
+    looks, sizes = unused.heights - unused.heights[:, :1], size_misfits(unused, laid).clip(-0.05, 0.1)
+    looks *= np.where(looks > 0, _SEEN_RAISED, _SEEN_FLAT)
+    return replace(unused, heights=walls + looks + _SIZE_WORTH * np.outer(sizes, [0, 1, 1]))
 
 
 def _buried(unused: Detections) -> Detections:
