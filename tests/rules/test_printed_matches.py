@@ -110,6 +110,15 @@ def test_one_players_two_tiles_in_one_photo_may_have_come_in_either_order():
     assert sorted(state.moves[-1].details["shape"] for state in answered) == ["angle", "line"]
 
 
+@pytest.mark.parametrize("turn", range(6))
+def test_two_like_tiles_that_a_turn_of_the_board_would_exchange_keep_their_colours(turn):
+    game, match = BeesGame(usual_edition().bees, 2), Keeper("radioactive-bees", players=2)
+    for placing, side in ((Placing("triangle", 0, (2, 0), 2), 0), (Placing("triangle", 0, (-2, 0), 5), turn)):
+        game.play(placing)
+        state = match.photo(bees_photo(game, turn=side))
+    assert (state.details["colours"], match.now.alerts) == (list(COLOURS[:2]), [])
+
+
 def test_an_illegal_tile_is_flagged_and_taking_it_off_takes_it_back():
     game, match = BeesGame(usual_edition().bees, 2), Keeper("radioactive-bees")
     game.play(Placing("line", 0, (0, 0), 0))

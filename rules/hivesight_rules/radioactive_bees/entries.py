@@ -12,7 +12,7 @@ from hivesight_rules.match.log import Log
 from hivesight_rules.match.record import Award, NothingMovedError, Played, Record, Replay, WhichTileError, refusal
 from hivesight_rules.match.setup import Setup
 from hivesight_rules.match.state import Move, State
-from hivesight_rules.match.stories import TAKEN_BACK, Account
+from hivesight_rules.match.stories import TAKEN_BACK, UNUSUAL, Account
 from hivesight_rules.options import MOST_TILES, Options, within
 from hivesight_rules.radioactive_bees import change
 from hivesight_rules.radioactive_bees.change import BeesView, Surface
@@ -75,7 +75,9 @@ def _laid_over(
         game = played.game
         if max(players.values(), default=0) >= game.players:  # one more player than were known of
             game = BeesReplay(match.setup.changed({"players": max(players.values()) + 1}), match.log).game
-        yield BeesView(game, view, players, premise, oddness)
+        # Where two like tiles could change places by a turn of the board, the colours' names tell them apart.
+        renamed = any(players.get(name, player) != player for player, name in played.colours.items())
+        yield BeesView(game, view, players, premise, oddness + UNUSUAL * renamed)
 
 
 def _other_seats(match: Played) -> Iterator[list[Entry]]:
