@@ -394,6 +394,11 @@ def test_the_hands_after_an_unseen_arrow_tell_whose_it_was_but_a_robber_stays_a_
     assert third(Power.EXTRA)[1] and third(Power.STEAL, 0, 120, 240) == (2, True)
 
 
+def test_an_unseen_arrow_stays_a_guess_where_the_seats_hang_on_it():
+    plays = [Play(None, None), Play(Power.EXTRA, None), *(Play(None, bearing) for bearing in (90, -90, 90, -90))]
+    assert credits(plays, 2)[0][1].guessed
+
+
 def test_a_mosquito_may_move_beside_a_piece_that_has_no_name_yet():
     costs = by_play([(1, (0, 0)), (2, (1, 0)), (2, (0, 1))], {2: "wM"})
     assert costs[2]["Q"] == 0 < costs[2]["G"]

@@ -16,6 +16,7 @@ _FEWEST_ASTRAY, _MOST_ASTRAY = 3, 0.2  # hands, and their share: now and then, o
 _MOST_OUT_OF_TURN = 1 / 3  # past this share of moves, it is the seats that are wrong
 _ODDNESS, _OVERRULED = {None: 3, Turn.STOLEN: 1}, 1.5  # of a turn by its kind, and of a glimpsed hand being another's
 _CLEAR = 2  # by which any other player must be odder: a robber always stays a guess, and a broken rule tells
+_SEATINGS = 24  # the likeliest, which are all those of four players
 
 
 class Play(NamedTuple):
@@ -87,14 +88,13 @@ def credits(plays: Sequence[Play], players: int | None, joined: bool = False) ->
     # The first order tried is the clockwise one, so it wins a tie.
     orders = permutations(range(count), len(seats))
     seatings = ({at: player for player, seat in zip(order, seats, strict=True) for at in seat} for order in orders)
-    allowed = (seated for seated in seatings if not seated.get(0) or plays[0].player)
-    seated = min(allowed, key=lambda seated: _turns(plays, seated, count, joined)[0])
-    least, best = _turns(plays, seated, count, joined)
-    for at, credit in enumerate(best):  # the hands that follow an arrow tell whether it took a turn
-        if credit.guessed and at not in seated:
-            best[at] = credit._replace(
-                guessed=_turns(plays, seated, count, joined, (at, credit.player))[0] < least + _CLEAR
-            )
+    allowed = [seated for seated in seatings if not seated.get(0) or plays[0].player]
+    allowed.sort(key=lambda seated: _turns(plays, seated, count, joined)[0])
+    least, best = _turns(plays, allowed[0], count, joined)
+    for at, credit in enumerate(best):  # the hands after an arrow tell whether it took a turn, once the seats are known
+        if credit.guessed and at not in allowed[0]:
+            others = (_turns(plays, seated, count, joined, (at, credit.player))[0] for seated in allowed[:_SEATINGS])
+            best[at] = credit._replace(guessed=any(other < least + _CLEAR for other in others))
     if sum(credit.turn is None for credit in best) > _MOST_OUT_OF_TURN * len(plays):
         count = players or max([2, *(play.player + 1 for play in plays if play.player is not None)])
         best = _turns(plays, {}, count, joined)[1]
