@@ -1,11 +1,14 @@
 """Radioactive Bees and BeeRush, played through the page."""
 
 import re
+from dataclasses import replace
 
 import printed
 from browsing import expect_sums, fetched, follow, keep_score, press, upload, words
 from playwright.sync_api import expect
 from screens import faults_of
+
+from hivesight_rules.beerush.sheet import sides
 
 
 def match_of(page):
@@ -129,3 +132,26 @@ def test_a_chosen_edge_stays_chosen_while_somebody_takes_a_seat(visit):
     press(page, "Draw it")
     expect(page.get_by_text("South: draw your")).to_be_visible()
     expect(page.get_by_role("button", name="Draw it")).to_have_count(0)
+
+
+def test_a_question_about_beerush_letters_its_strokes_so_that_no_two_answers_read_alike(visit):
+    page, pens = visit(), printed.PENS | {"green": (20, 140, 60)}
+    press(page, "BeeRush")
+    page.get_by_role("dialog").locator("summary").first.click()
+    page.get_by_label("The phones are the deck").uncheck()
+    press(page, "Add a player")
+    for index, name in enumerate(("North", "South", "East")):
+        page.locator("input[name=side]").nth(index).fill(name)
+    press(page, "Start")
+    for counts in (1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 3, 1), (2, 3, 2):
+        expect(page.get_by_text("Only what the strokes show is judged")).to_be_visible()
+        own = zip(pens, [(0, 0), (3, 0), (-3, 1)], counts, strict=True)
+        strokes = {edge: pen for pen, cell, count in own for edge in sides(cell)[:count]}
+        upload(page, printed.rush(replace(printed.rush_sheet(), strokes=strokes, signed={}), pens=pens)[0])
+        follow(page, "Back to the match")
+    expect((question := page.locator(".asking")).locator("svg text")).to_have_text(["A", "B", "C"])
+    answers = question.locator(".order").all_inner_texts()
+    assert len(set(answers)) == len(answers) > 1
+    assert faults_of(page, "rush-question") == []
+    question.locator(".order").last.click()
+    expect(question).to_be_hidden()
