@@ -85,8 +85,21 @@ def test_a_swaying_camera_is_held_still_though_all_the_tiles_have_gone():
     full = bare.copy()
     full[40:320, 80:560] = rng.integers(0, 2, (14, 24, 1), np.uint8).repeat(20, 0).repeat(20, 1) * 255
     table, last, now = map(Thumbnail.of, (full, bare, np.roll(bare, 5, axis=1)))
-    (steadier := Steadier(table)).refit(now, changed_edges(now, table), last)
+    (steadier := Steadier(table)).refit(now, now, last)
     assert steadier.pose[:, 2] == pytest.approx((2, 0), abs=0.3)
+
+
+def test_a_swaying_camera_over_woven_cloth_sees_a_hand_and_the_tile_that_it_leaves():
+    y, x = np.mgrid[:360, :640]
+    cloth = np.dstack([150 + 90 * np.sin(0.8 * x + 0.2 * y) * np.sin(0.8 * y - 0.2 * x)] * 3).astype(np.uint8)
+    for corner in ((80, 60), (540, 80), (120, 290), (500, 300)):
+        cv2.circle(cloth, corner, 20, (235, 235, 235), cv2.FILLED)
+    after = cv2.circle(cloth.copy(), (320, 180), 20, (40, 200, 235), cv2.FILLED)
+    footage = Footage(Random(1), cloth, [Shot(0, 320 + 180j, after)], [math.radians(BOTTOM)], 20)
+    frames = (Frame(2 * number / RATE, pixels) for number, pixels in enumerate(footage.frames(every=2)))
+    first, *_, last = looks_at(frames, faults.wobble)[0]
+    assert last.change(np.array([320, 180]), 20, first.time) > 0.5
+    assert apart(last.arrival(np.array([320, 180]), 20, first.time).bearing, BOTTOM) < 20
 
 
 def test_a_passing_shadow_on_a_deeply_coloured_table_is_no_arm():

@@ -107,10 +107,10 @@ class Changes:
         # A change too slow to show from frame to frame shows in the end.
         if moving or self.difference.stirs or time - self.compared_at > _DRIFT:
             self.compared_at = time
-            if shift := self._steadier.refit(thumbnail, edges := changed_edges(now, table), self._last):
+            if shift := self._steadier.refit(thumbnail, now, self._last):
                 now = self._steadier.held(thumbnail)
-                edges, motion = changed_edges(now, table), movement(now, self._last)
-            self.difference = self._compare(time, now, edges, motion)
+                motion = movement(now, self._last)
+            self.difference = self._compare(time, now, changed_edges(now, table), motion)
         else:
             self.memory.note(time, self.difference.things, motion, self._blurred)
         self.quality.note(time, now, shift, not self.covers(motion, motion, 1))

@@ -4,12 +4,14 @@ import cv2
 import numpy as np
 
 from hivesight_vision.arrays import Array
-from hivesight_vision.video.thumbnail import Thumbnail, changed_edges
+from hivesight_vision.video.thumbnail import EVEN, Thumbnail
 
 _MOST_CORNERS, _FEWEST_CORNERS = 48, 4
 _AGREEING = 0.25  # share of the corners that must move as one: an arm may hide the rest
 _UNMOVED = 0.12  # pixels of a thumbnail, within which a fit only follows the noise
 _MOST_ZOOM = 0.2
+_AROUND = 7, 7
+_ASTRAY = 0.3  # share of the detail round a corner that differs when it is a third of a pixel out of place
 AT_REST: Array = np.eye(3)[:2]
 
 
@@ -31,6 +33,7 @@ class Steadier:
     def settle(self, table: Thumbnail, anew: bool) -> None:
         """The table is now remembered in the latest thumbnail's pixels. With `anew`, its corners may have changed."""
         self.pose, self._table, self._tracked = AT_REST, table, _tracked(table)
+        self._leeway = cv2.convertScaleAbs(cv2.blur(cv2.convertScaleAbs(table.detail, beta=-EVEN), _AROUND), None, _ASTRAY, _ASTRAY)
         if anew:
             self._corners = _corners(self._tracked)
 
@@ -48,13 +51,13 @@ class Steadier:
         pose, agreeing = cv2.estimateAffinePartial2D(corners, now, ransacReprojThreshold=0.7, maxIters=100)
         return None if pose is None or agreeing.sum() < max(_AGREEING * len(now), _FEWEST_CORNERS) else pose
 
-    def refit(self, thumbnail: Thumbnail, edges: Array, last: Thumbnail) -> float:
-        """Find where the camera is now, if the `edges` that have changed lie all over. Returns how far it has moved.
+    def refit(self, thumbnail: Thumbnail, held: Thumbnail, last: Thumbnail) -> float:
+        """Find where the camera is now, if it is out of place all over when `held`. Returns how far it has moved.
 
         Where the table's corners have gone with its tiles, it goes by the `last` frame, as that was held.
         """
-        x, y = self._corners[:, 0].astype(int).T
-        if len(x) < _FEWEST_CORNERS or (cv2.blur(edges, (7, 7))[y, x] > 0).mean() < _AGREEING:
+        (x, y), misfit = self._corners[:, 0].astype(int).T, cv2.absdiff(held.detail, self._table.detail)
+        if len(x) < _FEWEST_CORNERS or (cv2.blur(misfit, _AROUND)[y, x] > self._leeway[y, x]).mean() < _AGREEING:
             return 0
         if (pose := self._fit(self._tracked, self._corners, tracked := _tracked(thumbnail))) is None:
             pose = self._fit(before := _tracked(last), _corners(before), tracked)
@@ -63,7 +66,7 @@ class Steadier:
         shift = float(np.abs(cv2.transform(self._corners, pose - self.pose)).max())
         if shift < _UNMOVED or abs(np.hypot(*pose[0, :2]) - 1) > _MOST_ZOOM:
             return 0
-        if cv2.countNonZero(changed_edges(thumbnail.moved(pose), self._table)) >= cv2.countNonZero(edges):
+        if cv2.norm(thumbnail.moved(pose).detail, self._table.detail, cv2.NORM_L1) >= misfit.sum():
             return 0
         self.pose = pose
         return shift

@@ -13,12 +13,12 @@ _LOG = (np.log1p(np.arange(256) / 16) * 64 + 36).round().astype(np.uint8)  # so 
 _SLOPE = (1 - np.exp((36 - np.arange(256)) / 64)).clip(0.1).astype(np.float32)  # in the dark, it adds less than that
 # The rest are steps on that scale, where 8 is an eighth brighter or darker.
 _DIFFERENT, _TINTED = 8, 7  # in any colour, and between colours
-_FAINT = _LEAST_DETAIL = 4
-_ABOVE_NOISE = 6  # times the median difference in detail, which only noise makes
+_FAINT, _DETAIL = 4, (4, 16)  # a change of detail: the least that counts, and more than any camera's noise makes
+_ABOVE_NOISE = 6  # times the median difference in detail, which is noise, or a fine cloth out of place
 _SLIP = 0.35  # share of an edge's contrast by which it changes when it is a little out of place or of focus
 _STRONG, _BLURRED = 12, 0.75  # the contrast of an outline, and the share of that which a blur leaves
 _DEEPEST_BAND = 20
-_EVEN = 128  # what a difference of 0 is stored as, since 8 bits are the fastest
+EVEN = 128  # what a difference of 0 is stored as, since 8 bits are the fastest
 _LIGHT_GRID = (16, 9)
 SQUARE = np.ones((3, 3), np.uint8)
 
@@ -33,7 +33,7 @@ def square(side: float) -> Array:
 
 
 def _minus(first: Array, second: Array) -> Array:
-    return cv2.addWeighted(first, 1, second, -1, _EVEN)
+    return cv2.addWeighted(first, 1, second, -1, EVEN)
 
 
 class Thumbnail:
@@ -60,7 +60,7 @@ class Thumbnail:
 
     @cached_property
     def detail(self) -> Array:
-        """Each pixel against its surroundings, about `_EVEN`. Lamps, soft shadows and flicker leave it as it is."""
+        """Each pixel against its surroundings, about `EVEN`. Lamps, soft shadows and flicker leave it as it is."""
         return _minus(self.grey, cv2.blur(self.grey, (5, 5)))
 
     @cached_property
@@ -69,7 +69,7 @@ class Thumbnail:
 
     @cached_property
     def warmth(self) -> Array:
-        """Red against blue, about `_EVEN`, which shadows and flicker hardly change."""
+        """Red against blue, about `EVEN`, which shadows and flicker hardly change."""
         return cv2.blur(_minus(cv2.extractChannel(self.pixels, 2), cv2.extractChannel(self.pixels, 0)), (5, 5))
 
     @cached_property
@@ -97,7 +97,7 @@ def changed_edges(now: Thumbnail, before: Thumbnail) -> Array:
     """A mask of the edges that have come or gone."""
     apart = cv2.absdiff(now.detail, before.detail)
     counts = np.bincount(apart[::5, ::5].ravel()).cumsum()
-    least = max(_LEAST_DETAIL, _ABOVE_NOISE * (float(np.searchsorted(counts, counts[-1] / 2)) - 0.3))
+    least = float(np.clip(_ABOVE_NOISE * (np.searchsorted(counts, counts[-1] / 2) - 0.3), *_DETAIL))
     return cv2.compare(
         apart, cv2.convertScaleAbs(cv2.min(now.contrast, before.contrast), None, _SLIP, least), cv2.CMP_GT
     )
@@ -136,8 +136,8 @@ def _bands(apart: Array) -> Array:
     """What nearly all of each row has in common, as under a flickering lamp and a rolling shutter."""
     ordered = np.sort(apart[:, 4::8].astype(np.int32), axis=1)
     few = ordered.shape[1] // 6
-    shared = np.minimum(np.maximum(ordered[:, few], _EVEN), ordered[:, -1 - few])
-    return shared.clip(_EVEN - _DEEPEST_BAND, _EVEN + _DEEPEST_BAND).astype(np.uint8)
+    shared = np.minimum(np.maximum(ordered[:, few], EVEN), ordered[:, -1 - few])
+    return shared.clip(EVEN - _DEEPEST_BAND, EVEN + _DEEPEST_BAND).astype(np.uint8)
 
 
 def relit(now: Thumbnail, before: Thumbnail) -> Array:
