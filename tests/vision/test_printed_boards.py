@@ -11,7 +11,7 @@ from printed import graded, pixels
 import hivesight
 from hivesight_datasets.scene.beerush import beerush_photo
 from hivesight_datasets.scene.radioactive_bees import radioactive_bees_photo
-from hivesight_rules.beerush.sheet import Sheet, sides
+from hivesight_rules.beerush.sheet import Sheet, edges_of, sides
 from hivesight_rules.edition import usual_edition
 
 GAMES = ["radioactive-bees", "beerush"]
@@ -60,6 +60,13 @@ def test_a_few_black_strokes_on_cells_of_several_colours_are_one_pen():
     deep = {"yellow": (250, 230, 130), "blue": (130, 170, 240)}
     reading, figures = graded(*printed.rush(sheet, pens=printed.PENS | {"black": (25, 25, 28)}, tints=deep))
     assert (figures["exact"], reading.boards[0].strokes) == (1, {"black": 6, "red": 4})
+
+
+def test_two_pens_that_are_much_alike_are_never_one_in_silence():
+    strokes = dict.fromkeys(edges_of([(-3, 0), (-2, 0)]), "red") | dict.fromkeys(edges_of([(2, 0), (3, 0)]), "orange")
+    sheet = replace(printed.rush_sheet(), strokes=strokes | dict.fromkeys(sides((0, 3)), "blue"), signed={})
+    reading, figures = graded(*printed.rush(sheet, pens=printed.PENS | {"orange": (215, 55, 30)}))
+    assert figures["exact"] or not reading.sure
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2])

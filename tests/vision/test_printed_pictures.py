@@ -10,7 +10,9 @@ from printed import graded, pixels
 
 import hivesight
 from hivesight_datasets.scene import faults, paint
+from hivesight_rules import hexgrid
 from hivesight_rules.beerush.sheet import sides
+from hivesight_vision.radioactive_bees.owners import find_owners
 
 COOL, WARM = (0.62, 0.5, 0.4), (0.38, 0.5, 0.6)  # the light that is left, as blue, green and red
 
@@ -67,6 +69,14 @@ def test_owners_and_rings_are_read_under_a_tinted_shadow(left, shape):
     photo, truth = printed.bees()
     reading, figures = graded(shaded(photo, truth, left, shape), truth)
     assert (figures["exact"], reading.sure) == (1, True)
+
+
+def test_black_that_a_deep_shadow_has_given_a_hue_is_no_second_player_in_silence():
+    centres = np.array([hexgrid.position((q, r)) for q in range(3) for r in range(3)])
+    grounds = np.repeat([(20.0, 22, 24), (19, 21, 10), (65, 79, 59)], 3, axis=0)
+    bees = np.isin(np.arange(9), (0, 3))
+    owners = find_owners(centres, grounds, bees, np.zeros(9, bool), grounds[-1], 3)
+    assert owners.names[0] == owners.names[3] or owners.clarity.min() < 1
 
 
 @pytest.mark.parametrize("on_a_tile", [True, False])

@@ -5,6 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from hivesight_vision.arrays import Array
@@ -43,10 +44,9 @@ _CROWD, _CROWDS_APART, _CROWD_SPREADS = 5, 0.65 * _APART, 2.2  # strokes, and th
 
 # Telling pens from what is left of erased strokes, by shares of a stronger group's strength.
 _REMNANT, _FAINTEST_PEN, _SURE_PEN = 0.62, 0.45, 0.55
-_MANY = 8  # strokes
 _REMNANTS_WITHIN = 2 * _APART
 _RIVALS_WITHIN = 0.85 * _APART
-_MIXED_WIDTH, _MIXED_WIDTH_PER_STROKE = 0.5 * _APART, 0.03 * _APART  # wider than this, few strokes may be two pens'
+_LEAST_SCATTER, _CHANCE = 0.015, 6  # of one pen's hues, and the standard errors by which two of its patches may differ
 
 
 class Showing(NamedTuple):
@@ -162,8 +162,19 @@ def least_strength(ink: Ink) -> float:
     return max(_FAINTEST, (_ABOVE_NOISE * ink.noise) ** 0.5)
 
 
-def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
-    """None for a blank sheet."""
+def _may_be_two(hues: Array, touching: Array) -> bool:
+    """Whether some strokes that touch are all of another shade than the rest. Each player's hang together."""
+    patches = connected_components(touching)[1]
+    centres, sizes = colours.medians(hues, patches), np.bincount(patches)
+    steps = centres - centres[:, None]
+    apart = np.linalg.norm(steps, axis=2)
+    along = steps @ (hues - centres[patches]).T / (apart[..., None] + 1e-9)
+    variance = (along**2).sum(2) / max(len(hues) - len(sizes), 1) + _LEAST_SCATTER**2
+    return bool((apart > _CHANCE * np.sqrt(variance * (1 / sizes + 1 / sizes[:, None]))).any())
+
+
+def find_pens(ink: Ink, strengths: Array, touching: Array, dark_paper: bool) -> Pens | None:
+    """None for a blank sheet. `touching` tells that of each two edges."""
     marks = np.flatnonzero(strengths > max(least_strength(ink), _PALEST_PEN * strengths.max()))
     if not len(marks):
         return None
@@ -178,16 +189,13 @@ def find_pens(ink: Ink, strengths: Array, dark_paper: bool) -> Pens | None:
     apart, sizes = cdist(centres, centres), np.bincount(groups)
     real = ~((apart < _REMNANTS_WITHIN) & (usual[:, None] < _REMNANT * usual)).any(1)
     real &= usual > _FAINTEST_PEN * usual.max()
-    rivals = real & (apart > 0) & (sizes[:, None] <= sizes)
-    doubtful = (
-        rivals
-        & ~_two_crowds(hues, groups)
-        & ((apart < _RIVALS_WITHIN) | ((apart < _REMNANTS_WITHIN) & (sizes[:, None] < _FEW * sizes)))
-    )
-    doubtful |= rivals & (sizes[:, None] < _HANDFUL) & (apart < _APART)
+    members, touching = full & (groups == np.arange(len(sizes))[:, None]), touching[np.ix_(marks, marks)]
+    rivals, few = real & (apart > 0) & (sizes[:, None] <= sizes), sizes[:, None] < _HANDFUL
+    strays = (sizes[:, None] < _FEW * sizes) | (few & (members @ touching @ members.T))
+    doubtful = ~_two_crowds(hues, groups) & (apart < np.where(strays, _REMNANTS_WITHIN, _RIVALS_WITHIN))
+    doubtful = rivals & (doubtful | (few & (apart < _APART)))
     rgb = 255 * (1 - _NAMING_DARKNESS * (1 - tones[real].clip(0)))
     names = colours.names(255 - rgb if dark_paper else rgb)
-    wide = np.array([cdist(*[hues[groups == group]] * 2).max() for group in range(len(sizes))])
-    mixed = (sizes <= _MANY) & (wide > _MIXED_WIDTH + _MIXED_WIDTH_PER_STROKE * sizes)
+    mixed = np.array([_may_be_two(hues[own], touching[np.ix_(own, own)]) for own in members])
     distinct = ~doubtful.any(1) & ~mixed & (usual > _SURE_PEN * usual.max())
     return Pens(names, centres[real], usual[real], distinct[real], showing, tints[real])

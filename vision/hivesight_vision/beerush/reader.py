@@ -60,7 +60,7 @@ class _Marks:
     clarity: Array  # 1 or more where there is no doubt
 
 
-def _marks(ink: Ink, strengths: Array, pens: Pens | None, bars: _Bars, middles: Array | None = None) -> _Marks:
+def _marks(ink: Ink, strengths: Array, pens: Pens | None, bars: _Bars, touching: Array | None = None) -> _Marks:
     """The bar is drawn through the widest gap, since each sheet has its own range of pressure and of rubbing out."""
     if pens is None:
         return _Marks([None] * len(strengths), least_strength(ink) / (strengths + 1e-9) / _BLANK_MARGIN)
@@ -70,8 +70,8 @@ def _marks(ink: Ink, strengths: Array, pens: Pens | None, bars: _Bars, middles: 
     widest = np.diff(steps).argmax()
     bar = steps[widest : widest + 2].mean()
     present = shares > bar
-    if middles is not None:  # a stroke that touches only its own pen's is hardly another's
-        beside = (cdist(middles, middles[present]) < _MEETING) @ np.eye(len(pens.names))[which[present]]
+    if touching is not None:  # a stroke that touches only its own pen's is hardly another's
+        beside = touching[:, present] @ np.eye(len(pens.names))[which[present]]
         clarity = np.where((beside.sum(1) > 1) & (beside.max(1) == beside.sum(1)), clarity * _JOINED, clarity)
     beyond = (shares - np.mean(bars.unclear)) * np.where(present, 2, -2) / np.ptp(bars.unclear)
     decided = np.minimum(np.abs(shares - bar) / (_MARGIN * np.ptp(bars.searched)), beyond).clip(0)
@@ -83,12 +83,12 @@ def _strokes(ink: Ink, middles: Array, dark_paper: bool) -> tuple[Pens | None, _
     ordered = np.sqrt(np.sort(ink.energies.clip(0), axis=1))
     weak, usual = ordered[:, 2], ordered[:, ordered.shape[1] // 2]
     strong = np.sqrt(sliding_window_view(ink.energies.clip(0), _STRETCH, axis=1).min(2).max(1))
-    pens = find_pens(ink, usual, dark_paper)
+    pens = find_pens(ink, usual, touching := cdist(middles, middles) < _MEETING, dark_paper)
     if pens is None:
         return None, _marks(ink, usual, None, _DRAWN)
     full = pens.strengths[which := pens.match(ink)[0]]
     by_colour = np.nan_to_num(pens.colour_shares(ink, which) * full / (usual + 1e-9), nan=1).clip(*_BY_COLOUR)
-    strokes = _marks(ink, usual * np.sqrt(by_colour), pens, _DRAWN, middles)
+    strokes = _marks(ink, usual * np.sqrt(by_colour), pens, _DRAWN, touching)
     strokes.clarity[(weak < _PART_DRAWN[0] * full) & (strong > _PART_DRAWN[1] * full)] = 0.5
     absent = np.array([pen is None for pen in strokes.pens])
     strokes.clarity[absent & (usual > _DRAWN.unclear[1] * full)] = 0.5  # only its colour speaks against it
