@@ -55,7 +55,12 @@ def _so_far(truth: Truth, count: int) -> Truth:
     """What the players know after so many moves. The last counts, though it may yet be taken back."""
     *earlier, last = truth["moves"][:count]
     again = last.get("taken_back") and "points" in last  # a tile of Honeycombs comes back to the same place
-    return truth | {"moves": [*earlier, truth["moves"][count] if again else last | {"taken_back": False}]}
+    return truth | {"moves": _unnamed([*earlier, truth["moves"][count] if again else last | {"taken_back": False}])}
+
+
+def _unnamed(moves: list[Event]) -> list[Event]:
+    """Players know which piece went where, whatever a photo has taken it for."""
+    return [move | {"piece": "any"} if move.keys() & {"piece", "uhp"} else move for move in moves]
 
 
 def by_photos(path: Path, truth: Truth, setup: Setup, grade: Callable[[Truth, list[Event]], Shares]) -> Shares:
@@ -80,7 +85,7 @@ def by_photos(path: Path, truth: Truth, setup: Setup, grade: Callable[[Truth, li
                     refused += error.to_dict().get("reason") != "nothing-moved"
         for question in match.questions:
             answered, so_far = [match.after(each) for each in match.answers(question)], _so_far(truth, len(played))
-            asked, match = asked + 1, max(answered, key=lambda each: grade(so_far, _events(each))["moves"])
+            asked, match = asked + 1, max(answered, key=lambda each: grade(so_far, _unnamed(_events(each)))["moves"])
     shares = grade(truth, _events(match))
     kept = {name: shares[name] for name in ("moves", "phantoms", "sure", "wrong-while-sure")}
     return kept | {"questions": (asked, forgotten), "refused": (refused, len(pictures))}
