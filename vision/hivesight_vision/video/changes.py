@@ -117,14 +117,14 @@ class Changes:
         self._last = now
         return now, motion
 
-    def warming_up(self, time: float, thumbnail: Thumbnail, motion: Array) -> bool:
+    def warming_up(self, time: float, now: Thumbnail, motion: Array) -> bool:
         """The table is the first frame that stays, or else what most of the first frames agree on."""
         if time >= self._cold_until or (self._first_frames and not self.covers(motion, self.middle, LEAST_MOTION)):
             self._cold_until, self._first_frames = -math.inf, []
             return False
-        self._first_frames.append(thumbnail.pixels)
+        self._first_frames.append(now.pixels)
         table = Thumbnail(np.median(self._first_frames, axis=0).astype(np.uint8))
-        self._last, self.memory, self._steadier = thumbnail, Memory(table, time), Steadier(table)
+        self.memory, self._steadier = Memory(table, time), Steadier(table)
         self.reaches.clear()
         return True
 

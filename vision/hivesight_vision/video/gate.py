@@ -110,7 +110,7 @@ class Gate:
         self._smeared = smeared
         thumbnail = Thumbnail.of(frame)
         now, motion = self._changes.follow(time, thumbnail)
-        if not last and self._changes.warming_up(time, thumbnail, motion):
+        if not last and self._changes.warming_up(time, now, motion):
             return None
         zones = [self._whole, *self._boards]
         wanted = zones if self._elsewhere else self._boards
