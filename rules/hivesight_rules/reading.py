@@ -46,6 +46,7 @@ class HiveTile(Tile):
     piece: str | None = None
     height: int = 1
     under: tuple[str | None, ...] = ()  # from the bottom up, as the user says; None where unknown
+    drawing: int | None = None  # pieces that seem to bear the same one share a number, whatever their colours
 
 
 @dataclass(frozen=True, kw_only=True)

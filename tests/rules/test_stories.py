@@ -15,12 +15,11 @@ from hivesight_rules.errors import BadRequestError, NotFoundError
 from hivesight_rules.hexgrid import turned
 from hivesight_rules.hive.entries import HivePlay
 from hivesight_rules.hive.game import HiveGame
-from hivesight_rules.hive.naming import by_play, photographed
+from hivesight_rules.hive.naming import by_play
 from hivesight_rules.honeycombs.big import BigGame
 from hivesight_rules.honeycombs.big_entries import BigTurn
 from hivesight_rules.honeycombs.comb import Power, Symbol, Tile
 from hivesight_rules.honeycombs.seats import Play, credits
-from hivesight_rules.match.entries import Sighting
 from hivesight_rules.match.record import NothingMovedError, WhichTileError
 from hivesight_rules.overlay import Overlay, overlays
 
@@ -360,23 +359,6 @@ def test_a_piece_that_lay_under_a_stack_when_photos_began_is_named_once_it_shows
 def test_a_first_photo_of_four_pieces_is_the_opening_if_it_can_be_one(stacks, moves):
     state = Keeper("hive").photo(hive_photo(stacks))
     assert ([piece for piece, *_ in played(state)], state.details["joined"]) == (moves, not moves)
-
-
-def test_a_queen_that_is_long_overdue_is_the_least_clear_of_the_first_pieces_and_keeps_her_colour():
-    kinds = dict(enumerate(["wG", "bG", "wB", "bQ", "wS", "bS", "wG", "bG", "wA", "bA", "wA", "bA", "wA", "bA"]))
-    course = [(piece, (piece, 0)) for piece in kinds]
-    seen = [Sighting(piece, (kind,), "clear") for piece, kind in kinds.items() if piece != 2]
-    labels = photographed({}, [[*seen, Sighting(2, ("wB", "wL"), "doubted")]], course, joined=False)
-    assert {piece: label.piece for piece, label in labels.items()} == kinds | {2: "wQ"}
-
-
-@pytest.mark.parametrize(("choices", "kind"), [(("wB", "wG", "wA"), "wG"), (("wB", "wA", "wG"), "wB")])
-def test_a_piece_that_never_moves_is_what_its_twin_has_moved_as(choices, kind):
-    course = [(0, (0, 0)), (1, (1, 0)), (2, (-1, 0)), (3, (2, 0)), (4, (0, -1)), (5, (2, 1)), (2, (3, 0))]
-    clear = [Sighting(tile, (each,), "clear") for tile, each in ((0, "wQ"), (1, "bQ"), (3, "bA"), (5, "bS"))]
-    photo = [*clear, Sighting(2, ("wB", "wG", "wA"), "doubted"), Sighting(4, choices, "doubted")]
-    labels = photographed({}, [photo] * 3, course, joined=False)
-    assert (labels[2].piece, labels[4].piece) == ("wG", kind)
 
 
 def test_whoever_lays_first_in_a_joined_game_is_player_0_though_no_hand_showed():

@@ -18,7 +18,7 @@ from hivesight_rules.reading import Board, Doubt, Reading, Tile
 from hivesight_vision.photo import homography
 
 _NAMED = ("edges", "owner", "signed", "colour", "part_of")  # labels whose names each photo chooses for itself
-_UNCOMPARED = (*(each.name for each in fields(Tile)), "group", "under", "starts")
+_UNCOMPARED = (*(each.name for each in fields(Tile)), "group", "under", "drawing", "starts")
 _ABOUT = {"piece": "piece", "height": "height", "power": "power", "symbol": "edges"}  # any other code is about all
 _ABOUT_NAMES, _ABOUT_ALL = ("bee", "look-alike", "many-mismatches"), "unclear"  # codes that are about every tile
 _SHARED, _AGREEING = 0.5, 0.7  # of the cells, and of their labels: less, and it is another table

@@ -39,7 +39,8 @@ def parse_tile(tile: Tile, fields: dict[str, Any]) -> HiveTile:
     if not 1 <= height <= _TALLEST:
         raise BadRequestError(f"'height' is 1 on the table, and at most {_TALLEST} on a stack.")
     below = [*map(_kind, under), *[None] * height][: height - 1]
-    return HiveTile(**vars(tile), piece=_kind(fields.get("piece")), height=height, under=tuple(below))
+    drawing = None if fields.get("drawing") is None else whole_number(fields["drawing"], "'drawing'")
+    return HiveTile(**vars(tile), piece=_kind(fields.get("piece")), height=height, under=tuple(below), drawing=drawing)
 
 
 def reserves_of(loose: Iterable[Tile]) -> list[str]:

@@ -27,15 +27,15 @@ _UNSAID = 0.5  # against black having started, where nobody has said
 _NO_MOVE = "No move leads from the last position to this photo. Correct the reading, or enter the moves between."
 _RESERVE = "These pieces are of one colour, and so no hive. Take the first photo once both players have placed one."
 _DIFFERS = "Even with this move, the photo differs from the record."
+_Kinds, _Number = dict[int, set[str]], Callable[[Cell], int]
 
 
 class _Photo(HiveSight):
-    def __init__(self, match: Played, reading: Reading, overlay: Overlay, number: Callable[[Cell], int]) -> None:
-        self._labels, self._number = match.state.labels, number
-        self._kinds = _kinds(match)
+    def __init__(self, match: Played, kinds: _Kinds, reading: Reading, overlay: Overlay, number: _Number) -> None:
+        self._labels, self._kinds, self._number = match.state.labels, kinds, number
         self._seen = {overlay(cell): stack for cell, stack in _stacks(reading).items()}
         self._doubts = {overlay(cell): doubts for cell, doubts in by_cell(reading).items()}
-        self._told = {overlay(tile.cell) for tile in reading.boards[0].tiles if tile.cell and tile.confidence == 1}
+        self._tiles = {overlay(tile.cell): tile for tile in _tiles(reading) if tile.cell}
         left = (move.details.get("start") for move in match.state.standing)  # a piece may be taken back there
         self._cells = {*self._seen, *match.state.table, *filter(None, left)}
 
@@ -72,11 +72,12 @@ class _Photo(HiveSight):
                 choices = (
                     str(kind) for each in self._doubts.get(cell, ()) if each.code == "piece" for kind in each.choices
                 )
-                kinds = tuple(dict.fromkeys((top.kind, *choices)))
-                yield Sighting(tile, kinds, "doubted" if top.doubt else "corrected" if cell in self._told else "clear")
+                kinds, seen = tuple(dict.fromkeys((top.kind, *choices))), self._tiles[cell]
+                told = seen.confidence == 1
+                yield Sighting(tile, kinds, "doubted" if top.doubt else "corrected" if told else "clear", seen.drawing)
 
 
-def _kinds(match: Played) -> dict[int, set[str]]:
+def _kinds(match: Played) -> _Kinds:
     """What each piece is, and what its last photo took it for: a drawing that misleads one misleads the next."""
     replay = played(match)
     last = {each.tile: each.kinds[0] for photo in replay.photos for each in photo}
@@ -84,9 +85,12 @@ def _kinds(match: Played) -> dict[int, set[str]]:
     return {tile: {kind, last.get(tile, kind)} for tile, kind in real}
 
 
+def _tiles(reading: Reading) -> Iterator[HiveTile]:
+    return (tile for tile in reading.boards[0].tiles if isinstance(tile, HiveTile))
+
+
 def _stacks(reading: Reading) -> dict[Cell, list[str]]:
-    stacks = stacks_of(tile for tile in reading.boards[0].tiles if isinstance(tile, HiveTile))
-    return {cell: list(stack) for cell, stack in stacks.items()}
+    return {cell: list(stack) for cell, stack in stacks_of(_tiles(reading)).items()}
 
 
 def _beginnings(match: Played) -> Iterator[tuple[list[Entry], float]]:
@@ -107,7 +111,7 @@ def _beginnings(match: Played) -> Iterator[tuple[list[Entry], float]]:
         yield [*entries], UNUSUAL if (log[moves[0].id].shot or Shot()).player is not None else _UNSAID
 
 
-def _first_pieces(reading: Reading, shot: Shot, number: Callable[[Cell], int]) -> Iterator[tuple[list[Entry], float]]:
+def _first_pieces(reading: Reading, shot: Shot, number: _Number) -> Iterator[tuple[list[Entry], float]]:
     """`shot.player` is 1 where black started."""
     doubts = by_cell(reading)
     for cell, (kind,) in _stacks(reading).items():
@@ -116,9 +120,9 @@ def _first_pieces(reading: Reading, shot: Shot, number: Callable[[Cell], int]) -
         yield entries, UNUSUAL * (kind[0] != "wb"[shot.player or 0])
 
 
-def _overlays(match: Played, seen: dict[Cell, list[str]]) -> list[Overlay]:
+def _overlays(match: Played, kinds: _Kinds, seen: dict[Cell, list[str]]) -> list[Overlay]:
     """Those under which about the most pieces have stayed. Of those that a symmetry makes alike, one is enough."""
-    kinds, found = _kinds(match), dict[object, tuple[int, Overlay]]()
+    found = dict[object, tuple[int, Overlay]]()
     tops = {cell: frozenset(kinds.get(stack[-1], [UNKNOWN])) for cell, stack in match.state.table.items()}
     for overlay in overlays(seen, tops, max(len(seen) - len(tops) + _MOST_MOVED, 0)):
         under = {cell: tops[overlay(cell)] for cell in seen if overlay(cell) in tops}
@@ -151,12 +155,12 @@ def from_photo(match: Played, reading: Reading, shot: Shot, known: dict[Cell, in
     return [Start(tiles=tuple(Placed(tile, cell) for tile, (cell, _) in numbered)), Labels(tiles=labels)]
 
 
-def _views(match: Played, reading: Reading, shot: Shot, number: Callable[[Cell], int]) -> dict[HiveView, _Photo]:
+def _views(match: Played, reading: Reading, shot: Shot, number: _Number) -> dict[HiveView, _Photo]:
     seen, found = _stacks(reading), dict[HiveView, _Photo]()
     for premise, oddness in _beginnings(match) if match.state.table else _first_pieces(reading, shot, number):
-        then = match.after(premise)
-        for overlay in _overlays(then, seen) if match.state.table else [Overlay(0, (0, 0))]:
-            photo = _Photo(then, reading, overlay, number)
+        kinds = _kinds(then := match.after(premise))
+        for overlay in _overlays(then, kinds, seen) if match.state.table else [Overlay(0, (0, 0))]:
+            photo = _Photo(then, kinds, reading, overlay, number)
             found |= dict.fromkeys(views(match, photo, premise, oddness), photo)
     return found
 

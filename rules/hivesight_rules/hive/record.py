@@ -9,7 +9,7 @@ from typing import Self
 
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.hexgrid import Cell
-from hivesight_rules.hive import naming, notation, turn
+from hivesight_rules.hive import notation, sightings, turn
 from hivesight_rules.hive.game import BOXED, REPETITIONS, TOURNAMENT, HiveGame, IllegalMoveError, Variant
 from hivesight_rules.hive.pieces import EXPANSIONS, IN_BOX, QUEEN_DUE_BY, UNKNOWN, rival
 from hivesight_rules.hive.position import Status
@@ -171,7 +171,7 @@ class HiveReplay(Replay):
             {each.tile: each for e in self._read for each in e.tiles},
             _sightings(self._read, self._log),
         )
-        return naming.photographed(labels, self.photos, self._kept, self._joined) if self.photos else labels
+        return sightings.photographed(labels, self.photos, self._kept, self._joined) if self.photos else labels
 
     def after(self, entries: list[Numbered]) -> Self | None:
         if not self._written or any(isinstance(entry, TakenBack) for _, entry in entries):

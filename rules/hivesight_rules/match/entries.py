@@ -105,6 +105,7 @@ class Sighting:
     tile: int
     kinds: tuple[str, ...]  # the likeliest first
     how: Literal["doubted", "clear", "corrected"]
+    drawing: int | None = None  # as its reading numbers them
 
 
 @dataclass(frozen=True, kw_only=True)

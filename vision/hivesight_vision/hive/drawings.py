@@ -10,6 +10,7 @@ from hivesight_vision.tiles.box import fill_box
 from hivesight_vision.tiles.grouping import alike, unit
 
 _SAME_DRAWING = 0.83  # a cosine
+_TWINS, _COUNTERPARTS = 0.93, 0.8  # the same between pieces of one colour, and between the two colours
 _TOO_MANY, _SECOND_DRAWING = 3, 3.5  # nats: against each piece beyond what a box holds, and two drawings of one insect
 
 
@@ -33,3 +34,15 @@ class Drawings:
         taken = np.eye(len(self.insects))[self.named()[0]]
         insects = log_softmax(self.support - _SECOND_DRAWING * (taken.any(0) > taken))[self.of]
         return (self.by_colour[:, :, None] + insects[:, None]).reshape(len(insects), -1)
+
+
+def numbered(embeddings: Array, black: Array) -> Array:
+    """A number for each piece's drawing, to name it over a whole game. Two insects hardly ever share one."""
+    twins = alike(np.hstack([embeddings * black[:, None], embeddings * ~black[:, None]]), _TWINS)
+    members = twins == (numbers := np.arange(twins.max() + 1))[:, None]
+    means, blacks = unit(members @ embeddings), members @ black
+    cosines = np.where(blacks[:, None] > blacks, means @ means.T, 0)
+    while cosines.max() > _COUNTERPARTS:
+        one, other = divmod(cosines.argmax(), len(cosines))
+        numbers[one], cosines[one], cosines[:, other] = other, 0, 0
+    return numbers[twins]

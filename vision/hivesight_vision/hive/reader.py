@@ -12,7 +12,7 @@ from hivesight_rules.reading import Doubt, HiveTile
 from hivesight_vision.arrays import Array
 from hivesight_vision.certainty import Checks, doubts_of
 from hivesight_vision.chances import lead, likeliest, softmax
-from hivesight_vision.hive import perspective, pieces, reserves, stacks
+from hivesight_vision.hive import drawings, perspective, pieces, reserves, stacks
 from hivesight_vision.hive.pieces import Pieces
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import PIECE, Pyramid
@@ -103,6 +103,7 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     if taught.recognises("piece", looks.embeddings):
         doubts += _set_doubts(tiles, hive, named, pieces.name_pieces(tiles, looks, UNTAUGHT, stacked))
     confidences = tiles.presence * (1 - labels[0].risks) * (1 - labels[1].risks)
+    drawn = drawings.numbered(looks.embeddings, np.array([kind[0] == "b" for kind in kinds]))
 
     def tile(row: int) -> HiveTile:
         return HiveTile(
@@ -112,6 +113,7 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
             piece=kinds[row],
             height=int(heights[row]),
             under=(None,) * (heights[row] - 1),
+            drawing=int(drawn[row]),
         )
 
     beside = tuple(tile(row) for row in range(len(tiles)) if row not in hive.cells)

@@ -1,23 +1,26 @@
 """What each physical Hive piece looks like and how it has been played, and so what it is."""
 
 from dataclasses import dataclass
+from itertools import count, product
 
 import numpy as np
 
 from hivesight_rules.hexgrid import Cell
-from hivesight_rules.hive import naming
-from hivesight_rules.hive.naming import Course
+from hivesight_rules.hive.drawings import TWINS
+from hivesight_rules.hive.naming import Course, named
 from hivesight_rules.match.entries import Entry, Label
 from hivesight_rules.match.log import relabelling
 from hivesight_rules.match.state import State
 from hivesight_vision.arrays import Array
 from hivesight_vision.hive import pieces
 from hivesight_vision.hive.faces import PieceFaces
-from hivesight_vision.hive.insects import against_kinds, insects
 from hivesight_vision.tiles.grouping import unit
 from hivesight_vision.video.layout import Located
 
 _SAME_PIECE, _OTHER_PIECE = 0.93, 0.7  # cosines between two looks
+_OUT_OF_THE_BOX = 0.85  # and between a piece in play and one that lay in reserve
+_COSINES = 0.5, 0.79, 0.95  # between drawings that are surely two insects, as likely one, and surely one
+_LOOKS = 0.7  # what the model's word counts, since a drawing misleads it in both colours alike
 
 
 @dataclass
@@ -55,18 +58,17 @@ class Roster:
 
     def labels(self, course: Course, known: dict[int, Label], joined: bool) -> list[Entry]:
         """For the pieces that now read otherwise than the log has them."""
-        numbers, kinds = [piece for piece in dict(course) if piece in self._evidence], pieces.kinds()
-        if not numbers:
+        if not (every := {piece: self._evidence[piece] for piece in dict(course) if piece in self._evidence}):
             return []
-        every = [*(self._evidence[piece] for piece in numbers), *self._box]
-        looks, opening = np.array([each.looks / each.count for each in every]), () if joined else course
-        against = naming.by_play(course, {tile: label.piece for tile, label in known.items()})
-        moved = np.array([[against[piece][insect] for insect in insects()] for piece in numbers])
-        first = naming.may_be_queens(opening, {piece: kinds[looks[at].argmax()] for at, piece in enumerate(numbers)})
-        queens = {tuple(map(numbers.index, own)): lacking for own, lacking in first.items()}
-        costs = against_kinds(looks, np.array([each.embedding for each in every]), moved, queens)
-
-        def by_piece(nats: Array) -> naming.Costs:
-            return {piece: dict(zip(kinds, nats[at].tolist(), strict=True)) for at, piece in enumerate(numbers)}
-
-        return relabelling(naming.named(by_piece(costs), by_piece(-looks), opening), known)
+        spares = dict(zip(count(min(dict(course)) - 1, -1), self._box, strict=False))
+        for embedding in [unit(each.embedding) for each in every.values()]:  # its twin in the box was itself
+            cosine, spare = max(((each.embedding @ embedding, at) for at, each in spares.items()), default=(0, 0))
+            if cosine > _OUT_OF_THE_BOX:
+                del spares[spare]
+        every, kinds = every | spares, pieces.kinds()
+        looks = {at: dict(zip(kinds, (-_LOOKS * e.looks / e.count).tolist(), strict=True)) for at, e in every.items()}
+        insects = unit(np.array([each.embedding[:-2] for each in every.values()]))
+        nats = np.interp(insects @ insects.T, _COSINES, (-TWINS, 0, TWINS)).ravel().tolist()
+        likeness = dict(zip(product(every, every), nats, strict=True))
+        kinds_known = {tile: label.piece for tile, label in known.items()}
+        return relabelling(named(looks, likeness, course, joined, kinds_known), known)
