@@ -376,6 +376,18 @@ def test_the_hands_after_an_unseen_arrow_tell_whose_it_was_but_a_robber_stays_a_
     assert third(Power.EXTRA)[1] and third(Power.STEAL, 0, 120, 240) == (2, True)
 
 
+@pytest.mark.parametrize(("sources", "thief"), [((90, -90), 1), ((0, 0), 0)])
+def test_where_a_tile_was_taken_from_tells_its_player_unless_all_come_from_one_stock(sources, thief):
+    plays = [Play(None, (90, -90)[at % 2], source=sources[at % 2]) for at in range(4)]
+    assert credits([*plays, Play(Power.STEAL, None, source=sources[1])], 2)[0][-1].player == thief
+
+
+def test_a_first_hand_that_was_only_glimpsed_may_have_been_the_next_players():
+    plays = [Play(None, bearing, glimpsed=True) for bearing in (120, 120, 240, 0, 120, 240, 0)]
+    found = credits(plays, 3)[0]
+    assert [credit.player for credit in found] == [0, 1, 2, 0, 1, 2, 0] and found[0].guessed
+
+
 def test_an_unseen_arrow_stays_a_guess_where_the_seats_hang_on_it():
     plays = [Play(None, None), Play(Power.EXTRA, None), *(Play(None, bearing) for bearing in (90, -90, 90, -90))]
     assert credits(plays, 2)[0][1].guessed

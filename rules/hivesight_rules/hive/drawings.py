@@ -58,13 +58,12 @@ def name_drawings(
     among = {own: [at for at, (each, _) in enumerate(weighed) if set(own) & set(each.pieces)] for own in queens}
     ways = [(0.0, "")]
     for at, (drawing, costs) in enumerate(weighed):
-        earlier = [
-            (_as_one(drawing, e, likeness), len(e.pieces) * (e.colour == drawing.colour)) for e, _ in weighed[:at]
-        ]
+        pairs = [_as_one(drawing, other, likeness) for other, _ in weighed[:at]]
+        counts = [len(other.pieces) * (other.colour == drawing.colour) for other, _ in weighed[:at]]
         longer = []
         for total, names in ways:
             more, room = dict(costs), dict(IN_BOX)
-            for name, (pair, count) in zip(names, earlier, strict=True):
+            for name, pair, count in zip(names, pairs, counts, strict=True):
                 more[name], room[name] = more[name] + pair, max(room[name] - count, 0)
             due = (own for own, rows in among.items() if rows[-1] == at and all(names[n] != "Q" for n in rows[:-1]))
             lacking = sum(queens[own] for own in due)

@@ -90,7 +90,6 @@ def named(looks: Costs, likeness: Likeness, course: Course, joined: bool, known:
             kind = drawing.colour + insect
             recoloured = looks[piece].get(rival(kind[0]) + insect, _NEVER) - looks[piece].get(kind, _NEVER)
             clear = min(second - least, recoloured) > _CLEAR and unlike[piece][insect] < _CLEAR_LOOK
-            labels.append(
-                Label(tile=piece, piece=kind, power=None, doubt=None if clear else _UNCLEAR.format(describe(kind)))
-            )
+            doubt = None if clear else _UNCLEAR.format(describe(kind))
+            labels.append(Label(tile=piece, piece=kind, power=None, doubt=doubt))
     return sorted(labels, key=lambda label: label.tile)

@@ -1,8 +1,9 @@
 """A photo of Hive, laid over its match. Where the reading has a doubt, what the match knows counts for more."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import count, permutations
+from itertools import chain, count, permutations
 
 from hivesight_rules.doubts import by_cell
 from hivesight_rules.hexgrid import Cell
@@ -27,7 +28,7 @@ _UNSAID = 0.5  # against black having started, where nobody has said
 _NO_MOVE = "No move leads from the last position to this photo. Correct the reading, or enter the moves between."
 _RESERVE = "These pieces are of one colour, and so no hive. Take the first photo once both players have placed one."
 _DIFFERS = "Even with this move, the photo differs from the record."
-_Kinds, _Number = dict[int, set[str]], Callable[[Cell], int]
+_Kinds, _Number = dict[int, dict[str, float]], Callable[[Cell], int]
 
 
 class _Photo(HiveSight):
@@ -58,8 +59,11 @@ class _Photo(HiveSight):
         if not (top := self.top(cell)) or not stack:
             doubted = any(each.code not in ("piece", "height") for each in self._doubts.get(cell, ()))
             return 0 if bool(top) == bool(stack) else _THERE if doubted else WRONG
-        kinds, guessed = self._kinds.get(stack[-1], {top.kind}), self._is_guessed(stack[-1])
-        unlike = min(self._against(cell, "piece", kind, WRONG) * (top.kind not in (kind, UNKNOWN)) for kind in kinds)
+        kinds, guessed = self._kinds.get(stack[-1], {top.kind: 0}), self._is_guessed(stack[-1])
+        unlike = min(
+            cost + self._against(cell, "piece", kind, WRONG) * (top.kind not in (kind, UNKNOWN))
+            for kind, cost in kinds.items()
+        )
         height = self._against(cell, "height", len(stack), _HEIGHT) if top.height != len(stack) else 0
         return min(min(unlike, _DOUBTED if guessed else WRONG) + height, WRONG)  # or none could climb and be covered
 
@@ -78,11 +82,17 @@ class _Photo(HiveSight):
 
 
 def _kinds(match: Played) -> _Kinds:
-    """What each piece is, and what its last photo took it for: a drawing that misleads one misleads the next."""
-    replay = played(match)
-    last = {each.tile: each.kinds[0] for photo in replay.photos for each in photo}
-    real = ((tile, recoloured(kind, replay.swapped)) for tile, kind in replay.play.kinds.items())
-    return {tile: {kind, last.get(tile, kind)} for tile, kind in real}
+    """What each piece is, and what photos have taken its insect for: a drawing that misleads one misleads the next."""
+    replay, taken_for = played(match), defaultdict[str, set[str]](set)
+    real = {tile: recoloured(kind, replay.swapped) for tile, kind in replay.play.kinds.items()}
+    last = {each.tile: each.kinds for photo in replay.photos for each in photo}
+    for each in chain(*replay.photos):
+        taken_for[real.get(each.tile, UNKNOWN)[1]].add(each.kinds[0][1])
+    return {
+        tile: dict.fromkeys([*last.get(tile, ()), *(kind[0] + each for each in taken_for[kind[1]])], _CHOICE)
+        | dict.fromkeys([kind, *last.get(tile, ())[:1]], 0)
+        for tile, kind in real.items()
+    }
 
 
 def _tiles(reading: Reading) -> Iterator[HiveTile]:
@@ -123,7 +133,10 @@ def _first_pieces(reading: Reading, shot: Shot, number: _Number) -> Iterator[tup
 def _overlays(match: Played, kinds: _Kinds, seen: dict[Cell, list[str]]) -> list[Overlay]:
     """Those under which about the most pieces have stayed. Of those that a symmetry makes alike, one is enough."""
     found = dict[object, tuple[int, Overlay]]()
-    tops = {cell: frozenset(kinds.get(stack[-1], [UNKNOWN])) for cell, stack in match.state.table.items()}
+    tops = {
+        cell: frozenset(k for k, c in kinds.get(stack[-1], {UNKNOWN: 0}).items() if not c)
+        for cell, stack in match.state.table.items()
+    }
     for overlay in overlays(seen, tops, max(len(seen) - len(tops) + _MOST_MOVED, 0)):
         under = {cell: tops[overlay(cell)] for cell in seen if overlay(cell) in tops}
         stayed = sum(seen[cell][-1] in (*own, UNKNOWN) for cell, own in under.items())

@@ -75,15 +75,15 @@ class HiveView(TileView):
             # Who is due in a game that was joined shows only with its first move.
             first = self._match.after(self._told(step, self._sight.top(step.end)))
             return played(first).play, ILLEGAL * bool(first.state.standing[0].violations)
-        kinds = {}
-        if step.start is None and step.tile not in play.kinds and (top := self._sight.top(step.end)):
+        top = self._sight.top(step.end) if step.start is None and step.tile not in play.kinds else None
+        play = play.copy({step.tile: recoloured(top.kind, replay.swapped)} if top else {})
+        if top:
             # What is seen on a stack has climbed onto the new piece since. Whether a piece came at all does not
             # depend on its insect, which later pictures may name otherwise.
-            seen, hand = recoloured(top.kind, replay.swapped), [piece[:2] for piece in play.game.turn.placeable()]
+            seen, hand = play.kinds[step.tile], [piece[:2] for piece in play.game.turn.placeable()]
             buried = top.height > len(story.table.get(step.end, ())) + 1
             others = (kind for kind in hand if buried or (kind[0] == seen[0] and seen not in hand))
-            kinds[step.tile] = next(others, seen)
-        play = play.copy(kinds)
+            play.kinds[step.tile] = next(others, seen)
         objection, again = play.objection(play.move(step.tile, step.end)), False
         if objection and objection.rule == "out-of-turn":
             again = any(last and last.piece == play.name(step.tile) for last in play.game.history[-1:])
@@ -95,11 +95,12 @@ class HiveView(TileView):
 
     def detours(self, story: Story) -> Iterable[Story]:
         """Where pieces that moved unseen seem to have broken a rule, one or two may have moved twice."""
-        if not (story.oddness and len(story.steps) > 1 and len(self.opening.table) > 1 and self._match.state.standing):
+        odd = story.oddness > self.opening.oddness
+        if not (odd and len(story.steps) > 1 and len(self.opening.table) > 1 and self._match.state.standing):
             return ()
         replay, tops = (
             played(self._match),
-            {step.tile: self._top(story, step) for step in story.steps if not step.start},
+            {each.tile: self._top(story, each) for each in story.steps if not each.start},
         )
         kinds = {tile: recoloured(top.kind, replay.swapped) for tile, top in tops.items() if top}
         opening = replace(self.opening, game=replay.play.copy(kinds), misfit=story.misfit)

@@ -75,7 +75,8 @@ class BigReplay(Replay):
         violations = () if edit.points else placement.violations
         taken_back = lifted and not placement.violations  # a mismatch has to come off, and is still a move
         gone = either(edit.struck, taken_back)
-        self._plays[number] = Play(tile.power, lay.bearing, self._log.evidence(number).player, bool(lay.glimpsed))
+        told = self._log.evidence(number).player
+        self._plays[number] = Play(tile.power, lay.bearing, told, bool(lay.glimpsed), lay.source)
         # A struck move earns nothing, but while its tile lies there it holds up the others, and their order.
         if gone and either(self._log.evidence(number).struck, taken_back):
             self._taken_off.add(number)
@@ -98,7 +99,7 @@ class BigReplay(Replay):
         three = self._lays[(at := self._lays.index(lay)) - 1 : at + 2] if lay is not self._lays[0] else []
         if len(three) < 3 or self._labels[three[2].tile].power in (Power.STEAL, Power.EXTRA):
             return False
-        return go_round(*(None if each.glimpsed else each.bearing for each in three))
+        return go_round(None if each.glimpsed else each.bearing for each in three)
 
     def _told(self, number: int, entry: Entry) -> Move | None:
         """The move of an entry that was typed or photographed, if it is one."""

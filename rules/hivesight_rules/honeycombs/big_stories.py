@@ -19,8 +19,9 @@ class _BigView(TileView):
         hands, lays = [self._sight.arrival(step.end) for step in story.steps], list[Entry]()
         for at, ((tile, _, cell), hand) in enumerate(zip(story.steps, hands, strict=True)):
             bearing = None if any(map(hand.may_be, hands[at + 1 :])) else hand.bearing
-            hurried = len(hands) > 1 and bearing is not None
-            lays.append(Lay(tile=tile, cell=cell, bearing=bearing, glimpsed=hand.glimpsed or hurried or None))
+            glimpsed = hand.glimpsed or (len(hands) > 1 and bearing is not None) or None
+            source = hand.source if len(hands) == 1 else None
+            lays.append(Lay(tile=tile, cell=cell, bearing=bearing, glimpsed=glimpsed, source=source))
         return lays
 
 

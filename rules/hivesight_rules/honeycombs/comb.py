@@ -9,6 +9,7 @@ from hivesight_rules.hexgrid import Cell, neighbour, neighbours, opposite
 from hivesight_rules.violation import Violation
 
 TILES_IN_BOX = 52
+MOST_PLAYERS = 6
 CORE_POINTS = 5
 
 

@@ -26,9 +26,8 @@ class Lay(Entry):
     tile: int
     cell: Cell
     bearing: float | None  # of the hand's seat, in degrees clockwise from the right
-    glimpsed: bool | None = (
-        None  # in a time-lapse or a hurry, where the hand that is seen may not be the one that laid it
-    )
+    glimpsed: bool | None = None  # in a time-lapse or a hurry, where the hand that is seen may be another's
+    source: float | None = None  # the bearing of the place that it was taken from
     in_order: bool = True  # database 3 said this in place of a `doubt`
 
 

@@ -8,8 +8,7 @@ from typing import Any
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.game import Game
 from hivesight_rules.honeycombs import judging
-from hivesight_rules.honeycombs.comb import Mode, Power, Symbol
-from hivesight_rules.honeycombs.seats import MOST_PLAYERS
+from hivesight_rules.honeycombs.comb import MOST_PLAYERS, Mode, Power, Symbol
 from hivesight_rules.options import Options
 from hivesight_rules.reading import HoneycombsTile, Tile
 

@@ -2,16 +2,16 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple
 
 from hivesight_rules.honeycombs.big import Turn, TurnOrder
-from hivesight_rules.honeycombs.comb import Power
+from hivesight_rules.honeycombs.comb import MOST_PLAYERS, Power
+from hivesight_rules.match.tiles import SAME_SEAT, apart
 
-MOST_PLAYERS = 6
-_SAME_SEAT, _ASTRAY = math.radians(40), math.radians(30)
-_OTHER_SEAT = math.radians(60)
+_ASTRAY, _OTHER_SEAT = 30, 60  # degrees
+_FEWEST_OWN, _MOSTLY_OWN = 3, 0.7  # tiles that came from their hand's side, and their share: a stock is nobody's
 _FEWEST_ASTRAY, _MOST_ASTRAY = 3, 0.2  # hands, and their share: now and then, one is followed wrongly
 _MOST_OUT_OF_TURN = 1 / 3  # past this share of moves, it is the seats that are wrong
 _ODDNESS, _OVERRULED = {None: 3, Turn.STOLEN: 1}, 1.5  # of a turn by its kind, and of a glimpsed hand being another's
@@ -24,6 +24,7 @@ class Play(NamedTuple):
     bearing: float | None  # of the hand's seat, in degrees clockwise
     player: int | None = None  # where the referee has said
     glimpsed: bool = False
+    source: float | None = None  # the bearing of the place that the tile was taken from
 
 
 class Credit(NamedTuple):
@@ -32,26 +33,30 @@ class Credit(NamedTuple):
     guessed: bool  # by turn order alone, where another player could have laid the tile
 
 
-def _seats(plays: Sequence[Play], most: int) -> list[list[int]]:
+def _mean(bearings: Iterable[float]) -> float:
+    return math.degrees(cmath.phase(sum(cmath.rect(1, math.radians(each)) for each in bearings)))
+
+
+def _bearings(plays: Sequence[Play]) -> dict[int, float]:
+    """Where tiles keep coming from the side of the hands that lay them, that stands in for a hand that was not seen."""
+    hands = {at: play.bearing for at, play in enumerate(plays) if play.bearing is not None}
+    sources = {at: play.source for at, play in enumerate(plays) if play.source is not None}
+    agreeing = [apart(hands[at], sources[at]) < SAME_SEAT for at in hands.keys() & sources.keys()]
+    return hands if sum(agreeing) < max(_FEWEST_OWN, _MOSTLY_OWN * len(agreeing)) else sources | hands
+
+
+def _seats(bearings: dict[int, float], most: int) -> list[list[int]]:
     """The plays that came from each seat, clockwise from that of the first."""
-    pointing = {
-        at: cmath.rect(1, math.radians(play.bearing)) for at, play in enumerate(plays) if play.bearing is not None
-    }
-    seats = [([at], way) for at, way in pointing.items()]
+    seats = [([at], bearing) for at, bearing in bearings.items()]
     while len(seats) > 1:
-        gap, first, second = min(
-            (abs(cmath.phase(seats[a][1] * seats[b][1].conjugate())), a, b)
-            for a, b in combinations(range(len(seats)), 2)
-        )
-        if gap > _SAME_SEAT and len(seats) <= most:
+        gap, first, second = min((apart(seats[a][1], seats[b][1]), a, b) for a, b in combinations(range(len(seats)), 2))
+        if gap > SAME_SEAT and len(seats) <= most:
             break
-        more, way = seats.pop(second)
-        seats[first] = seats[first][0] + more, seats[first][1] + way
-    seats.sort(key=lambda seat: (cmath.phase(seat[1]) - cmath.phase(pointing[min(pointing)]) + _SAME_SEAT) % math.tau)
+        members = seats[first][0] + seats.pop(second)[0]
+        seats[first] = members, _mean(map(bearings.__getitem__, members))
+    seats.sort(key=lambda seat: (seat[1] - bearings[min(bearings)] + SAME_SEAT) % 360)
     # An arm that lay along the picture's edge points between two seats, and says nothing.
-    return [
-        [at for at in members if abs(cmath.phase(pointing[at] * way.conjugate())) < _ASTRAY] for members, way in seats
-    ]
+    return [[at for at in members if apart(bearings[at], seat) < _ASTRAY] for members, seat in seats]
 
 
 def _turns(
@@ -64,12 +69,13 @@ def _turns(
     first = TurnOrder(players).opened() if joined or (plays and plays[0].player) else TurnOrder(players)
     ways: dict[TurnOrder, tuple[float, list[Credit]]] = {first: (0, [])}
     for at, play in enumerate(plays):
+        known, longer = seated.get(at) if play.player is None else play.player, []
         told = play.player if at else play.player or 0  # whoever lays first is player 0, unless the referee has said
-        known, longer = seated.get(at) if told is None else told, []
-        free = known is None and play.power in (Power.STEAL, Power.EXTRA)
+        free = known is None and told is None and play.power in (Power.STEAL, Power.EXTRA)
         for order, (oddness, found) in ways.items():
-            usual = min(order.dues) if known is None else known
-            for player in dict.fromkeys([usual, *range(players * (free or (play.glimpsed and told is None)))]):
+            usual = told if told is not None else min(order.dues) if known is None else known
+            anybody = free or (told is None and (play.glimpsed or (known is not None and play.bearing is None)))
+            for player in dict.fromkeys([usual, *range(players * anybody)]):
                 kind, then = order.after(player, play.power)
                 overruled = known not in (None, player)
                 more = math.inf if barred == (at, player) else _ODDNESS.get(kind, 0) + _OVERRULED * overruled
@@ -82,18 +88,19 @@ def _turns(
 
 def credits(plays: Sequence[Play], players: int | None, joined: bool = False) -> tuple[list[Credit], int]:
     """Each play's player, and how many players there are. Player 0 is the first seen to lay a tile."""
-    seats = _seats(plays, players or MOST_PLAYERS)
+    seats = _seats(_bearings(plays), players or MOST_PLAYERS)
     count = players or max(len(seats), 2, *(play.player + 1 for play in plays if play.player is not None))
 
     # The first order tried is the clockwise one, so it wins a tie.
     orders = permutations(range(count), len(seats))
     seatings = ({at: player for player, seat in zip(order, seats, strict=True) for at in seat} for order in orders)
-    allowed = [seated for seated in seatings if not seated.get(0) or plays[0].player]
-    allowed.sort(key=lambda seated: _turns(plays, seated, count, joined)[0])
-    least, best = _turns(plays, allowed[0], count, joined)
+    allowed = (seated for seated in seatings if not seated.get(0) or plays[0].player or plays[0].glimpsed)
+    ranked = sorted(((*_turns(plays, seated, count, joined), seated) for seated in allowed), key=lambda each: each[0])
+    least, best, likeliest = ranked[0]
     for at, credit in enumerate(best):  # the hands after an arrow tell whether it took a turn, once the seats are known
-        if credit.guessed and at not in allowed[0]:
-            others = (_turns(plays, seated, count, joined, (at, credit.player))[0] for seated in allowed[:_SEATINGS])
+        if credit.guessed and at not in likeliest:
+            close = (seated for oddness, _, seated in ranked[:_SEATINGS] if oddness < least + _CLEAR)
+            others = (_turns(plays, seated, count, joined, (at, credit.player))[0] for seated in close)
             best[at] = credit._replace(guessed=any(other < least + _CLEAR for other in others))
     if sum(credit.turn is None for credit in best) > _MOST_OUT_OF_TURN * len(plays):
         count = players or max([2, *(play.player + 1 for play in plays if play.player is not None)])
@@ -101,20 +108,13 @@ def credits(plays: Sequence[Play], players: int | None, joined: bool = False) ->
     return best, count
 
 
-def _apart(one: float, other: float) -> float:
-    return abs(math.remainder(math.radians(one - other), math.tau))
-
-
-def go_round(first: float | None, second: float | None, third: float | None) -> bool:
+def go_round(bearings: Iterable[float | None]) -> bool:
     """Whether three hands were seen to follow each other clockwise, as in ordinary turns."""
-    if (
-        first is None
-        or second is None
-        or third is None
-        or min(_apart(first, second), _apart(second, third)) < _OTHER_SEAT
-    ):
+    if len(seen := [each for each in bearings if each is not None]) < 3:
         return False
-    return _apart(first, third) < _SAME_SEAT or (second - first) % 360 < (third - first) % 360
+    first, second, third = seen
+    clockwise = apart(first, third) < SAME_SEAT or (second - first) % 360 < (third - first) % 360
+    return clockwise and min(apart(first, second), apart(second, third)) >= _OTHER_SEAT
 
 
 def contradicted(credited: Sequence[tuple[int, float | None]]) -> bool:
@@ -122,11 +122,11 @@ def contradicted(credited: Sequence[tuple[int, float | None]]) -> bool:
     hands, astray = [(player, bearing) for player, bearing in credited if bearing is not None], 0
     for player in {player for player, _ in hands}:
         own = [bearing for each, bearing in hands if each == player]
-        astray += min(sum(_apart(seat, other) > _OTHER_SEAT for other in own) for seat in own)
+        astray += min(sum(apart(seat, other) > _OTHER_SEAT for other in own) for seat in own)
     return astray >= max(_FEWEST_ASTRAY, _MOST_ASTRAY * len(hands))
 
 
 def from_one_seat(bearings: Sequence[float | None]) -> bool:
     """Whether several hands were seen, and all came from one side."""
     seen = [bearing for bearing in bearings if bearing is not None]
-    return len(seen) > 2 and all(_apart(each, seen[0]) < _SAME_SEAT for each in seen)
+    return len(seen) > 2 and all(apart(each, seen[0]) < SAME_SEAT for each in seen)

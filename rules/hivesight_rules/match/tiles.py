@@ -14,7 +14,12 @@ Stack = tuple[int, ...]  # tiles by number, bottom first
 ODD = 1.0  # the misfit from which a cell is worth explaining
 # Against two moves in another order than their hands came in, and the same where those were glimpsed, or were one.
 _BACKWARDS, _MAYBE_BACKWARDS = 2, 0.5
-_SAME_SEAT, _ONE_VISIT = 40, 0.8  # degrees, and seconds
+SAME_SEAT, _ONE_VISIT = 40, 0.8  # degrees, and seconds
+
+
+def apart(one: float, other: float) -> float:
+    """Two bearings, in degrees."""
+    return abs(math.remainder(one - other, 360))
 
 
 class Step(NamedTuple):
@@ -27,13 +32,13 @@ class Arrival(NamedTuple):
     time: float | None = None  # when a place came to look as it does, if that was seen
     bearing: int | None = None  # the seat of the hand that was there then, clockwise from the picture's right
     glimpsed: bool | None = None  # it was seen in a frame or two at most
+    source: int | None = None  # the bearing of the place from which a tile has gone just then
 
     def may_be(self, other: "Arrival") -> bool:
         """Whether both may be one visit of one hand."""
-        apart = abs((self.time or 0) - (other.time or 0)) > _ONE_VISIT and not self.glimpsed
-        if self.bearing is None or other.bearing is None or apart:
-            return False
-        return abs(math.remainder(self.bearing - other.bearing, 360)) < _SAME_SEAT
+        at_once = self.glimpsed or abs((self.time or 0) - (other.time or 0)) <= _ONE_VISIT
+        seen = self.bearing is not None and other.bearing is not None
+        return at_once and seen and apart(self.bearing or 0, other.bearing or 0) < SAME_SEAT
 
 
 class Sight(Protocol):

@@ -98,7 +98,8 @@ class _HiveEye(Eye[_Sight]):
         faces, self._roster = self._faces, Roster(self._faces)
         came = {cell: look.arrival(located.ground[cell], located.radius, math.inf).time for cell in located.rows}
         # Of two pieces, the one that lay there or was brought earlier was played first, and else the white one.
-        cells = sorted(located.rows, key=lambda cell: (came[cell] or 0, faces.names[located.rows[cell]][0] != "w"))
+        shown = {cell: look.first_shown(located.ground[cell], located.radius) for cell in came}
+        cells = sorted(came, key=lambda at: (shown[at], came[at] or 0, faces.names[located.rows[at]][0] != "w"))
         if under_way := len(cells) > (_MOST_UNSEEN if all(came.values()) else 2):
             cells = [cell for cell in cells for _ in range(faces.heights[located.rows[cell]])]
         self._roster.gather({cell: piece for piece, cell in enumerate(cells)}, located, faces, set())

@@ -109,7 +109,7 @@ class Evidence:
         """Whether its symbols show there. Amid others of its colour, the detector may miss a tile."""
         if tile not in self._sums:
             return False
-        seen = load("symbols")(faces.found.pyramid.cut(*edge_frames(centre[None], shape[None]), SYMBOL))["embedding"]
+        seen = faces.found.pyramid.show(load("symbols"), *edge_frames(centre[None], shape[None]), SYMBOL)["embedding"]
         return bool((seen * unit(self._sums[tile].embeddings)).sum(1).mean() > (_SAME_SYMBOL + _OTHER_SYMBOL) / 2)
 
     def gather(self, table: dict[Cell, int], cells: list[Cell], located: Located, faces: TileFaces, poor: bool) -> None:

@@ -15,7 +15,7 @@ from hivesight_rules.match.entries import Entry, Placed, Start
 from hivesight_rules.match.record import Played
 from hivesight_rules.match.state import State
 from hivesight_rules.match.stories import WRONG, Story, View
-from hivesight_rules.match.tiles import Stack
+from hivesight_rules.match.tiles import Arrival, Stack
 from hivesight_vision.arrays import Array
 from hivesight_vision.honeycombs.big_evidence import Evidence, read_faces
 from hivesight_vision.photo.outline import TURNS
@@ -34,6 +34,7 @@ _LOOKS, _SAME_PLACE = 32, 0.4  # that are remembered, and tile radii within whic
 # A group's claim to be the comb, in joints: at most, more for having grown, and less for each radius from the middle.
 _MOST_JOINTS, _GROWN, _AWAY = 8, 4, 0.3
 _ON_CELL = 0.9  # tile radii from a cell, within which a crooked tile may be meant for it
+_BARE = 0.7  # share of a tile's detail, below which a place has lost a tile, and not gained one
 _UNLIKE = 0.25  # likeness of a tile's three worst sides, below which it was turned round or swapped
 
 
@@ -53,6 +54,17 @@ class BigSight(LookSight):
         brought = cell in self.memory.vacant and self.touched(cell)  # a knock just then may hide the change
         laid = brought or self.look.change(at, self.located.radius, reached) > _SPARE
         return WRONG * bool(known or (laid and self.tiles.covered[row] < COVERED))
+
+    def arrival(self, cell: Cell) -> Arrival:
+        """A player's own tiles lie on their side, so the one that has gone tells the seat as a hand does."""
+        if cell not in self.located.ground:
+            return Arrival()
+        comb, radius = np.array([*self.located.ground.values()]), self.located.radius
+        places = self.look.changed_with(at := self.located.ground[cell], radius)
+        places = places[np.linalg.norm(places[:, None] - comb, axis=2).min(1) > _ON_CELL * radius]
+        left = len(places) == 1 and self.look.detail(places[0], radius) < _BARE * self.look.detail(at, radius)
+        source = round(np.angle(complex(*places[0] - comb.mean(0)), deg=True)) if left else None
+        return super().arrival(cell)._replace(source=source)
 
     def _was_given_something(self, cell: Cell) -> bool:
         """Whether a hand has left something beside the comb that may be a tile, but lies in no cell."""

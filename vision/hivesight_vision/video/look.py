@@ -10,6 +10,7 @@ import numpy as np
 from hivesight_rules.match.tiles import Arrival
 from hivesight_vision.arrays import Array
 from hivesight_vision.video.hands import Reach, visitor
+from hivesight_vision.video.thumbnail import square
 
 _MIDDLE = 0.6  # of a radius: the part of a place that its neighbours and their shadows leave alone
 _WITHIN_REACH = 5  # radii from the middle of a hand
@@ -52,16 +53,29 @@ class Look:
         x, y = (centres * scale).astype(int).clip(0, np.subtract(self.blocked.shape[::-1], 1)).T
         return clearance[y, x] < radius * scale
 
-    def _at(self, times: Array, centre: Array, radius: float) -> Array:
-        scale = times.shape[1] / self.frame.shape[1]
+    def _at(self, picture: Array, centre: Array, radius: float) -> Array:
+        scale = picture.shape[1] / self.frame.shape[1]
         corners = (((centre + side * radius) * scale).astype(int).clip(0) for side in (-_MIDDLE, _MIDDLE))
         (left, top), (right, bottom) = corners
-        return times[top : bottom + 1, left : right + 1]
+        return picture[top : bottom + 1, left : right + 1]
 
     def change(self, centre: Array, radius: float, after: float) -> float:
         """The share of a place that has changed since the look at the time `after`."""
         times = self._at(self.changed_at, centre, radius)
         return np.count_nonzero(times > after) / max(times.size, 1)
+
+    def first_shown(self, centre: Array, radius: float) -> float:
+        """When a place was first seen as it is now, whatever hands have passed over it since."""
+        return float(np.median(self._at(self.changed_at, centre, radius)))
+
+    def changed_with(self, centre: Array, radius: float) -> Array:
+        """(n, 2) pixels of all the places of that size which changed when this one did."""
+        scale = self.changed_at.shape[1] / self.frame.shape[1]
+        changed = (self.changed_at == self.first_shown(centre, radius)).view(np.uint8)
+        return cv2.connectedComponentsWithStats(cv2.erode(changed, square(radius * scale)))[3][1:] / scale
+
+    def detail(self, centre: Array, radius: float) -> float:
+        return float(self._at(self.frame, centre, radius).std((0, 1)).mean())
 
     def touched(self, centre: Array, radius: float, after: float) -> bool:
         """Whether a hand has been near a place since then."""

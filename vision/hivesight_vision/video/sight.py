@@ -60,7 +60,8 @@ class LookSight(Sight):
         self.filled = {cell for cell, share in self.changed.items() if share > _FILLED}
         self.blocked = set(compress(ground, look.hides(np.array([*ground.values()]), located.radius)))
         self.unseen = located.hidden(ground, look, found) | _behind_others(located, tiles)
-        self._settled = {cell for cell in memory.explained_at if memory.insisting[cell] < INSISTING} - self.stirred
+        self._settled = {cell for cell in memory.explained_at if memory.insisting[cell] < INSISTING}
+        self._settled -= self.stirred | self.blocked
         self._numbers = dict(zip(ground, count(max([-1, *state.labels, *_tiles_of(state)]) + 1), strict=False))
         self._arrivals = cache(self._arrival)
 

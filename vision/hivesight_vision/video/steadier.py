@@ -33,9 +33,7 @@ class Steadier:
     def settle(self, table: Thumbnail, anew: bool) -> None:
         """The table is now remembered in the latest thumbnail's pixels. With `anew`, its corners may have changed."""
         self.pose, self._table, self._tracked = AT_REST, table, _tracked(table)
-        self._leeway = cv2.convertScaleAbs(
-            cv2.blur(cv2.convertScaleAbs(table.detail, beta=-EVEN), _AROUND), None, _ASTRAY, _ASTRAY
-        )
+        self._leeway = cv2.blur(cv2.convertScaleAbs(table.detail, None, _ASTRAY, -_ASTRAY * EVEN), _AROUND)
         if anew:
             self._corners = _corners(self._tracked)
 

@@ -149,7 +149,8 @@ class TileTracker(Generic[S]):
     def _is_believed(self, sight: S, account: Account) -> bool:
         story, rows = account.best, sight.located.rows
         changed = {cell for cell in sight.cells if list(story.table.get(cell, ())) != sight.state.table.get(cell, [])}
-        (before, looks), hidden = self._told, not changed.isdisjoint(sight.blocked)
+        at_stake = changed | {cell for rival in account.rivals for step in rival.steps for cell in step[1:]}
+        (before, looks), hidden = self._told, not at_stake.isdisjoint(sight.blocked)
         goes_on = before and before < changed and not hidden and not account.unclear  # play has not waited for a look
         self._told = changed, looks + 1 if changed == before or goes_on else 1
         for _, start, end in story.steps[-1:]:
