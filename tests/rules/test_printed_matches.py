@@ -273,6 +273,13 @@ def test_a_turn_that_is_missing_after_a_card_of_the_same_pen_may_be_one_of_its_s
     assert drew(match.undo())[4:] == [(1, 2)]
 
 
+@pytest.mark.parametrize(("then", "doubts"), [((3, 3, 2), []), ((4, 3, 1), ["two-moves"])])
+def test_a_turn_that_is_missing_after_an_erasure_may_have_drawn_a_stroke_that_was_erased(then, doubts):
+    opening = (1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 2, 1), (2, 2, 2), (3, 2, 2), (3, 3, 2)
+    erased = rush_photos(*opening, (3, 3, 1), then).state.moves[-2]
+    assert (len(erased.details["erased"]), [*map(code_of, erased.doubts)]) == (1, doubts)
+
+
 def test_a_card_that_a_camera_saw_is_doubted_once_two_turns_are_missing():
     match = rush_photos((1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 3, 1))
     match.now = match.now.after([Reread(entry=match.state.moves[-1].id, fields={"by": None})])

@@ -168,6 +168,11 @@ def _seatings(match: Played, whole: Strokes) -> Iterator[Strokes]:
         )
 
 
+def _hides_a_move(last: Strokes, oddness: float) -> bool:
+    """By how odd the next moves are. Between two photos, a turn's stroke and an erasure of that edge cancel out."""
+    return not last.is_seen and oddness >= (_NO_STROKE if last.erased and last.by == "photo" else WRONG)
+
+
 def moves_of(match: Played, whole: Strokes, first: int, hands: Hands) -> list[Entry]:
     """`whole` has all the marks. `first` is who starts, if the game is yet to."""
     if whole.unsigned or _count(whole) > _MOST_MARKS:
@@ -182,8 +187,6 @@ def moves_of(match: Played, whole: Strokes, first: int, hands: Hands) -> list[En
         return [whole]
     if len(best.steps) <= hands.pauses:  # a stroke may have been erased and drawn again
         return [replace(entry, doubt=_JOINED) for entry in account.entries(match)]
-    impossible = _oddness(best.game[2]) - _oddness(ways) >= WRONG and earlier and not earlier[-1].is_seen
-    doubted = (
-        [Reread(entry=match.state.standing[-1].id, fields={"doubt": _JOINED})] if impossible or retold == [] else []
-    )
+    missing = retold == [] or (earlier and _hides_a_move(earlier[-1], _oddness(best.game[2]) - _oddness(ways)))
+    doubted = [Reread(entry=match.state.standing[-1].id, fields={"doubt": _JOINED})] if missing else []
     return retold or account.entries(match, doubted, NO_MARKS)
