@@ -114,6 +114,19 @@ def test_a_covered_or_cut_off_board_is_never_sure(made):
     assert "covered" in [doubt.code for doubt in hivesight.read(image, truth["game"]).doubts]
 
 
+def test_the_lines_of_a_patterned_cloth_are_not_taken_for_more_of_the_grid():
+    photo, truth = printed.bees()
+    image = pixels(photo)
+    cloth, board = np.full_like(image, 60), np.zeros(image.shape[:2], np.uint8)
+    step = round(np.linalg.norm(np.subtract(*(tile["center"] for tile in truth["tiles"][:2]))) * 0.3)
+    for row, column in np.ndindex(len(image) // step + 2, image.shape[1] // step + 2):
+        cv2.circle(cloth, (column * step + row % 2 * step // 2, row * step), step // 2 - 1, (220, 170, 200), -1)
+    for tile in hivesight.read(photo, truth["game"]).tiles:
+        cv2.fillConvexPoly(board, np.int32(tile.corners), 1)
+    shown = cv2.dilate(board, np.ones((7, 7), np.uint8))[..., None]
+    assert graded(np.where(shown, image, cloth), truth)[1]["exact"] == 1
+
+
 @pytest.mark.parametrize(("made", "game"), [(printed.bees, "beerush"), (printed.rush, "radioactive-bees")])
 def test_the_other_printed_board_is_the_wrong_game(made, game):
     with pytest.raises(hivesight.WrongGameError, match=made()[1]["game"]):

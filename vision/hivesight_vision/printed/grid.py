@@ -30,9 +30,7 @@ _USUAL_FILL = 0.5  # of the photo's short side
 _OUTLINED = 2.5  # sides' worth of support: a cell shows at least four, even within a tile of three
 _MOSTLY = 0.8  # share of the board's cells that must be outlined
 _WHOLLY = 0.95  # and the share at which no other seed could do better
-# The most mean support of the edges that would lead away from the board, were the grid larger. A board with a clear
-# lead is allowed more, since a patterned table gives some.
-_SPOKES, _SPOKES_IF_CLEAR = 0.4, 0.6
+_SPOKES = 0.4  # the most mean support, beyond chance, of the edges that would lead away were the grid larger
 _LEAD = 4.5  # edges' worth of support by which a board beats itself moved by a cell; a whole one leads by over 11
 _CLEAR_LEAD = 2 * _LEAD
 _SURE_LEAD = 7  # tiles that hide the lines between their cells take some of that lead
@@ -125,18 +123,19 @@ def _placed(plane: Plane, supports: Array, board: Sequence[Cell]) -> tuple[Plane
     return Plane(plane.homography @ matrix), best - second
 
 
-def _fitted(grain: Grain, plane: Plane, board: Sequence[Cell], lead: float) -> tuple[Plane, Array] | None:
+def _fitted(grain: Grain, plane: Plane, board: Sequence[Cell]) -> tuple[Plane, Array] | None:
     """The plane fitted to the board's edges alone and each cell's support, unless the grid has another shape."""
     inner = edges_of(board)
     edges, rim = np.array(inner), set(hexgrid.rim(board))
     for improve in (gridfit.refitted, gridfit.bent):
         plane = improve(plane, edges, *gridfit.find_edges(grain, plane, edges))
-    spokes = [edge_of(cell, side) for cell in rim for side in range(3) if hexgrid.neighbour(cell, side) in rim]
-    supports = gridfit.support(*gridfit.find_edges(grain, plane, np.array(inner + spokes)))
+    spokes = np.array([edge_of(at, side) for at in rim for side in range(3) if hexgrid.neighbour(at, side) in rim])
+    astray = spokes + np.diff(spokes, axis=1) / 2  # amid a cell, where only a patterned table has lines
+    supports = gridfit.support(*gridfit.find_edges(grain, plane, np.vstack([edges, spokes, astray])))
     by_edge = dict(zip(inner, supports.tolist(), strict=False))
     totals = np.array([sum(by_edge[edge] for edge in sides(cell)) for cell in board])
-    goes_on = supports[len(inner) :].mean() > (_SPOKES_IF_CLEAR if lead > _CLEAR_LEAD else _SPOKES)
-    if np.mean(totals > _OUTLINED) < _MOSTLY or goes_on:
+    beyond, by_chance = supports[len(inner) :].reshape(2, -1).mean(1)
+    if np.mean(totals > _OUTLINED) < _MOSTLY or beyond - by_chance > _SPOKES:
         return None
     return plane, totals
 
@@ -177,7 +176,7 @@ def _search(grain: Grain, boards: dict[str, tuple[Cell, ...]]) -> Iterator[_Foun
         for game, board in boards.items():
             if supports.sum() > len(board):
                 placed, lead = _placed(plane, supports, board)
-                if lead > _LEAD and (fitted := _fitted(grain, placed, board, lead)):
+                if lead > _LEAD and (fitted := _fitted(grain, placed, board)):
                     yield _Found(game, *fitted, lead)
         left = [seed for seed in left if not _is_of(seed, plane, supports)]
         left.sort(key=lambda seed: abs(np.log(_pitch(seed) / _pitch(tried))) < _SAME_PITCH)  # another size comes next
