@@ -17,6 +17,7 @@ from hivesight_datasets.video.footage import RATE, Footage, Shot
 from hivesight_rules.match.entries import Void
 from hivesight_rules.match.state import Move
 from hivesight_vision.video.gate import Gate
+from hivesight_vision.video.look import Look
 from hivesight_vision.video.sources import Frame, VideoFile
 from hivesight_vision.video.steadier import Steadier
 from hivesight_vision.video.thumbnail import Thumbnail, changed_edges
@@ -165,3 +166,10 @@ def test_a_move_found_late_is_dated_and_placed_by_when_it_was_played():
     assert [move.time for move in moves] == [3, 9]
     assert slots([5, 11], 12) == [(5, 8), (12, None)]
     assert slots([1], 12, earliest=1) == [(3.01, 8)]
+
+
+def test_a_sliver_at_the_pictures_edge_does_not_fill_a_place_that_lies_beyond_it():
+    changed_at = np.ones((90, 160))
+    look = Look(2, np.zeros((360, 640, 3)), np.eye(3), False, False, True, changed_at < 0, changed_at, changed_at, [])
+    assert look.change(np.array([320, 40]), RADIUS, 0) == 1
+    assert 0 < look.change(np.array([320, -10]), RADIUS, 0) < 0.5

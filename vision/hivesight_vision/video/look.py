@@ -60,9 +60,9 @@ class Look:
         return picture[top : bottom + 1, left : right + 1]
 
     def change(self, centre: Array, radius: float, after: float) -> float:
-        """The share of a place that has changed since the look at the time `after`."""
-        times = self._at(self.changed_at, centre, radius)
-        return np.count_nonzero(times > after) / max(times.size, 1)
+        """The share of a place that has changed since the look at the time `after`. Beyond the picture, none has."""
+        times, scale = self._at(self.changed_at, centre, radius), self.changed_at.shape[1] / self.frame.shape[1]
+        return np.count_nonzero(times > after) / max(times.size, (2 * _MIDDLE * radius * scale) ** 2, 1)
 
     def first_shown(self, centre: Array, radius: float) -> float:
         """When a place was first seen as it is now, whatever hands have passed over it since."""
