@@ -10,12 +10,13 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
 from hivesight_rules.errors import HivesightError, NotFoundError, TooLargeError
-from hivesight_rules.games import AUTO, game_or_auto
+from hivesight_rules.games import GAMES, game_or_auto
 from hivesight_rules.options import Options
 from hivesight_rules.reading import Reading
 
@@ -27,11 +28,6 @@ _DRAWING = re.compile(r"\.reading(-\d+)?\.jpg$")
 _HIDDEN = (".", "@eaDir", "__MACOSX")  # where systems keep thumbnails and file attributes under photos' names
 _PHOTOS_A_PROCESS = 3  # starting one and loading its models costs about as much as reading these
 _MOST_PROCESSES = 61  # Windows' limit
-_MODELS = {  # that nearly every photo of a game needs, in that order
-    AUTO: ("tiles", "faces"),
-    "honeycombs": ("tiles", "faces", "symbols"),
-    "hive": ("tiles", "faces", "rims", "pieces", "walls"),
-}
 
 Outcome = tuple[Reading, bytes | None] | HivesightError  # with the JPEG of its drawing, if that was asked for
 
@@ -61,7 +57,8 @@ def _load_models_meanwhile(game: str) -> None:
     """On another core, while this one imports the readers and decodes the first photo."""
     from hivesight_models.runtime import load
 
-    threading.Thread(target=lambda: [load(name) for name in _MODELS.get(game, ())]).start()
+    package = import_module(GAMES[game].vision if game in GAMES else "hivesight_vision.tiles")
+    threading.Thread(target=lambda: [load(name) for name in getattr(package, "MODELS", ())]).start()
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,5 @@
 """Reads and follows Hive."""
+
+from hivesight_vision import tiles
+
+MODELS = (*tiles.MODELS, "rims", "pieces", "walls")

@@ -1,1 +1,5 @@
 """Reads and follows Honeycombs."""
+
+from hivesight_vision import tiles
+
+MODELS = (*tiles.MODELS, "symbols")
