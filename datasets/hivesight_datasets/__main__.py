@@ -82,7 +82,7 @@ def calibrate(
         int, typer.Option(min=0, help="Photos of each tile game to fit on. 0 keeps the present fit.")
     ] = 1400,
     test: Annotated[int, typer.Option(min=0, help="Other photos of each, to test on.")] = 1500,
-    seed: Annotated[int, typer.Option(min=0, help="Of the test. The tests of all lower seeds are fitted on.")] = 1,
+    seed: Annotated[int, typer.Option(min=0, help="Of the test. The tests of all lower seeds are fitted on.")] = 2,
     backgrounds: Backgrounds = None,
     work: Path = WORK / "calibration",
     out: Path = Path("vision/hivesight_vision") / certainty.FILE,
@@ -93,7 +93,7 @@ def calibrate(
     def photos(part: str, count: int, seed: int = 0) -> list[trials.Trial]:
         jobs = trials.jobs(part, count, WORK / "art", backgrounds, seed)
         generate(jobs, work / part)
-        paths = [path for recipe, _ in jobs for path in sorted((work / part).glob(f"{recipe.seed}-*.json"))[:count]]
+        paths = [path for recipe, n in jobs for path in sorted((work / part).glob(f"{recipe.seed}-*.json"))[:n]]
         return trials.trials(paths)
 
     if fit:

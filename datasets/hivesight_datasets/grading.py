@@ -18,12 +18,15 @@ Json = dict[str, Any]
 Shares = dict[str, tuple[int, int]]  # hits, out of
 
 
-def paired(truths: list[Json], seen: list[Json]) -> list[tuple[Json, Json]]:
-    """True and seen tiles whose centres are nearer than 0.4 of the way to the true tile's nearest neighbour."""
+def paired(truths: list[Json], seen: list[Json], pitch: float = 0) -> list[tuple[Json, Json]]:
+    """True and seen tiles whose centres are nearer than 0.4 of the way to the true tile's nearest neighbour.
+
+    The tiles of a pile nearly share a centre, so no neighbour counts as nearer than `pitch` pixels.
+    """
     if not seen:
         return []
     centres = [tile["center"] for tile in truths]
-    apart = cdist(centres, [tile["center"] for tile in seen]) / np.sort(cdist(centres, centres))[:, 1:2]
+    apart = cdist(centres, [tile["center"] for tile in seen]) / np.sort(cdist(centres, centres))[:, 1:2].clip(pitch)
     return [
         (truths[t], seen[s])
         for t, s in zip(*linear_sum_assignment(apart.clip(max=1)), strict=True)

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import expit
 
 from hivesight_datasets.calibration import fitting, trials
-from hivesight_datasets.calibration.mistakes import Mistake
+from hivesight_datasets.calibration.mistakes import Mistake, mistakes
 from hivesight_datasets.calibration.report import report
 from hivesight_datasets.calibration.trials import Trial
 from hivesight_datasets.generate import generate
@@ -16,9 +16,9 @@ PLACES = np.arange(10)[:, None] * (100.0, 0)
 
 def trial(margins, wrong, **more):
     """Of a hive of ten pieces, far enough apart for each mistake to have one check."""
-    mistakes = [Mistake("height", place) for place in PLACES[wrong]]
+    made = [Mistake("height", place) for place in PLACES[wrong]]
     checks = {"height": (PLACES, margins)}
-    return Trial("", {"mishap": None}, 10, not mistakes, (), False, checks, mistakes=mistakes, **more)
+    return Trial("", {"mishap": None}, 10, not made, (), False, checks, mistakes=made, **more)
 
 
 def test_a_known_model_is_recovered_and_a_misleading_margin_gets_no_weight():
@@ -45,6 +45,13 @@ def test_checks_share_one_budget_but_for_those_that_options_set_aside():
         return certainty.doubts_of(checks)
 
     assert (doubted("height", "piece"), doubted("symbol", "power", "pile")) == (["piece"], [])
+
+
+@pytest.mark.parametrize(("counted", "blamed"), [(1, 1), (2, 0), (3, 1)])
+def test_a_pile_is_right_by_its_count_wherever_its_buried_tile_was_put(counted, blamed):
+    pile = {"center": [50, 50], "shape": [[30, 0], [0, 30]], "drop": [0, 2], "height": 2, "cell": None}
+    reading = {"boards": [], "loose": [{"center": [51, 50 + 5 * depth]} for depth in range(counted)]}
+    assert [each.kind for each in mistakes({"game": "honeycombs", "tiles": [pile]}, reading)] == ["unused"] * blamed
 
 
 def test_the_calibration_is_that_of_the_bundled_models():

@@ -44,6 +44,16 @@ def test_two_like_symbols_among_many_crops_are_told_apart():
     assert len(set(zip(found := group_symbols(embeddings).labels, labels, strict=True))) == len(set(found)) == 6
 
 
+def test_a_grouping_is_not_firm_where_one_symbol_varies_as_much_as_two_others_differ():
+    def firmness(shade):
+        labels = np.arange(120) % 6
+        embeddings = embedded(np.minimum(labels, 4), 0.01) + 0.6 * np.outer(labels == 5, np.eye(64)[5])
+        embeddings[:60:6, 9] += shade
+        return group_symbols(unit(embeddings)).firmness
+
+    assert firmness(0.5) < firmness(0) / 4
+
+
 def test_joints_reveal_a_bee_that_looks_like_nothing():
     symbols = read([(5, 0), (5, 1), (5, 2), (5, 3), (5, 4)], {})
     assert (symbols.names()[0], symbols.mismatched().sum(), list(symbols.doubts())) == ("bee", 0, [])

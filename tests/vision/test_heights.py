@@ -49,6 +49,17 @@ def test_stacks_show_by_their_size_and_place_even_from_above(tilt):
     assert (support.argmax(1) + 1).tolist() == heights.tolist()
 
 
+def test_a_tile_that_barely_counts_as_flat_barely_changes_the_heights():
+    hive = Group(dict(enumerate(spiral(10))), dict.fromkeys(range(10), 0), [])
+    silent, (tiles, rise) = np.zeros((10, 5)), seen_together(seen(np.ones(10, int), 10), 1200, HIVE_PIECE)
+    sighting = Sighting(tiles, np.full(10, 0.005), rise)
+    left_out, barely, wholly = (
+        stacks.weigh_heights(sighting, silent, silent, hive, np.zeros(10), np.r_[np.ones(9), flat])[:, 1]
+        for flat in (0, 0.01, 1)
+    )
+    assert np.abs(barely - left_out).max() < np.abs(wholly - left_out).max() / 5
+
+
 def test_the_drops_of_all_tiles_mend_a_wrong_one():
     true = seen(np.ones(16, int), 25)
     noisy = true.drops + np.random.default_rng(1).normal(0, 3, (16, 2)) + np.outer(np.arange(16) == 15, (30, 0))

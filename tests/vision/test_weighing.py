@@ -1,4 +1,4 @@
-"""What the rest of a photo says about a place, a pile and a picture of a hive."""
+"""What the rest of a photo says about a place and a picture of a hive."""
 
 from dataclasses import replace
 from random import Random
@@ -12,10 +12,12 @@ from hivesight_datasets.scene import layouts
 from hivesight_datasets.scene.layouts import Laid
 from hivesight_vision.hive.reader import inspect
 from hivesight_vision.honeycombs import reader as honeycombs
+from hivesight_vision.photo import outline
 from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles.detections import HONEYCOMBS
 from hivesight_vision.tiles.finding import find_tiles
+from hivesight_vision.tiles.surface import bareness
 from hivesight_vision.tiles.taught import UNTAUGHT
 from hivesight_vision.tiles.weighing import reconsidered
 
@@ -31,22 +33,16 @@ def test_a_torn_place_is_a_tile_if_it_has_the_size_and_the_plastic_of_the_others
     assert len(reconsidered(undecided, HONEYCOMBS).tiles) == tiles
 
 
-@pytest.mark.parametrize(("nats", "loose", "codes"), [((0, -12, -20), 1, []), ((-5, 0, -6), 2, ["unused"])])
-def test_the_tile_under_one_that_the_models_see_raised_is_counted(nats, loose, codes, monkeypatch):
-    monkeypatch.setattr(honeycombs, "count_layers", lambda _, __, asked: np.zeros((asked, 4)))
-    image = tables.photograph([*tables.comb(13), Laid("face-down", 8, 0)], (1100, 750))[0]
-    found = find_tiles(open_photo(image), "honeycombs", Stopwatch())
-    found.tiles.heights[found.tiles.centres[:, 0].argmax()] = nats
-    table = honeycombs.label(found, UNTAUGHT, Stopwatch())
-    assert (len(table.loose), [doubt.code for doubt in table.doubts if doubt.code == "unused"]) == (loose, codes)
-
-
-def test_a_pile_that_the_detector_takes_for_one_thick_tile_is_a_doubt_by_its_walls():
-    pile = [Laid("face-down", 8, 0, buried=True), Laid("face-down", 8.06, 0.04, 0.15, height=2)]
-    image = tables.photograph([*tables.comb(11), *pile], (1400, 950), tilt=35, seed=2)[0]
-    found = find_tiles(open_photo(image), "honeycombs", Stopwatch())
-    assert not found.tiles.heights.argmax(1).any()
-    assert [doubt.code for doubt in honeycombs.label(found, UNTAUGHT, Stopwatch()).doubts] == ["unused"]
+@pytest.mark.parametrize("piece", ["wA", "bA"])
+def test_a_sliver_of_a_missed_piece_is_told_from_bare_table_by_its_plastic(piece):
+    hive = tables.laid(layouts.hive(Random(1), 9, 0)[0])
+    image, truth = tables.photograph([*hive, Laid("hive", 8, 0, piece=piece)], (1100, 750))
+    found, lone = find_tiles(open_photo(image), "hive", Stopwatch()), max(truth["tiles"], key=lambda t: t["center"][0])
+    others = found.tiles[~found.tiles.any_near(np.array([lone["center"]]), 1)]
+    sliver = outline.SPREAD[outline.SPREAD[:, 1] < -0.5]
+    on_it, beside = (lone["center"] + np.add(sliver, (0, up)) @ np.transpose(lone["shape"]) for up in (0, -1.5))
+    assert bareness(found.pyramid, on_it, others, found.empty) < -1
+    assert bareness(found.pyramid, beside, others, found.empty) > 0
 
 
 def test_a_tile_is_less_likely_missed_where_the_count_is_a_deal_than_where_it_is_one_short():

@@ -1,7 +1,8 @@
 """Where a reading differs from the truth in a way that counts, so that the checks there can be blamed."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import product
 from statistics import mode
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from hivesight_datasets.grading import Json, alignment, paired
 from hivesight_rules import hexgrid
 from hivesight_vision.arrays import Array
+from hivesight_vision.photo import outline
 
 _BY_CHANCE = 2  # more joints than this are wrong only where a whole group of symbols is
 
@@ -60,16 +62,16 @@ def _board(laid: list[Json], board: list[Json], in_view: list[Json]) -> Iterator
         yield from (Mistake(label, np.array(true["center"])) for true, seen in pairs if true[label] != seen.get(label))
     if aligned == len(pairs) and laid[0]["edges"]:
         joints = list(_joints(pairs, turn))
-        bees = [
-            seen["edges"][(side + turn) % 6]
-            for true, seen in pairs
-            for side in range(6)
-            if true["edges"][side] == "bee"
-        ]
-        if joints and 2 * bees.count("bee") < len(bees):
+        read_as = defaultdict(list)
+        for (true, seen), side in product(pairs, range(6)):
+            read_as[true["edges"][side]].append(seen["edges"][(side + turn) % 6])
+        names = [mode(each) for each in read_as.values() if len(each) > _BY_CHANCE]
+        if joints and 2 * read_as["bee"].count("bee") < len(read_as["bee"]):
             yield Mistake("bee", None)
+        elif len(joints) > _BY_CHANCE or (joints and len(set(names)) < len(names)):  # or two symbols got one name
+            yield Mistake("grouping", None)
         else:
-            yield from joints if len(joints) <= _BY_CHANCE else [Mistake("grouping", None)]
+            yield from joints
 
 
 def _loose(truth: Json, reading: Json, in_view: list[Json]) -> Iterator[Mistake]:
@@ -78,7 +80,8 @@ def _loose(truth: Json, reading: Json, in_view: list[Json]) -> Iterator[Mistake]
         for tile in truth["tiles"]
         for depth in range(1, tile["height"])
     ]
-    pairs = paired(tiles := truth["tiles"] + buried, in_view)
+    pitch = 2 * outline.APOTHEM * outline.radii(np.array([tile["shape"] for tile in truth["tiles"]])).min()
+    pairs = paired(tiles := truth["tiles"] + buried, in_view, pitch)
     found = [true for true, _ in pairs]
     wrong = [tile for tile in tiles if not tile["cell"] and tile not in found]
     wrong += [tile for tile in reading["loose"] if all(tile is not seen for _, seen in pairs)]

@@ -55,11 +55,14 @@ class Trial:
 def jobs(part: str, count: int, art: Path | None, backgrounds: Path | None, seed: int = 0) -> list[tuple[Recipe, int]]:
     """`count` photos of each game, in artwork that training never sees."""
     makers = {
-        "honeycombs": partial(honeycombs_trial, SPOILED[part], _UNDEALT[part]),
+        "honeycombs": partial(honeycombs_trial, SPOILED[part], _UNDEALT[part], SPOILED[part] / 10),
         "hive": partial(hive_trial, SPOILED[part]),
     }
     name = f"{part}{seed or ''}"
-    return [(Recipe(make, f"{game}-{name}", art, True, backgrounds), count) for game, make in makers.items()]
+    wanted = [(Recipe(make, f"{game}-{name}", art, True, backgrounds), count) for game, make in makers.items()]
+    # Players pile their unused tiles more often than these tables do, and the fit must not take a pile to be rare.
+    piled = Recipe(partial(honeycombs_trial, 0, _UNDEALT[part], 1), f"piled-{name}", art, True, backgrounds)
+    return wanted + [(piled, count // 4)] * (part == "fit")
 
 
 def _is_spoiled(truth: Json, size: tuple[int, int]) -> bool:

@@ -19,6 +19,7 @@ from hivesight_rules import hexgrid
 from hivesight_vision.arrays import Array
 
 _PX = 384
+FLAT_IN_VIEW = 3  # the tiles of the comb in a view of piles, which come first in its truth
 SUBJECTS = {
     "honeycombs": 0.2,
     "unrelated": 0.1,
@@ -31,6 +32,7 @@ SUBJECTS = {
 _HIVES = ("boxed", "hive", "home-made")
 _FAULTS = {None: 0.6, "glare": 0.17, "shadow": 0.09, "dark": 0.08, "blurred": 0.06}
 _PRINT_FAULTS = {None: 0.5, "glare": 0.12, "shadow": 0.11, "dark": 0.12, "blurred": 0.15}
+_PILE_FAULTS = {None: 0.75, "glare": 0.03, "shadow": 0.1, "dark": 0.1, "blurred": 0.02}
 
 
 def _camera(rng: Random, subject: str, radii: tuple[float, float]) -> Camera:
@@ -156,6 +158,23 @@ def stack_closeup(rng: Random, props: Props) -> tuple[Array, Truth]:
     # A black shadow beside a tile looks much like a black tile under it.
     image, truth = render(rng, replace(scene, lone_lamp=rng.random() < 0.4), props)
     return image, truth | {"subject": "stacks", "quality": _quality(rng)}
+
+
+def pile_closeup(rng: Random, props: Props) -> tuple[Array, Truth]:
+    """Unused Honeycombs tiles round a small comb, half of them in piles, which may be neat and seen from above."""
+    u, radius = rng.uniform, math.exp(rng.uniform(math.log(24), math.log(60)))
+    side, tilt = int(radius * 12), math.radians(rng.choice([u(0, 22), u(0, 52)]))
+    camera = Camera((side, side), radius, u(14, 45), tilt, rng.gauss(0, 0.1), (side / 2, side / 2))
+    edition = honeycombs_edition(rng, props.library, named=False)
+    edition = unusual.unusual_honeycombs(rng, edition) if rng.random() < 0.3 else edition
+    depths = (1, 1, 1, 2, 2, 3) if edition.mould.thickness >= THINNEST_STACKED else (1,)
+    piles = [sum(layouts.leftovers(rng, rng.choice(depths)), list[Laid]()) for _ in range(12)]
+    comb = layouts.comb(rng, FLAT_IN_VIEW, 0, powers=0.2)
+    grid, fault = layouts.Grid.around(rng, [tile.cell for tile in comb if tile.cell], 0.1), _fault(rng, _PILE_FAULTS)
+    laid = layouts.scatter(rng, [grid.lay(rng, tile) for tile in comb], piles, 2.4, rng.choice([u(0.2, 1), 1, u(1, 2)]))
+    scene = Arrangement(edition, laid, grid, camera, 0.5, u(0, 0.3 if fault else 0.6), fault=fault, bounce=u(0, 0.5))
+    image, truth = render(rng, replace(scene, long_shadows=rng.random() < 0.65, lone_lamp=rng.random() < 0.15), props)
+    return image, truth | {"subject": "piles", "quality": _quality(rng)}
 
 
 def part_of_board(rng: Random, image: Array, cells: list[Truth]) -> tuple[Array, Truth]:

@@ -143,8 +143,8 @@ def _stacked(rng: Random, stacks: dict[Cell, list[str]], box: list[str]) -> tupl
     return tiles, piles
 
 
-def scatter(rng: Random, tiles: list[Laid], piles: list[list[Laid]], clearance: float) -> list[Laid]:
-    """Add piles around the tiles already down, at least `clearance` from those in play."""
+def scatter(rng: Random, tiles: list[Laid], piles: list[list[Laid]], clearance: float, slip: float = 1) -> list[Laid]:
+    """Add piles around the tiles already down, at least `clearance` from those in play. `slip` makes them less neat."""
     tiles = list(tiles)
     for pile in piles:
         for _ in range(30):
@@ -153,7 +153,8 @@ def scatter(rng: Random, tiles: list[Laid], piles: list[list[Laid]], clearance: 
             if all(math.hypot(x - t.x, y - t.y) > (clearance if t.cell else 1.93) for t in tiles):
                 angle = rng.uniform(0, math.tau)
                 for height, tile in enumerate(pile, 1):
-                    x, y, angle = x + rng.gauss(0, 0.05), y + rng.gauss(0, 0.05), angle + rng.gauss(0, 0.12)
+                    x, y = x + rng.gauss(0, 0.05 * slip), y + rng.gauss(0, 0.05 * slip)
+                    angle += rng.gauss(0, 0.12 * slip)
                     tiles.append(replace(tile, x=x, y=y, angle=angle, height=height, buried=height < len(pile)))
                 break
     return tiles

@@ -31,6 +31,7 @@ class Light:
     grain: float  # how much the plastic's surface breaks reflections up
     nooks: float  # how much of the room's light a tile keeps from what lies beside it
     bounce: float = 0  # how much of a stack's shadow on its neighbours is filled by light off the tiles themselves
+    long_shadows: bool = False  # whether a stack's shadow on the table is longer than a lone tile's, or else darker
 
     @classmethod
     def any(cls, rng: Random, harshness: float) -> "Light":
@@ -70,19 +71,20 @@ class Solids:
     def _footprint(self, tile: Laid) -> Array:
         return self.outline @ rotation(tile.angle).T + (tile.x, tile.y)
 
-    def _shadows(self, canvas: Array, tiles: list[Laid], floor: float) -> None:
-        light, camera = self.light, self.camera
+    def _shadows(self, tiles: list[Laid], height: int, shape: tuple[int, ...]) -> Array:
+        """The share of the light that these tiles leave on the level on which those of this `height` stand."""
+        light, camera, floor = self.light, self.camera, height * self.mould.thickness - self.mould.thickness
         feet = [self._footprint(tile) for tile in tiles]
         throw = -light.towards[:2] / light.towards[2] * self.mould.thickness
-        cast = [camera.project(np.vstack([foot, foot + throw]), floor).astype(np.float32) for foot in feet]
-        hulls = [cv2.convexHull(points)[:, 0] for points in cast]
-        shadow = paint.soft_mask(canvas.shape, hulls, light.softness * camera.radius)
+        cast = [np.vstack([foot, foot + throw * (t.height - height + 1)]) for t, foot in zip(tiles, feet, strict=True)]
+        hulls = [cv2.convexHull(camera.project(points, floor).astype(np.float32))[:, 0] for points in cast]
+        shadow = paint.soft_mask(shape, hulls, light.softness * camera.radius)
         soles = [camera.project(foot, floor) for foot in feet]
-        contact = paint.soft_mask(canvas.shape, soles, 0.1 * camera.radius)
-        nearby = paint.soft_mask(canvas.shape, soles, 0.6 * self.mould.thickness * camera.radius)
+        contact = paint.soft_mask(shape, soles, 0.1 * camera.radius)
+        nearby = paint.soft_mask(shape, soles, 0.6 * self.mould.thickness * camera.radius)
         depth = 1 - light.bounce * (floor > 0)
         diffuse = (1 - depth * light.seams * contact) * (1 - depth * light.nooks * nearby)
-        paint.scale(canvas, (1 - depth**0.5 * light.direct * shadow) * diffuse)
+        return (1 - depth**0.5 * light.direct * shadow) * diffuse
 
     def _walls(self, canvas: Array, tile: Laid, face: Print, crowd: Array) -> list[Array]:
         """Paint the sides that face the camera. `crowd` holds the centres of all tiles at this height."""
@@ -144,7 +146,9 @@ class Solids:
             level = [index for index, tile in enumerate(tiles) if tile.height == height]
             level.sort(key=lambda index: -math.dist(self.camera.position[:2], (tiles[index].x, tiles[index].y)))
             z = height * self.mould.thickness
-            self._shadows(canvas, [tiles[index] for index in level], z - self.mould.thickness)
+            casting = [t for t in tiles if t.height == height or (self.light.long_shadows and t.height > height)]
+            lit = self._shadows(casting, height, canvas.shape)
+            paint.scale(canvas, np.where(owners < 0, 1, lit) if self.light.long_shadows and height > 1 else lit)
             crowd = np.array([(tiles[index].x, tiles[index].y) for index in level])
             smooth = cv2.convertScaleAbs(canvas)
             for index in level:

@@ -43,6 +43,7 @@ class Arrangement:
     table: Colour | None = None  # a plain table, in place of any
     fault: str | None = None  # "glare", "shadow", "dark" or "blurred"
     bounce: float = 0  # see `Light`
+    long_shadows: bool = False  # the same
     lone_lamp: bool = False  # whose shadows are sharp and nearly black
 
 
@@ -138,7 +139,7 @@ def render(rng: Random, scene: Arrangement, props: Props) -> tuple[Array, Truth]
     camera, tiles, thickness = scene.camera, scene.tiles, scene.edition.mould.thickness
     canvas, decoys = table.lay_table(rng, camera, props.library, props.backgrounds, scene.clutter, scene.table)
     px = min(int(camera.radius * prints.SPAN * 1.15), 260)
-    light = replace(Light.any(rng, scene.harshness), bounce=scene.bounce)
+    light = replace(Light.any(rng, scene.harshness), bounce=scene.bounce, long_shadows=scene.long_shadows)
     if scene.lone_lamp:
         light = replace(light, direct=rng.uniform(0.75, 0.98), softness=rng.uniform(0.015, 0.1))
     solids, faces = Solids(camera, scene.edition.mould, light, px), _faces(rng, scene, props, px)

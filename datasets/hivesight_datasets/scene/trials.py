@@ -77,8 +77,11 @@ def _beside(table: list[Laid], comb: list[Laid], bearing: float, clearance: floa
     return comb
 
 
-def honeycombs_trial(spoiled: float, undealt: float, rng: Random, props: Props) -> tuple[Array, Truth]:
-    """A table of Worker Bee with one to four combs, or a puzzle. The share `undealt` of lone combs has any size."""
+def honeycombs_trial(spoiled: float, undealt: float, piled: float, rng: Random, props: Props) -> tuple[Array, Truth]:
+    """A table of Worker Bee with one to four combs, or a puzzle.
+
+    The share `undealt` of lone combs has any size, and the share `piled` of players has two unused tiles in a pile.
+    """
     edition = honeycombs_edition(rng, props.library)
     edition = unusual.with_any_centres(rng, props.library, edition, True) if rng.random() < 0.4 else edition
     edition = unusual.unusual_honeycombs(rng, edition) if rng.random() < 0.3 else edition
@@ -91,7 +94,7 @@ def honeycombs_trial(spoiled: float, undealt: float, rng: Random, props: Props) 
         left = 0 if puzzle else dealt - rng.randint(6, 9) if slow else rng.choice([0, 0, 1, 2, 3, 5])
         comb = layouts.comb(rng, dealt - left, 0 if slow else rng.choice([0, 0, 0, 1, 1, 2, 3]), powers=0.2)
         piles = layouts.leftovers(rng, left)
-        if left > 1 and edition.mould.thickness > layouts.THINNEST_STACKED and rng.random() < spoiled / 10:
+        if left > 1 and edition.mould.thickness > layouts.THINNEST_STACKED and rng.random() < piled:
             piles = [piles[0] + piles[1], *piles[2:]]
         own = layouts.scatter(rng, _laid(rng, comb), piles, rng.choice([2.4, 2.9, 2.9]))
         own = [replace(tile, board=number) for tile in own]

@@ -10,7 +10,7 @@ import typer
 
 from hivesight_datasets import sources
 from hivesight_datasets.generate import Maker, Recipe, generate
-from hivesight_datasets.scene.closeups import board_closeup, closeup, print_closeup, stack_closeup
+from hivesight_datasets.scene.closeups import board_closeup, closeup, pile_closeup, print_closeup, stack_closeup
 
 if TYPE_CHECKING:
     from hivesight_datasets.training.task import Task
@@ -30,6 +30,7 @@ class Model(StrEnum):
     PIECES = "pieces"
     WALLS = "walls"
     RIMS = "rims"
+    PILES = "piles"
 
     def task(self) -> "Task":
         """Imported only on demand, since it needs torch."""
@@ -42,6 +43,7 @@ def scenes(
     count: int = 12_000,
     prints: Annotated[int, typer.Option(help="How many near views of Honeycombs print to add.")] = 10_000,
     stacks: Annotated[int, typer.Option(help="How many near views of stacks and piles to add.")] = 12_000,
+    piles: Annotated[int, typer.Option(help="How many views of unused Honeycombs tiles to add.")] = 3000,
     boards: Annotated[int, typer.Option(help="How many views of printed boards to add, which hold no tiles.")] = 300,
     seed: int = 0,
     backgrounds: Backgrounds = None,
@@ -54,6 +56,7 @@ def scenes(
         "": (closeup, count),
         "print": (print_closeup, prints),
         "stack": (stack_closeup, stacks),
+        "pile": (pile_closeup, piles),
         "board": (board_closeup, boards),
     }
     generate(

@@ -14,6 +14,9 @@ from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import Pyramid
 
+# How the reader's drops err: in tile radii, and as a share of their length.
+_DROP_NOISE, _THICKNESS_BIAS, _THICKNESS_NOISE = 0.024, -0.11, 0.15
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -95,6 +98,12 @@ def nudged(rng: Generator, centres: Array, shapes: Array, spread: Array | float)
     twist = outline.rotations((rng.normal(size=count) * spread * 0.8).clip(-0.35, 0.35))
     zoom = np.exp(rng.normal(size=count) * spread * 0.6)[:, None, None]
     return centres + (shapes @ shift)[..., 0], shapes @ bend @ twist * zoom
+
+
+def seen_drops(rng: Generator, drops: Array, shapes: Array) -> Array:
+    """As the reader's camera gives them, which errs alike for all the tiles of a photo."""
+    thickness = np.exp(rng.normal(_THICKNESS_BIAS, _THICKNESS_NOISE))
+    return drops * thickness + rng.normal(0, _DROP_NOISE, 2) * outline.radii(shapes)[:, None]
 
 
 def any_symmetry(rng: Generator, shapes: Array) -> Array:

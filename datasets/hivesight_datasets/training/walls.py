@@ -6,16 +6,13 @@ from numpy.random import Generator
 from torch import Tensor, nn
 
 from hivesight_datasets.training.layers import Conv, Head, Residual, masked_cross_entropy, planes, standardised
-from hivesight_datasets.training.samples import Scene, nudged, relit
+from hivesight_datasets.training.samples import Scene, nudged, relit, seen_drops
 from hivesight_datasets.training.task import Samples, Task
-from hivesight_vision.photo import outline
 from hivesight_vision.tiles import walls
 
 _EACH = 4  # from a scene, of stacks and of lone tiles
 _SHARES = 0.57, 0.26, 0.11, 0.06  # of the samples, by height
 _SEEN = 0.4  # the share of a top from which the detector finds it
-# How the reader's drops err: in tile radii, and as a share of their length.
-_DROP_NOISE, _THICKNESS_BIAS, _THICKNESS_NOISE = 0.024, -0.11, 0.15
 
 
 class WallNetwork(nn.Module):
@@ -37,8 +34,7 @@ def sample(rng: Generator, scene: Scene) -> Samples | None:
         return None
     spread = rng.choice([0.01, 0.015, 0.03], len(found))
     centres, shapes = nudged(rng, tiles["center"][found], tiles["shape"][found], spread)
-    drops = tiles["drop"][found] * np.exp(rng.normal(_THICKNESS_BIAS, _THICKNESS_NOISE))
-    drops += rng.normal(0, _DROP_NOISE, 2) * outline.radii(shapes)[:, None]
+    drops = seen_drops(rng, tiles["drop"][found], shapes)
     heights, shows = tiles["height"][found].clip(max=walls.LAYERS), walls.showing(shapes, drops)
     picks = np.concatenate(
         [rng.permutation(np.flatnonzero(shows & each))[:_EACH] for each in (heights > 1, heights == 1)]

@@ -1,7 +1,8 @@
 """What the camera says about heights: a raised top is larger than a flat one, and lies off its cell.
 
 Each tile is compared with what the flat tiles around it predict, and the noise is measured on them, so that a neatly
-laid hive shows even a stack seen from straight above. Functions give (n, heights) log likelihoods.
+laid hive shows even a stack seen from straight above. Functions give (n, heights) log likelihoods. They take
+as `flat` how far each tile counts as one, from 0 to 1.
 """
 
 from dataclasses import replace
@@ -44,20 +45,21 @@ def measured(pyramid: Pyramid, found: Detections) -> Sighting:
     return Sighting(tiles, errors, rise)
 
 
-def _predictions(kernel: Array, values: Array, known: Array) -> tuple[Array, Array]:
-    """Each row's (n, k) values less what the `known` others predict, and its variance in units of the noise."""
-    inverse = np.linalg.inv(kernel[np.ix_(known, known)] + np.eye(known.sum()))
+def _predictions(kernel: Array, values: Array, flat: Array) -> tuple[Array, Array]:
+    """Each row's (n, k) values less what the `flat` others predict, and its variance in units of the noise."""
+    known = flat > 0
+    inverse = np.linalg.inv(kernel[np.ix_(known, known)] + np.diag(noise := 1 / flat[known]))
     weights = kernel[:, known] @ inverse
     misses, variances = values - weights @ values[known], 1 + kernel.diagonal() - (weights * kernel[:, known]).sum(1)
-    variances[known] = 1 / inverse.diagonal()  # leaving each out
-    misses[known] = inverse @ values[known] * variances[known, None]
+    variances[known] = 1 / inverse.diagonal() - noise + 1  # leaving each out
+    misses[known] = inverse @ values[known] / inverse.diagonal()[:, None]
     return misses, variances
 
 
-def _noise(misses: Array, variances: Array, known: Array, usual: float) -> Array:
-    """The variance of each row's miss, going by the known rows other than itself."""
-    squares = np.where(known, (misses**2).mean(1) / variances, 0)
-    return variances * (squares.sum() - squares + _PRIOR_TILES * usual**2) / (known.sum() - known + _PRIOR_TILES)
+def _noise(misses: Array, variances: Array, flat: Array, usual: float) -> Array:
+    """The variance of each row's miss, going by the flat rows other than itself."""
+    squares = flat * (misses**2).mean(1) / variances
+    return variances * (squares.sum() - squares + _PRIOR_TILES * usual**2) / (flat.sum() - flat + _PRIOR_TILES)
 
 
 def _student(squares: Array, variances: Array, dimensions: int) -> Array:
@@ -67,9 +69,9 @@ def _student(squares: Array, variances: Array, dimensions: int) -> Array:
 def by_size(sighting: Sighting, white: Array, flat: Array, lifts: Array) -> Array:
     """`lifts` are the heights to weigh, less 1. The two colours' outlines come out a little apart in size."""
     tiles, noise = sighting.tiles, np.hypot(sighting.errors, _LEAST_SIZE_NOISE)[:, None]
-    if flat.sum() < _FEWEST_FLAT:
+    if np.count_nonzero(flat) < _FEWEST_FLAT:
         return np.zeros((len(tiles), len(lifts)))
-    unit = np.median(tiles.radii[flat])
+    unit = np.median(tiles.radii[flat > 0])
     # In perspective, this power of the radius changes linearly across a photo.
     sizes = (tiles.radii / unit) ** (2 / 3)
     spread = (tiles.centres - tiles.centres.mean(0)) / unit
@@ -83,7 +85,7 @@ def by_size(sighting: Sighting, white: Array, flat: Array, lifts: Array) -> Arra
 def by_place(tiles: Detections, hive: Group, flat: Array, lifts: Array) -> Array:
     """Only the tiles of `hive` have cells to lie off."""
     support, rows = np.zeros((len(tiles), len(lifts))), hive.rows
-    board, known = tiles[rows], flat[rows]
+    board, known = tiles[rows], flat[rows] > 0
     cells = np.array([hexgrid.position(cell) for cell in hive.cells.values()])
     cells -= cells.mean(0)
     if known.sum() <= _FEWEST_FLAT or np.linalg.eigvalsh(np.cov(cells[known].T))[0] < 0.1:
@@ -95,9 +97,9 @@ def by_place(tiles: Detections, hive: Group, flat: Array, lifts: Array) -> Array
     # What the homography may have got wrong, and the way that a loosely laid arm of the hive drifts.
     terms = np.column_stack([np.full(len(rows), 10), 3 * cells, 0.2 * cells[:, [0, 0, 1]] * cells[:, [0, 1, 1]]])
     kernel = terms @ terms.T + np.exp(-((cells[:, None] - cells) ** 2).sum(2) / 4)
-    misses, variances = _predictions(kernel, tops - cells * 3**0.5, known)
+    misses, variances = _predictions(kernel, tops - cells * 3**0.5, flat[rows])
     drops = (feet - tops)[:, None] * lifts[:, None]
     perched = _PERCH_NOISE**2 * lifts + _DROP_NOISE**2 * (drops**2).sum(2)
-    variances = _noise(misses, variances, known, _PLACE_NOISE)[:, None] + perched
+    variances = _noise(misses, variances, flat[rows], _PLACE_NOISE)[:, None] + perched
     support[rows] = _student(((misses[:, None] + drops) ** 2).sum(2), variances, 2)
     return support

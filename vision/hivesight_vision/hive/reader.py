@@ -18,7 +18,7 @@ from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import PIECE, Pyramid
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
-from hivesight_vision.tiles import lattice
+from hivesight_vision.tiles import lattice, surface
 from hivesight_vision.tiles.camera import side_shown
 from hivesight_vision.tiles.causes import blamed
 from hivesight_vision.tiles.detections import TILE, Detections, point
@@ -27,9 +27,9 @@ from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
 from hivesight_vision.tiles.scale import NO_BOARD
 from hivesight_vision.tiles.taught import UNTAUGHT, Example, Taught, outlines
-from hivesight_vision.tiles.view import checks_on, clear, other_game, tallied, view_checks
+from hivesight_vision.tiles.view import Legibility, checks_on, clear, other_game, tallied, view_checks
 
-_SURELY_FLAT = 0.9
+_SURELY_FLAT = 0.82, 0.97  # the chances between which a tile comes to count as flat: a step would make risks jump
 _PICTURED, _SAME_PICTURE = 0.68, 5  # a share of the radius in the hive, and tile radii
 _SUREST_HEIGHT = 12  # nats
 
@@ -63,6 +63,10 @@ def _reserves_show(found: FoundTiles, tiles: Detections, kinds: list[str], in_hi
     return len({kind[0] for kind in np.compress(~in_hive, kinds)}) == 2 and roomy.all() and not found.suspects
 
 
+def _flat(heights: Array) -> Array:
+    return np.interp(softmax(heights)[:, 0], _SURELY_FLAT, (0, 1))
+
+
 def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tabletop[HiveTile], list[Checks]]:
     sighting = perspective.measured(found.pyramid, found.tiles)
     tiles = sighting.tiles
@@ -77,11 +81,10 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
         return inspect(replace(found, tiles=found.tiles[~pictured]), taught, watch)
     in_hive, white = np.isin(np.arange(len(tiles)), hive.rows), np.array([kind[0] == "w" for kind in kinds])
     prior = stacks.by_piece(climbs, in_hive)
-    flat = (heights == 1) & (softmax(tiles.heights + prior[:, :3])[:, 0] > _SURELY_FLAT)
+    flat = (heights == 1) * _flat(tiles.heights + prior[:, :3])
     for _ in range(2):  # a stack that passed for flat spoils the first comparison
         support = stacks.weigh_heights(sighting, walls, fits, hive, white, flat)
-        flat = softmax(support + prior)[:, 0] > _SURELY_FLAT
-        flat &= in_hive | (softmax(tiles.heights)[:, 0] > _SURELY_FLAT)
+        flat = _flat(support + prior) * np.where(in_hive, 1, _flat(tiles.heights))
     stacked = (1 - np.exp(support[:, 0])).clip(0) * in_hive
     named = pieces.name_pieces(tiles, looks, taught, stacked)
     kinds = named.kinds
@@ -96,8 +99,9 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
 
     labels = named.checks, _height_checks(tiles, support, walls, kinds)
     checks = [each.only(hive.rows) for each in labels]
-    checks += view_checks(found, tiles, ground, [hive], contacts, looks.legible)
-    checks += [_behind_stacks(tiles, heights, hive, contacts.pitch), *_which_hive(tiles, groups, kinds)]
+    read = Legibility(looks.legible, named.checks.margins[:, 0], np.zeros(len(tiles)))
+    checks += view_checks(found, tiles, ground, [hive], contacts, read)
+    checks += [_behind_stacks(found, tiles, heights, hive, contacts.pitch), *_which_hive(tiles, groups, kinds)]
     checks = tallied(checks, int(heights.sum()), [reserves.box_of(kinds).total()])
     doubts = doubts_of(checks) + other_game(found)
     if taught.recognises("piece", looks.embeddings):
@@ -182,7 +186,7 @@ def _which_hive(tiles: Detections, groups: list[Group], kinds: list[str]) -> Ite
     yield checks_on(firsts, "rival", "which-hive", message, 12 * (fewer[1:] == 0), leads, 3 - 3 * queens, 3 * apart - 6)
 
 
-def _behind_stacks(tiles: Detections, heights: Array, hive: Group, pitch: float) -> Checks:
+def _behind_stacks(found: FoundTiles, tiles: Detections, heights: Array, hive: Group, pitch: float) -> Checks:
     """Empty cells beside the hive that a stack hides. A piece there might be the link to others."""
     ground = tiles.grounded(heights)
     cells, hosts = lattice.rim([hive], ground, tiles.shapes, pitch)
@@ -198,5 +202,6 @@ def _behind_stacks(tiles: Detections, heights: Array, hive: Group, pitch: float)
         np.linalg.norm(outline.offsets(cells[rows], tiles.shapes[hosts[rows]], outside), axis=2) < pitch + 0.4
     ).any(1)
     message = "A stack hides this place. Take the photo from higher up."
-    margins = np.column_stack([12 - 15 * hidden.mean(1)[rows], 4 * ~bridges])
+    bare = [surface.bareness(found.pyramid, spots[row, ~hidden[row]], tiles, found.empty) for row in rows]
+    margins = np.column_stack([12 - 15 * hidden.mean(1)[rows], 4 * ~bridges, 3 + 3 * np.array(bare)])
     return Checks("behind", cells[rows], margins, lambda row: Doubt("covered", point(cells[rows[row]]), message))

@@ -78,7 +78,7 @@ def find_heights(tiles: Detections, climbs: Array, walls: Array | float = 0) -> 
 
 
 def weigh_heights(sighting: Sighting, walls: Array, fits: Array, hive: Group, white: Array, flat: Array) -> Array:
-    """(n, heights) log chances, whatever the pieces are. `flat` says which tiles surely are, to compare with."""
+    """(n, heights) log chances, whatever the pieces are. `flat` weighs the tiles to compare with."""
     tiles = sighting.tiles
     placed = perspective.by_place(tiles, hive, flat, LIFTS)
     sized = perspective.by_size(sighting, white, flat, LIFTS)

@@ -2,4 +2,4 @@
 
 from hivesight_vision import tiles
 
-MODELS = (*tiles.MODELS, "symbols")
+MODELS = (*tiles.MODELS, "symbols")  # `piles` waits until there is an unused tile

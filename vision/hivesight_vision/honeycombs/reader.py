@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -14,32 +15,23 @@ from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Doubt, GroupPlace, HoneycombsTile
 from hivesight_vision.arrays import Array
 from hivesight_vision.certainty import Checks, doubts_of
-from hivesight_vision.chances import lead
 from hivesight_vision.honeycombs.powers import look_at_centres, name_powers
 from hivesight_vision.honeycombs.symbols import Symbols, bearing_symbols, match_symbols, read_symbols
-from hivesight_vision.photo import outline
+from hivesight_vision.honeycombs.unused import count_unused
 from hivesight_vision.photo.crops import KEPT_SYMBOL, Pyramid, edge_frames
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import lattice
-from hivesight_vision.tiles.camera import HONEYCOMBS_TILE, seen_together
 from hivesight_vision.tiles.causes import blamed
 from hivesight_vision.tiles.detections import FACE_DOWN, HONEYCOMBS, Detections
 from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
 from hivesight_vision.tiles.scale import NO_BOARD
-from hivesight_vision.tiles.sizes import size_misfits
 from hivesight_vision.tiles.taught import UNTAUGHT, Example, Taught, outlines
-from hivesight_vision.tiles.view import BESIDE, checks_on, clear, other_game, seeming, tallied, view_checks
-from hivesight_vision.tiles.walls import count_layers
-from hivesight_vision.tiles.weighing import tile_leads
+from hivesight_vision.tiles.view import checks_on, clear, other_game, tallied, view_checks
 
 _TOUCHING = 2.1  # tile radii between centres
-# Near a logistic fit on rendered piles of any thickness. Beside the walls, the other models count for more where they
-# see a pile than where they see none, and an outline that is too large may have taken in the tile below.
-_SEEN_RAISED, _SEEN_FLAT, _SIZE_WORTH = 0.9, 0.4, 60
-_RARELY_PILED = 4.3  # nats against each tile under another
 
 
 def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[HoneycombsTile]:
@@ -71,13 +63,12 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     combs = combs or possible[:1]
     leftovers = sorted(set(range(len(tiles))).difference(*(comb.rows for comb in combs)))
     rows, laid = [row for group in possible for row in group.rows], tiles[[row for comb in combs for row in comb.rows]]
-    clashes = symbols.mismatched(joints=6 * contacts.pairs + contacts.sides)
     checks = [*symbols.checks, powers.checks.only(rows)]
-    checks += view_checks(found, tiles, tiles.centres, possible, contacts, symbols.worst_fits(), clashes)
-    unused = _with_piles_seen(found.pyramid, tiles[leftovers] + backs, laid)
-    unseen = backs + _buried(unused)
-    checks += [_face_down(backs, tiles[rows]), *_unused(found, unused, laid)]
-    checks = tallied(checks, len(tiles) + len(unseen), _deals(len(combs)))
+    checks += view_checks(found, tiles, tiles.centres, possible, contacts, symbols.of_tiles(contacts))
+    real, unread, on_unused = count_unused(found, tiles[leftovers], backs, laid)
+    leftovers = [*compress(leftovers, real)]
+    checks += [_face_down(backs, tiles[rows]), *on_unused]
+    checks = tallied(checks, len(laid) + len(leftovers) + len(unread), _deals(len(combs)))
     doubts = doubts_of(checks) + symbols.set_doubts() + contested + other_game(found)
     doubts += _comb_doubts(tiles, groups, joints, symbols, combs)
     names, clarity = symbols.names().reshape(-1, 6).tolist(), 1 - symbols.each.risks.reshape(-1, 6).max(1)
@@ -97,8 +88,8 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
         )
 
     down = [
-        HoneycombsTile(**unseen.place(row), confidence=round(float(chance), 3))
-        for row, chance in enumerate(unseen.presence)
+        HoneycombsTile(**unread.place(row), confidence=round(float(chance), 3))
+        for row, chance in enumerate(unread.presence)
     ]
     boards = tuple(tuple(tile(row, True) for row in comb.rows) for comb in combs)
     loose = (*(tile(row, False) for row in leftovers), *down)
@@ -169,42 +160,3 @@ def _face_down(backs: Detections, laid: Detections) -> Checks:
     backs = backs[backs.any_near(laid.centres, _TOUCHING)]
     message = "This tile touches the comb but shows no symbols: it was left out."
     return checks_on(backs, "face-down", "face-down", message, clear(backs) / 4)
-
-
-def _piled(unused: Detections) -> Array:
-    """Nats for each unused tile being the top of one, two and three."""
-    return unused.heights - _RARELY_PILED * np.arange(3)
-
-
-def _with_piles_seen(pyramid: Pyramid, unused: Detections, laid: Detections) -> Detections:
-    """With what their walls and sizes say about their heights. Only the `laid` tiles tell how thick one is."""
-    if not unused:
-        return unused
-    tiles = seen_together(replace(unused, peaks=np.zeros(len(unused))) + laid, max(pyramid.size), HONEYCOMBS_TILE)[0]
-    walls = count_layers(pyramid, tiles, len(unused))[:, :3]
-    looks, sizes = unused.heights - unused.heights[:, :1], size_misfits(unused, laid).clip(-0.05, 0.1)
-    looks *= np.where(looks > 0, _SEEN_RAISED, _SEEN_FLAT)
-    return replace(unused, heights=walls + looks + _SIZE_WORTH * np.outer(sizes, [0, 1, 1]))
-
-
-def _buried(unused: Detections) -> Detections:
-    """The tiles under the tops of piles."""
-    lifts = _piled(unused).argmax(1)
-    tops, depths = np.nonzero(lifts[:, None] > np.arange(2))
-    return replace(unused[tops], centres=unused.centres[tops] + unused.drops[tops] * (depths[:, None] + 1))
-
-
-def _unused(found: FoundTiles, unused: Detections, laid: Detections) -> Iterator[Checks]:
-    """Each unused tile costs a point, so their count must be certain too."""
-    advice = "Say how many tiles were dealt."
-    shows = outline.in_frame(unused.centres, unused.shapes, found.pyramid.size)
-    message = f"This was counted as an unused tile, but is not in clear view. {advice}"
-    margins = *seeming(unused), clear(unused), 15 * shows - 10, tile_leads(found, unused)
-    yield checks_on(unused, "unused", "unused", message, *margins)
-    lifts, message = _piled(unused).argmax(1), f"It is unclear how many unused tiles are piled here. {advice}"
-    yield checks_on(unused, "pile", "unused", message, lead(_piled(unused), lifts).clip(max=14), -6 * (lifts > 0))
-    far = found.uncounted[~found.uncounted.any_near(laid.centres, BESIDE)]
-    message = f"An unused tile may lie here that was not counted. {advice}"
-    yield checks_on(
-        far, "stray unused", "unused", message, *(-each for each in (*seeming(far), tile_leads(found, far)))
-    )

@@ -18,9 +18,11 @@ from hivesight_vision.photo.crops import SYMBOL, Pyramid, edge_frames
 from hivesight_vision.photo.outline import TURNS
 from hivesight_vision.tiles.detections import Detections, point
 from hivesight_vision.tiles.grouping import ALL_SYMBOLS_SHOW, SYMBOLS, Grouping, group_symbols, rough_means, unit
+from hivesight_vision.tiles.lattice import Contacts
 from hivesight_vision.tiles.taught import UNTAUGHT, Taught
+from hivesight_vision.tiles.view import Legibility
 
-_SUREST_BEE, _SUREST_LOOK, _NO_MISMATCH = 25, 6, 20  # nats
+_SUREST_BEE, _SUREST_LOOK, _SUREST_LEAD, _NO_MISMATCH = 25, 6, 10.8, 20  # nats
 _ALIKE_BY_CHANCE = 0.3  # above the share of equal symbols among tiles pushed together, and well below a comb's
 _VIEWS = TURNS[[2, 3, 5]] * np.array([1, 0.85, 0.92])[:, None, None]
 _PLAIN_MARGIN = 0.6  # past which further looks do not move a crop to another group
@@ -33,7 +35,7 @@ def symbol_checks(centres: Array, names: Array, grouping: Grouping, mending: Arr
 
     `mending` (n, groups) marks for each crop at a mismatch the groups that would match there.
     """
-    margins = with_company(12 * grouping.margins.clip(max=0.9), 20 * grouping.fits.clip(0.3) - 12)
+    margins = with_company((12 * grouping.margins).clip(max=_SUREST_LEAD), 20 * grouping.fits.clip(0.3) - 12)
 
     def ask(crop: int) -> Doubt:
         choices = [str(names[group]) for group in likeliest(grouping.cosines[crop], grouping.labels[crop])]
@@ -41,7 +43,7 @@ def symbol_checks(centres: Array, names: Array, grouping: Grouping, mending: Arr
         return Doubt("symbol", point(centres[crop]), message, choices=tuple(choices))
 
     # Most symbols that are misread make a mismatch, and few others do.
-    over_a_match = np.where(mending, 12 * grouping.leads.clip(max=0.9), _NO_MISMATCH).min(1)
+    over_a_match = np.where(mending, (12 * grouping.leads).clip(max=_SUREST_LEAD), _NO_MISMATCH).min(1)
     return Checks("symbol", centres, np.column_stack([margins, over_a_match]), ask)
 
 
@@ -75,9 +77,14 @@ class Symbols:
         pairs = self.names(naming)[self.joints if joints is None else joints]
         return (pairs[:, 0] != pairs[:, 1]) & (pairs != "bee").all(1)
 
-    def worst_fits(self) -> Array:
-        """For each tile, about the nats by which even its worst crop looks like a symbol of this photo."""
-        return 20 * self.grouping.fits.reshape(-1, 6).min(1) - 12
+    def of_tiles(self, contacts: Contacts) -> Legibility:
+        """Each tile is as good as its worst crop. One that cannot change the score need only look like a symbol."""
+        margins = np.tile([_SUREST_LEAD, _NO_MISMATCH], (len(self.centres), 1))
+        margins[self._counting] = self.each.margins[self._counting][:, [0, -1]]
+        leads, matching = margins.reshape(-1, 6, 2).min(1).T
+        legible = 20 * self.grouping.fits.reshape(-1, 6).min(1) - 12
+        clashes = self.mismatched(joints=6 * contacts.pairs + contacts.sides)
+        return Legibility(legible, 0.75 * leads, matching / 2, clashes)
 
     def standing(self, joints: Array, at_best: bool = False) -> Standing:
         """Of the group with these joints. `at_best` lets every joint with an unclear symbol match."""
@@ -123,11 +130,15 @@ class Symbols:
         return Checks(kind, np.array([doubt.center]), np.array([margins]), lambda _: doubt)
 
     @cached_property
-    def checks(self) -> list[Checks]:
-        """Of all that can change the score. A symbol that faces a bee cannot."""
+    def _counting(self) -> Array:
+        """The crops that can change the score. A symbol that faces a bee cannot."""
         names = self.names()[self.joints]
-        counting = self.joints[(names[:, ::-1] != "bee") | (names == "bee")]
-        return [each.only(counting) for each in self._crop_checks()] + [*self._groups_checks(), *self._bee_checks()]
+        return self.joints[(names[:, ::-1] != "bee") | (names == "bee")]
+
+    @cached_property
+    def checks(self) -> list[Checks]:
+        crops = [each.only(self._counting) for each in self._crop_checks()]
+        return [*crops, *self._groups_checks(), *self._bee_checks()]
 
     def _crop_checks(self) -> Iterator[Checks]:
         yield self.each
@@ -172,14 +183,14 @@ class Symbols:
             -20 * absent,
             20 * (0.45 - max(shares.max(), 0.25)),
             40 * (self.grouping.fits.mean() - 0.75),
+            4 * np.log(np.clip(5 * self.grouping.firmness, 0.5, 20)),
         )
         if len(wrong):
             doubt = self._doubt(
                 wrong[0, 0], "many-mismatches", "So many mismatches may mean that symbols were misread."
             )
-            yield self._as_a_whole(
-                "many-mismatches", doubt, 7 - min(len(wrong), 12), 10 - 25 * len(wrong) / len(self.joints)
-            )
+            few = 7 - min(len(wrong), 12), 10 - 25 * len(wrong) / len(self.joints)
+            yield self._as_a_whole("many-mismatches", doubt, *few, self.each.margins[wrong, -1].min() / 2)
 
     def _bee_checks(self) -> Iterator[Checks]:
         """Of the best rival naming under which some joint would be judged otherwise."""

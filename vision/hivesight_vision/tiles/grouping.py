@@ -42,6 +42,17 @@ class Grouping:
         """Each crop's lead over the nearest other group."""
         return self.leads.min(1)
 
+    @property
+    def firmness(self) -> float:
+        """What it would cost to join the two likest groups, beside the scatter within the widest.
+
+        Where that is little, light or blur may have parted one symbol in two, and left two others in one group.
+        """
+        sizes = np.bincount(self.labels)
+        costs = (1 - self.means @ self.means.T) / (1 / sizes[:, None] + 1 / sizes)
+        scatter = np.bincount(self.labels, 1 - self.fits).max()
+        return float(costs[np.triu_indices(len(sizes), 1)].min(initial=np.inf) / (scatter + 1e-9))
+
 
 def unit(vectors: Array) -> Array:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)

@@ -8,11 +8,12 @@ from hivesight_vision.photo.crops import Pyramid, Window
 from hivesight_vision.tiles.detections import Detections
 
 _SPOTS = np.vstack([(0, 0), outline.CORNERS * 0.55])  # the table may show at just one, between the tiles' sides
-_SPOT = Window(4, 0.25)
+_SPOT, _DOT = Window(4, 0.25), Window(3, 0.12)
 _ELSEWHERE = 3.6  # tile radii: nearer cells may lie under the same thing
 # Differences in log colour. Shadow darkens a cell much and tints it a little, while nothing much brightens one.
 _TINT, _BRIGHTER, _DARKER = 0.16, 0.2, 1.3
 _LIGHT_PER_TINT = 3
+_GRAIN = 0.02  # within which two colours are the same
 _TOP = Window(16, 1.8)
 _PIXELS = np.dstack(np.meshgrid(*[(np.arange(_TOP.px) - (_TOP.px - 1) / 2) * _TOP.span / _TOP.px] * 2))
 _CORNERS = np.linalg.norm(_PIXELS[:, :, None] - outline.CORNERS * 0.74, axis=3).min(2) < 0.11
@@ -45,12 +46,34 @@ def _plastic(pyramid: Pyramid, places: Detections) -> Array:
     return np.log(np.median(tops[:, _CORNERS], axis=1) + 20)
 
 
+def _distances(colours: Array, others: Array) -> Array:
+    apart = colours[:, None] - others
+    light = apart.mean(2)
+    return np.hypot(light / _LIGHT_PER_TINT, np.linalg.norm(apart - light[..., None], axis=2))
+
+
 def unlike(pyramid: Pyramid, places: Detections, tiles: Detections) -> Array:
     """How far each place is from the colour of the likest tile elsewhere. A set is of one plastic, or two."""
     if not places:
         return np.zeros(0)
-    apart = _plastic(pyramid, places)[:, None] - _plastic(pyramid, tiles)
-    light = apart.mean(2)
-    distances = np.hypot(light / _LIGHT_PER_TINT, np.linalg.norm(apart - light[..., None], axis=2))
+    distances = _distances(_plastic(pyramid, places), _plastic(pyramid, tiles))
     itself = np.linalg.norm(places.centres[:, None] - tiles.centres, axis=2) < tiles.radii
     return np.where(itself, 1, distances).min(1).clip(0.01, 1)
+
+
+def bareness(pyramid: Pyramid, spots: Array, tiles: Detections, empty: Detections) -> float:
+    """How many times nearer the pixels `spots` are in colour to the `empty` cells than to the tiles, as a logarithm.
+
+    A sliver of a tile is too little for the models, but still shows its plastic.
+    """
+    table = outline.to_photo(empty.centres, empty.shapes, _SPOTS)[~empty.any_near(spots, 0.5)].reshape(-1, 2)
+    spots, table = (each[((each > 0) & (each < pyramid.size)).all(1)] for each in (spots, table))
+    if len(spots) < 2 or not len(table):
+        return 0
+    shapes = np.broadcast_to(np.eye(2) * np.median(tiles.radii), (len(spots) + len(table), 2, 2))
+    colours = np.log(pyramid.cut(np.vstack([spots, table]), shapes, _DOT).mean((1, 2)) + 20)
+    own, theirs = np.split(colours, [len(spots)])
+    # A tile's print and the walls beside it show at many spots, so the quarter that is most like plastic decides.
+    to_tiles = np.percentile(_distances(own, _plastic(pyramid, tiles)).min(1), 25)
+    to_table = np.percentile(np.percentile(_distances(own, theirs), 10, axis=1), 75)
+    return float(np.log((to_tiles + _GRAIN) / (to_table + _GRAIN)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,6 +34,15 @@ _CUT_OFF = "cut-off", "The photo's edge cuts the board here. Step back to show t
 _COVERED = "covered", "Something covers part of this tile."
 
 
+class Legibility(NamedTuple):
+    """What reading the tiles says about the view. A hidden or a false tile reads badly, and matches no neighbour."""
+
+    legible: Array  # for each tile, nats for all of its print showing
+    leads: Array  # nats by which its least clear label leads
+    matching: Array  # nats against a mismatch that its misread print has made. 0 in a game with no matches
+    clashes: Array | None = None  # marks the contacts that no player would make
+
+
 def checks_on(
     places: Detections, kind: str, code: str, message: str, *margins: Array, choices: Sequence[str] = ()
 ) -> Checks:
@@ -55,13 +65,13 @@ def tallied(checks: Iterable[Checks], count: int, usual: Iterable[int]) -> list[
     return [each.given({0: 3, 1: -3}.get(off, 0)) if each.kind in _ON_THE_COUNT else each for each in checks]
 
 
-def _picture(found: FoundTiles, board: Detections) -> Checks:
+def _picture(found: FoundTiles, board: Detections, leads: Array) -> Checks:
     """In a dark or unclear photo, mistakes turn up where no single check points to them."""
     face, peak = seeming(board)
     light = np.percentile(found.pyramid.cut(board.centres, board.shapes, _TOP).max(3), 90) / found.pyramid.gain
     lit, large = np.log([min(light, 160) / 30 + 0.1, min(np.percentile(board.radii, 10), 50) / 15])
     margins: tuple[float, ...] = 2 * face.mean() - 6, 4 * peak.mean(), 6 * lit, 2 * clear(board).mean() - 2, 6 * large
-    margins += (20 * min(sharpness(tops(found.pyramid, board[:_SAMPLED]).mean(3))[0] + 1.9, 0.5),)
+    margins += (20 * min(sharpness(tops(found.pyramid, board[:_SAMPLED]).mean(3))[0] + 1.9, 0.5), 2 * leads.mean() - 8)
     message = "The tiles are hard to make out in this photo. Check them, and this one first."
     return checks_on(board[[face.argmin()]], "picture", "unclear", message, *np.atleast_1d(*margins))
 
@@ -105,26 +115,18 @@ def _laying(
 
 
 def view_checks(
-    found: FoundTiles,
-    tiles: Detections,
-    ground: Array,
-    groups: Sequence[Group],
-    contacts: Contacts,
-    legible: Array,
-    clashes: Array | None = None,
+    found: FoundTiles, tiles: Detections, ground: Array, groups: Sequence[Group], contacts: Contacts, labels: Legibility
 ) -> Iterator[Checks]:
-    """`groups` and `contacts` index `tiles`, whose feet stand at the pixels `ground`.
-
-    `legible` is in nats, for all of a tile's print showing. `clashes` marks the contacts that no player would make.
-    """
+    """`groups` and `contacts` index `tiles`, whose feet stand at the pixels `ground`."""
     board = tiles[rows := [row for group in groups for row in group.rows]]
     margins: tuple[Array, ...] = *seeming(board), (size_misfits(board, board) * 50 + 4).clip(max=3)
-    margins += (tile_leads(found, board),)
+    margins += (tile_leads(found, board), labels.leads[rows])
     counted = checks_on(board, "counted", "maybe-tile", "This may not be a tile.", *margins, choices=(_TILE, _NO_TILE))
-    covered = checks_on(board, "covered", *_COVERED, clear(board), legible[rows].clip(-_SUREST_FACE, _SUREST_FACE))
+    legible = labels.legible[rows].clip(-_SUREST_FACE, _SUREST_FACE)
+    covered = checks_on(board, "covered", *_COVERED, clear(board), legible, labels.matching[rows])
     shows = outline.in_frame(board.centres, board.shapes, found.pyramid.size)
     yield _unless_cut(counted, board, shows < _ENOUGH_SHOWS)
-    yield _picture(found, board)
+    yield _picture(found, board, labels.leads[rows])
     yield _unless_cut(covered, board, shows < _WHOLE)
     suspects, cells = (
         places[places.any_near(board.centres, BESIDE) & ~places.any_near(found.tiles.centres, 0.5)]
@@ -146,7 +148,7 @@ def view_checks(
         margins += (3 * ~own.any_near(others, _LINKED),)
         yield checks_on(own, kind, "covered", message, *margins, choices=(_NO_TILE, _TILE))
     yield _cut_off(found, tiles, *lattice.rim(groups, ground, tiles.shapes, contacts.pitch))
-    yield from _laying(tiles, ground, groups, contacts, clashes)
+    yield from _laying(tiles, ground, groups, contacts, labels.clashes)
 
 
 def other_game(found: FoundTiles) -> list[Doubt]:
