@@ -19,7 +19,7 @@ _ONNX = "ort-wasm-simd-threaded"
 
 
 class Archives(NamedTuple):
-    large: dict[str, bytes]  # by the names that web/site/worker.ts asks for
+    large: dict[str, bytes]  # the runtimes' own files, by the names that they ask for, and what Python is to find
     scripts: dict[str, bytes]  # what starts the two runtimes
     licences: str
 
@@ -53,7 +53,7 @@ def gathered(work: Path, tell: Callable[[str], None]) -> Archives:
     runtimes.fetch_wheels(wheels := work / "wheels")
 
     tell("Compiling the Python")
-    shutil.unpack_archive(pyodide / "python_stdlib.zip", python / "standard")
+    shutil.unpack_archive(pyodide / "python_stdlib.zip", python / "python_stdlib")
     shutil.copytree(wheels, python / "libraries", ignore=shutil.ignore_patterns(*_UNUSED))
     for name in _OURS:
         unused = shutil.ignore_patterns("__pycache__", "*.onnx", "*.md", "web")
@@ -61,8 +61,8 @@ def gathered(work: Path, tell: Callable[[str], None]) -> Archives:
     shutil.copytree(str(files("hivesight_api") / "web/text"), python / "hivesight/hivesight_api/web/text")
     node.run(Path(__file__).with_name("compile.mjs"), pyodide, python)
 
-    large = {name: _zipped(python / name) for name in ("standard", "libraries", "hivesight")}
-    large |= {"python": (pyodide / "pyodide.asm.wasm").read_bytes(), "onnx": (onnx / f"{_ONNX}.wasm").read_bytes()}
+    large = {f"{name}.zip": _zipped(python / name) for name in ("python_stdlib", "libraries", "hivesight")}
+    large |= {file.name: file.read_bytes() for file in (pyodide / "pyodide.asm.wasm", onnx / f"{_ONNX}.wasm")}
     large |= {f"{name}.onnx": (files("hivesight_models") / f"{name}.onnx").read_bytes() for name in NAMES}
     # Many hosts do not know that a .mjs file is JavaScript.
     starters = {"pyodide.js": pyodide / "pyodide.mjs", "python.js": pyodide / "pyodide.asm.mjs"}

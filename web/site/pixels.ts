@@ -90,37 +90,36 @@ export function resize(from: Picture, to: Picture) {
   }
 }
 
+/** 256 times what lies `share` 256ths of the way from one to the other. */
+const between = (one: number, other: number, share: number) => ((one << 8) + Math.imul(other - one, share)) | 0;
+
 /** Fills `to` bilinearly. The 2x3 `matrix` takes its pixels to those of `from`, beyond which lies that grey. */
-export function warp({ data, width, height }: Picture, to: Picture, matrix: number[], outside: number) {
-  const [out, across, down] = [to.data, to.width | 0, to.height | 0];
-  const [right, bottom, below] = [(width - 1) | 0, (height - 1) | 0, (width * 3) | 0];
-  const [a, b, c, d, e, f] = Float64Array.from(matrix, (each) => each * 2048);
-  const level = (x: number, y: number, channel: number) =>
-    x < 0 || y < 0 || x > right || y > bottom ? outside : data[y * below + x * 3 + channel];
+export function warp(from: Picture, to: Picture, matrix: number[], outside: number) {
+  const [pixels, out, across, down] = [pixelsOf(from.data), to.data, to.width | 0, to.height | 0];
+  const [right, bottom, below] = [(from.width - 1) | 0, (from.height - 1) | 0, (from.width * 3) | 0];
+  const [a, b, c, d, e, f] = Float64Array.from(matrix, (each) => each * 256);
+  const anywhere = (x: number, y: number) =>
+    x < 0 || y < 0 || x > right || y > bottom ? outside * 0x10101 : pixels.getInt32(y * below + x * 3, true);
   for (let row = 0, at = 0; row < down; row++) {
-    // In 2048ths of a pixel, from a start so far to the left and above that cutting off rounds them.
+    // In 256ths of a pixel, from a start so far to the left and above that cutting off rounds them.
     let u = b * row + c + 2 ** 30 + 0.5;
     let v = e * row + f + 2 ** 30 + 0.5;
     for (let column = 0; column < across; column++, at += 3, u += a, v += d) {
-      const x = (u >> 11) - 2 ** 19;
-      const y = (v >> 11) - 2 ** 19;
-      const s = u & 2047;
-      const t = v & 2047;
-      if (x >= 0 && y >= 0 && x < right && y < bottom) {
-        const i = (Math.imul(y, below) + Math.imul(x, 3)) | 0;
-        const j = (i + below) | 0;
-        out[at] = mixed(data[i], data[i + 3], data[j], data[j + 3], s, t);
-        out[at + 1] = mixed(data[i + 1], data[i + 4], data[j + 1], data[j + 4], s, t);
-        out[at + 2] = mixed(data[i + 2], data[i + 5], data[j + 2], data[j + 5], s, t);
-      } else
-        for (let n = 0; n < 3; n++)
-          out[at + n] = mixed(level(x, y, n), level(x + 1, y, n), level(x, y + 1, n), level(x + 1, y + 1, n), s, t);
+      const x = (u >> 8) - 2 ** 22;
+      const y = (v >> 8) - 2 ** 22;
+      const s = u & 255;
+      const t = v & 255;
+      const i = (Math.imul(y, below) + Math.imul(x, 3)) | 0;
+      const isInside = x >= 0 && y >= 0 && x < right && y < bottom;
+      const p = isInside ? pixels.getInt32(i, true) : anywhere(x, y);
+      const q = isInside ? pixels.getInt32((i + 3) | 0, true) : anywhere(x + 1, y);
+      const r = isInside ? pixels.getInt32((i + below) | 0, true) : anywhere(x, y + 1);
+      const w = isInside ? pixels.getInt32((i + below + 3) | 0, true) : anywhere(x + 1, y + 1);
+      const top = between(p & RED_BLUE, q & RED_BLUE, s);
+      const low = between(r & RED_BLUE, w & RED_BLUE, s);
+      out[at] = (between(top & 0xffff, low & 0xffff, t) + 2 ** 15) >> 16;
+      out[at + 1] = (between(between(p & GREEN, q & GREEN, s), between(r & GREEN, w & GREEN, s), t) + 2 ** 23) >> 24;
+      out[at + 2] = (between(top >>> 16, low >>> 16, t) + 2 ** 15) >> 16;
     }
   }
-}
-
-/** Between four corners, `s` 2048ths of the way across and `t` down. */
-function mixed(p: number, q: number, r: number, w: number, s: number, t: number) {
-  const top = ((p << 11) + Math.imul(q - p, s)) | 0;
-  return ((top << 11) + Math.imul((r << 11) + Math.imul(w - r, s) - top, t) + 2 ** 21) >> 22;
 }

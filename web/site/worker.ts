@@ -15,7 +15,7 @@ function notLoaded(cause: unknown): never {
   throw new NotLoaded("", { cause });
 }
 
-/** Each large file, unpacked. They are kept as they come, so that the service worker need not fetch them again. */
+/** Each large file, still packed. They are kept as they come, so that the service worker need not fetch them again. */
 async function largeFiles() {
   const listed: Record<string, { address: string; size: number }> = await (await download(beside("large.json"))).json();
   const [cache, total] = [
@@ -28,18 +28,25 @@ async function largeFiles() {
     tell({ loaded: loaded / total });
     next.enqueue(piece);
   };
-  async function unpacked(address: string) {
+  async function whole(address: string, size: number) {
     const kept = await cache?.match(address);
     const counted = (kept ?? (await download(address))).body?.pipeThrough(new TransformStream({ transform: count }));
     const packed = await new Response(counted).blob();
-    const whole = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+    if (packed.size !== size) throw new Error(`${address} did not come whole.`);
     if (!kept) await cache?.put(address, new Response(packed)).catch(() => {});
-    return new Uint8Array(whole);
+    return packed;
   }
   const all = Object.entries(listed).map(
-    async ([name, { address }]) => [name, await unpacked(beside(address))] as const,
+    async ([name, { address, size }]) => [name, await whole(beside(address), size)] as const,
   );
-  return Object.fromEntries(await Promise.all(all));
+  return new Map(await Promise.all(all));
+}
+
+/** Once, and as a stream, since the runtimes would hold on to the bytes for good. */
+function unpacked(large: Map<string, Blob>, name: string) {
+  const stream = large.get(name)?.stream().pipeThrough(new DecompressionStream("gzip"));
+  large.delete(name);
+  return new Response(stream, { headers: { "Content-Type": "application/wasm" } });
 }
 
 async function runtimes() {
@@ -48,11 +55,8 @@ async function runtimes() {
   const [large, lockFileContents, loader, starter, onnx] = await Promise.all([largeFiles(), lock, ...scripts]).catch(
     notLoaded,
   );
-  // Pyodide fetches these two by address. From here on, nothing in this worker can reach a network.
-  self.fetch = async (address) =>
-    new Response(large[`${address}`.endsWith(".wasm") ? "python" : "standard"], {
-      headers: { "Content-Type": "application/wasm" },
-    });
+  // The runtimes fetch their own files by address. From here on, nothing in this worker can reach a network.
+  self.fetch = async (address) => unpacked(large, `${address}`.replace(/.*\//, ""));
   const [python, ort] = await Promise.all([
     loader.loadPyodide({
       indexURL: beside("."),
@@ -60,14 +64,13 @@ async function runtimes() {
       lockFileContents,
       packageBaseUrl: beside("."),
     }),
-    onnx.default({ wasmBinary: large.onnx, numThreads: 1 }),
+    onnx.default({ numThreads: 1 }),
   ]);
   const extractDir = python._api.sitePackages;
-  for (const name of ["libraries", "hivesight"]) python.unpackArchive(large[name], "zip", { extractDir });
-  for (const name in large) {
-    if (name.endsWith(".onnx"))
-      python.FS.writeFile(`${extractDir}/hivesight_models/${name}`, large[name], { canOwn: true });
-    delete large[name];
+  for (const name of large.keys()) {
+    const bytes = new Uint8Array(await unpacked(large, name).arrayBuffer());
+    if (name.endsWith(".zip")) python.unpackArchive(bytes, "zip", { extractDir });
+    else python.FS.writeFile(`${extractDir}/hivesight_models/${name}`, bytes, { canOwn: true });
   }
   python.registerJsModule("hivesight_host", platform(python, ort));
   return python;
