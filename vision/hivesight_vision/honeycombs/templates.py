@@ -14,6 +14,7 @@ from hivesight_vision.tiles.grouping import Grouping, unit
 
 _WINDOW, _PX = Window(20, 0.66), 18  # a crop, and the part that is compared, which may shift within it
 _DISC = np.hypot(*np.mgrid[:_PX, :_PX] - (_PX - 1) / 2) < 0.43 * _PX
+_SHIFTS, _VALUES = (_WINDOW.px - _PX + 1) ** 2, 3 * _DISC.sum()
 _NOISE, _LIGHT = 0.6, 2.3  # sigmas in pixels: the print lies between what varies faster and what varies slower
 _LEAST_CLEAR, _OTHERS = 80, 120  # how many crops are compared, at most
 _FEWEST = 4  # crops that make a mean picture
@@ -28,17 +29,20 @@ def _blurred(planes: Array, sigma: float) -> Array:
 
 
 def _views(pyramid: Pyramid, centres: Array, shapes: Array) -> Array:
-    """(n, shifts, pixels) unit vectors of the print, whatever the light."""
-    planes = np.log(pyramid.cut(centres, shapes, _WINDOW).transpose(0, 3, 1, 2) + np.float32(12))
-    shifted = sliding_window_view(_blurred(planes, _NOISE) - _blurred(planes, _LIGHT), (_PX, _PX), (2, 3))[..., _DISC]
-    return unit(np.moveaxis(shifted, 1, 3).reshape(len(centres), -1, 3 * _DISC.sum()))
+    """(n, turns, shifts, values) unit vectors of the print, whatever the light."""
+    views = np.empty((len(centres), len(TURNS), _SHIFTS, _VALUES), np.float32)
+    for number, turn in enumerate(TURNS):
+        planes = np.log(pyramid.cut(centres, shapes @ turn, _WINDOW).transpose(0, 3, 1, 2) + np.float32(12))
+        shifted = sliding_window_view(_blurred(planes, _NOISE) - _blurred(planes, _LIGHT), (_PX, _PX), (2, 3))
+        views[:, number] = unit(np.moveaxis(shifted[..., _DISC], 1, 3).reshape(-1, _SHIFTS, _VALUES))
+    return views
 
 
 def _likeness(views: Array, labels: Array, groups: int) -> Array:
     """(n, groups) correlations of each crop's best view with each mean picture, which leaves that crop out."""
     rows, members = np.arange(len(labels)), np.eye(groups, dtype=np.float32)[labels]
     clearest = len(labels) - 1 - members[::-1].argmax(0)
-    sums, own = views[clearest, (_WINDOW.px - _PX + 1) ** 2 // 2], np.zeros_like(views[:, 0])
+    sums, own = views[clearest, _SHIFTS // 2], np.zeros_like(views[:, 0])
     for _ in range(_ROUNDS):
         own = views[rows, (views @ unit(sums[labels] - own)[..., None])[..., 0].argmax(1)]
         sums = members.T @ own
@@ -68,9 +72,9 @@ def with_templates(pyramid: Pyramid, centres: Array, shapes: Array, grouping: Gr
     if pictured.sum() < 2:
         return grouping
     labels = grouping.labels[rows]
-    views = [_views(pyramid, centres[rows], shapes[rows] @ turn) for turn in TURNS]
+    views = _views(pyramid, centres[rows], shapes[rows])
     # Most sets print a symbol facing its side, and some print all six upright on the tile.
-    tries = (_likeness(each, labels, len(pictured)) for each in (views[0], np.hstack(views)))
+    tries = (_likeness(each, labels, len(pictured)) for each in (views[:, 0], views.reshape(len(rows), -1, _VALUES)))
     likeness = max(tries, key=lambda each: np.sum(each.argmax(1) == labels))
     by_model, by_pixels = (
         each[np.arange(len(rows)), labels, None] - each for each in (grouping.cosines[rows], likeness)
