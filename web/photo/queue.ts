@@ -47,7 +47,10 @@ export function open(upload: Upload) {
 export async function shrunk(file: Blob) {
   const bitmap = await createImageBitmap(file).catch(() => null);
   // What the browser cannot decode, HEIC for one, goes as it is.
-  if (!bitmap || (Math.max(bitmap.width, bitmap.height) <= LONG_SIDE && file.size < SMALL_BYTES)) return file;
+  if (!bitmap || (Math.max(bitmap.width, bitmap.height) <= LONG_SIDE && file.size < SMALL_BYTES)) {
+    bitmap?.close();
+    return file;
+  }
   const scale = Math.min(LONG_SIDE / Math.max(bitmap.width, bitmap.height), 1);
   const [width, height] = [Math.round(bitmap.width * scale), Math.round(bitmap.height * scale)];
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
