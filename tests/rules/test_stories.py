@@ -388,6 +388,13 @@ def test_a_first_hand_that_was_only_glimpsed_may_have_been_the_next_players():
     assert [credit.player for credit in found] == [0, 1, 2, 0, 1, 2, 0] and found[0].guessed
 
 
+@pytest.mark.parametrize("glimpsed", [False, True])
+def test_a_robbery_by_a_hand_that_was_only_glimpsed_is_a_guess(glimpsed):
+    hands = [(None, 0), (None, 120), (Power.STEAL, 120), (None, 0), (None, 120), (None, 240)]
+    credit = credits([Play(*hand, glimpsed=glimpsed) for hand in hands], 3)[0][2]
+    assert (credit.player, credit.guessed) == (1, glimpsed)
+
+
 def test_an_unseen_arrow_stays_a_guess_where_the_seats_hang_on_it():
     plays = [Play(None, None), Play(Power.EXTRA, None), *(Play(None, bearing) for bearing in (90, -90, 90, -90))]
     assert credits(plays, 2)[0][1].guessed

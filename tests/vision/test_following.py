@@ -12,11 +12,13 @@ from filming import SIZE, events_of, held, stills
 from hivesight_datasets.video import scripts
 from hivesight_datasets.video.demo import plain_film, random_hive
 from hivesight_datasets.video.suite import evaluate_videos, grade, revised, setup_of
+from hivesight_rules.hexgrid import neighbours
 from hivesight_rules.hive.game import BOXED
 from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
+from hivesight_vision.video.look import Look
 
 TWO = setup_of({"game": "honeycombs", "players": 2})
 
@@ -64,6 +66,21 @@ def test_spare_tiles_beside_the_comb_are_no_part_of_it():
     assert_followed(replace(script, first=script.first | spare, visits=visits))
 
 
+def test_a_first_tile_is_found_though_a_patterned_cloth_hides_the_change(monkeypatch):
+    monkeypatch.setattr(Look, "change", lambda *_: 0)
+    assert_followed(scripts.big_game(Random(5), 2, 3, mishaps=0))
+
+
+def test_a_tile_that_nobody_was_seen_to_lay_is_of_the_comb_once_that_has_grown_round_it():
+    script = scripts.big_game(Random(5), 2, 10, mishaps=0)
+    last = script.visits[-1]
+    early = {key: tile for key, tile in last.tiles.items() if tile.cell == last.at.cell}
+    assert sum(tile.cell in neighbours(last.at.cell) for tile in last.tiles.values()) >= 3
+    visits = [replace(visit, tiles=visit.tiles | early) for visit in script.visits]
+    events = events_of(plain_film(replace(script, first=script.first | early, visits=visits), size=SIZE))
+    assert len(revised(events)) == 9
+
+
 def test_the_comb_is_the_group_that_grows_though_a_players_tiles_lie_nearer_the_middle():
     script = scripts.big_game(Random(5), 2, 5, mishaps=0)
     spare = {
@@ -89,6 +106,30 @@ def test_hive_pieces_come_from_reserves_in_view():
 def test_a_beetle_climbs_onto_its_twin_on_a_stack_and_off_it():
     moves = r"wQ;bQ wQ-;wB1 -wQ;bA1 bQ-;wB2 \wQ;bA2 bA1-;wB1 wQ;bG1 bA2/;wB2 wB1;bG2 bA2\;wB2 bQ"
     assert_followed(scripts.hive_game(Random(3), read_game(f"Base;InProgress;Black[6];{moves}", BOXED), mishaps=0))
+
+
+def test_a_pale_piece_that_goes_back_is_no_second_one(monkeypatch):
+    game = read_game(r"Base;InProgress;Black[3];wQ;bQ wQ-;wA1 -wQ;bA1 bQ-;wA1 bA1/", BOXED)
+    script, change = scripts.hive_game(Random(3), game, mishaps=0), Look.change
+    *earlier, before, move = script.visits
+    regret = replace(move, moves=[move.moves[0] | {"taken_back": True}])
+    film = plain_film(replace(script, visits=[*earlier, before, regret, replace(move, tiles=before.tiles, moves=[])]))
+
+    def until_it_goes_back(look, *place):
+        return change(look, *place) * (
+            len(film.truth["moves"]) < 5 or look.time < film.truth["moves"][4]["clear_at"] + 1
+        )
+
+    monkeypatch.setattr(Look, "change", until_it_goes_back)
+    assert [move["taken_back"] for move in revised(events_of(film))] == [False] * 4 + [True]
+
+
+def test_a_piece_in_hand_after_the_rivals_pass_was_not_taken_back():
+    moves = r"wQ;bQ wQ-;wB1 -wQ;bB1 bQ-;wB1 \wQ;bB1 bQ;wB1 wQ;bB1 wB1;pass;bA1 bQ-;pass;bA1 -bB1;pass"
+    script = scripts.hive_game(Random(3), read_game(f"Base;InProgress;Black[7];{moves}", BOXED), mishaps=0)
+    *earlier, placed, moved = script.visits
+    lifted = replace(placed, tiles=earlier[-1].tiles, moves=[])
+    assert_followed(replace(script, visits=[*earlier, placed, lifted, moved]))
 
 
 def test_an_illegal_hive_move_raises_an_alert_and_play_goes_on():

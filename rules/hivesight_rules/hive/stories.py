@@ -138,4 +138,5 @@ def views(match: Played, sight: HiveSight, premise: Sequence[Entry] = (), oddnes
             return
         premise = [*premise, TakenBack(move=move.id)]
         oddness += TAKEN_BACK + UNUSUAL * (not move.violations and not high)
+        oddness += ILLEGAL * (state.standing[-1].implied and not move.violations)  # after a pass, it may be moving on
         yield HiveView(match, sight, premise, oddness)

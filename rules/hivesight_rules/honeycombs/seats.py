@@ -79,7 +79,8 @@ def _turns(
                 kind, then = order.after(player, play.power)
                 overruled = known not in (None, player)
                 more = math.inf if barred == (at, player) else _ODDNESS.get(kind, 0) + _OVERRULED * overruled
-                longer.append((oddness + more, then, [*found, Credit(player, kind, overruled or free)]))
+                guessed = overruled or free or (anybody and kind is Turn.STOLEN)
+                longer.append((oddness + more, then, [*found, Credit(player, kind, guessed)]))
         ways = {}
         for oddness, then, found in sorted(longer, key=lambda each: each[0]):
             ways.setdefault(then, (oddness, found))

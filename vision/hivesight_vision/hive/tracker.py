@@ -44,6 +44,10 @@ class _Sight(LookSight):
         super().__init__(look, faces.found, faces.tiles, located, state, memory)
         self._faces, self._heights = faces, log_softmax(faces.tiles.heights)
         self._likeness = cache(lambda piece: roster.likeness(piece, state, faces))
+        # A piece as pale as the table may go back to where it came from, and leave its cell's picture much as it was.
+        last = [move.details for move in state.standing if not move.implied][-1:]
+        come = located.rows.keys() - state.table.keys()
+        self._left = {move["cell"] for move in last if move["start"] in come} - located.rows.keys()
 
     def top(self, cell: Cell) -> Top | None:
         row = self.located.rows.get(cell)
@@ -55,7 +59,7 @@ class _Sight(LookSight):
         tops = [labels[own[-1]].piece for own in (known, stack) if len(own) > 1 and own[-1] in labels]
         if len(stack) != len(known) and len(tops) == 2 and tops[0] == tops[1] and cell not in self.stirred:
             return self.against(cell, stack) / 8
-        return super().misfit(cell, stack)
+        return self.against(cell, stack) if cell in self._left else super().misfit(cell, stack)
 
     def against(self, cell: Cell, stack: Stack) -> float:
         tiles, located, unseen, known = self.tiles, self.located, cell in self.unseen, self.state.table.get(cell, [])

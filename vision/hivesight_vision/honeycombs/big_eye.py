@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hivesight_rules.hexgrid import Cell, groups
+from hivesight_rules.hexgrid import Cell, groups, neighbours
 from hivesight_rules.honeycombs import big_stories
 from hivesight_rules.honeycombs.kinds import Lay
 from hivesight_rules.honeycombs.seats import contradicted
@@ -30,6 +30,7 @@ from hivesight_vision.video.tile_tracker import Eye
 
 _SPARE = 0.1  # share of its picture: a tile that has changed less lay there before the comb grew up to it
 _CAME = 0.5  # that share for a tile that has come
+_AMID = 3  # neighbours, from which a tile is of the comb, whenever it came
 _LOOKS, _SAME_PLACE = 32, 0.4  # that are remembered, and tile radii within which a tile lay there in one
 # A group's claim to be the comb, in joints: at most, more for having grown, and less for each radius from the middle.
 _MOST_JOINTS, _GROWN, _AWAY = 8, 4, 0.3
@@ -52,7 +53,8 @@ class BigSight(LookSight):
             return WRONG * (not known and self._was_given_something(cell))
         at, reached = self.located.ground[cell], self.memory.timeline.reached(self.state.moves, cell)
         brought = cell in self.memory.vacant and self.touched(cell)  # a knock just then may hide the change
-        laid = brought or self.look.change(at, self.located.radius, reached) > _SPARE
+        amid = sum(other in self.state.table for other in neighbours(cell)) >= _AMID
+        laid = brought or amid or self.look.change(at, self.located.radius, reached) > _SPARE
         return WRONG * bool(known or (laid and self.tiles.covered[row] < COVERED))
 
     def arrival(self, cell: Cell) -> Arrival:

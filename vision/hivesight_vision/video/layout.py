@@ -126,5 +126,7 @@ def as_first_seen(group: lattice.Group, tiles: Detections) -> Located:
     group = lattice.tidied(group, tiles.centres, tiles.shapes)
     rows = {cell: row for row, cell in group.cells.items()}
     turns = {cell: group.turns[row] for cell, row in rows.items()}
-    ground = dict(zip(rows, tiles.grounded()[group.rows], strict=True))
+    ground, rim = dict(zip(rows, tiles.grounded()[group.rows], strict=True)), [*hexgrid.rim(rows)]
+    anchors = {cell: (row, turns[cell]) for cell, row in rows.items()}
+    ground |= zip(rim, _predicted(rim, anchors, {}, tiles, lattice.TOUCHING)[0], strict=True)
     return Located(rows, turns, ground, float(np.median(tiles.radii[group.rows])))

@@ -44,6 +44,10 @@ class CellMemory:
     def since(self, cell: Cell) -> float:
         return self.explained_at.get(cell, self.looked_at)
 
+    def note_vacant(self, located: Located, tiles: Detections, unseen: Collection[Cell] = ()) -> None:
+        away = {cell: np.hypot(*(tiles.centres - at).T).min() for cell, at in located.ground.items()}
+        self.vacant |= {cell for cell in away.keys() - unseen if away[cell] >= _CLEAR_OF * located.radius}
+
 
 class LookSight(Sight):
     """Each game says how a stack fits what is seen on a cell."""
@@ -114,8 +118,7 @@ class LookSight(Sight):
                 self.memory.explained_at.pop(cell, None)
             else:
                 self.memory.explained_at[cell] = self.memory.since(cell)
-            if cell not in self.unseen and not self.is_near(cell, self.tiles.centres, _CLEAR_OF):
-                self.memory.vacant.add(cell)
+        self.memory.note_vacant(self.located, self.tiles, self.unseen)
         self.memory.emptied_at |= dict.fromkeys(self.state.table.keys() - table.keys(), self.look.time)
         self.memory.looked_at, self.memory.arrived = self.look.time, {}
 

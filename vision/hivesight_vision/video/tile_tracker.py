@@ -141,6 +141,7 @@ class TileTracker(Generic[S]):
             return Finding(radius=radius, unsure=True)
         located, after = as_first_seen(board, tiles), self._memory.looked_at
         self._memory = CellMemory(after if after >= 0 else look.time)
+        self._memory.note_vacant(located, tiles)
         self._layout.remember(located, tiles)
         entries, alone = self._eye.begin(look, located, self._memory), len(board) < 2
         bare = alone and not self._eye.stacking
