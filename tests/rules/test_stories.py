@@ -153,6 +153,18 @@ def test_an_answer_ends_no_doubt_where_the_likely_orders_are_too_many_to_list():
     assert (match.now.questions, len(match.now.alerts)) == ([], 6)
 
 
+@pytest.mark.parametrize("choice", [0, 1])
+def test_an_answer_about_the_order_ends_no_doubt_about_a_tile(choice):
+    tiles, match = powered(big_game(3)[0], 2, Power.STEAL), Keeper(mode="big", sides=[*SIDES, ["East"]])
+    match.photo(comb_photo(tiles[:2]), player=0)
+    photo, message = comb_photo(tiles[:5]).to_dict(), "It is unclear whether this tile is joined on."
+    doubt = {"code": "crooked", "message": message, "center": photo["boards"][0]["tiles"][-1]["center"]}
+    match.photo(judge_again(photo | {"doubts": [doubt]}), player=0)
+    (question,) = match.now.questions
+    match.answer(question, choice)
+    assert {doubt for move in match.state.standing for doubt in move.doubts} == {message}
+
+
 def test_an_arrow_that_is_laid_in_turn_by_a_thief_may_have_been_a_bonus():
     tiles, match = powered(big_game(1)[0], 2, Power.STEAL), Keeper(mode="big", sides=SIDES)
     tiles[3] = tiles[3][0], Tile(tiles[3][1].edges, Power.EXTRA)

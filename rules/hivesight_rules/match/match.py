@@ -27,7 +27,7 @@ from hivesight_rules.match.entries import (
 )
 from hivesight_rules.match.record import Played
 from hivesight_rules.match.setup import Setup
-from hivesight_rules.match.stories import MANY_ORDERS
+from hivesight_rules.match.stories import choices
 from hivesight_rules.reading import Reading
 
 MOST_POINTS = 100_000
@@ -115,8 +115,8 @@ class Match(Played):
         """For each choice of a question, the act that says it is the truth. The first is the order as it stands."""
         if number not in self.questions:
             raise NotFoundError("There is no open question about that move.")
-        choices = _choices(self.log[number])
-        return [self._act([Reread(entry=at, fields=each) for at, each in enumerate(one, number)]) for one in choices]
+        ways = choices([self.log[at] for at in range(number, self.version)])
+        return [self._act([Reread(entry=at, fields=each) for at, each in enumerate(one, number)]) for one in ways]
 
     def answer(self, number: int, choice: int) -> list[Entry]:
         answers = self.answers(number)
@@ -226,16 +226,10 @@ class Match(Played):
         return [Reinstate(entry=number)]
 
 
-def _choices(entry: Entry) -> list[list[Json]]:
-    """Where the truth may not be among them, the doubt outlasts the answer."""
-    rivals, doubt = entry.rivals or ((),), entry.doubt if entry.doubt == MANY_ORDERS else None
-    return [[each | {"doubt": doubt, "rivals": None} for each in one] for one in ([{}] * len(rivals[0]), *rivals)]
-
-
 def _as_answered(fresh: list[Entry], stored: list[Entry]) -> list[Entry]:
     """A corrected photo asks its question again, and gets the answer that it had."""
     at = next((at for at, entry in enumerate(fresh) if entry.rivals), 0)
-    answered = ([*fresh[:at], *map(patched, fresh[at:], one), *fresh[at + len(one) :]] for one in _choices(fresh[at]))
+    answered = ([*fresh[:at], *map(patched, fresh[at:], one), *fresh[at + len(one) :]] for one in choices(fresh[at:]))
     return min(answered, key=lambda entries: sum(map(len, map(changed_fields, stored, entries))))
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from hivesight_rules.hexgrid import Cell
-from hivesight_rules.match.entries import Entry, changed_fields
+from hivesight_rules.match.entries import Entry, Json, changed_fields
 from hivesight_rules.match.record import Played
 
 WRONG = 7  # against a clear view of a cell being wrong
@@ -94,12 +94,13 @@ class Account:
         view = self.best.view
         alike = [each for each in self.stories if each.table == self.best.table and each.view.premise == view.premise]
         lengths = {len(each.steps) for each in alike}
+        unclear = self.unclear or (len(lengths) > 1 and not spare)
 
         def entries_of(story: Story) -> list[Entry]:
-            return story.view.entries(story) + ([spare] * (max(lengths) - len(story.steps)) if spare else [])
+            own = story.view.entries(story) + ([spare] * (max(lengths) - len(story.steps)) if spare else [])
+            return [replace(entry, doubt=WHICH) for entry in own] if unclear else own
 
-        told, doubt = entries_of(self.best), WHICH if self.unclear or (len(lengths) > 1 and not spare) else None
-        outcomes, crowded = dict[object, list[Entry]](), False
+        told, outcomes, crowded = entries_of(self.best), dict[object, list[Entry]](), False
         for story in alike if len(alike) > 1 and told else ():
             if _kinds(entries := entries_of(story)) == _kinds(told):
                 outcomes.setdefault(match.record.gist(match.after([*view.premise, *entries, *notes]).state), entries)
@@ -108,8 +109,19 @@ class Account:
                 break
         if others := [*outcomes.values()][1:_MOST_ANSWERS]:
             told[0] = replace(told[0], rivals=tuple(tuple(map(changed_fields, told, each)) for each in others))
-            doubt = MANY_ORDERS if crowded else ORDER
-        return [*view.premise, *(replace(entry, doubt=doubt or entry.doubt) for entry in told), *notes]
+            told = [replace(e, doubt=MANY_ORDERS if crowded else f"{ORDER} {e.doubt or ''}".strip()) for e in told]
+        return [*view.premise, *told, *notes]
+
+
+def choices(entries: Sequence[Entry]) -> list[list[Json]]:
+    """What each answer to the first one's question changes in them. It ends only the doubt about a listed order."""
+    rivals = entries[0].rivals or ((),)
+
+    def answered(entry: Entry, fields: Json) -> Json:
+        own = fields.get("doubt", (entry.doubt or "").removeprefix(ORDER).strip() or None)
+        return fields | {"doubt": MANY_ORDERS if entry.doubt == MANY_ORDERS else own, "rivals": None}
+
+    return [[*map(answered, entries, one)] for one in ([{}] * len(rivals[0]), *rivals)]
 
 
 def _kinds(entries: list[Entry]) -> list[str]:
