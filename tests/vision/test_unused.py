@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import tables
 
+import hivesight
 from hivesight_datasets.scene.layouts import Laid
 from hivesight_vision.honeycombs import reader, unused
 from hivesight_vision.photo.decode import open_photo
@@ -64,3 +65,12 @@ def test_bare_table_that_the_models_half_take_for_a_tile_is_not_counted(monkeypa
     found.tiles.centres[row, 1] += 2.5 * found.tiles.radii[row]
     monkeypatch.setattr(unused, "tile_leads", lambda _, places: np.ones(len(places)))
     assert counted(found)[0] == 0
+
+
+def test_a_comb_of_two_amid_a_players_three_tiles_is_the_comb():
+    own = [*tables.comb(3, x=-9, seed=2), Laid("face-down", 9, 0), Laid("face-down", 9, 3), Laid("face-down", 9, -3)]
+    image, truth = tables.photograph([*tables.comb(2), *own])
+    (comb,) = hivesight.read(image, "honeycombs", mode="big").boards
+    assert sorted(tile.center[0] for tile in comb.tiles) == pytest.approx(
+        sorted(tile["center"][0] for tile in truth["tiles"][:2]), abs=5
+    )

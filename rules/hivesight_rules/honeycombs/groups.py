@@ -15,6 +15,7 @@ from hivesight_rules.reading import GroupPlace, HoneycombsTile, Point
 Tiles = tuple[HoneycombsTile, ...]
 
 LARGEST_DEAL, MOST_PLAYERS = TILES_IN_BOX // 2, 4
+IN_HAND = 3  # tiles that each player of One Big Honeycomb has, and may keep pushed together
 _DEALS = [TILES_IN_BOX // players for players in range(2, MOST_PLAYERS + 1)]
 # How often a joint matches in a player's comb, and between tiles pushed together, with a bee on one side in eight.
 _LAID_MATCH, _CHANCE_MATCH = 0.93, 0.38
@@ -86,6 +87,8 @@ def _chosen(groups: list[_Group], options: Options, in_view: int) -> list[_Group
     """The combs among `groups`, which run from the largest down."""
     clear = [group for group in groups if group.standing is Standing.COMB]
     unclear = [group for group in groups if group.standing is Standing.UNCLEAR]
+    if options.mode is Mode.BIG and clear and len(groups[0].tiles) <= IN_HAND:
+        return clear[:1]
     if wanted := options.players if options.mode is Mode.WORKER_BEE else 1:
         return [group for group in groups if group.standing][:wanted]
     for group in unclear:

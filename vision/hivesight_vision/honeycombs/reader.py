@@ -10,7 +10,7 @@ from hivesight_rules import hexgrid
 from hivesight_rules.errors import NoBoardError
 from hivesight_rules.honeycombs.comb import TILES_IN_BOX
 from hivesight_rules.honeycombs.comb import joints as joints_of
-from hivesight_rules.honeycombs.groups import MOST_PLAYERS, Standing
+from hivesight_rules.honeycombs.groups import IN_HAND, MOST_PLAYERS, Standing
 from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Doubt, GroupPlace, HoneycombsTile
 from hivesight_vision.arrays import Array
@@ -60,7 +60,7 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     standings = [symbols.standing(each) for each in joints]
     possible = [group for group, standing in zip(groups, standings, strict=True) if standing] or groups[:1]
     combs = [group for group, standing in zip(groups, standings, strict=True) if standing is Standing.COMB]
-    combs = combs or possible[:1]
+    combs = combs or [_likeliest_comb(tiles, possible, found.pyramid.size)]
     leftovers = sorted(set(range(len(tiles))).difference(*(comb.rows for comb in combs)))
     rows, laid = [row for group in possible for row in group.rows], tiles[[row for comb in combs for row in comb.rows]]
     checks = [*symbols.checks, powers.checks.only(rows)]
@@ -131,6 +131,13 @@ def _laid_groups(tiles: Detections, contacts: Contacts) -> list[Group]:
         raise NoBoardError(NO_BOARD)
     laid = [group for group in groups if len(group) > 2 or (len(group) == 2 and not group.shaky)] or groups[:1]
     return [lattice.tidied(group, tiles.centres, tiles.shapes) for group in laid]
+
+
+def _likeliest_comb(tiles: Detections, groups: list[Group], size: tuple[int, int]) -> Group:
+    """The largest, unless all are so small that they may be players' own tiles. Those lie round the comb."""
+    if len(groups[0]) > IN_HAND:
+        return groups[0]
+    return min(groups, key=lambda group: np.linalg.norm(tiles.centres[group.rows].mean(0) - np.divide(size, 2)))
 
 
 def _deals(combs: int) -> list[int]:
