@@ -65,3 +65,11 @@ def test_an_illegal_stroke_is_told_with_its_reason_and_the_end_is_not_sure():
     events = list(follow(held((before, 1), (after, 12)), Follower(Setup.parse({"game": "beerush"}))))
     assert [[each["rule"] for each in move["violations"]] for move in revised(events)] == [[], ["locked-side"]]
     assert not events[-1]["sure"]
+
+
+def test_a_hand_whose_arm_does_not_show_makes_no_marks():
+    photo, truth = rush()
+    before, at = pixels(photo), {tuple(tile["cell"]): np.array(tile["center"], int) for tile in truth["tiles"]}
+    hand = cv2.line(before.copy(), at[-3, 1], at[-1, 3], (35, 55, 90), int(np.linalg.norm(at[0, 0] - at[0, 1])))
+    events = list(follow(held((before, 1), (hand, 1), (before, 3)), Follower(Setup.parse({"game": "beerush"}))))
+    assert len(revised(events)) == 1

@@ -46,7 +46,7 @@ class PrintedTracker:
         self._looked_at, self._pauses = -math.inf, 0  # between hands since then, in which no look was taken
         self._raised: set[str] = set()  # the codes of the reader's doubts since the last clear look
         self._clear_to = 0  # the log's length then
-        self._differences = 0
+        self._differences = self._hesitated = 0
 
     def see(self, look: Look, match: Played) -> Finding:
         self._looked_at, self._pauses = look.time, self._pauses + look.pauses(self._looked_at)
@@ -106,14 +106,16 @@ class PrintedTracker:
             entries = _played(match, new, shot)
         if entries is None or (look.poor and fresh):
             return replace(found, unsure=True, trouble="differs")
+        then = match.after([replace(each, time=look.time) for each in entries])
+        # A hand whose sleeve is as grey as the table passes for marks, which are unclear and break the rules.
+        broken = any(move.violations for move in then.state.moves[len(match.state.moves) :])
+        self._hesitated = (self._hesitated + 1) * bool(fresh and broken)
+        if 0 < self._hesitated <= _LASTING:
+            return replace(found, unsure=True)
         self._agreed_at, self._doubts, self._patches = look.time, doubts, patches
         self._pauses *= not entries  # a stroke may have been drawn and erased again
         unclear = frozenset(cell for cell, at in places if _near(at, self._doubts, radius * _ABOUT))
-        missed = _played(
-            match.after([replace(each, time=look.time) for each in entries]),
-            replace(reading, doubts=()),
-            Shot(untouched=unclear),
-        )
+        missed = _played(then, replace(reading, doubts=()), Shot(untouched=unclear))
         self._differences = 0 if missed == [] else self._differences + 1
         if missed and self._differences >= _LASTING:
             entries, self._differences = entries + [replace(entry, doubt=_LATE) for entry in missed], 0
