@@ -52,6 +52,14 @@ def test_a_game_with_the_whole_box_in_view_survives_a_cameras_faults(script, fau
         assert (grade(film.truth, events)["perfect"][0], troubles(events)) == (True, [])
 
 
+def test_a_blur_after_the_last_hand_has_left_loses_nothing():
+    film = plain_film(spares.with_reserves(Random(1), scripts.hive_game(Random(3), random_hive(Random(1), 4), 0)))
+    *frames, last = frames_of(film)
+    blurred = [*held((cv2.GaussianBlur(last.pixels, (0, 0), 9), 1), start=last.time)]
+    events = list(follow([*frames, last, *blurred[:-1], replace(blurred[-1], last=True)], Follower(HIVE)))
+    assert (grade(film.truth, events)["perfect"][0], events[-1]["misgivings"]) == (True, [])
+
+
 def test_a_move_that_shows_late_takes_its_place_and_changes_no_other_player():
     script = next(
         script

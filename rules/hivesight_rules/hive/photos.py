@@ -28,7 +28,8 @@ _UNSAID = 0.5  # against black having started, where nobody has said
 _NO_MOVE = "No move leads from the last position to this photo. Correct the reading, or enter the moves between."
 _RESERVE = "These pieces are of one colour, and so no hive. Take the first photo once both players have placed one."
 _DIFFERS = "Even with this move, the photo differs from the record."
-_Kinds, _Number = dict[int, dict[str, float]], Callable[[Cell], int]
+_Kinds = dict[int, dict[str, float]]
+_Number = Callable[[Cell], int]
 
 
 class _Photo(HiveSight):

@@ -81,6 +81,9 @@ class Gate:
     @property
     def behind(self) -> bool:
         """Whether a board has changed since it was last looked at."""
+        reaches = self._changes.reaches
+        if self._poor_from < math.inf and reaches and reaches[-1].time <= self._whole.looked_at:
+            return False  # hands show in this video, and none has come: only the picture has worsened
         things = self._changes.difference.lying & self._changes.difference.things  # a blur changes edges alone
         return any(self._covers(things, zone.mask, _LEAST_CHANGE) for zone in self._boards)
 
