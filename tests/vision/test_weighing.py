@@ -70,3 +70,17 @@ def test_a_tile_that_passes_for_face_down_is_laid_if_it_bears_the_symbols_of_the
     found.tiles.kinds[found.tiles.centres[:, 0].argmin()] = 0.01, 0.19, 0.8, 0, 0
     table = honeycombs.label(found, UNTAUGHT, Stopwatch())
     assert (len(table.boards[0]), [tile.edges for tile in table.loose]) == (13, [None])
+
+
+def test_the_walls_of_a_stack_whose_top_is_beyond_the_photo_are_a_risk():
+    *hive, far = sorted(tables.laid(layouts.hive(Random(1), 9, 0)[0]), key=lambda tile: -tile.y)
+    stack = [replace(far, piece="bB", height=height, buried=height < 4) for height in (1, 2, 3, 4)]
+    image, truth = tables.photograph([*hive, *stack], (1100, 900), 45, 0.7)
+    top = max(truth["tiles"], key=lambda tile: tile["height"])
+    (x, y), radius = np.round(top["center"]).astype(int), round(outline.radii(np.array([top["shape"]]))[0])
+    found = find_tiles(open_photo(image[y + radius // 2 :]), "hive", Stopwatch())
+    flat = np.array([tile["center"] for tile in truth["tiles"] if tile is not top]) - (0, y + radius // 2)
+    found = replace(found, tiles=found.tiles[found.tiles.any_near(flat, 0.5)])
+    (topless,) = (each for each in inspect(found, UNTAUGHT, Stopwatch())[1] if each.kind == "topless")
+    at_the_stack = np.abs(topless.centres[:, 0] - x) < radius / 2
+    assert topless.risks[at_the_stack].max() > 10 * topless.risks[~at_the_stack].max()

@@ -14,14 +14,15 @@ from hivesight_vision.certainty import Checks, doubts_of
 from hivesight_vision.chances import lead, likeliest, softmax
 from hivesight_vision.hive import perspective, pieces, reserves, stacks
 from hivesight_vision.hive.pieces import Pieces
+from hivesight_vision.hive.unseen import out_of_sight
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import PIECE, Pyramid
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.stopwatch import Stopwatch
-from hivesight_vision.tiles import lattice, surface
+from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.camera import side_shown
 from hivesight_vision.tiles.causes import blamed
-from hivesight_vision.tiles.detections import TILE, Detections, point
+from hivesight_vision.tiles.detections import TILE, Detections
 from hivesight_vision.tiles.finding import find_tiles
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Contacts, Group
@@ -101,7 +102,7 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     checks = [each.only(hive.rows) for each in labels]
     read = Legibility(looks.legible, named.checks.margins[:, 0], np.zeros(len(tiles)))
     checks += view_checks(found, tiles, ground, [hive], contacts, read)
-    checks += [_behind_stacks(found, tiles, heights, hive, contacts.pitch), *_which_hive(tiles, groups, kinds)]
+    checks += [*out_of_sight(found, tiles, heights, hive, contacts.pitch), *_which_hive(tiles, groups, kinds)]
     checks = tallied(checks, int(heights.sum()), [reserves.box_of(kinds).total()])
     doubts = doubts_of(checks) + other_game(found)
     if taught.recognises("piece", looks.embeddings):
@@ -184,24 +185,3 @@ def _which_hive(tiles: Detections, groups: list[Group], kinds: list[str]) -> Ite
     message = "These pieces were taken for reserves, but may be part of the hive."
     firsts = tiles[[group.rows[0] for group in others]]
     yield checks_on(firsts, "rival", "which-hive", message, 12 * (fewer[1:] == 0), leads, 3 - 3 * queens, 3 * apart - 6)
-
-
-def _behind_stacks(found: FoundTiles, tiles: Detections, heights: Array, hive: Group, pitch: float) -> Checks:
-    """Empty cells beside the hive that a stack hides. A piece there might be the link to others."""
-    ground = tiles.grounded(heights)
-    cells, hosts = lattice.rim([hive], ground, tiles.shapes, pitch)
-    spots = outline.to_photo(cells, tiles.shapes[hosts], outline.SPREAD[::5])
-    hidden = np.zeros(spots.shape[:2], bool)
-    for row in np.flatnonzero(heights > 1):
-        body = tiles.centres[row] + np.linspace(0, heights[row] - 1, 2 * heights[row])[:, None] * tiles.drops[row]
-        away = outline.offsets(body, tiles.shapes[[row] * len(body)], spots.reshape(-1, 2))
-        hidden |= ((away @ outline.SIDES.T).max(2) < outline.APOTHEM).any(0).reshape(hidden.shape)
-    rows = np.flatnonzero(hidden.mean(1) > 0.2)
-    outside = np.delete(ground, hive.rows, axis=0)
-    bridges = (
-        np.linalg.norm(outline.offsets(cells[rows], tiles.shapes[hosts[rows]], outside), axis=2) < pitch + 0.4
-    ).any(1)
-    message = "A stack hides this place. Take the photo from higher up."
-    bare = [surface.bareness(found.pyramid, spots[row, ~hidden[row]], tiles, found.empty) for row in rows]
-    margins = np.column_stack([12 - 15 * hidden.mean(1)[rows], 4 * ~bridges, 3 + 3 * np.array(bare)])
-    return Checks("behind", cells[rows], margins, lambda row: Doubt("covered", point(cells[rows[row]]), message))

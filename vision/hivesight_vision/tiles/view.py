@@ -23,14 +23,15 @@ from hivesight_vision.tiles.weighing import tile_leads
 BESIDE = 2.4  # tile radii between the centres of two that are about to touch
 _LINKED = 2.05  # and of two that do
 _SUREST_FACE, _SUREST_PEAK = 8, 3  # nats
-_ENOUGH_SHOWS = 0.5  # of a cell, past which the other checks speak for it
+ENOUGH_SHOWS = 0.5  # of a cell, past which the other checks speak for it
 _FAINTEST = 0.02  # the two models' chances together, below which a place is not worth comparing with the tiles
 _TOP = Window(6, 1.5)
 _SAMPLED = 8  # tiles, which tell how sharp a photo is
-_ON_THE_COUNT = ("counted", "uncounted", "hidden", "odd", "cut-off", "behind", "unused", "pile", "stray unused")
+_OF_PLACES = "counted", "uncounted", "hidden", "odd", "cut-off", "behind", "topless"
+_ON_THE_COUNT = *_OF_PLACES, "unused", "pile", "stray unused"
 _WHOLE = 0.95  # of a tile: with more of it in the photo, all its print is
 _TILE, _NO_TILE = "tile", "no tile"
-_CUT_OFF = "cut-off", "The photo's edge cuts the board here. Step back to show table all round it."
+CUT_OFF = "cut-off", "The photo's edge cuts the board here. Step back to show table all round it."
 _COVERED = "covered", "Something covers part of this tile."
 
 
@@ -82,15 +83,15 @@ def _cut_off(found: FoundTiles, tiles: Detections, cells: Array, hosts: Array) -
     reach = np.linalg.norm(shapes, axis=2)
     near = np.flatnonzero(((cells < reach) | (cells > size - reach)).any(1))
     shares = outline.in_frame(cells[near], shapes[near], size)
-    near, shares = near[shares < _ENOUGH_SHOWS], shares[shares < _ENOUGH_SHOWS]
+    near, shares = near[shares < ENOUGH_SHOWS], shares[shares < ENOUGH_SHOWS]
     touched = tiles[hosts[near]]
     margins = np.column_stack([12 * shares**0.5, 10 * outline.in_frame(touched.centres, touched.shapes, size) - 9])
-    return Checks("cut-off", cells[near], margins, lambda row: touched.doubt(row, *_CUT_OFF))
+    return Checks("cut-off", cells[near], margins, lambda row: touched.doubt(row, *CUT_OFF))
 
 
 def _unless_cut(checks: Checks, board: Detections, cut: Array) -> Checks:
     """To the models, a tile that reaches beyond the photo's edge is covered, or hardly a tile. The edge is to blame."""
-    return replace(checks, ask=lambda row: board.doubt(row, *_CUT_OFF) if cut[row] else checks.ask(row))
+    return replace(checks, ask=lambda row: board.doubt(row, *CUT_OFF) if cut[row] else checks.ask(row))
 
 
 def _laying(
@@ -125,7 +126,7 @@ def view_checks(
     legible = labels.legible[rows].clip(-_SUREST_FACE, _SUREST_FACE)
     covered = checks_on(board, "covered", *_COVERED, clear(board), legible, labels.matching[rows])
     shows = outline.in_frame(board.centres, board.shapes, found.pyramid.size)
-    yield _unless_cut(counted, board, shows < _ENOUGH_SHOWS)
+    yield _unless_cut(counted, board, shows < ENOUGH_SHOWS)
     yield _picture(found, board, labels.leads[rows])
     yield _unless_cut(covered, board, shows < _WHOLE)
     suspects, cells = (
