@@ -30,6 +30,7 @@ _ABOUT = 1.05  # radii within which a doubt is about a cell
 _COARSE, _ALTERED = 12, 0.15  # a close-up's side in pixels, and the change in one of them that is more than noise
 _STIRRED = 0.02  # share of such a place that changes by more than a wobble
 _LASTING = 3  # looks for which a clear difference must stay, where nothing was seen to happen, to be believed
+_HAND_STAYS = 1.2  # seconds
 _LATE = "This was found on the board later, so when it came is a guess."
 
 Sight = Callable[[Photo, Options, Stopwatch], Tabletop[Any]]  # with a doubt at every unclear place
@@ -41,15 +42,17 @@ class PrintedTracker:
         self._setup, self._game, self._is_marked = setup, GAMES[setup.game], is_marked
         self._sight = sight
         self._agreed_at = -math.inf  # when the table was last accounted for
+        self._open_from = math.inf  # the first look after that
         self._doubts: list[tuple[float, float]] = []  # where it was unclear then
         self._patches: list[tuple[Array, Array]] = []  # each cell's centre and close-up then
         self._looked_at, self._pauses = -math.inf, 0  # between hands since then, in which no look was taken
         self._raised: set[str] = set()  # the codes of the reader's doubts since the last clear look
         self._clear_to = 0  # the log's length then
-        self._differences = self._hesitated = 0
+        self._differences = 0
 
     def see(self, look: Look, match: Played) -> Finding:
         self._looked_at, self._pauses = look.time, self._pauses + look.pauses(self._looked_at)
+        self._open_from = min(self._open_from, look.time)
         photo, options, state = open_photo(look.frame), self._setup.options, match.state
         try:
             table = self._sight(photo, options, Stopwatch())
@@ -107,12 +110,12 @@ class PrintedTracker:
         if entries is None or (look.poor and fresh):
             return replace(found, unsure=True, trouble="differs")
         then = match.after([replace(each, time=look.time) for each in entries])
-        # A hand whose sleeve is as grey as the table passes for marks, which are unclear and break the rules.
+        # A hand whose sleeve is as grey as the table passes for marks, which seem covered or break the rules.
         broken = any(move.violations for move in then.state.moves[len(match.state.moves) :])
-        self._hesitated = (self._hesitated + 1) * bool(fresh and broken)
-        if 0 < self._hesitated <= _LASTING:
+        suspect = entries and any(broken or each.code == "covered" for each in fresh)
+        if suspect and look.time - self._open_from < _HAND_STAYS:
             return replace(found, unsure=True)
-        self._agreed_at, self._doubts, self._patches = look.time, doubts, patches
+        self._agreed_at, self._open_from, self._doubts, self._patches = look.time, math.inf, doubts, patches
         self._pauses *= not entries  # a stroke may have been drawn and erased again
         unclear = frozenset(cell for cell, at in places if _near(at, self._doubts, radius * _ABOUT))
         missed = _played(then, replace(reading, doubts=()), Shot(untouched=unclear))
