@@ -1,5 +1,6 @@
 """The printed boards under shadows and glare, and with things lying on them."""
 
+from collections import Counter
 from random import Random
 
 import cv2
@@ -12,6 +13,8 @@ import hivesight
 from hivesight_datasets.scene import faults, paint
 from hivesight_rules import hexgrid
 from hivesight_rules.beerush.sheet import sides
+from hivesight_vision.radioactive_bees import beads
+from hivesight_vision.radioactive_bees.faces import OFFSETS, RADII
 from hivesight_vision.radioactive_bees.owners import find_owners
 
 COOL, WARM = (0.62, 0.5, 0.4), (0.38, 0.5, 0.6)  # the light that is left, as blue, green and red
@@ -106,6 +109,27 @@ def test_a_coins_rim_is_no_ring_and_hides_no_beads():
         cv2.circle(image, at, round(size * radius), (70, 70, 70), round(size / 50))
     reading, figures = graded(image, truth)
     assert (figures["exact"], codes(reading)) == (1, ["covered"])
+
+
+def test_the_only_drawing_on_a_whole_tile_is_its_bee_however_unlike_the_others():
+    photo, truth = printed.bees()
+    sizes = Counter(tile["part_of"] for tile in truth["tiles"])
+    bee = next(tile for tile in truth["tiles"] if tile["bee"] and not tile["rings"] and sizes[tile["part_of"]] == 3)
+    image, at, size = pixels(photo), np.array(bee["center"]), pitch(truth) * 0.19
+    cv2.rectangle(image, (at - size).astype(int), (at + size).astype(int), (250, 250, 250), -1)
+    for pip in (-0.55, 0, 0.55):
+        cv2.circle(image, (at + pip * size).astype(int), round(size / 5), (20, 20, 20), -1)
+    reading, figures = graded(image, truth)
+    assert (figures["exact"], codes(reading)) == (1, ["covered"])
+
+
+@pytest.mark.parametrize("others_have_wings", [False, True])
+def test_a_round_spot_is_no_clear_ring_where_the_other_bees_have_as_much_print(others_have_wings):
+    faces = np.array([RADII < 0.13] * 5, np.float32)
+    faces[0] += np.linalg.norm(OFFSETS - (0.28, 0), axis=2) < 0.05
+    faces[1:] += others_have_wings * (np.abs(RADII - 0.24) < 0.01) * (OFFSETS[..., 0] > 0.1)
+    counts, clear = beads.count(faces.clip(max=1), 0.13)
+    assert (counts.tolist(), clear[0]) == ([1, 0, 0, 0, 0], not others_have_wings)
 
 
 def test_a_die_on_an_empty_board_makes_no_tiles_of_it():

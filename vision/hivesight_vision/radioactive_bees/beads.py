@@ -69,6 +69,9 @@ def count(contrasts: Array, bee_radius: float) -> tuple[Array, Array]:
         one_more = counts[row] and glimpses[row].max() >= _SHARE_OF_CLEAREST * face.max()
         clear[row] = (face[rows, columns] > _UNCLEAR[1] * bar).all() and not one_more
     # All bees are one drawing, so more print beside one than beside the others is a ring that was not understood.
-    extra = ((rest > MARKED) & beside & (APOTHEMS < _INSIDE) & (away < _INSIDE)).sum((1, 2)) * STEP**2
+    inside = beside & (APOTHEMS < _INSIDE) & (away < _INSIDE)
+    extra, whole = (((each > MARKED) & inside).sum((1, 2)) * STEP**2 for each in (rest, contrasts))
     clear &= extra < np.quantile(extra, _USUAL_PRINT) * _MORE_PRINT + _HALF_A_RING
+    if len(ringless := whole[counts == 0]) > 2:  # and a ring that adds no print may be a wing
+        clear &= (counts == 0) | (whole >= np.median(ringless) * _MORE_PRINT)
     return counts, clear

@@ -59,6 +59,9 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
     covered = np.array([name is not None for name in owners.names])
     odd, bees, rings = odd | (bees & ~covered), bees & covered, counted.counts * covered  # a bee comes on a tile
     parts = tile_numbers(grid, faces.grounds, owners.names, bees, max(sizes))
+    for row in np.flatnonzero(things & covered).tolist():  # what is unlike the bees is one if a whole tile has no other
+        own = np.array(parts) == parts[row]
+        bees[row] |= own.sum() == max(sizes) and not bees[own].any()
     watch.lap("label")
 
     doubts, tiles = [*grid.doubts(_LEAST_PITCH), *glare_doubts(grid, light)], []
