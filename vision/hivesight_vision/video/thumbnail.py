@@ -178,7 +178,6 @@ def foreground(now: Thumbnail, before: Thumbnail, edges: Array, radius: float) -
     tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
     unlike = _above(beyond, _DIFFERENT)
     near: Array = cv2.dilate(edges, square(3 * radius))
-    # Skin on wood may differ by no more than a faint tint and a faint outline. So do thin lines when the camera sways.
-    broad: Array = cv2.morphologyEx(_above(tint, _FAINT), cv2.MORPH_OPEN, square(5))
-    faint = (broad & near) | (_above(beyond, _FAINT) & cv2.dilate(edges, SQUARE))
+    # Skin on wood may differ by no more than a faint tint and a faint outline.
+    faint = (_above(tint, _FAINT) & near) | (_above(beyond, _FAINT) & cv2.dilate(edges, SQUARE))
     return faint | (unlike & near) | _unshaded(unlike & _above(tint, _TINTED) & ~near, edges, pixels, before.pixels)
