@@ -21,6 +21,7 @@ from hivesight_rules.honeycombs.big_entries import BigTurn
 from hivesight_rules.honeycombs.comb import Power, Symbol, Tile
 from hivesight_rules.honeycombs.seats import Play, credits
 from hivesight_rules.match.record import NothingMovedError, WhichTileError
+from hivesight_rules.match.stories import ORDER
 from hivesight_rules.overlay import Overlay, overlays
 
 SIDES = [["North"], ["South"]]
@@ -248,6 +249,17 @@ def test_hive_by_photos_with_some_forgotten_and_some_twice(seed):
 
 
 OPENING = {(0, 0): ["wQ"], (1, 0): ["bQ"], (-1, 0): ["wA"], (2, 0): ["bS"]}
+
+
+def test_an_order_that_was_answered_with_the_wrong_colour_first_is_a_doubt_again():
+    match, pair = Keeper("hive"), {(0, 0): ["wG"], (1, 0): ["bB"]}
+    six = pair | {(-1, 0): ["wA"], (-1, 1): ["wS"], (2, 0): ["bA"], (2, -1): ["bS"]}
+    match.photo(hive_photo(pair))
+    match.photo(hive_photo(six))
+    match.answer(*match.now.questions, 0)
+    assert match.now.alerts == []
+    state = match.photo(hive_photo(six | {(3, 0): ["bQ"]}))
+    assert (played(state)[0], state.standing[2].doubts) == (("wB1",), (ORDER,))
 
 
 def opened():

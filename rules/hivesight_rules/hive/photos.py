@@ -13,7 +13,7 @@ from hivesight_rules.hive.record import PieceMoved, played, recoloured
 from hivesight_rules.hive.stories import HiveSight, HiveView, Top, label, views
 from hivesight_rules.match.entries import Entry, Labels, Placed, Reread, Shot, Sighting, Start
 from hivesight_rules.match.record import NothingMovedError, Played, WhichTileError
-from hivesight_rules.match.stories import ILLEGAL, UNUSUAL, WRONG, Account, Story
+from hivesight_rules.match.stories import ILLEGAL, ORDER, UNUSUAL, WRONG, Account, Story
 from hivesight_rules.match.tiles import Stack
 from hivesight_rules.overlay import Overlay, overlays
 from hivesight_rules.reading import HiveTile, Reading
@@ -114,9 +114,11 @@ def _beginnings(match: Played) -> Iterator[tuple[list[Entry], float]]:
         rivals = tuple(replace(each, piece=rival(each.piece[0]) + each.piece[1]) for each in state.labels.values())
         yield [Labels(tiles=rivals)], UNUSUAL if len(moves) < 3 else ILLEGAL + UNUSUAL
     elif 0 < len(moves) == 2 * len(pairs) and all(log.act_of(one.id) == log.act_of(other.id) for one, other in pairs):
+        # An answer about the order was given with the other colour first, so it no longer holds.
+        doubt = {"doubt": ORDER} if any(log.entries[move.id].rivals for move in moves) else {}
         swaps = (each for pair in pairs for each in permutations(pair))
         entries = [
-            Reread(entry=one.id, fields={"tile": its.details["tile"], "cell": [*its.details["cell"]]})
+            Reread(entry=one.id, fields={"tile": its.details["tile"], "cell": [*its.details["cell"]], **doubt})
             for one, its in swaps
         ]
         yield [*entries], UNUSUAL if (log[moves[0].id].shot or Shot()).player is not None else _UNSAID
