@@ -50,3 +50,9 @@ def test_a_piece_that_never_moves_is_what_its_twin_has_moved_as(drawing, kind):
     photo = [*clear, *(Sighting(tile, ("wB", "wG", "wA"), "doubted", own) for tile, own in ((2, 2), (4, drawing)))]
     labels = photographed({}, [photo] * 3, course, joined=False)
     assert (labels[2].piece, labels[4].piece) == ("wG", kind)
+
+
+def test_three_weak_signs_do_not_make_a_ladybug_surely_a_pillbug():
+    looks = {0: {"wP": 0}, 1: {"bP": 0.3, "bL": 1.8}}
+    labels = named(looks, {(0, 1): 1, (1, 0): 1}, [(0, (0, 0)), (1, (1, 0))], True, {})
+    assert [(label.piece, bool(label.doubt)) for label in labels] == [("wP", False), ("bP", True)]
