@@ -219,3 +219,12 @@ def test_another_generators_shadow_leaves_red_the_winner(shared, name):
 def test_another_generators_die_is_no_bee(shared):
     reading = hivesight.read(shared / "eval/spoiled/other/bees-die.jpg", "radioactive-bees")
     assert (sum(tile.bee for tile in reading.tiles), codes(reading)) == (11, ["covered"])
+
+
+def test_a_circle_as_small_as_a_bee_is_no_ring_and_hides_no_beads():
+    photo, truth = printed.bees("beads", bee_size=0.17)
+    image, size = pixels(photo), pitch(truth)
+    at = next(np.array(tile["center"]) for tile in truth["tiles"] if tile["bee"] and not tile["rings"]).astype(int)
+    cv2.circle(image, at, round(size * 0.168), (250, 250, 250), round(size / 40))
+    reading, figures = graded(image, truth)
+    assert (figures["exact"], reading.sure) == (1, False)

@@ -38,6 +38,7 @@ _SHARE_OF_BOLDEST = 0.25  # of a bee's boldest circle: the bar for its other rin
 _MAYBE, _COUNTED = 0.55, 0.75  # shares of the bar; a ring between the first and the bar itself is in doubt
 _BOLD = 3.5 * RING  # no part of a drawing makes so clear a circle
 _HUGGING, _CLOSE = 0.03, 0.06  # from the bee: a circle so near may be its own rim
+_SMALLEST_RING = 0.18  # and so may a smaller one than this, where a pale bee seems smaller than it is
 _SAME_SIZE = 4  # steps of `DISTANCES`
 _PAST_A_RING, _PAST_THE_BEE = 0.045, 0.08  # where bare ground must begin
 _BEYOND, _LAST_RING, _OUTLINE_BLUR = 0.05, 0.06, 0.1  # widths of the bands that are compared, and of one left out
@@ -135,7 +136,7 @@ def count_rings(grid: Grid, faces: Faces, bees: Array) -> Rings:
     rings = [[top for top, height in each if height > _COUNTED * _bar(each)] for each in circles]
     clear = np.array([not any(_MAYBE < height / _bar(each) < 1 for _, height in each) for each in circles])
     counts, firsts = np.array([len(each) for each in rings]), [DISTANCES[each[0]] for each in rings if each]
-    hugging = np.median(firsts or [0]) < inner + _HUGGING and counts.max() < 2
+    hugging = np.median(firsts or [0]) < max(inner + _HUGGING, _SMALLEST_RING) and counts.max() < 2
     bold = any(height > _BOLD for each in circles for _, height in each)
     plainly = not hugging and (len(firsts) > 2 or bold)
     if not plainly:
