@@ -288,6 +288,15 @@ def test_a_card_that_a_camera_saw_is_doubted_once_two_turns_are_missing():
     assert ([*map(code_of, card.doubts)], match.now.questions) == (["two-moves"], [])
 
 
+def test_an_erasure_that_a_camera_saw_straight_after_another_is_doubted():
+    match = rush_photos(
+        (1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 2, 1), (2, 2, 2), (3, 2, 2), (3, 3, 2), (3, 3, 1)
+    )
+    match.now = match.now.after([Reread(entry=match.state.moves[-1].id, fields={"by": None, "time": 9})])
+    strokes = dict.fromkeys(RED[:2], "red") | dict.fromkeys(BLUE[:3], "blue") | {GREEN[0]: "green"}
+    assert [*map(code_of, match.photo(rush_photo(Sheet(RUSH.board, strokes))).moves[-2].doubts)] == ["two-moves"]
+
+
 def test_the_colours_that_decide_beerush_are_those_of_the_last_signatures_photo():
     cells, match = [(0, 0), (1, 0), (2, 0)], Keeper("beerush", players=2)
     strokes = dict.fromkeys(chain(*map(sides, cells)), "red") | {GREEN[0]: "blue"}

@@ -170,7 +170,7 @@ def _seatings(match: Played, whole: Strokes) -> Iterator[Strokes]:
 
 def _hides_a_move(last: Strokes, oddness: float) -> bool:
     """By how odd the next moves are. Between two photos, a turn's stroke and an erasure of that edge cancel out."""
-    return not last.is_seen and oddness >= (_NO_STROKE if last.erased and last.by == "photo" else WRONG)
+    return oddness >= (_NO_STROKE if last.erased and last.by == "photo" else WRONG)
 
 
 def moves_of(match: Played, whole: Strokes, first: int, hands: Hands) -> list[Entry]:
