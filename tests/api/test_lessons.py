@@ -179,7 +179,5 @@ def test_options_never_destroy_a_comb_even_one_that_is_corrected_meanwhile(clien
 
 def test_a_covered_tile_teaches_nothing_even_when_confirmed(client):
     read = ok(client.post("/v1/readings", content=jpeg(tables.comb(13), covered_by="hand")))
-    centres = [tile["center"] for tile in (*read["boards"][0]["tiles"], *read["loose"])]
-    covered = [doubt for doubt in read["doubts"] if doubt["code"] == "covered" and doubt["center"] in centres]
     ok(act(client, read, "confirm?set=ours"))
-    assert 0 < sum(kind == "power" for kind, _ in labels(client)) <= len(centres) - len(covered) < len(centres)
+    assert (len(read["boards"][0]["tiles"]), sum(kind == "power" for kind, _ in labels(client))) == (13, 12)

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import compress
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from hivesight_rules.games import GAMES
 from hivesight_rules.reading import Reading, Tile
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.readers import TileReader, reader_of
-from hivesight_vision.tiles.taught import Example
+from hivesight_vision.tiles import faces
+from hivesight_vision.tiles.detections import COVERED, Detections
+from hivesight_vision.tiles.taught import Example, outlines
 
 PER_PHOTO = 12  # examples of each label
 
@@ -25,11 +28,18 @@ def _undoubted(reading: Reading) -> list[Tile]:
     ]
 
 
+def _uncovered(pyramid: Pyramid, tiles: list[Tile]) -> list[Tile]:
+    """A hand on sides that touch nothing changes no score, so it need not be a doubt."""
+    (centres, shapes), unknown = outlines(tiles), np.zeros((len(tiles), 3))
+    seen = faces.examine(pyramid, Detections.unexamined(centres, shapes, centres, unknown, unknown[:, 0]))
+    return [*compress(tiles, seen.covered < COVERED)]
+
+
 def lesson(pyramid: Pyramid, reading: Reading) -> list[Example]:
     """What a photo teaches. Tiles still in doubt teach nothing."""
     if not isinstance(reader := reader_of(GAMES[reading.game]), TileReader):
         return []
-    found = reader.examples(pyramid, _undoubted(reading))
+    found = reader.examples(pyramid, _uncovered(pyramid, _undoubted(reading)))
     taken, chosen = Counter[tuple[str, str]](), []
     for index in np.random.default_rng(0).permutation(len(found)):  # from all over the table, for its range of light
         taken[label := found[index][:2]] += 1
