@@ -30,8 +30,7 @@ def _undoubted(reading: Reading) -> list[Tile]:
 
 def _uncovered(pyramid: Pyramid, tiles: list[Tile]) -> list[Tile]:
     """A hand on sides that touch nothing changes no score, so it need not be a doubt."""
-    (centres, shapes), unknown = outlines(tiles), np.zeros((len(tiles), 3))
-    seen = faces.examine(pyramid, Detections.unexamined(centres, shapes, centres, unknown, unknown[:, 0]))
+    seen = faces.examine(pyramid, Detections.outlined(*outlines(tiles)))
     return [*compress(tiles, seen.covered < COVERED)]
 
 

@@ -1,5 +1,7 @@
 """Building blocks shared by the networks. Every network takes 8-bit pixels of shape (n, height, width, colours)."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -59,6 +61,11 @@ def masked_cross_entropy(logits: Tensor, labels: Tensor, smoothing: float = 0.01
     """Mean cross-entropy over the rows whose label is not -1."""
     total = functional.cross_entropy(logits, labels, ignore_index=-1, reduction="sum", label_smoothing=smoothing)
     return total / (labels >= 0).sum().clamp(min=1)
+
+
+def height_losses(shares: Sequence[float], outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, Tensor]:
+    """With the samples' `shares` added here, a network's own scores are likelihoods, whatever is common on a table."""
+    return {"height": masked_cross_entropy(outputs[0] + outputs[0].new_tensor(shares).log(), truth["height"], 0.002)}
 
 
 def masked_binary_entropy(logits: Tensor, chances: Tensor) -> Tensor:

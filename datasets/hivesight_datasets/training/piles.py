@@ -1,6 +1,7 @@
 """How many unused Honeycombs tiles lie on each other, from the rim of the top one beside the rim of a flat one."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
@@ -10,7 +11,7 @@ from torch.nn import functional
 
 from hivesight_datasets.scene.closeups import FLAT_IN_VIEW
 from hivesight_datasets.training.faces import with_mirages
-from hivesight_datasets.training.layers import Conv, Head, Residual, masked_cross_entropy, planes
+from hivesight_datasets.training.layers import Conv, Head, Residual, height_losses, planes
 from hivesight_datasets.training.samples import Marks, Scene, any_symmetry, nudged, relit, seen_drops
 from hivesight_datasets.training.task import Samples, Task
 from hivesight_vision.arrays import Array
@@ -48,8 +49,7 @@ class PileNetwork(nn.Module):
 
 
 def _examined(pyramid: Pyramid, centres: Array, shapes: Array) -> Detections:
-    unknown = np.zeros((len(centres), 3))
-    return faces.examine(pyramid, Detections.unexamined(centres, shapes, centres, unknown, unknown[:, 0]))
+    return faces.examine(pyramid, Detections.outlined(centres, shapes))
 
 
 def as_found(scene: Scene) -> Scene:
@@ -86,12 +86,6 @@ def sample(rng: Generator, scene: Scene) -> Samples | None:
     return {"pixels": pixels, "height": heights[picks]}
 
 
-def losses(outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, Tensor]:
-    """With the samples' shares added here, the network's own scores are likelihoods, whatever is common on a table."""
-    shares = outputs[0].new_tensor(_SHARES).log()
-    return {"height": masked_cross_entropy(outputs[0] + shares, truth["height"], 0.002)}
-
-
 TASK = Task(
     name="piles",
     network=PileNetwork,
@@ -99,7 +93,7 @@ TASK = Task(
     labels={"height": ("0", "1", "2", "3")},
     subjects=("piles",),
     sample=sample,
-    losses=losses,
+    losses=partial(height_losses, _SHARES),
     batch_size=96,
     steps=5000,
     prepare=as_found,

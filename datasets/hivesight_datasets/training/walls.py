@@ -1,11 +1,13 @@
 """How many tiles lie on each other, from the straightened walls under a top face."""
 
+from functools import partial
+
 import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
-from hivesight_datasets.training.layers import Conv, Head, Residual, masked_cross_entropy, planes, standardised
+from hivesight_datasets.training.layers import Conv, Head, Residual, height_losses, planes, standardised
 from hivesight_datasets.training.samples import Scene, nudged, relit, seen_drops
 from hivesight_datasets.training.task import Samples, Task
 from hivesight_vision.tiles import walls
@@ -46,12 +48,6 @@ def sample(rng: Generator, scene: Scene) -> Samples | None:
     return {"pixels": pixels, "height": heights[picks].astype(np.int64) - 1}
 
 
-def losses(outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, Tensor]:
-    """With the samples' shares added here, the network's own scores are likelihoods, whatever is common on a table."""
-    shares = outputs[0].new_tensor(_SHARES).log()
-    return {"height": masked_cross_entropy(outputs[0] + shares, truth["height"], 0.002)}
-
-
 TASK = Task(
     name="walls",
     network=WallNetwork,
@@ -59,7 +55,7 @@ TASK = Task(
     labels={"height": ("1", "2", "3", "4")},
     subjects=("stacks", "boxed", "hive"),
     sample=sample,
-    losses=losses,
+    losses=partial(height_losses, _SHARES),
     batch_size=128,
     steps=13_000,
 )

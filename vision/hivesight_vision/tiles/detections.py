@@ -49,6 +49,12 @@ class Detections:
         unknown = np.zeros(len(centres))
         return cls(centres, shapes, drops, heights, peaks, np.zeros((len(centres), len(KINDS))), *[unknown] * 3)
 
+    @classmethod
+    def outlined(cls, centres: Array, shapes: Array) -> "Detections":
+        """Places of which the detector has said nothing."""
+        count = len(centres)
+        return cls.unexamined(centres, shapes, np.zeros((count, 2)), np.zeros((count, 3)), np.zeros(count))
+
     @property
     def radii(self) -> Array:
         return outline.radii(self.shapes)

@@ -32,7 +32,7 @@ def _nearest(tiles: Sequence[Tile], at: Array, reach: float) -> Tile | None:
 
 
 def _guess(centre: Array, shape: Array) -> Detections:
-    return Detections.unexamined(centre[None], shape[None], np.zeros((1, 2)), np.zeros((1, 3)), np.zeros(1))
+    return Detections.outlined(centre[None], shape[None])
 
 
 def _fitted(pyramid: Pyramid, laid: Sequence[Tile], at: Array) -> Detections:
