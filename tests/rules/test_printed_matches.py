@@ -1,7 +1,8 @@
 """Whole games of the two printed boards, from the readings that a faultless reader would give."""
 
+from contextlib import suppress
 from copy import deepcopy
-from itertools import chain
+from itertools import chain, islice
 from random import Random
 
 import pytest
@@ -22,6 +23,7 @@ from hivesight_rules.match.record import NothingMovedError, WhichTileError
 from hivesight_rules.radioactive_bees.change import surface_of
 from hivesight_rules.radioactive_bees.entries import BeesTile
 from hivesight_rules.radioactive_bees.game import BeesGame, Placing
+from hivesight_rules.radioactive_bees.record import FAINT
 
 COLOURS = ("red", "blue", "green")
 SHORT = {"radioactive-bees": {"board": 2, "queen_rings": 2}}
@@ -90,6 +92,30 @@ def test_any_one_photo_of_radioactive_bees_may_be_forgotten(players):
                 choices = [tiles(match.now.after(each).state) for each in match.now.answers(question)]
                 match.answer(question, choices.index(tiles(matches[count].state)))
         assert tiles(match.state) == tiles(matches[count].state)
+
+
+def photographed_bees(seed, turns):
+    """The doubts and broken rules after each of a game's first turns, and the last state."""
+    game, match = BeesGame(edition_of(SHORT).bees, 2), Keeper("radioactive-bees", edition=SHORT, players=2)
+    troubles = []
+    for laid in islice(bees_turns(game, Random(seed)), turns):
+        with suppress(NothingMovedError):
+            match.photo(bees_photo(game, laid))
+        troubles.append([each for move in match.state.moves for each in (*move.doubts, *move.violations)])
+    assert (len(match.state.moves), match.state.totals) == (turns, game.totals())
+    return troubles
+
+
+def test_a_tile_that_hardly_shows_on_its_own_colour_is_sure_once_the_next_player_has_moved():
+    assert photographed_bees(15, 10)[-2:] == [[FAINT], []]
+
+
+def test_a_tile_that_one_photo_missed_on_its_own_colour_does_not_put_the_next_out_of_turn():
+    assert {code_of(each) for each in photographed_bees(37, 36)[-1]} == {"which-move"}
+
+
+def test_a_board_that_looks_the_same_half_way_round_leaves_no_doubt_about_the_next_tile():
+    assert photographed_bees(23, 2) == [[], []]
 
 
 def test_one_players_two_tiles_in_one_photo_may_have_come_in_either_order():

@@ -1,7 +1,7 @@
 """The tiles that were laid between a game as it stands and a view of its surface, which may be turned any way."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -60,11 +60,16 @@ def differing(surface: Mapping[Cell, Spot], view: Surface) -> list[Cell]:
     return [cell for cell in surface if surface[cell][:2] != view[cell][:2]]
 
 
-def turns_of(board: Sequence[Cell], tiles: Sequence[RadioactiveBeesTile]) -> Iterator[dict[Cell, RadioactiveBeesTile]]:
-    """A reading's tiles on the board's own cells, in each way that they fit."""
-    seen = {tile.cell: tile for tile in tiles if tile.cell}
+def turns_of(
+    board: Sequence[Cell], laid: Sequence[Laid], tiles: Sequence[RadioactiveBeesTile]
+) -> Iterable[dict[Cell, RadioactiveBeesTile]]:
+    """A reading's tiles on the board's own cells, in each way that they fit and that the laid tiles can tell apart."""
+    seen, ways = {tile.cell: tile for tile in tiles if tile.cell}, dict[object, dict[Cell, RadioactiveBeesTile]]()
     for overlay in overlays(seen, set(board)) if len(seen) == len(board) else ():
-        yield {overlay(cell): tile for cell, tile in seen.items()}
+        back = {overlay(cell): cell for cell in seen}
+        lying = tuple((back[each.cells[0]], frozenset(map(back.get, each.cells))) for each in laid)
+        ways.setdefault(lying, {cell: seen[own] for cell, own in back.items()})
+    return ways.values()
 
 
 def players_of(
@@ -168,7 +173,7 @@ class BeesView(View):
     def after(self, story: Story, step: tuple[int, Placing]) -> tuple[Surface, BeesGame, float]:
         game, (player, placing) = story.game.copy(), step
         late, game.due = player != game.due, player
-        oddness = ILLEGAL * bool(game.objection(placing)) + UNUSUAL * late
+        oddness = ILLEGAL * bool(game.objection(placing)) + (ILLEGAL if game.layers.laid else UNUSUAL) * late
         cells = game.cells(placing)
         game.push(placing)
         while not game.finished and not game.fitting(game.due):

@@ -19,7 +19,7 @@ from hivesight_rules.radioactive_bees.change import BeesView, Surface
 from hivesight_rules.radioactive_bees.game import BeesGame, Placing
 from hivesight_rules.radioactive_bees.judging import MOST_RINGS
 from hivesight_rules.radioactive_bees.layers import Laid, cells_of
-from hivesight_rules.radioactive_bees.record import Bee, BeesReplay, RoundEnded, TileLaid, TileLifted
+from hivesight_rules.radioactive_bees.record import FAINT, Bee, BeesReplay, RoundEnded, TileLaid, TileLifted
 from hivesight_rules.radioactive_bees.record import played as replay_of
 from hivesight_rules.radioactive_bees.rulebook import MOST_PLAYERS
 from hivesight_rules.reading import RadioactiveBeesTile, Reading
@@ -55,7 +55,7 @@ def _views(
     order = [(due + step) % game.players for step in range(game.players)]
     order += range(game.players, MOST_PLAYERS if open_seats else 0)
     views = []
-    for turned in change.turns_of(game.edition.board, tiles):
+    for turned in change.turns_of(game.edition.board, laid, tiles):
         players = change.players_of(turned, surface, played.colours, order)
         view = change.view_of(turned, players, [*single(reading.doubts)])
         held = {cell: surface[cell] for cell, tile in turned.items() if tile.cell in shot.untouched}
@@ -63,7 +63,7 @@ def _views(
     if not views:
         raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
     least = min(count for count, _, _ in views)
-    return [(view, players) for count, view, players in views if count <= least + 1][: 6 if laid else 1]
+    return [(view, players) for count, view, players in views if count <= least + 1]
 
 
 def _laid_over(
@@ -214,7 +214,10 @@ class BeesRecord(Record):
             raise WhichTileError(message, reason="no-single-move")
         if all(isinstance(entry, Reread) for entry in entries):
             raise NothingMovedError("Nothing has been laid since the last photo.")
-        return [replace(entry, doubt=entry.doubt or _UNEXPLAINED) for entry in entries] if left else entries
+        if left:
+            return [replace(entry, doubt=entry.doubt or _UNEXPLAINED) for entry in entries]
+        is_faint = len(entries) == 1 and account.unclear and not any(story.steps for story in account.rivals)
+        return [replace(entries[0], doubt=FAINT)] if is_faint else entries
 
     def correct(self, match: Played, edit: Edit) -> list[Edit]:
         shapes = match.setup.options.edition.bees.shapes

@@ -14,6 +14,7 @@ from hivesight_rules.radioactive_bees.layers import Tile
 from hivesight_rules.violation import Violation
 from hivesight_rules.wording import counted
 
+FAINT = "This tile hardly shows on its own colour, so it is unclear whether this is the move that was made."
 _OUT_OF_TURN = "It was another player's turn, and they had a tile that fits."
 _ENDED_EARLY = "The board was cleared while a player could still lay a tile."
 _NO_SUCH_RINGS = "A bee shows more or fewer rings than any of its player's tiles has earned."
@@ -83,6 +84,8 @@ class BeesReplay(Replay):
 
     def _add(self, number: int, entry: BoardChanged) -> None:
         move = self._move(number, entry)
+        if self._moves and _vouches(move, last := self._moves[-1]):
+            self._moves[-1] = replace(last, doubts=tuple(each for each in last.doubts if each != FAINT))
         self._moves.append(replace(move, details=move.details | {"text": _in_words(move.details)}))
 
     def _move(self, number: int, entry: BoardChanged) -> Move:
@@ -155,6 +158,12 @@ class BeesReplay(Replay):
         colours = [self.colours.get(player) for player in range(game.players)]
         details = {"colours": colours, "rounds": [vars(each) for each in game.rounds]}
         return State(totals, self._moves, game.finished, details=details, due=game.due)
+
+
+def _vouches(move: Move, last: Move) -> bool:
+    """Whether a plain move would have been out of turn, or in a round that had not begun, but for the last."""
+    needs_it = move.player != last.player or "round_end" in last.details
+    return needs_it and "shape" in move.details and not (move.doubts or move.violations or move.taken_back)
 
 
 def _in_words(details: Json) -> str:
