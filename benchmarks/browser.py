@@ -33,7 +33,7 @@ SHARED = Path(__file__).parents[2] / "shared"
 FOLDERS = ("honeycombs", "tables", "hive", "hive-boxed")
 PHOTOS = {
     "52 tiles in 12 megapixels": (52, (4000, 3000)),
-    "the same, as the page shrinks it": (52, (2560, 1920)),
+    "52 tiles in 5 megapixels": (52, (2560, 1920)),
     "13 tiles in 2 megapixels": (13, (1600, 1200)),
 }
 ROUNDS = 11
@@ -159,16 +159,21 @@ def results(page: Page, photos: list[Path]) -> None:
     row(f"memory peaks at {pages:.0f} MB for the app, and {whole:.0f} MB with all of Chromium", pages < 600)
 
 
+def _kept_mb(page: Page) -> float:
+    """Garbage swings by more than a leak would show, so it is collected first, as a browser does when left idle."""
+    for realm in (page, *page.workers):
+        realm.evaluate("gc({ type: 'major', execution: 'async', flavor: 'last-resort' })")
+    page.wait_for_timeout(2000)
+    return memory_mb()[0]
+
+
 def growth(page: Page, photo: Path) -> None:
-    sizes = []
-    for _ in range(60):
-        by_page(page, photo)
-        sizes.append(memory_mb()[0])
-    early, late = median(sizes[:10]), median(sizes[-10:])
-    row(
-        f"50 photos later, it has {late / early:.2f} times the memory: {late:.0f} MB for {early:.0f}",
-        late < 1.1 * early,
-    )
+    def peak(count: int) -> float:
+        return max(memory_mb()[0] for _ in range(count) if by_page(page, photo))
+
+    first, early, then, late = peak(10), _kept_mb(page), peak(50), _kept_mb(page)
+    row(f"over 60 photos of 12 megapixels it peaks at {max(first, then):.0f} MB", max(first, then) < 600)
+    row(f"without its garbage it holds {early:.0f} MB, and 50 photos later {late:.0f} MB", late < 1.03 * early)
 
 
 def _on_one_core() -> None:
@@ -226,7 +231,10 @@ def main() -> None:
         own = rendered(Path(name))
         given = [photo for folder in FOLDERS for photo in sorted((SHARED / "eval" / folder).glob("*.jpg"))]
         browser = playwright.chromium.launch_persistent_context(  # any other keeps its files in memory
-            f"{name}/profile", executable_path=shutil.which("chromium"), viewport={"width": 390, "height": 800}
+            f"{name}/profile",
+            executable_path=shutil.which("chromium"),
+            args=["--js-flags=--expose-gc"],
+            viewport={"width": 390, "height": 800},
         )
         browser.set_default_timeout(120_000)
         browser.add_init_script(_HOOK)
@@ -237,7 +245,7 @@ def main() -> None:
             growth(page, next(iter(own.values())))
             if given:
                 speed_on_all(page, given)
-            speed(page, own)  # last, since it sends the worker a larger photo than the page ever does
+            speed(page, own)
         browser.close()
     sys.exit(bool(misses))
 

@@ -13,7 +13,7 @@ from hivesight.site import runtimes
 from hivesight_models.runtime import NAMES
 
 _OURS = ("hivesight", "hivesight_api", "hivesight_models", "hivesight_platform", "hivesight_rules", "hivesight_vision")
-_UNUSED = ("tests", "__pycache__", "f2py", "include", "*.pyi", "*.pxd", "*.a", "RECORD", "licenses")
+_UNUSED = ("tests", "__pycache__", "f2py", "include", "*.pyi", "*.pxd", "*.a", "RECORD", "licenses", "sboms")
 _READS_ITSELF = "anyio/__init__.py"  # without its source, it imports modules that Pyodide lacks
 _ONNX = "ort-wasm-simd-threaded"
 

@@ -1,5 +1,6 @@
 """The API as a browser's worker runs it, under Pyodide. web/site/worker.ts hands it one request at a time."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -30,11 +31,18 @@ T = TypeVar("T")
 PHOTO_CAP_MB = 300  # a backup passes through memory
 _LARGEST_BODY = 400 * 2**20
 _TOO_LARGE = error_response(TooLargeError("A browser opens no file of more than 400 MB."))
-_MOST_PIXELS = 52_000_000  # a photo is decoded whole, and the page has shrunk it
+_MOST_PIXELS = 52_000_000  # a photo is decoded whole. The page shrinks a large file first
 
 
 async def _in_place(work: Callable[..., T], *arguments: Any, **_: Any) -> T:
     return await finished(partial(work, *arguments))
+
+
+def _drop_loaded_files() -> None:
+    """Files lie in memory here, and that of a loaded module is not read again."""
+    for module in list(sys.modules.values()):
+        if "/site-packages/" in (file := getattr(module, "__file__", None) or ""):
+            Path(file).unlink(missing_ok=True)
 
 
 class _OneThread(Service):
@@ -75,6 +83,7 @@ class Engine:
         self.forget = database.forget  # for when a commit could not be stored after all
         (service := _OneThread(database, PHOTO_CAP_MB)).max_pixels = _MOST_PIXELS
         self._app = core_app(service, Access(), (readings, sets, editions, matches, records, backups))
+        _drop_loaded_files()
 
     def take_news(self) -> bool:
         """Whether a match has changed since this was last asked."""

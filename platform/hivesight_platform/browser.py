@@ -22,6 +22,7 @@ READS_PRINT = False  # those readers need much of OpenCV, SciPy and scikit-image
 PICTURES: tuple[type, ...] = ()
 THREADS = 1
 _MOST_DRAFTED = 8  # a JPEG is decoded at a half, a quarter or an eighth, as on a computer
+_SHARPEST = 2560  # long side; memory that Python has once taken never goes back to the browser
 _LABELS = re.compile(rb"\n\x06labels\x12[\x80-\xff]*[\0-\x7f](\{[^}]*\})")  # an entry of an ONNX file's metadata
 _answers: dict[object, Any] = {}
 
@@ -99,8 +100,9 @@ def decode(data: Any, max_pixels: int) -> Photo:
 
     @cache
     def drawn(shrink: int) -> Array:
-        rgb = np.empty((*(math.ceil(side / min(shrink, 2)) for side in (height, width)), 3), np.uint8)
-        host.draw(bitmap, *_picture(rgb))  # a canvas would skip pixels if it shrank them any further
+        step = min(max(shrink, max(width, height) / _SHARPEST), 2)  # beyond which a canvas would skip pixels
+        rgb = np.empty((math.ceil(height / step), math.ceil(width / step), 3), np.uint8)
+        host.draw(bitmap, *_picture(rgb))
         while shrink > 2 and min(rgb.shape[:2]) > 1:
             rgb, shrink = halved(rgb), shrink // 2
         return rgb

@@ -1,5 +1,6 @@
 """The static app: built with pip and npm, put in a folder of a plain host, and used in Chromium and in WebKit."""
 
+import io
 import os
 import re
 import shutil
@@ -27,6 +28,7 @@ from browsing import (
     words,
 )
 from hosting import Host
+from PIL import ExifTags, Image
 from playwright.sync_api import expect
 from screens import faults_of, keep
 from serving import jpeg, make_client, ok
@@ -156,6 +158,17 @@ def test_a_photo_is_taken_while_it_loads_and_another_is_scored_with_no_network(p
     read(page := phone(), jpeg(tables.comb(10, seed=3)))
     expect_total(page, true_score(tables.comb(10, seed=3), Mode.WORKER_BEE)["total"])
     expect(past_photos(page).locator("img")).to_have_count(2)
+
+
+def test_a_phones_whole_photo_is_read_upright_even_where_its_tiles_are_small(phone, photo):
+    large, exif = Image.new("RGB", (4032, 3024), "gray"), Image.Exif()
+    large.paste(Image.open(io.BytesIO(photo)).resize((800, 600)), (2600, 400))
+    exif[ExifTags.Base.Orientation] = 6
+    large.save(file := io.BytesIO(), "JPEG", quality=92, exif=exif)
+    read(page := phone(), file.getvalue())
+    expect_total(page, TOTAL)
+    expect(page.locator(".result .photo [data-shows]")).to_be_attached()
+    keep(page, "site-large-photo")
 
 
 def test_the_viewfinder_opens_while_it_loads_and_keeps_only_the_photo_that_it_takes(camera, host):

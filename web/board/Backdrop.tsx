@@ -9,7 +9,7 @@ import type { Frame } from "./geometry";
 const decoded = new Map<unknown, { bitmap?: Promise<ImageBitmap>; users: number }>();
 
 /** All who show the same thing share its pixels, and the last to go frees them. */
-function useBitmap(name: unknown, file: () => Promise<Blob> | Blob | null) {
+function useBitmap(name: unknown, file: () => Promise<Blob> | Blob | null, options: ImageBitmapOptions = {}) {
   const entry = decoded.get(name) ?? { users: 0 };
   decoded.set(name, entry);
   useEffect(() => {
@@ -18,7 +18,7 @@ function useBitmap(name: unknown, file: () => Promise<Blob> | Blob | null) {
   }, [entry]);
   async function load() {
     const content = !entry.bitmap && file();
-    if (content) entry.bitmap = Promise.resolve(content).then((each) => createImageBitmap(each));
+    if (content) entry.bitmap = Promise.resolve(content).then((each) => createImageBitmap(each, options));
     return entry.bitmap?.catch((error) => {
       entry.bitmap = undefined;
       throw error;
@@ -57,6 +57,6 @@ export function Backdrop({ photo: { id, has_photo, size }, frame }: { photo: Rea
 }
 
 export function Thumbnail({ file }: { file: Blob }) {
-  const bitmap = useBitmap(file, () => file);
+  const bitmap = useBitmap(file, () => file, { resizeWidth: 320, resizeQuality: "medium" });
   return bitmap ? <span class="crop" children={<Painting bitmap={bitmap} />} /> : null;
 }

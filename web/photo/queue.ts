@@ -2,7 +2,7 @@
 // browser keeps each over a reload, until it has been seen or cancelled.
 import { signal } from "@preact/signals";
 import { setInUse } from "../more/Sets";
-import { query } from "../shared/addresses";
+import { networked, query } from "../shared/addresses";
 import { failed, isPassing } from "../shared/failure";
 import { may, memory } from "../shared/memory";
 import { go, route, sheets } from "../shared/navigation";
@@ -12,6 +12,7 @@ import { type Kept, stored } from "./unsent";
 
 const LONG_SIDE = 2560; // leaves a full comb's symbols sharp, at a fraction of the upload
 const SMALL_BYTES = 2e6; // not worth encoding again
+const LARGE_BYTES = 8e6; // more than a photo of 12 or 24 megapixels has
 const RETRY_MS = 5000;
 
 /** `slot` is its key in the browser's store, and `from` the screen on which it was taken. */
@@ -45,6 +46,7 @@ export function open(upload: Upload) {
 }
 
 export async function shrunk(file: Blob) {
+  if (!networked && file.size < LARGE_BYTES) return file; // the reader decodes it sooner than the page shrinks it
   const bitmap = await createImageBitmap(file).catch(() => null);
   // What the browser cannot decode, HEIC for one, goes as it is.
   if (!bitmap || (Math.max(bitmap.width, bitmap.height) <= LONG_SIDE && file.size < SMALL_BYTES)) {

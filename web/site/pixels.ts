@@ -33,7 +33,7 @@ const penOf = (width: number, height: number) =>
     willReadFrequently: true,
   }) as OffscreenCanvasRenderingContext2D;
 
-/** On white, at its own size or at half of it, where each pixel is the mean of four. */
+/** On white, at any size from its own to half of it, where each pixel is the mean of four. */
 export function draw(bitmap: ImageBitmap, { data, width, height }: Picture) {
   const [rows, out] = [Math.min(Math.ceil(STRIP / width), height), pixelsOf(data)];
   const pen = Object.assign(penOf(width, rows), { fillStyle: "#fff" });
@@ -50,11 +50,13 @@ export function draw(bitmap: ImageBitmap, { data, width, height }: Picture) {
 
 /** As a JPEG of that quality, out of 100, or with none as a PNG. */
 export async function encode({ data, width, height }: Picture, quality?: number) {
-  const [pen, image] = [penOf(width, height), new ImageData(width, height)];
-  const rgba = new Uint32Array(image.data.buffer);
-  for (let at = 0, i = 0; at < rgba.length; at++, i += 3)
-    rgba[at] = data[i] | (data[i + 1] << 8) | (data[i + 2] << 16) | 0xff000000;
-  pen.putImageData(image, 0, 0);
+  const [pen, strip] = [penOf(width, height), new ImageData(width, Math.ceil(STRIP / width))];
+  const rgba = new Uint32Array(strip.data.buffer);
+  for (let top = 0, i = 0; top < height; top += strip.height) {
+    for (let at = 0; at < rgba.length && i < data.length; at++, i += 3)
+      rgba[at] = data[i] | (data[i + 1] << 8) | (data[i + 2] << 16) | 0xff000000;
+    pen.putImageData(strip, 0, top);
+  }
   const file = await pen.canvas.convertToBlob(quality ? { type: "image/jpeg", quality: quality / 100 } : {});
   pen.canvas.width = 0;
   return new Uint8Array(await file.arrayBuffer());

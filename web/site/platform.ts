@@ -26,7 +26,8 @@ export function platform(python: Loose, ort: Loose) {
       bitmaps.push(bitmap);
       return bitmap;
     },
-    closeBitmaps: () => void bitmaps.splice(0).map((bitmap) => bitmap?.close()),
+    /** It takes a moment, so it waits until the answer has gone. */
+    closeBitmaps: () => void bitmaps.splice(0).map((bitmap) => setTimeout(() => bitmap?.close())),
     draw: (bitmap: ImageBitmap, ...to: Place) => draw(bitmap, picture(to)),
     encode: (quality: number | undefined, ...from: Place) => encode(picture(from), quality),
     halve: (...both: number[]) => halve(picture(both), picture(both, 3)),
