@@ -51,6 +51,12 @@ def test_printed_colours_decide_the_winner(third, winner):
     assert (figures["colours"], reading.boards[0].winner) == (1, winner)
 
 
+def test_the_lone_first_stroke_of_a_pale_pen_is_not_taken_for_an_erased_one_in_silence():
+    (sheet := printed.rush_sheet()).strokes[sides((2, -4))[0]] = "purple"
+    reading, figures = graded(*printed.rush(sheet, pens=printed.PENS | {"purple": (150, 120, 205)}))
+    assert figures["exact"] or not reading.sure
+
+
 def test_a_few_black_strokes_on_cells_of_several_colours_are_one_pen():
     strokes = dict.fromkeys(sides((0, 0))[:4], "red") | dict.fromkeys(
         [*sides((3, -1))[:3], *sides((-3, 2))[:3]], "black"

@@ -29,6 +29,7 @@ _ABOVE_NOISE = 3  # times the noise in energy: the middle of such a range never 
 _BLANK_MARGIN = 1.2  # on a blank sheet, every edge is this many times fainter than the faintest stroke
 _BY_COLOUR = 0.5, 1.8  # the least and the most by which a mark's colour may correct its energy
 _PART_DRAWN = 0.4, 0.8  # shares of a full stroke: below the first here and above the second there, it stops half way
+_LONE, _THIN = 0.5, 0.4  # shares of a full stroke's strength, and of its ink
 _MEETING = 0.6  # pitches between the middles of two edges that touch
 _JOINED = 2  # times clearer is the pen of a stroke that touches only its own
 _STRETCH = 3  # places in a row along an edge, which is more than the strokes that overshoot at its ends reach
@@ -79,7 +80,8 @@ def _marks(ink: Ink, strengths: Array, pens: Pens | None, bars: _Bars, touching:
     return _Marks(names, np.where(present, np.minimum(decided, clarity / bars.pen), decided))
 
 
-def _strokes(ink: Ink, middles: Array, dark_paper: bool) -> tuple[Pens | None, _Marks]:
+def _strokes(ink: Ink, middles: Array, dark_paper: bool, crossed: Array) -> tuple[Pens | None, _Marks]:
+    """`crossed` are the edges by a shadow's edge, where one pen may look like another."""
     ordered = np.sqrt(np.sort(ink.energies.clip(0), axis=1))
     weak, usual = ordered[:, 2], ordered[:, ordered.shape[1] // 2]
     strong = np.sqrt(sliding_window_view(ink.energies.clip(0), _STRETCH, axis=1).min(2).max(1))
@@ -91,7 +93,13 @@ def _strokes(ink: Ink, middles: Array, dark_paper: bool) -> tuple[Pens | None, _
     strokes = _marks(ink, usual * np.sqrt(by_colour), pens, _DRAWN, touching)
     strokes.clarity[(weak < _PART_DRAWN[0] * full) & (strong > _PART_DRAWN[1] * full)] = 0.5
     absent = np.array([pen is None for pen in strokes.pens])
-    strokes.clarity[absent & (usual > _DRAWN.unclear[1] * full)] = 0.5  # only its colour speaks against it
+    # Only its colour speaks against it. What was rubbed out lies by other strokes, unlike a pale pen's first.
+    strokes.clarity[absent & (usual > np.where(touching @ ~absent, _DRAWN.unclear[1], _LONE) * full)] = 0.5
+    for pen in np.unique(which[~absent]):
+        own, totals = ~absent & (which == pen), ink.amounts.max(1)
+        strokes.clarity[own & crossed & (touching[:, own].sum(1) == 1) & (own.sum() > 1)] /= _JOINED
+        # A heavy printed line is as dark as a stroke, with far less ink.
+        strokes.clarity[own & (totals < _THIN * np.median(totals[own])) & (usual < _DRAWN.searched[1] * full)] = 0.5
     return pens, strokes
 
 
@@ -109,7 +117,9 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[BeeRushT
     grid = find_grid(photo, "beerush", options.edition, watch)
     edges, light = edges_of(grid.cells), find_light(grid)
     along, inside, dark_paper = _ink(grid, edges, light)
-    pens, strokes = _strokes(along, middles := cellshape.edge_frames(edges)[0], dark_paper)
+    middles = cellshape.edge_frames(edges)[0]
+    crossed = (cdist(middles, grid.centres[~light.steady]) < _MEETING).any(1)
+    pens, strokes = _strokes(along, middles, dark_paper, crossed)
     amounts = np.sqrt(inside.energies.clip(0))
     signatures = _marks(inside, amounts, pens and pens.within_cells(inside, amounts), _SIGNED)
     tints, tint_clarity = printed_colours(grid.centres, inside.grounds, light.steady)
