@@ -49,6 +49,7 @@ _TIMED = """async () => {
   const start = performance.now(), reading = await ask('POST', 'readings?store=false', photo);
   return [performance.now() - start, reading.timings_ms];
 }"""
+_COLLECT = "gc({ type: 'major', execution: 'async', flavor: 'last-resort' })"
 misses: list[str] = []
 
 
@@ -161,8 +162,8 @@ def results(page: Page, photos: list[Path]) -> None:
 
 def _kept_mb(page: Page) -> float:
     """Garbage swings by more than a leak would show, so it is collected first, as a browser does when left idle."""
-    for realm in (page, *page.workers):
-        realm.evaluate("gc({ type: 'major', execution: 'async', flavor: 'last-resort' })")
+    page.evaluate(_COLLECT)
+    page.workers[0].evaluate(_COLLECT)
     page.wait_for_timeout(2000)
     return memory_mb()[0]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hivesight.site import runtimes
-from hivesight_models.runtime import NAMES
+from hivesight_models.runtime import OF_TILE_GAMES
 
 _OURS = ("hivesight", "hivesight_api", "hivesight_models", "hivesight_platform", "hivesight_rules", "hivesight_vision")
 _UNUSED = ("tests", "__pycache__", "f2py", "include", "*.pyi", "*.pxd", "*.a", "RECORD", "licenses", "sboms")
@@ -63,7 +63,7 @@ def gathered(work: Path, tell: Callable[[str], None]) -> Archives:
 
     large = {f"{name}.zip": _zipped(python / name) for name in ("python_stdlib", "libraries", "hivesight")}
     large |= {file.name: file.read_bytes() for file in (pyodide / "pyodide.asm.wasm", onnx / f"{_ONNX}.wasm")}
-    large |= {f"{name}.onnx": (files("hivesight_models") / f"{name}.onnx").read_bytes() for name in NAMES}
+    large |= {f"{name}.onnx": (files("hivesight_models") / f"{name}.onnx").read_bytes() for name in OF_TILE_GAMES}
     # Many hosts do not know that a .mjs file is JavaScript.
     starters = {"pyodide.js": pyodide / "pyodide.mjs", "python.js": pyodide / "pyodide.asm.mjs"}
     scripts = {name: file.read_bytes() for name, file in (starters | {"onnx.js": onnx / f"{_ONNX}.mjs"}).items()}

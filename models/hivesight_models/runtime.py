@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from hivesight_platform import THREADS, Session, in_parallel
 
-NAMES = ("tiles", "faces", "symbols", "pieces", "walls", "rims", "piles")
+OF_TILE_GAMES = ("tiles", "faces", "symbols", "pieces", "walls", "rims", "piles")
+NAMES = (*OF_TILE_GAMES, "bees")
 _BATCH = 32  # crops a run: larger batches are no faster and hold more memory
 _loading = {name: Lock() for name in NAMES}
 

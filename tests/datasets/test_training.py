@@ -6,6 +6,7 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 from hivesight_datasets.generate import Recipe, generate  # noqa: E402
+from hivesight_datasets.scene.bee_cells import bee_cells  # noqa: E402
 from hivesight_datasets.scene.closeups import closeup, pile_closeup, print_closeup, stack_closeup  # noqa: E402
 from hivesight_datasets.training import export, loop  # noqa: E402
 from hivesight_datasets.training.commands import Model  # noqa: E402
@@ -25,6 +26,7 @@ def scenes(tmp_path_factory):
     jobs = [(Recipe(closeup, "0", None, False, None), 16), (Recipe(print_closeup, "print0", None, False, None), 2)]
     jobs += [(Recipe(stack_closeup, "stack0", None, False, None), 2)]
     jobs += [(Recipe(pile_closeup, "pile0", None, False, None), 2)]
+    jobs += [(Recipe(bee_cells, "bee0", None, False, None), 2)]
     generate(jobs, folder, workers=1)
     return folder
 

@@ -13,8 +13,6 @@ import hivesight
 from hivesight_datasets.scene import faults, paint
 from hivesight_rules import hexgrid
 from hivesight_rules.beerush.sheet import sides
-from hivesight_vision.radioactive_bees import beads
-from hivesight_vision.radioactive_bees.faces import OFFSETS, RADII
 from hivesight_vision.radioactive_bees.owners import find_owners
 
 COOL, WARM = (0.62, 0.5, 0.4), (0.38, 0.5, 0.6)  # the light that is left, as blue, green and red
@@ -82,6 +80,13 @@ def test_black_that_a_deep_shadow_has_given_a_hue_is_no_second_player_in_silence
     assert owners.names[0] == owners.names[3] or owners.clarity.min() < 1
 
 
+def test_pink_in_the_light_does_not_join_pink_and_purple_in_a_shadow():
+    centres = np.array([hexgrid.position((q, r)) for q in range(4) for r in range(3)])
+    grounds = np.repeat([(200.0, 95, 148), (73, 32, 46), (45, 20, 43), (90, 75, 50)], 3, axis=0)
+    owners = find_owners(centres, grounds, np.isin(np.arange(12), (0, 3, 6)), np.zeros(12, bool), grounds[-1], 3)
+    assert owners.names[0] == owners.names[3] != owners.names[6]
+
+
 @pytest.mark.parametrize("on_a_tile", [True, False])
 @pytest.mark.parametrize("thing", ["die", "coin"])
 def test_a_die_or_a_coin_is_no_bee_and_its_cell_is_covered(thing, on_a_tile):
@@ -123,13 +128,17 @@ def test_the_only_drawing_on_a_whole_tile_is_its_bee_however_unlike_the_others()
     assert (figures["exact"], codes(reading)) == (1, ["covered"])
 
 
-@pytest.mark.parametrize("others_have_wings", [False, True])
-def test_a_round_spot_is_no_clear_ring_where_the_other_bees_have_as_much_print(others_have_wings):
-    faces = np.array([RADII < 0.13] * 5, np.float32)
-    faces[0] += np.linalg.norm(OFFSETS - (0.28, 0), axis=2) < 0.05
-    faces[1:] += others_have_wings * (np.abs(RADII - 0.24) < 0.01) * (OFFSETS[..., 0] > 0.1)
-    counts, clear = beads.count(faces.clip(max=1), 0.13)
-    assert (counts.tolist(), clear[0]) == ([1, 0, 0, 0, 0], not others_have_wings)
+def test_a_bee_on_a_stack_so_high_that_it_shows_beside_its_cell_is_found():
+    assert graded(*printed.bees(thickness=0.16, bee_size=0.15))[1]["exact"] == 1
+
+
+def test_a_circle_round_every_bee_may_be_part_of_the_drawing():
+    photo, truth = printed.bees(ring=(205, 50, 50), owners=(("red", (205, 50, 50)), ("dark red", (205, 50, 50))))
+    image, bees = pixels(photo), [tile["center"] for tile in truth["tiles"] if tile["bee"]]
+    for at in np.array(bees, int):
+        cv2.circle(image, at, round(pitch(truth) * 0.27), (250, 250, 250), round(pitch(truth) * 0.025), cv2.LINE_AA)
+    reading = hivesight.read(image, truth["game"])
+    assert ([tile.rings for tile in reading.tiles if tile.bee], codes(reading)) == ([1] * len(bees), ["rings"])
 
 
 def test_a_die_on_an_empty_board_makes_no_tiles_of_it():

@@ -14,7 +14,7 @@ from scipy.special import expit
 from hivesight_datasets.calibration.mistakes import Mistake
 from hivesight_datasets.calibration.trials import Trial
 from hivesight_datasets.scene.faults import FAULTS
-from hivesight_models.runtime import NAMES
+from hivesight_models.runtime import OF_TILE_GAMES
 from hivesight_vision.arrays import Array
 from hivesight_vision.certainty import OPTIONAL, chance, terms, usual_weights
 
@@ -129,7 +129,7 @@ def fit_faults(photos: Sequence[Trial], weights: Weights) -> Weights:
 
 def model_digests() -> dict[str, str]:
     """Which weights a calibration belongs to."""
-    models = {name: (files("hivesight_models") / f"{name}.onnx").read_bytes() for name in NAMES}
+    models = {name: (files("hivesight_models") / f"{name}.onnx").read_bytes() for name in OF_TILE_GAMES}
     return {name: hashlib.sha256(weights).hexdigest()[:12] for name, weights in models.items()}
 
 

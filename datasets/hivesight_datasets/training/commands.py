@@ -10,6 +10,7 @@ import typer
 
 from hivesight_datasets import sources
 from hivesight_datasets.generate import Maker, Recipe, generate
+from hivesight_datasets.scene.bee_cells import bee_cells
 from hivesight_datasets.scene.closeups import board_closeup, closeup, pile_closeup, print_closeup, stack_closeup
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Model(StrEnum):
     WALLS = "walls"
     RIMS = "rims"
     PILES = "piles"
+    BEES = "bees"
 
     def task(self) -> "Task":
         """Imported only on demand, since it needs torch."""
@@ -45,6 +47,7 @@ def scenes(
     stacks: Annotated[int, typer.Option(help="How many near views of stacks and piles to add.")] = 12_000,
     piles: Annotated[int, typer.Option(help="How many views of unused Honeycombs tiles to add.")] = 3000,
     boards: Annotated[int, typer.Option(help="How many views of printed boards to add, which hold no tiles.")] = 300,
+    bees: Annotated[int, typer.Option(help="How many near views of Radioactive Bees to add.")] = 12_000,
     seed: int = 0,
     backgrounds: Backgrounds = None,
     out: Path = WORK / "scenes",
@@ -58,6 +61,7 @@ def scenes(
         "stack": (stack_closeup, stacks),
         "pile": (pile_closeup, piles),
         "board": (board_closeup, boards),
+        "bee": (bee_cells, bees),
     }
     generate(
         [(Recipe(make, f"{name}{seed}", WORK / "art", False, backgrounds), n) for name, (make, n) in makers.items()],

@@ -1,4 +1,4 @@
-"""Each cell of the board as seen from above: the colour of its ground, and whether a bee is on it."""
+"""Each cell of the board as seen from above: the colour of its ground, and how much print is on it."""
 
 import cv2
 import numpy as np
@@ -12,18 +12,16 @@ STEP = 1 / 72
 _STEPS = np.arange(-40, 41) * STEP
 OFFSETS = np.stack(np.meshgrid(_STEPS, _STEPS), -1)
 RADII = np.linalg.norm(OFFSETS, axis=2)
-APOTHEMS = cellshape.apothems(OFFSETS)
 _MIDDLE = 0.2  # a bee lies within this, and no neighbour reaches it even from the top of a stack
 _SAME = 0.11  # contrast within which two pixels are of one colour
 MARKED = 0.22  # and beyond which one is surely print
 _MOSTLY_GROUND = 0.75  # share of a cell's outer part
 _BLACK = 70  # added before dividing by a ground's brightness, so that noise on a dark tile is no contrast
-_SMOOTHING = 0.6  # steps, against a JPEG's noise
-_OUTER = (RADII > 0.26) & (APOTHEMS < 0.45)  # beyond the bee, and within the tile's outline
+SMOOTHING = 0.6  # steps, against a JPEG's noise
+_OUTER = (RADII > 0.26) & (cellshape.apothems(OFFSETS) < 0.45)  # beyond the bee, and within the tile's outline
 _RING_BAND = (RADII > 0.22) & (RADII < 0.36)
 _ROUGH, _ROUGH_NOISE = 0.12, 10  # a share of a point's brightness, and levels: a point so uneven counts half
 _CRISP, _CRISP_NOISE, _CRISP_SHARE = 0.09, 6, 0.15  # likewise for print, and how much of a bee's middle is so crisp
-_DRAWING_TO_EDGE = 0.7, 0.85  # straightness; even a boldly striped bee stays below the first
 _LIGHT = 0.8, 1.25  # how far one colour's brightness may differ between nearby cells
 # A plain cell has hardly a speck of print in its middle, and some of its outer part is of the middle's colour.
 _SPECK, _HARDLY_ANY, _SOME = 0.8 * MARKED, 0.02, 0.2
@@ -49,17 +47,10 @@ def _commonest(colours: Array, weights: Array) -> Array:
     return (chosen[:, None] @ colours)[:, 0] / chosen.sum(1, keepdims=True)
 
 
-def _straightness(rgb: Array) -> Array:
-    """For each face, from 0 to 1, how nearly all the edges in its middle run one way."""
-    tall = rgb.reshape(-1, len(_STEPS), 3) @ np.ones(3, np.float32)
-    x, y = (cv2.Sobel(tall, -1, *order).reshape(rgb.shape[:3])[:, RADII < _MIDDLE] for order in ((1, 0), (0, 1)))
-    return np.hypot((x * x - y * y).sum(1), 2 * (x * y).sum(1)) / ((x * x + y * y).sum(1) + 1)
-
-
 class Faces:
     def __init__(self, grid: Grid) -> None:
         sharp = grid.sample(grid.centres, OFFSETS[None])
-        tall = cv2.GaussianBlur(sharp.reshape(-1, len(_STEPS), 3), (3, 3), _SMOOTHING)
+        tall = cv2.GaussianBlur(sharp.reshape(-1, len(_STEPS), 3), (3, 3), SMOOTHING)
         self.rgb = tall.reshape(sharp.shape).astype(np.float32)
         roughness = cv2.morphologyEx(tall, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).reshape(sharp.shape)
         rows, columns = np.argwhere(_OUTER)[::14].T
@@ -78,8 +69,7 @@ class Faces:
         self.print_shares = (contrast(middles, self.grounds[:, None]) / MARKED * 2 - 1).clip(0, 1).mean(1) * ~plain
         crisp = roughness[:, RADII < _MIDDLE].max(2) > _CRISP * self.grounds.max(1, keepdims=True) + _CRISP_NOISE
         self.print_shares *= (crisp.mean(1) / _CRISP_SHARE).clip(0, 1)  # a shadow's edge is soft
-        self.blotted = self.print_shares > _BLOT  # whatever its shape
-        self.print_shares *= np.interp(_straightness(self.rgb), _DRAWING_TO_EDGE, (1, 0))  # or else straight
+        self.blotted = self.print_shares > _BLOT
 
     def _votes(self, rows: slice, colours: Array) -> Array:
         """For (n, 3) colours, the weight of each outer point of the cells that has that colour, in any light."""

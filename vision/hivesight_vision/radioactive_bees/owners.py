@@ -105,13 +105,15 @@ def _out_of_shadow(groups: Array, grounds: Array, bees: Array) -> Array:
     wheel = colours.chroma(tones) / (tones.max(1, keepdims=True) + _BLACK_OF_A_GROUP)
     depth = np.linalg.norm(wheel, axis=1)
     deep = tones.max(1) > _TINTING * tones.max(1, keepdims=True)
-    alike = (cdist(wheel, wheel) < np.where(deep, _ONE_HUE_SHADED, _ONE_HUE)) & (
-        np.minimum(depth, depth[:, None]) > _HAS_HUE
-    )
+    apart = cdist(wheel, wheel)
+    alike = (apart < np.where(deep | deep.T, _ONE_HUE_SHADED, _ONE_HUE)) & (np.minimum.outer(depth, depth) > _HAS_HUE)
+    # A colour in the light may be near two in the shadow, which that does not make one.
+    alike &= alike[np.where(alike, apart + np.eye(len(apart)), np.inf).argmin(1)]
+    alike &= alike.T
     beeless = np.bincount(groups, bees) == 0
     if beeless.sum() == 1:
         alike &= beeless == beeless[:, None]
-    alike |= beeless & beeless[:, None] & (cdist(wheel, wheel) < _ONE_HUE)  # the board, partly in shadow
+    alike |= beeless & beeless[:, None] & (apart < _ONE_HUE)  # the board, partly in shadow
     return connected_components(alike)[1][groups]
 
 

@@ -9,55 +9,53 @@ from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Doubt, RadioactiveBeesTile
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo.decode import Photo
-from hivesight_vision.printed.grid import Grid, find_grid
+from hivesight_vision.printed.grid import find_grid
 from hivesight_vision.printed.light import evenly_lit, find_light
 from hivesight_vision.printed.picture import Sighting, glare_doubts
+from hivesight_vision.radioactive_bees.bees import RING_COUNTS, Contents, contents
 from hivesight_vision.radioactive_bees.faces import Faces
 from hivesight_vision.radioactive_bees.likeness import odd_ones
 from hivesight_vision.radioactive_bees.outlines import tile_numbers
 from hivesight_vision.radioactive_bees.owners import find_owners
-from hivesight_vision.radioactive_bees.rings import Rings, count_rings
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles.taught import Taught
 
 _LEAST_PITCH = 45  # pixels, to tell rings apart
-_BEE = 0.28  # a cell has one if its middle holds this share of a usual bee's print
-_LEAST_BEE = 0.08  # share of the middle
-_CLEAR_BEE = 0.4  # how far from the bar for a bee, as a share of it, a cell is beyond doubt
+_PRINTED = 0.08  # share of a cell's middle
 _BEES, _BUSY = 0.85, 0.765  # with bees, or print where rings lie, in more of its cells, a board is some other game's
+_RISK = 0.2  # the model's chance of a misread cell from which it is a doubt. Its harsh training makes it hedge
+_USUAL, _MANY = 6, 9  # more bees than the first hardly all have as many rings, nor than the second all have some
 _CLARITIES = 0.2, 2  # the least and the most that a confidence tells apart
 
 
-def _rings(grid: Grid, faces: Faces, bees: Array) -> Rings:
-    """For every cell."""
-    counts, clear = np.zeros(len(bees), int), np.ones(len(bees), bool)
-    if not bees.any():
-        return Rings(counts, clear)
-    counted = count_rings(grid, faces, np.flatnonzero(bees))
-    counts[bees], clear[bees] = counted.counts, counted.clear
-    return Rings(counts, clear, counted.circles)
+def _rings(seen: Contents, bees: Array) -> tuple[Array, Array]:
+    """Each cell's count, and whether that and its bee are clear. A box has rings of one kind, so another is none."""
+    (nothing, bee, _), counts, circled = seen.holds.T, seen.rings.argmax(1) * bees, seen.round > 0.5
+    clear = (np.where(bees, bee * seen.rings.max(1), nothing) > 1 - _RISK) & (counts < RING_COUNTS - 1)
+    if (own := counts[bees]).all() and len(own) > (_MANY if len(set(own)) > 1 else _USUAL):
+        clear[np.flatnonzero(bees)[own.argmin()]] = False  # the drawing may have a circle of its own
+    strays = (counts > 0) & (circled != (2 * circled[counts > 0].sum() > np.count_nonzero(counts)))
+    return counts * ~strays, clear & ~strays
 
 
 def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[RadioactiveBeesTile]:
-    seen = find_grid(photo, "radioactive-bees", options.edition, watch)
-    grid = evenly_lit(seen, light := find_light(seen))
+    taken = find_grid(photo, "radioactive-bees", options.edition, watch)
+    grid = evenly_lit(taken, light := find_light(taken))
     faces, sizes = Faces(grid), [len(shape) for shape in options.edition.bees.shapes.values()]
-    marked = faces.print_shares[faces.print_shares > _LEAST_BEE]
-    shares = faces.print_shares / max(_BEE * np.median(marked) if len(marked) else 0, _LEAST_BEE)
-    if (bees := shares > 1).mean() > _BEES or faces.busy().mean() > _BUSY:
+    if (faces.print_shares > _PRINTED).mean() > _BEES or faces.busy().mean() > _BUSY:
         raise NoBoardError("These hexagons nearly all bear a picture, so they are no board of Radioactive Bees.")
-    things, odd = odd_ones(faces, bees)
-    odd |= faces.blotted & ~bees
-    # Rings can make a bee look odd. A thing is measured by itself, since beside a small bee a coin's rim is a ring.
-    for row in np.flatnonzero(things).tolist():
-        bees[row] = count_rings(grid, faces, np.array([row])).counts[0] > 0
-    counted = _rings(grid, faces, bees)
-    if counted.circles and counted.counts[~things].any():
-        odd &= counted.counts < np.where(counted.clear & ~things, 1, 2)
-    clear_rings = counted.clear & (np.abs(shares - 1) > _CLEAR_BEE)
+    seen = contents(faces)
+    nothing, bee, thing = seen.holds.T
+    drawn, ringless = nothing < 0.5, seen.rings.argmax(1) == 0
+    # The model takes any picture for a bee. Rings or a shadow's edge make a true one unlike the rest.
+    things, odd = (each & light.steady & ringless for each in odd_ones(faces, drawn))
+    things |= drawn & (thing > bee)
+    odd |= (thing > _RISK) | (faces.blotted & light.steady & ~drawn)
+    bees = drawn & ~things
+    counts, clear_rings = _rings(seen, bees)
     owners = find_owners(grid.centres, faces.grounds, bees, odd, grid.margin(), math.gcd(*sizes))
     covered = np.array([name is not None for name in owners.names])
-    odd, bees, rings = odd | (bees & ~covered), bees & covered, counted.counts * covered  # a bee comes on a tile
+    odd, bees, rings = odd | (bees & ~covered), bees & covered, counts * covered  # a bee comes on a tile
     parts = tile_numbers(grid, faces.grounds, owners.names, bees, max(sizes))
     for row in np.flatnonzero(things & covered).tolist():  # what is unlike the bees is one if a whole tile has no other
         own = np.array(parts) == parts[row]
@@ -79,7 +77,7 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
     if covered.sum() % math.gcd(*sizes) and not any(doubt.code == "owner" for doubt in doubts):
         message = f"Whole tiles cannot cover {covered.sum()} cells, so one may be misread. This is the least clear."
         doubts.append(Doubt("owner", tiles[owners.clarity.argmin()].center, message))
-    return Sighting(Tabletop((tuple(tiles),), (), tuple(doubts)), seen, light)
+    return Sighting(Tabletop((tuple(tiles),), (), tuple(doubts)), taken, light)
 
 
 def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[RadioactiveBeesTile]:
