@@ -12,7 +12,7 @@ from rich.progress import track
 from hivesight_datasets.scene.stage import Truth
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
-from hivesight_vision.photo.crops import Pyramid
+from hivesight_vision.photo.crops import Pyramid, gain_for
 
 # How the reader's drops err: in tile radii, and as a share of their length.
 _DROP_NOISE, _THICKNESS_BIAS, _THICKNESS_NOISE = 0.024, -0.11, 0.15
@@ -56,7 +56,9 @@ class Scene:
         return self.covered or self.glare
 
     def pyramid(self) -> Pyramid:
-        return Pyramid(np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR_RGB)))
+        """Most dim scenes are brightened, as the reader does a photo. The rest stand for a video's frames."""
+        rgb = np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR_RGB))
+        return Pyramid(rgb, gain=gain_for(rgb) if len(self.jpeg) % 4 else 1)
 
 
 def _as_scene(photo: Truth) -> Truth:

@@ -17,9 +17,9 @@ LIFTS = np.arange(5)  # the heights that are weighed, less 1
 _SUREST_LOOK, _EACH_LIFT = 12, 0.8  # nats
 # What each witness is worth, near a logistic fit on the photos that `sure` is fitted on, but with less for the walls,
 # which real shadows mislead.
-_FROM_ABOVE = np.array([0.85, 0.5, 1, 0.95])  # looks, walls, size and place, with no side in view
-_FROM_THE_SIDE, SIDE_SHOWS = np.array([0.7, 0.6, 1.2, 0.35]), 0.5  # and from a drop of so many tile radii
-_USUALLY = np.array([0, -1, -1.4, -2.6, -4])  # nats for each height, since the models learn from many more stacks
+_FROM_ABOVE = np.array([0.7, 0.55, 1.4, 0.9])  # looks, walls, size and place, with no side in view
+_FROM_THE_SIDE, SIDE_SHOWS = np.array([1.1, 0.7, 1, 0.65]), 0.5  # and from a drop of so many tile radii
+_USUALLY = np.array([0, -1.2, -2, -2.6, -4])  # nats for each height, since the models learn from many more stacks
 _SIZE_ALONE = 1.5  # nats at most for a pile beside the hive, where no cell checks an outline that took in a shadow
 _SLACK = 0.17  # tile radii by which neighbours usually miss their fit
 _NO_FIT = 0.55

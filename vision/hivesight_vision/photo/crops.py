@@ -26,6 +26,14 @@ SYMBOL_INSET = 0.56  # between the least and the greatest inset that training dr
 OUTSIDE = 118  # the grey that lies beyond the photo's edge
 # Bilinear sampling skips too many pixels past this step, so such a crop comes from a halved copy.
 _LONGEST_STEP = 1.5
+_DIM, _WELL_LIT, _MOST_GAIN = 140, 200, 8  # greys of a photo's highlights, and how far it is brightened
+
+
+def gain_for(pixels: Array) -> float:
+    """What brings a dim photo to the usual brightness, at which the models see more of it."""
+    sparse = len(pixels) // 64 + 1
+    highlights = float(np.percentile(pixels[::sparse, ::sparse].max(2), 99))
+    return _WELL_LIT / max(highlights, _WELL_LIT / _MOST_GAIN) if highlights < _DIM else 1
 
 
 class Pyramid:

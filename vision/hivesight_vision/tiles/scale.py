@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hivesight_vision.arrays import Array
-from hivesight_vision.photo.crops import Pyramid
+from hivesight_vision.photo.crops import Pyramid, gain_for
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.photo.once import once_per_photo
 from hivesight_vision.stopwatch import Stopwatch
@@ -25,7 +24,6 @@ _SCOUTING_PEAK, _MOST_SCOUTS = 0.3, 36  # a few clear tiles are enough to set th
 _LONE_PEAK, _LONE_CHANCE = 0.6, 0.9  # a tile with no neighbour to vouch for it must be this clear
 FEW = 4  # so few tiles may be a mirage of too coarse a scan, and get one finer look
 _MOST_CANDIDATES = 1500
-_DIM, _WELL_LIT, _MOST_GAIN = 140, 200, 8  # greys of a photo's highlights, and how far it is brightened
 
 
 def main_group(tiles: Detections) -> Detections:
@@ -82,18 +80,11 @@ def _scan(pyramid: Pyramid, steps: list[float], watch: Stopwatch) -> Scan:
     return Scan(pyramid, steps[-1], places, scouts, group)
 
 
-def _gain(pixels: Array) -> float:
-    """What brings a dim photo to the usual brightness, at which the models see more of it."""
-    sparse = len(pixels) // 64 + 1
-    highlights = float(np.percentile(pixels[::sparse, ::sparse].max(2), 99))
-    return _WELL_LIT / max(highlights, _WELL_LIT / _MOST_GAIN) if highlights < _DIM else 1
-
-
 @once_per_photo
 def glance(photo: Photo, watch: Stopwatch) -> Scan:
     """The coarse scans, which find tiles that fill much of the photo."""
     pixels = photo.pixels(_FIRST_DECODE)
-    pyramid = Pyramid(pixels, photo.size, _gain(pixels))
+    pyramid = Pyramid(pixels, photo.size, gain_for(pixels))
     return _scan(pyramid, [max(photo.size) / side for side in _COARSE_SCANS], watch)
 
 
