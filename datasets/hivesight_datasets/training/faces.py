@@ -151,5 +151,5 @@ TASK = Task(
     losses=losses,
     batch_size=128,
     prepare=with_mirages,
-    steps=18_000,
+    steps=60_000,
 )

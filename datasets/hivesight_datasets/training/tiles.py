@@ -113,6 +113,6 @@ TASK = Task(
     sample=sample,
     losses=losses,
     batch_size=24,
-    steps=16_000,
+    steps=56_000,
     any_size=True,
 )
