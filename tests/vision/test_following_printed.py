@@ -1,5 +1,7 @@
 """Short games of the two printed boards, filmed with hands."""
 
+from dataclasses import replace
+from itertools import chain, repeat
 from random import Random
 
 import cv2
@@ -15,6 +17,7 @@ from hivesight_datasets.video.suite import frames_of, graded, revised
 from hivesight_rules.beerush.sheet import sides
 from hivesight_rules.edition import edition_of
 from hivesight_rules.match.setup import Setup
+from hivesight_vision.beerush import tracker
 from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
@@ -73,3 +76,14 @@ def test_a_hand_whose_arm_does_not_show_makes_no_marks():
     hand = cv2.line(before.copy(), at[-3, 1], at[-1, 3], (35, 55, 90), int(np.linalg.norm(at[0, 0] - at[0, 1])))
     events = list(follow(held((before, 1), (hand, 1), (before, 3)), Follower(Setup.parse({"game": "beerush"}))))
     assert len(revised(events)) == 1
+
+
+def test_print_that_passes_for_strokes_on_a_blank_sheet_starts_no_game(monkeypatch):
+    blank = replace(rush_sheet(), strokes={}, signed={})
+    heavy = replace(blank, strokes={sides(cell)[0]: "blue" for cell in ((0, 0), (2, -4), (-3, 2))})
+    first, later = (open_photo(rush(sheet)[0]) for sheet in (blank, heavy))
+    views, sight = chain([first], repeat(later)), tracker.sight
+    monkeypatch.setattr(tracker, "sight", lambda _, *rest: sight(next(views), *rest))
+    picture = first.pixels(1600)[..., ::-1].copy()
+    frames = (replace(frame, picture=picture.copy(), speed=15) for frame in held((picture, 1)))  # each gets a look
+    assert revised(list(follow(frames, Follower(Setup.parse({"game": "beerush"}))))) == []

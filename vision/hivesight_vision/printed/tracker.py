@@ -118,7 +118,9 @@ class PrintedTracker:
         self._agreed_at, self._open_from, self._doubts, self._patches = look.time, math.inf, doubts, patches
         self._pauses *= not entries  # a stroke may have been drawn and erased again
         unclear = frozenset(cell for cell, at in places if _near(at, self._doubts, radius * _ABOUT))
-        missed = _played(then, replace(reading, doubts=()), Shot(untouched=unclear))
+        # On a blank board no mark sets the standard, and the print itself may pass for some.
+        is_print = reading.doubts and not then.state.moves
+        missed = [] if is_print else _played(then, replace(reading, doubts=()), Shot(untouched=unclear))
         self._differences = 0 if missed == [] else self._differences + 1
         if missed and self._differences >= _LASTING:
             entries, self._differences = entries + [replace(entry, doubt=_LATE) for entry in missed], 0
