@@ -48,7 +48,8 @@ def test_a_pile_of_two_is_mostly_counted_even_from_above_and_else_doubted():
     ("nats", "expected"), [((0, -12, -20), (1, False)), ((0, -1, -9), (1, True)), ((-1, 0, -6), (2, True))]
 )
 def test_a_pile_whose_witnesses_are_torn_is_a_doubt(nats, expected, monkeypatch):
-    monkeypatch.setattr(unused, "weigh_piles", lambda *_: (np.zeros(1), np.array([nats], float)))
+    weigh = unused.weigh_piles
+    monkeypatch.setattr(unused, "weigh_piles", lambda *given: (weigh(*given)[0], np.array([nats], float)))
     assert counted(beside_a_comb(1)[0]) == expected
 
 

@@ -11,7 +11,7 @@ import {
   Trash2,
   Undo2,
 } from "lucide-preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { Board, type Legend, type Spot } from "../board/Board";
 import { allTiles, emptyCells, outline, radius, same, tilesAt } from "../board/geometry";
 import { Dashed, Label, Rim, Ring } from "../board/marks";
@@ -96,7 +96,7 @@ function Stage({ view }: Viewing) {
     label: t("emptyCell", { n: n + 1 }),
     pick: () => add(hex.center),
   }));
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (asking) document.querySelector<SVGElement>(".photo .spot")?.focus({ preventScroll: true });
     if (asking || lit) document.querySelector(".photo")?.scrollIntoView({ block: "nearest" });
   }, [asking, lit]);

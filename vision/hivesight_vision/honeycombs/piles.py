@@ -25,8 +25,8 @@ _GREYS = 200  # for a wall as deep as the strip
 _NEXT, _IN_THE_WAY = 1.8, 1.3  # tile radii: to the middle of the next cell, and from there to a tile that is too near
 _NEARER = 0.006  # the cosine between two sides that is given up for each tile radius nearer
 # Near a logistic fit on rendered piles: the rims, the near walls, the other models, and an outline that is too large.
-_WORTH = np.array([0.65, 0.55, 0.45, 60])
-_RARELY_PILED = np.array([0, 4.3, 6.5])  # nats against each height
+_WORTH = np.array([0.8, 0.55, 0.3, 80])
+_RARELY_PILED = np.array([0, 4.8, 7.5])  # nats against each height
 
 
 def _strips(pyramid: Pyramid, tiles: Detections, sides: Array, depths: Array) -> Array:

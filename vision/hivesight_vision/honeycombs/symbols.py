@@ -27,6 +27,7 @@ _ALIKE_BY_CHANCE = 0.3  # above the share of equal symbols among tiles pushed to
 _VIEWS = TURNS[[2, 3, 5]] * np.array([1, 0.85, 0.92])[:, None, None]
 _PLAIN_MARGIN = 0.6  # past which further looks do not move a crop to another group
 _AS_A_POWER, _LIKE_A_POWER = 0.65, 20  # a cosine, and the nats for the bee that each unit past it is worth
+_LIKE_NONE = 0.3  # the cosine to its own group below which a crop shows no symbol of this table
 _POOR_FIT = 3  # a percentile
 
 
@@ -35,7 +36,7 @@ def symbol_checks(centres: Array, names: Array, grouping: Grouping, mending: Arr
 
     `mending` (n, groups) marks for each crop at a mismatch the groups that would match there.
     """
-    margins = with_company((12 * grouping.margins).clip(max=_SUREST_LEAD), 20 * grouping.fits.clip(0.3) - 12)
+    margins = with_company((12 * grouping.margins).clip(max=_SUREST_LEAD), 20 * grouping.fits.clip(_LIKE_NONE) - 12)
 
     def ask(crop: int) -> Doubt:
         choices = [str(names[group]) for group in likeliest(grouping.cosines[crop], grouping.labels[crop])]
@@ -117,6 +118,7 @@ class Symbols:
         mending, wrong = np.zeros(self.grouping.cosines.shape, bool), self.joints[self.mismatched()]
         mending[wrong] = np.array(self.namings[0].names) == "bee"
         mending[wrong, self.grouping.labels[wrong[:, ::-1]]] = True
+        mending[self.grouping.fits < _LIKE_NONE] = True  # it matches by luck, if at all
         return self._checked(mending)
 
     @cached_property
