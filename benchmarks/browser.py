@@ -170,7 +170,11 @@ def _kept_mb(page: Page) -> float:
 
 def growth(page: Page, photo: Path) -> None:
     def peak(count: int) -> float:
-        return max(memory_mb()[0] for _ in range(count) if by_page(page, photo))
+        sizes = []
+        for _ in range(count):
+            by_page(page, photo)
+            sizes.append(memory_mb()[0])
+        return max(sizes)
 
     first, early, then, late = peak(10), _kept_mb(page), peak(50), _kept_mb(page)
     row(f"over 60 photos of 12 megapixels it peaks at {max(first, then):.0f} MB", max(first, then) < 600)

@@ -95,8 +95,9 @@ def _strokes(ink: Ink, middles: Array, dark_paper: bool, crossed: Array) -> tupl
     absent = np.array([pen is None for pen in strokes.pens])
     # Only its colour speaks against it. What was rubbed out lies by other strokes, unlike a pale pen's first.
     strokes.clarity[absent & (usual > np.where(touching @ ~absent, _DRAWN.unclear[1], _LONE) * full)] = 0.5
+    totals = ink.amounts.max(1)
     for pen in np.unique(which[~absent]):
-        own, totals = ~absent & (which == pen), ink.amounts.max(1)
+        own = ~absent & (which == pen)
         strokes.clarity[own & crossed & (touching[:, own].sum(1) == 1) & (own.sum() > 1)] /= _JOINED
         # A heavy printed line is as dark as a stroke, with far less ink.
         strokes.clarity[own & (totals < _THIN * np.median(totals[own])) & (usual < _DRAWN.searched[1] * full)] = 0.5

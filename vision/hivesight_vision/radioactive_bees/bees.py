@@ -11,9 +11,8 @@ from hivesight_vision.radioactive_bees.faces import Faces
 
 HOLDS = ("nothing", "bee", "thing")
 RING_COUNTS = 8  # from none up
-_UNPRINTED = (
-    2.5  # nats for a cell with no trace of print. To the model, the noise of a lifted shadow may be a faint bee
-)
+# Nats for a cell with no trace of print. To the model, the noise of a lifted shadow may be a faint bee.
+_UNPRINTED = 2.5
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,6 @@ _LIGHT = 0.8, 1.25  # how far one colour's brightness may differ between nearby 
 # A plain cell has hardly a speck of print in its middle, and some of its outer part is of the middle's colour.
 _SPECK, _HARDLY_ANY, _SOME = 0.8 * MARKED, 0.02, 0.2
 _NO_BEE = 0.1  # a middle with less print than this holds none
-_BLOT = 0.4  # and one with more than this holds something
 _NEARLY_SAME = 1.5 * _SAME
 _NOT_UNDER_BEES = 0.4  # weight of a colour that no bee is seen to lie on, which is most likely the board's
 _GLIMPSED, _PLAINLY = 0.04, 0.4  # share of the outer part that a known colour needs: among rings, and without
@@ -69,7 +68,6 @@ class Faces:
         self.print_shares = (contrast(middles, self.grounds[:, None]) / MARKED * 2 - 1).clip(0, 1).mean(1) * ~plain
         crisp = roughness[:, RADII < _MIDDLE].max(2) > _CRISP * self.grounds.max(1, keepdims=True) + _CRISP_NOISE
         self.print_shares *= (crisp.mean(1) / _CRISP_SHARE).clip(0, 1)  # a shadow's edge is soft
-        self.blotted = self.print_shares > _BLOT
 
     def _votes(self, rows: slice, colours: Array) -> Array:
         """For (n, 3) colours, the weight of each outer point of the cells that has that colour, in any light."""

@@ -21,7 +21,7 @@ from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles.taught import Taught
 
 _LEAST_PITCH = 45  # pixels, to tell rings apart
-_PRINTED = 0.08  # share of a cell's middle
+_PRINTED, _BLOT = 0.08, 0.4  # shares of a cell's middle: with more print than the second, it surely holds something
 _BEES, _BUSY = 0.85, 0.765  # with bees, or print where rings lie, in more of its cells, a board is some other game's
 _RISK = 0.2  # the model's chance of a misread cell from which it is a doubt. Its harsh training makes it hedge
 _USUAL, _MANY = 6, 9  # more bees than the first hardly all have as many rings, nor than the second all have some
@@ -50,7 +50,7 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
     # The model takes any picture for a bee. Rings or a shadow's edge make a true one unlike the rest.
     things, odd = (each & light.steady & ringless for each in odd_ones(faces, drawn))
     things |= drawn & (thing > bee)
-    odd |= (thing > _RISK) | (faces.blotted & light.steady & ~drawn)
+    odd |= (thing > _RISK) | ((faces.print_shares > _BLOT) & light.steady & ~drawn)
     bees = drawn & ~things
     counts, clear_rings = _rings(seen, bees)
     owners = find_owners(grid.centres, faces.grounds, bees, odd, grid.margin(), math.gcd(*sizes))
