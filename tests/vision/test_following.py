@@ -132,6 +132,29 @@ def test_a_piece_in_hand_after_the_rivals_pass_was_not_taken_back():
     assert_followed(replace(script, visits=[*earlier, placed, lifted, moved]))
 
 
+def joined_hive():
+    """Its film, and the table where it is joined, after White has placed an ant, and after two more moves."""
+    moves = r"wQ;bQ wQ-;wS1 -wQ;bS1 bQ-;wG1 -wS1;bG1 bS1-;wA1 \wQ;bA1 bQ\;wA1 -wG1"
+    script = scripts.hive_game(Random(3), read_game(f"Base;InProgress;Black[5];{moves}", BOXED), mishaps=0, joined=6)
+    return plain_film(script, size=SIZE), [script.first, *(visit.tiles for visit in script.visits)]
+
+
+def test_the_first_piece_of_a_joined_game_is_in_hand_and_not_taken_back_where_the_rival_has_moved():
+    film, (first, placed, answered, moved) = joined_hive()
+    lifted = {name: tile for name, tile in answered.items() if name != "wA1"}
+    shots = ((film.still(tiles), 3) for tiles in (first, placed, lifted, moved))
+    moves = revised(follow(held(*shots), Follower(setup_of(film.truth))))
+    assert [(move["uhp"][:3], move["taken_back"]) for move in moves] == [("wA1", False), ("bA1", False), ("wA1", False)]
+
+
+def test_a_piece_that_looks_otherwise_a_moment_later_is_entered_as_that():
+    film, (first, placed, *_) = joined_hive()
+    glimpsed = first | {"wG2": replace(placed["wA1"], piece="wG")}
+    shots = (film.still(first), 3), (film.still(glimpsed), 0.5), (film.still(placed), 1)
+    moves = revised(follow(held(*shots), Follower(setup_of(film.truth))))
+    assert [move["uhp"][:3] for move in moves if not move["taken_back"]] == ["wA1"]
+
+
 def test_an_illegal_hive_move_raises_an_alert_and_play_goes_on():
     game = random_hive(Random(1), 8)
     script = scripts.hive_game(Random(3), game, mishaps=0)

@@ -72,9 +72,11 @@ class HiveView(TileView):
         replay = played(self._match)
         play: Play = story.game or replay.play
         if not story.steps and self._match.state.details["joined"] and not self._match.state.standing:
-            # Who is due in a game that was joined shows only with its first move.
+            # Who is due in a game that was joined shows only with its first move, even if that is then taken back.
             first = self._match.after(self._told(step, self._sight.top(step.end)))
-            return played(first).play, ILLEGAL * bool(first.state.standing[0].violations)
+            play, moves = played(first).play, [move for move in first.state.moves if not move.implied]
+            movers = {play.name(move.details["tile"])[0] for move in (moves[0], moves[-1])}
+            return play, ILLEGAL * bool(moves[-1].violations or len(movers) > 1)
         top = self._sight.top(step.end) if step.start is None and step.tile not in play.kinds else None
         play = play.copy({step.tile: recoloured(top.kind, replay.swapped)} if top else {})
         if top:

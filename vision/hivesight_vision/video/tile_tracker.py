@@ -27,6 +27,7 @@ _RECOGNISED = 0.6  # likeness over the known tiles in view, below which a poor l
 _MOST_ASTRAY = 2  # more tiles at once is something in the way, or the end of the game
 # Looks in a row that must tell one story: anything but plain moves; a take-back with no hand, or an odd move under one.
 _TWICE, _OFTEN = 2, 4
+_JUST_NOW = 1  # seconds
 _IN_HAND = 20  # seconds for which a player may hold a tile of the board
 
 S = TypeVar("S", bound=LookSight)
@@ -163,7 +164,8 @@ class TileTracker(Generic[S]):
         if self._lost and sight.blocked and not story.steps:
             return False
         if story.view.premise:
-            due = any(move.violations for move in sight.state.standing[-1:])  # such a move has to be put right
+            # An illegal move has to be put right, and one that was entered just now may have been seen too soon.
+            due = any(move.violations or sight.look.time - move.time < _JUST_NOW for move in sight.state.standing[-1:])
             likely = due or sight.look.speed > 1 or any(map(sight.touched, changed))
             return self._told[1] >= (_TWICE if likely else _OFTEN)
         few = len(story.steps) <= 1 + self._eye.stacking  # in Hive, the rules vouch for a second
