@@ -15,8 +15,10 @@ from hivesight_vision.honeycombs import reader as honeycombs
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.stopwatch import Stopwatch
+from hivesight_vision.tiles import finding
 from hivesight_vision.tiles.detections import HONEYCOMBS
 from hivesight_vision.tiles.finding import find_tiles
+from hivesight_vision.tiles.scale import find_scale
 from hivesight_vision.tiles.surface import bareness
 from hivesight_vision.tiles.taught import UNTAUGHT
 from hivesight_vision.tiles.weighing import reconsidered
@@ -84,3 +86,15 @@ def test_the_walls_of_a_stack_whose_top_is_beyond_the_photo_are_a_risk():
     (topless,) = (each for each in inspect(found, UNTAUGHT, Stopwatch())[1] if each.kind == "topless")
     at_the_stack = np.abs(topless.centres[:, 0] - x) < radius / 2
     assert topless.risks[at_the_stack].max() > 10 * topless.risks[~at_the_stack].max()
+
+
+def test_far_combs_are_found_though_the_nearest_shows_little_sign_of_their_being_smaller(monkeypatch):
+    def with_even_sizes(*given):
+        group = (scan := find_scale(*given)).group
+        evened = group.shapes * (group.radii.mean() / group.radii)[:, None, None] ** 0.6
+        return replace(scan, group=replace(group, shapes=evened))
+
+    monkeypatch.setattr(finding, "find_scale", with_even_sizes)
+    tiles = [tile for row in range(4) for tile in tables.comb(7, 0, 4 * (row % 2), -8 * row, row)]
+    image = tables.photograph(tiles, (1400, 1400), 45)[0]
+    assert len(find_tiles(open_photo(image), "honeycombs", Stopwatch()).tiles) == 28

@@ -90,7 +90,11 @@ def _examined(pyramid: Pyramid, scan: Scan, watch: Stopwatch) -> tuple[Detection
     fitting = same_size(places, scan.group)
     watch.lap("detect")
     fresh = places[fitting & ~places.any_near(known.centres, SAME_TILE)]
-    return known + faces.examine(pyramid, fresh), places[~fitting]
+    known, others = known + faces.examine(pyramid, fresh), places[~fitting]
+    # One small group foretells far sizes poorly. All the tiles that it has let in do so better.
+    while (late := (others.peaks > _NOTICED) & same_size(others, with_companions(scan.group, printed(known)))).any():
+        known, others = known + faces.examine(pyramid, others[late]), others[~late]
+    return known, others
 
 
 def _decide(pyramid: Pyramid, places: Detections, board: Detections, kind: int) -> FoundTiles:
