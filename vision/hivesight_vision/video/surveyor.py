@@ -8,7 +8,7 @@ import numpy as np
 
 from hivesight_rules.match.entries import Labels
 from hivesight_vision.arrays import Array
-from hivesight_vision.photo.crops import Pyramid
+from hivesight_vision.photo.crops import Pyramid, gain_for
 from hivesight_vision.tiles.detections import HIVE, HONEYCOMBS, KINDS, Detections
 from hivesight_vision.tiles.finding import find_again
 from hivesight_vision.tiles.gaps import FoundTiles
@@ -73,7 +73,7 @@ class Surveyor:
 
     def survey(self, look: Look, board: Array | None = None) -> Surveyed | None:
         """None when no tile is in view. Given the (n, 2) pixels of a `board`, only its surroundings are searched."""
-        pyramid = Pyramid(cv2.cvtColor(look.frame, cv2.COLOR_BGR2RGB))
+        pyramid = Pyramid(cv2.cvtColor(look.frame, cv2.COLOR_BGR2RGB), gain=gain_for(look.frame))
         if board is not None and len(board) and self._anchors:
             surveyed = self._around(look, pyramid, board, self._anchors)
         else:
