@@ -103,6 +103,16 @@ def test_hive_pieces_come_from_reserves_in_view():
     assert_followed(replace(script, first=reserves, visits=visits))
 
 
+def test_a_white_and_a_black_piece_that_lie_together_from_the_start_give_way_to_the_hive_that_grows():
+    script = scripts.hive_game(Random(3), random_hive(Random(1), 8), mishaps=0)
+    tile = replace(script.visits[0].at, cell=None, x=9, angle=math.pi / 6)
+    pair = {f"spare {piece}": replace(tile, piece=piece, y=at * 1.78) for at, piece in enumerate(("wL", "bP"))}
+    visits = [replace(visit, tiles=pair | visit.tiles) for visit in script.visits]
+    film = plain_film(replace(script, first=pair, visits=visits), size=SIZE)
+    events = events_of(film)
+    assert grade(film.truth, events)["moves"] == (8, 8)
+
+
 def test_a_beetle_climbs_onto_its_twin_on_a_stack_and_off_it():
     moves = r"wQ;bQ wQ-;wB1 -wQ;bA1 bQ-;wB2 \wQ;bA2 bA1-;wB1 wQ;bG1 bA2/;wB2 wB1;bG2 bA2\;wB2 bQ"
     assert_followed(scripts.hive_game(Random(3), read_game(f"Base;InProgress;Black[6];{moves}", BOXED), mishaps=0))

@@ -67,7 +67,7 @@ class TileTracker(Generic[S]):
     def __init__(self, eye: Eye[S]) -> None:
         self._eye, self._surveyor, self._layout, self._memory = eye, Surveyor(eye.kind), Layout(), CellMemory()
         self._told: tuple[set[Cell] | None, int] = None, 0  # what the last looks' story changes, and how many they were
-        self._read, self._lost = 0, False
+        self._read, self._lost, self._first_seen = 0, False, 0
 
     def see(self, look: Look, match: Played) -> Finding:
         state = match.state
@@ -99,7 +99,8 @@ class TileTracker(Generic[S]):
             heights, likeness = {cell: len(stack) for cell, stack in state.table.items()}, eye.likeness(state)
             located = self._layout.locate(heights, eye.tiles, likeness, eye.stacking)
         begun = _has_begun(state)
-        young = len(state.table) < _UNDER_WAY and not eye.stacking  # it may yet turn out to be a player's own tiles
+        # It may yet turn out to be a player's own tiles, or two pieces of a reserve that were found lying together.
+        young = len(state.table) < _UNDER_WAY and not (eye.stacking and len(state.table) > self._first_seen)
         settled = begun and located and not state.finished and not young
         board = None if settled else eye.board(look, self._memory.looked_at)
         bare = look.clear and not look.poor and len(board or ()) < 2
@@ -140,7 +141,7 @@ class TileTracker(Generic[S]):
             return Finding(radius=radius, bare=True)
         if look.hides(tiles.centres[board.rows], 2 * radius).any() or (look.poor and state.table):
             return Finding(radius=radius, unsure=True)
-        located, after = as_first_seen(board, tiles), self._memory.looked_at
+        located, after, self._first_seen = as_first_seen(board, tiles), self._memory.looked_at, len(board)
         self._memory = CellMemory(after if after >= 0 else look.time)
         self._memory.note_vacant(located, tiles)
         self._layout.remember(located, tiles)
