@@ -8,6 +8,7 @@ torch = pytest.importorskip("torch", reason="needs the train extra")
 from hivesight_datasets.generate import Recipe, generate  # noqa: E402
 from hivesight_datasets.scene.bee_cells import bee_cells  # noqa: E402
 from hivesight_datasets.scene.closeups import closeup, pile_closeup, print_closeup, stack_closeup  # noqa: E402
+from hivesight_datasets.scene.sheets import any_sheet  # noqa: E402
 from hivesight_datasets.training import export, loop  # noqa: E402
 from hivesight_datasets.training.commands import Model  # noqa: E402
 from hivesight_datasets.training.muon import orthogonal  # noqa: E402
@@ -27,6 +28,7 @@ def scenes(tmp_path_factory):
     jobs += [(Recipe(stack_closeup, "stack0", None, False, None), 2)]
     jobs += [(Recipe(pile_closeup, "pile0", None, False, None), 2)]
     jobs += [(Recipe(bee_cells, "bee0", None, False, None), 2)]
+    jobs += [(Recipe(any_sheet, "sheet0", None, False, None), 2)]
     generate(jobs, folder, workers=1)
     return folder
 

@@ -15,6 +15,7 @@ from hivesight_datasets.scene.stage import Props
 from hivesight_rules import hexgrid
 from hivesight_rules.hexgrid import Cell
 from hivesight_vision.arrays import Array
+from hivesight_vision.printed.cellshape import AXES
 
 MOST_TILT = 40  # degrees
 _PITCH = 3**0.5  # in the camera's unit, a cell's radius
@@ -72,14 +73,14 @@ class View:
         """For a plan: a little finer than the photo shows a pitch."""
         return int(self.camera.radius * _PITCH * 1.4)
 
-    def centre(self, cell: Cell, z: float = 0) -> list[float]:
-        point = rotation(self.yaw) @ hexgrid.position(cell) * _PITCH
+    def centre(self, cell: tuple[float, float], z: float = 0) -> list[float]:
+        point = rotation(self.yaw) @ AXES @ cell * _PITCH
         return self.camera.project(point[None], z * _PITCH)[0].round(1).tolist()
 
     def table(self, rng: Random, props: Props) -> Array:
         return table.lay_table(rng, self.camera, props.library, props.backgrounds, rng.choice([0, 0, 0.3]))[0]
 
-    def lay(self, canvas: Array, rgba: Array, px: int, z: float = 0, at: Array | Sequence[float] = (0, 0)) -> None:
+    def lay(self, canvas: Array, rgba: Array, px: float, z: float = 0, at: Array | Sequence[float] = (0, 0)) -> None:
         """Put a plan's picture on the canvas, `z` pitches above the table."""
         matrix = self.camera.homography(z * _PITCH) @ placement(at[0], at[1], self.yaw, _PITCH / px, rgba.shape)
         paint.paste(canvas, cv2.GaussianBlur(rgba, (0, 0), 0.55), matrix)

@@ -12,6 +12,7 @@ from hivesight_datasets import sources
 from hivesight_datasets.generate import Maker, Recipe, generate
 from hivesight_datasets.scene.bee_cells import bee_cells
 from hivesight_datasets.scene.closeups import board_closeup, closeup, pile_closeup, print_closeup, stack_closeup
+from hivesight_datasets.scene.sheets import any_sheet
 
 if TYPE_CHECKING:
     from hivesight_datasets.training.task import Task
@@ -33,6 +34,7 @@ class Model(StrEnum):
     RIMS = "rims"
     PILES = "piles"
     BEES = "bees"
+    MARKS = "marks"
 
     def task(self) -> "Task":
         """Imported only on demand, since it needs torch."""
@@ -48,6 +50,7 @@ def scenes(
     piles: Annotated[int, typer.Option(help="How many views of unused Honeycombs tiles to add.")] = 3000,
     boards: Annotated[int, typer.Option(help="How many views of printed boards to add, which hold no tiles.")] = 300,
     bees: Annotated[int, typer.Option(help="How many near views of Radioactive Bees to add.")] = 12_000,
+    sheets: Annotated[int, typer.Option(help="How many BeeRush sheets to add.")] = 10_000,
     seed: int = 0,
     backgrounds: Backgrounds = None,
     out: Path = WORK / "scenes",
@@ -62,6 +65,7 @@ def scenes(
         "pile": (pile_closeup, piles),
         "board": (board_closeup, boards),
         "bee": (bee_cells, bees),
+        "sheet": (any_sheet, sheets),
     }
     generate(
         [(Recipe(make, f"{name}{seed}", WORK / "art", False, backgrounds), n) for name, (make, n) in makers.items()],
