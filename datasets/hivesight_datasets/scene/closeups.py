@@ -31,7 +31,7 @@ SUBJECTS = {
 }
 _HIVES = ("boxed", "hive", "home-made")
 _FAULTS = {None: 0.5, "glare": 0.15, "shadow": 0.14, "dark": 0.15, "blurred": 0.06}
-_PRINT_FAULTS = {None: 0.5, "glare": 0.12, "shadow": 0.11, "dark": 0.12, "blurred": 0.15}
+_PRINT_FAULTS = {None: 0.42, "glare": 0.11, "shadow": 0.1, "dark": 0.24, "blurred": 0.13}
 _PILE_FAULTS = {None: 0.75, "glare": 0.03, "shadow": 0.1, "dark": 0.1, "blurred": 0.02}
 
 

@@ -11,9 +11,11 @@ from hivesight_vision.tiles.detections import Detections, point
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.lattice import Group
 from hivesight_vision.tiles.view import CUT_OFF, ENOUGH_SHOWS
+from hivesight_vision.tiles.walls import standing
 
 _SPOTS = outline.SPREAD[::5]
 _LIFTS = np.arange(4)
+_SUREST_WALLS = 6  # nats
 
 
 def out_of_sight(found: FoundTiles, tiles: Detections, heights: Array, hive: Group, pitch: float) -> list[Checks]:
@@ -35,11 +37,12 @@ def out_of_sight(found: FoundTiles, tiles: Detections, heights: Array, hive: Gro
     margins = np.column_stack([12 - 15 * hidden.mean(1)[rows], 4 * ~bridges, bare(rows)])
     behind = Checks("behind", cells[rows], margins, lambda row: Doubt("covered", point(cells[rows[row]]), message))
 
-    # Of a stack whose top is beyond the photo's edge only the walls show, and no model takes those for a piece.
+    # Of a stack whose top is beyond the photo's edge only the walls show, which the detector takes for no piece.
     tops = cells - tiles.drops[hosts] * _LIFTS[:, None, None]
     shows = np.column_stack([outline.in_frame(each, shapes, found.pyramid.size) for each in tops])
     near = np.flatnonzero((shows[:, -1] < ENOUGH_SHOWS) & (shows[:, 0] >= ENOUGH_SHOWS))
-    margins = np.column_stack([12 * shows[near, 1:].mean(1), 2 * bare(near)])
+    walls = standing(found.pyramid, tiles, cells[near], hosts[near]).clip(-_SUREST_WALLS, _SUREST_WALLS)
+    margins = np.column_stack([12 * shows[near, 1:].mean(1), 2 * bare(near), -3 * walls])
     return [behind, Checks("topless", tops[2, near], margins, lambda row: tiles.doubt(hosts[near[row]], *CUT_OFF))]
 
 
