@@ -80,6 +80,14 @@ def test_black_that_a_deep_shadow_has_given_a_hue_is_no_second_player_in_silence
     assert owners.names[0] == owners.names[3] or owners.clarity.min() < 1
 
 
+@pytest.mark.parametrize(("paled", "doubted"), [(2, [0]), (3, [])])
+def test_a_colour_of_less_than_a_whole_tile_is_a_doubt(paled, doubted):
+    centres = np.array([hexgrid.position((q, r)) for q in range(4) for r in range(3)])
+    grounds = np.repeat([(120.0, 190, 170), (20, 60, 170), (200, 160, 90)], [paled, 6 - paled, 6], axis=0)
+    owners = find_owners(centres, grounds, np.isin(np.arange(12), (0, 3)), np.zeros(12, bool), grounds[-1], 3)
+    assert np.flatnonzero(owners.clarity < 1).tolist() == doubted
+
+
 def test_pink_in_the_light_does_not_join_pink_and_purple_in_a_shadow():
     centres = np.array([hexgrid.position((q, r)) for q in range(4) for r in range(3)])
     grounds = np.repeat([(200.0, 95, 148), (73, 32, 46), (45, 20, 43), (90, 75, 50)], 3, axis=0)

@@ -201,6 +201,8 @@ def find_owners(centres: Array, grounds: Array, bees: Array, odd: Array, margin:
     names = [None if is_bare else next(named) for is_bare in bare]
     clarity = _clarity(centres, apart, groups)
     maybe_bare = () if clear else np.flatnonzero(np.bincount(groups, bees) == 0)
-    for group in (*maybe_bare, *_maybe_shaded(groups, tones, bees, bare)):
+    # A player seldom has less than a tile in view. More often, glare has paled a part of another's.
+    scant = np.flatnonzero((np.bincount(groups) < tile) & ~bare)
+    for group in (*maybe_bare, *scant, *_maybe_shaded(groups, tones, bees, bare)):
         clarity[np.argmax(groups == group)] = 0
     return Owners([names[group] for group in groups], clarity)
