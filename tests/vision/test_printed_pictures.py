@@ -88,6 +88,13 @@ def test_a_colour_of_less_than_a_whole_tile_is_a_doubt(paled, doubted):
     assert np.flatnonzero(owners.clarity < 1).tolist() == doubted
 
 
+def test_the_board_in_another_tint_is_no_player_without_bees_in_silence():
+    centres = np.array([hexgrid.position((q, r)) for q in range(4) for r in range(4)])
+    grounds = np.repeat([(200.0, 30, 30), (95, 130, 145), (125, 115, 85)], [9, 3, 4], axis=0)
+    owners = find_owners(centres, grounds, np.isin(np.arange(16), (0, 3, 6)), np.zeros(16, bool), grounds[-1], 3)
+    assert owners.names[9] is None or owners.clarity.min() < 1
+
+
 def test_pink_in_the_light_does_not_join_pink_and_purple_in_a_shadow():
     centres = np.array([hexgrid.position((q, r)) for q in range(4) for r in range(3)])
     grounds = np.repeat([(200.0, 95, 148), (73, 32, 46), (45, 20, 43), (90, 75, 50)], 3, axis=0)

@@ -35,6 +35,7 @@ _WHITE, _MOST_BRIGHTENING = 235, 1.45  # colours are named as if the brightest w
 _NEARER = 2  # times nearer to its own group than to the next
 _FAR_FROM_OWN, _LONE_CELL_APART = 0.9 * _APART, 1.3 * _APART
 _LIKE_HUE = 0.2  # on the wheel, between one colour in the light and in a shadow
+_LIKE_THE_BOARD = 0.5  # the same, where neither has a bee to show that it is a player's
 _LOST_IN_THE_DARK = 20  # levels: a deep shadow leaves black about one of each channel, and lifting it makes that a hue
 _USUAL_SHADOW, _DEEPEST_SHADOW = 2.8, 5  # ratios of brightness
 
@@ -168,7 +169,8 @@ def _clarity(centres: Array, apart: Array, groups: Array) -> Array:
 def _maybe_shaded(groups: Array, tones: Array, bees: Array, bare: Array) -> Iterator[int]:
     """The groups that may be another one in a different light."""
     wheel, light, beeless = _wheel(tones), tones.max(1), np.bincount(groups, bees) == 0
-    alike = (cdist(wheel, wheel) < _LIKE_HUE) | (cdist(tones, tones, "chebyshev") < _LOST_IN_THE_DARK)
+    reach = np.where(beeless & beeless[:, None], _LIKE_THE_BOARD, _LIKE_HUE)
+    alike = (cdist(wheel, wheel) < reach) | (cdist(tones, tones, "chebyshev") < _LOST_IN_THE_DARK)
     for pair in np.argwhere(np.triu(alike, 1)):
         darker, lighter = pair[np.argsort(light[pair])]
         owners, ratio = pair[~bare[pair]], light[lighter] / (light[darker] + 1)
