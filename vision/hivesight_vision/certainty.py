@@ -9,7 +9,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib.resources import files
 from itertools import pairwise
 from typing import Any
@@ -23,6 +23,7 @@ from hivesight_vision.chances import expit
 FILE = "calibration.json"
 # The kinds of check that count only under some options, with the code of their doubts.
 OPTIONAL = {"power": "power", "unused": "unused", "pile": "unused", "stray unused": "unused"}
+_SLIGHT = 0.1  # of the budget
 _KNEES = np.array([-np.inf, 0, 3, 6, np.inf])  # a margin has a weight of its own between each two
 
 
@@ -93,6 +94,14 @@ def doubts_of(checks: Iterable[Checks]) -> list[Doubt]:
     found = []
     for purse in purses.values():
         risks = np.concatenate([each.risks for each in purse])
-        rows = [(each, row) for each in purse for row in range(len(each.risks))]
-        found += [(risks[at], *rows[at]) for at in risky(risks, calibration()["budget"])]
-    return [*dict.fromkeys(each.ask(row) for _, each, row in sorted(found, key=lambda doubt: -doubt[0]))]
+        found += _needed(risks, [partial(each.ask, row) for each in purse for row in range(len(each.risks))])
+    return [*dict.fromkeys(doubt for _, doubt in sorted(found, key=lambda each: -each[0]))]
+
+
+def _needed(risks: Array, asks: list[Callable[[], Doubt]]) -> list[tuple[float, Doubt]]:
+    """With their risks. One step back ends all that the photo's edge causes, so those spare the others."""
+    rows = risky(risks, budget := calibration()["budget"]).tolist()
+    if any(asks[row]().code == "cut-off" for row in rows):
+        cut = [row for row in np.flatnonzero(risks > _SLIGHT * budget).tolist() if asks[row]().code == "cut-off"]
+        rows = cut + risky(np.where(np.isin(np.arange(len(risks)), cut), 0, risks), budget).tolist()
+    return [(risks[row], asks[row]()) for row in rows]

@@ -188,9 +188,10 @@ class Symbols:
             4 * np.log(np.clip(5 * self.grouping.firmness, 0.5, 20)),
         )
         if len(wrong):
-            doubt = self._doubt(
-                wrong[0, 0], "many-mismatches", "So many mismatches may mean that symbols were misread."
-            )
+            message = "So many mismatches may mean that symbols were misread."
+            doubt = self._doubt(wrong[0, 0], "many-mismatches", message)
+            if len(wrong) == 1:
+                doubt = self.each.ask(int(wrong[0, self.each.risks[wrong[0]].argmax()]))
             few = 7 - min(len(wrong), 12), 10 - 25 * len(wrong) / len(self.joints)
             yield self._as_a_whole("many-mismatches", doubt, *few, self.each.margins[wrong, -1].min() / 2)
 
