@@ -9,6 +9,7 @@ from hivesight_datasets.calibration.mistakes import Mistake, mistakes
 from hivesight_datasets.calibration.report import report
 from hivesight_datasets.calibration.trials import Trial
 from hivesight_datasets.generate import generate
+from hivesight_rules.reading import Doubt
 from hivesight_vision import certainty
 
 PLACES = np.arange(10)[:, None] * (100.0, 0)
@@ -39,10 +40,13 @@ def test_small_risks_add_up_to_a_doubt_about_the_riskiest():
 def test_checks_share_one_budget_but_for_those_that_options_set_aside():
     def doubted(*kinds):
         risk = 0.6 * certainty.calibration()["budget"]
-        checks = [certainty.Checks(kind, PLACES[:1], np.zeros((1, 1)), lambda _, kind=kind: kind) for kind in kinds]
+        checks = [
+            certainty.Checks(kind, PLACES[:1], np.zeros((1, 1)), lambda _, kind=kind: Doubt(kind, None, ""))
+            for kind in kinds
+        ]
         for number, each in enumerate(checks):
             vars(each)["risks"] = np.array([risk + number / 1e4])
-        return certainty.doubts_of(checks)
+        return [doubt.code for doubt in certainty.doubts_of(checks)]
 
     assert (doubted("height", "piece"), doubted("symbol", "power", "pile")) == (["piece"], [])
 
