@@ -75,9 +75,7 @@ def sample(rng: Generator, scene: Scene) -> Samples:
     sites, pens, holds = scene.tiles["site"], scene.tiles["pen"], label_numbers(scene.tiles["holds"], HOLDS)
     homography = cv2.findHomography(cellshape.positions(sites[::7] / 2), scene.tiles["center"][::7])[0]
     bend = rng.normal(0, rng.choice([0.003, 0.012]), (10, 2)) / RADIUS ** np.repeat(range(4), range(1, 5))[:, None]
-    grid = Grid(
-        np.asarray(cv2.imdecode(scene.jpeg, cv2.IMREAD_COLOR_RGB)), 1, Plane(homography, bend), ((0, 0),), np.ones(1), 0
-    )
+    grid = Grid(scene.rgb(), 1, Plane(homography, bend), ((0, 0),), np.ones(1), 0)
     plan, places = turned(*from_above(grid, sites), *(rng.random(2) < 0.5))
     swap = np.eye(3)[rng.permutation(3) if rng.random() < 0.2 else slice(None)]
     plan = cv2.transform(plan, np.exp(rng.normal(0, 0.04, (3, 1)) + rng.normal(-0.05, 0.12)) * swap)

@@ -55,9 +55,12 @@ class Scene:
     def spoiled(self) -> bool:
         return self.covered or self.glare
 
+    def rgb(self) -> Array:
+        return np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR_RGB))
+
     def pyramid(self) -> Pyramid:
-        """Most dim scenes are brightened, as the reader does a photo. The rest stand for a video's frames."""
-        rgb = np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR_RGB))
+        """Most dim scenes are brightened, as the reader does. The rest stand for dim tiles beside something bright."""
+        rgb = self.rgb()
         return Pyramid(rgb, gain=gain_for(rgb) if len(self.jpeg) % 4 else 1)
 
 
