@@ -18,6 +18,7 @@ from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles import finding
 from hivesight_vision.tiles.detections import HONEYCOMBS
 from hivesight_vision.tiles.finding import find_tiles
+from hivesight_vision.tiles.gaps import fill_in
 from hivesight_vision.tiles.scale import find_scale
 from hivesight_vision.tiles.surface import bareness
 from hivesight_vision.tiles.taught import UNTAUGHT
@@ -33,6 +34,16 @@ def test_a_torn_place_is_a_tile_if_it_has_the_size_and_the_plastic_of_the_others
     torn = replace(torn, centres=np.add(torn.centres, (0, shift * lone.radii[0])))
     undecided = replace(found, tiles=found.tiles[np.arange(14) != row], passed=torn)
     assert len(reconsidered(undecided, HONEYCOMBS).tiles) == tiles
+
+
+def test_a_false_tile_on_the_corners_of_three_gives_way_to_them():
+    found = find_tiles(open_photo(tables.photograph(tables.comb(26), (1300, 1000))[0]), "honeycombs", Stopwatch())
+    tiles, middle = found.tiles, np.linalg.norm(found.tiles.centres - found.tiles.centres.mean(0), axis=1).argmin()
+    corner = outline.to_photo(tiles.centres, tiles.shapes, outline.CORNERS)[middle, :1]
+    under = tiles.any_near(corner, 1.2)
+    false = replace(tiles[[middle]], centres=corner)
+    filled = fill_in(found.pyramid, tiles[~under] + false, tiles[:0], HONEYCOMBS).tiles
+    assert (under.sum(), len(filled), filled.any_near(corner, 0.5).any()) == (3, 26, False)
 
 
 @pytest.mark.parametrize("piece", ["wA", "bA"])

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
 from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.tiles import faces, lattice
@@ -27,6 +28,7 @@ _SUSPECTED = 0.02
 _DETECTED, _PLAIN_PEAK = 0.5, 0.65
 _GLIMPSED = 0.1  # worth a doubt at the photo's edge, where even a tile looks little like one
 _GUESSED_TILE = 0.9  # for a place that the detector passed over
+_OUTWEIGHS, _BY_CHANCE = 0.6, 3  # tiles: more under one than it is itself, and the most that false ones form a group of
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,16 @@ class FoundTiles:
         return self.empty[(self.empty.covered > COVERED) | (self.empty.oddness > 1)]
 
 
+def _groups(tiles: Detections) -> tuple[list[lattice.Group], float]:
+    """Largest first, and their pitch."""
+    contacts = lattice.find_contacts(tiles.grounded(), tiles.shapes)
+    return [group for group in lattice.find_groups(len(tiles), contacts) if len(group) > 1], contacts.pitch
+
+
 def _empty_cells(tiles: Detections, size: tuple[int, int]) -> Detections:
     """The places beside each group of tiles where the lattice has a cell and no tile was seen."""
-    ground = tiles.grounded()
-    contacts = lattice.find_contacts(ground, tiles.shapes)
-    groups = [group for group in lattice.find_groups(len(tiles), contacts) if len(group) > 1]
-    centres, hosts = lattice.rim(groups, ground, tiles.shapes, contacts.pitch)
+    groups, pitch = _groups(tiles)
+    centres, hosts = lattice.rim(groups, tiles.grounded(), tiles.shapes, pitch)
     unknown = np.zeros((len(hosts), 3)), np.zeros(len(hosts))
     cells = Detections.unexamined(centres, tiles.shapes[hosts], tiles.drops[hosts], *unknown)
     return cells[outline.in_frame(cells.centres, cells.shapes, size) >= GLIMPSE]
@@ -60,6 +66,15 @@ def _empty_cells(tiles: Detections, size: tuple[int, int]) -> Detections:
 
 def _apart(places: Detections, others: Detections, reach: float) -> Detections:
     return places[~places.any_near(others.centres, reach)]
+
+
+def _straddling(tiles: Detections, cells: Detections) -> Array:
+    """Where seams are faint, the corners of three tiles look like one, which then keeps the three out of their comb."""
+    under = np.array([cells.presence[rows].sum() for rows in tiles.near(cells.centres, OVERLAP)])
+    straddling = under > tiles.presence + _OUTWEIGHS
+    for group in _groups(tiles)[0] if straddling.any() else ():
+        straddling[group.rows] &= len(group) <= _BY_CHANCE
+    return straddling
 
 
 def fill_in(pyramid: Pyramid, tiles: Detections, suspects: Detections, game: int) -> FoundTiles:
@@ -70,6 +85,8 @@ def fill_in(pyramid: Pyramid, tiles: Detections, suspects: Detections, game: int
         again = faces.confirm(pyramid, cells[unclear])
         tried += cells[~unclear] + replace(cells[unclear], kinds=again.kinds, covered=again.covered)
         likely = as_game(again[again.presence > _GLIMPSED], game, tiles)
+        if game != HIVE:
+            tiles = tiles[~_straddling(tiles, likely.distinct(likely.presence))]
         likely = _apart(likely, tiles, 0.7 if game == HIVE else OVERLAP)
         likely = likely[same_size(likely, tiles)]
         likely = likely.distinct(likely.presence)
