@@ -11,6 +11,7 @@ from hivesight_datasets.art.glyph import Colour, hsv
 from hivesight_datasets.scene import paint
 from hivesight_datasets.scene.camera import rotation
 from hivesight_datasets.scene.flat import SHADOWED, Dice, Plan, View
+from hivesight_datasets.scene.pens import USUAL_PENS
 from hivesight_datasets.scene.stage import Props, Truth
 from hivesight_rules import hexgrid
 from hivesight_rules.beerush.game import Action, Draw, RushGame, Step
@@ -20,15 +21,6 @@ from hivesight_rules.hexgrid import Cell
 from hivesight_vision.arrays import Array
 from hivesight_vision.printed.cellshape import CORNERS, edge_ends
 
-# Hue, saturation and value, before each style's own shift.
-_PENS = {
-    "red": (357, 0.85, 0.8),
-    "orange": (28, 0.92, 0.93),
-    "green": (135, 0.8, 0.55),
-    "blue": (222, 0.82, 0.72),
-    "purple": (285, 0.72, 0.6),
-    "black": (230, 0.12, 0.13),
-}
 _TINTS = {"red": 0, "yellow": 52, "green": 120, "blue": 208, "purple": 278}
 
 
@@ -61,7 +53,7 @@ class Style:
             pens={
                 name: hsv(hue + u(-7, 7), saturation * u(0.85, 1.15), value * u(0.85, 1.1))
                 for name, (hue, saturation, value) in rng.sample(
-                    sorted(_PENS.items()), rng.choice([2, 2, 3, 3, 4, 4, 5])
+                    sorted(USUAL_PENS.items()), rng.choice([2, 2, 3, 3, 4, 4, 5])
                 )
             },
             pen_width=pen_width,

@@ -17,15 +17,15 @@ from hivesight_rules.hexgrid import Cell
 from hivesight_vision.arrays import Array
 from hivesight_vision.printed.cellshape import edge_ends
 
-# Hue, saturation and value: red, orange, green, blue, purple and black, and then the rarer pens.
-_USUAL_PENS = (
-    (357, 0.85, 0.8),
-    (28, 0.92, 0.93),
-    (135, 0.8, 0.55),
-    (222, 0.82, 0.72),
-    (285, 0.72, 0.6),
-    (230, 0.12, 0.13),
-)
+# Hue, saturation and value, before each style's own shift.
+USUAL_PENS = {
+    "red": (357, 0.85, 0.8),
+    "orange": (28, 0.92, 0.93),
+    "green": (135, 0.8, 0.55),
+    "blue": (222, 0.82, 0.72),
+    "purple": (285, 0.72, 0.6),
+    "black": (230, 0.12, 0.13),
+}
 _RARE_PENS = (325, 0.65, 0.92), (24, 0.7, 0.42), (190, 0.85, 0.75), (85, 0.8, 0.68), (230, 0.05, 0.36), (48, 0.95, 0.9)
 FONTS = cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_SCRIPT_SIMPLEX
 _LETTERS = "ABCDEGHJKLMNOPRSTVWZabemnos"
@@ -70,7 +70,7 @@ class Pen:
 def any_pens(rng: Random, dark: bool) -> list[Pen]:
     """Two may be so alike that nobody could be sure of them."""
     u, count, apart = rng.uniform, rng.choice([1, 2, 2, 2, 3, 3, 4, 4, 5, 6]), rng.choice([35, 60, 60, 60, 60, 60])
-    kinds, colours = rng.choice([_USUAL_PENS, _USUAL_PENS + _RARE_PENS]), list[Colour]()
+    kinds, colours = [*USUAL_PENS.values(), *rng.choice([(), _RARE_PENS])], list[Colour]()
     for hue, saturation, value in rng.sample(kinds, count):
         colour = hsv(hue + rng.gauss(0, 7), saturation * u(0.75, 1.18), value * u(0.8, 1.18))
         colour = colour if rng.random() < 0.9 else hsv(u(0, 360), u(0.4, 1), u(0.3, 0.9))
