@@ -1,6 +1,7 @@
-"""Checkpoint to ONNX with 8-bit convolutions. The file also holds the class names, and the weights to train on from."""
+"""Checkpoint to ONNX with 8-bit convolutions. The file also holds the class names, and what training goes on from."""
 
 import json
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,7 +10,9 @@ import onnx
 import onnxruntime
 import torch
 from onnxruntime import quantization
+from torch import nn
 
+from hivesight_datasets.training.layers import Conv, Folded, norm_gains
 from hivesight_datasets.training.task import Task
 from hivesight_vision.arrays import Array
 
@@ -25,10 +28,26 @@ class _Examples(quantization.CalibrationDataReader):  # type: ignore[misc]
 
 
 def weights_of(path: Path) -> dict[str, torch.Tensor]:
-    """The weights in an exported model, so that training can go on from it. A model in float32 runs on them."""
+    """The weights in an exported model. Kernels are most of them, so those are taken from the graph that runs."""
     model = onnx.load(path)
-    graph = model.training_info[0].initialization if model.training_info else model.graph
-    return {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+    running, weights = (
+        {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+        for graph in (model.graph, model.training_info[0].initialization)
+    )
+    for layer in [name.removesuffix(".norm.weight") for name in weights if name.endswith(".norm.weight")]:
+        kernel = running.get(f"{layer}.weight_quantized", running.get(f"{layer}.weight"))
+        gains = norm_gains(weights[f"{layer}.norm.weight"], weights[f"{layer}.norm.running_var"])
+        scales = running.get(f"{layer}.weight_scale", 1) / gains
+        weights[f"{layer}.kernel"] = torch.as_tensor(kernel).permute(0, 2, 3, 1).flatten(1) * scales[:, None]
+    return weights
+
+
+def _folded(network: nn.Module) -> nn.Module:
+    folded = deepcopy(network)
+    for name, layer in network.named_modules():
+        if isinstance(layer, Conv):
+            folded.set_submodule(name, Folded(layer))
+    return folded
 
 
 def _quantised(path: Path, examples: Array) -> onnx.ModelProto:
@@ -61,7 +80,7 @@ def export(task: Task, checkpoint: Path, target: Path, blend: Path | None = None
     axes = {0: "count", 1: "height", 2: "width"} if task.any_size else {0: "count"}
     with TemporaryDirectory() as folder:
         torch.onnx.export(
-            network,
+            _folded(network),
             (examples[:2],),
             plain := Path(folder, "model.onnx"),
             input_names=["pixels"],
@@ -75,7 +94,7 @@ def export(task: Task, checkpoint: Path, target: Path, blend: Path | None = None
     model.training_info.add().initialization.initializer.extend(
         onnx.numpy_helper.from_array(each.half().numpy(), name)
         for name, each in network.state_dict().items()
-        if each.is_floating_point()
+        if each.is_floating_point() and not name.endswith(".kernel")
     )
     exported = onnxruntime.InferenceSession(model.SerializeToString()).run(None, {"pixels": examples[:32].numpy()})
     with torch.no_grad():

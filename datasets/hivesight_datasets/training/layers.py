@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 _TEMPERATURE = 0.1
+_EPSILON = 1e-5
 
 
 class Conv(nn.Module):
@@ -16,12 +17,31 @@ class Conv(nn.Module):
         super().__init__()
         self.stride, self.size, self.dilation = stride, size, dilation
         self.kernel = nn.Parameter(torch.randn(outputs, size * size * inputs) * (size * size * inputs) ** -0.5)
-        self.norm = nn.BatchNorm2d(outputs)
+        self.norm = nn.BatchNorm2d(outputs, _EPSILON)
 
     def forward(self, x: Tensor, skip: Tensor | None = None) -> Tensor:
         kernel = self.kernel.view(self.norm.num_features, self.size, self.size, -1).permute(0, 3, 1, 2)
         x = self.norm(functional.conv2d(x, kernel, None, self.stride, self.size // 2 * self.dilation, self.dilation))
         return functional.relu(x if skip is None else x + skip)
+
+
+class Folded(nn.Conv2d):
+    """A trained `Conv` with its batch norm folded in, so that the exported weights keep their names."""
+
+    def __init__(self, conv: Conv) -> None:
+        norm, padding = conv.norm.state_dict(), conv.size // 2 * conv.dilation
+        kernel = conv.kernel.view(len(conv.kernel), conv.size, conv.size, -1).permute(0, 3, 1, 2)
+        super().__init__(kernel.shape[1], len(kernel), conv.size, conv.stride, padding, conv.dilation)
+        gains = norm_gains(norm["weight"], norm["running_var"])
+        weight, bias = kernel * gains[:, None, None, None], norm["bias"] - norm["running_mean"] * gains
+        self.load_state_dict({"weight": weight, "bias": bias})
+
+    def forward(self, x: Tensor, skip: Tensor | None = None) -> Tensor:
+        return functional.relu(super().forward(x) if skip is None else super().forward(x) + skip)
+
+
+def norm_gains(weight: Tensor, variance: Tensor) -> Tensor:
+    return weight.float() / (variance.float() + _EPSILON).sqrt()
 
 
 class Residual(nn.Module):
