@@ -31,15 +31,18 @@ def pixels(photo):
     return cv2.imdecode(np.frombuffer(photo, np.uint8), cv2.IMREAD_COLOR)
 
 
-@cache
-def bees(ring_manner="round", tiles=True, **looks):
+def bees_style(ring_manner="round", **looks):
     owners = {"red": (205, 50, 50), "blue": (50, 100, 205)}
     style = radioactive_bees.Style.any(Random(0), PROPS)
     style = replace(style, board=(225, 210, 160), margin=(225, 210, 160), lines=(70, 50, 30), owners=owners)
     style = replace(style, ring=(250, 250, 250), ring_manner=ring_manner, ring_step=0.06, bee_size=0.21, thickness=0.04)
-    style = replace(style, **looks | {"owners": dict(looks.get("owners", owners))})
+    return replace(style, **looks | {"owners": dict(looks.get("owners", owners))})
+
+
+@cache
+def bees(ring_manner="round", tiles=True, **looks):
     layers = radioactive_bees.played(Random(5), 2) if tiles else Layers(usual_edition().bees)
-    rgb, truth = radioactive_bees.photograph(Random(1), PROPS, style, layers)
+    rgb, truth = radioactive_bees.photograph(Random(1), PROPS, bees_style(ring_manner, **looks), layers)
     return jpeg(rgb), truth
 
 

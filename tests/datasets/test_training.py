@@ -6,6 +6,7 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 from hivesight_datasets.generate import Recipe, generate  # noqa: E402
+from hivesight_datasets.scene.bee_boards import any_board  # noqa: E402
 from hivesight_datasets.scene.bee_cells import bee_cells  # noqa: E402
 from hivesight_datasets.scene.closeups import closeup, pile_closeup, print_closeup, stack_closeup  # noqa: E402
 from hivesight_datasets.scene.sheets import any_sheet  # noqa: E402
@@ -29,6 +30,7 @@ def scenes(tmp_path_factory):
     jobs += [(Recipe(pile_closeup, "pile0", None, False, None), 2)]
     jobs += [(Recipe(bee_cells, "bee0", None, False, None), 2)]
     jobs += [(Recipe(any_sheet, "sheet0", None, False, None), 2)]
+    jobs += [(Recipe(any_board, "owner0", None, False, None), 2)]
     generate(jobs, folder, workers=1)
     return folder
 
@@ -48,6 +50,14 @@ def test_each_bundled_model_can_be_fine_tuned_and_exported(name, scenes, run, tm
     export.export(name.task(), run.checkpoint, tmp_path / "run.onnx")
     change = torch.dist(*(export.weights_of(path)["head.weight"] for path in (bundled(name), tmp_path / "run.onnx")))
     assert 0 < change < 0.1
+
+
+def test_the_kernels_that_training_goes_on_from_are_the_exported_ones_to_seven_bits(scenes, run, tmp_path):
+    loop.train(SMALL, run, scenes)
+    export.export(SMALL, run.checkpoint, tmp_path / "run.onnx")
+    trained, recovered = torch.load(run.checkpoint)["best"], export.weights_of(tmp_path / "run.onnx")
+    errors = [torch.dist(each, recovered[name]) / each.norm() for name, each in trained.items() if "kernel" in name]
+    assert min(errors) < 0.001 < max(errors) < 0.04  # the first is not quantised
 
 
 def test_a_run_that_is_cut_off_resumes_to_the_same_weights(scenes, run, tmp_path):
@@ -81,7 +91,8 @@ def test_a_blend_lies_half_way_back_to_the_start(scenes, run, tmp_path):
     start, blended = (export.weights_of(path) for path in (bundled("pieces"), tmp_path / "run.onnx"))
     moved = [float(torch.dist(start["head.weight"].float(), to)) for to in (blended["head.weight"].float(), head(run))]
     assert moved[0] == pytest.approx(moved[1] / 2, rel=0.05)
-    assert all(torch.equal(start[name], blended[name]) for name in start if name.startswith(("body.0.", "body.1.")))
+    frozen = [name for name in start if name.startswith(("body.0.", "body.1."))]
+    assert all(torch.allclose(start[name], blended[name], atol=1e-5) for name in frozen)
 
 
 @pytest.mark.parametrize("shape", [(16, 64), (64, 16)])

@@ -8,10 +8,10 @@ import pytest
 
 import hivesight
 from hivesight_rules.beerush.sheet import Sheet, edges_of, sides
-from hivesight_vision.beerush.marks import PX, from_above, turned
-from hivesight_vision.beerush.pens import find_pens
 from hivesight_vision.printed.grid import Grid
 from hivesight_vision.printed.gridfit import Plane
+from hivesight_vision.printed.inks import named, sort_inks
+from hivesight_vision.printed.sites import PX, from_above, turned
 
 RED, BLUE = (0.8, 0.1, 0.1), (0.1, 0.3, 0.8)
 
@@ -29,7 +29,8 @@ def test_each_site_shows_at_its_place_however_the_plan_is_turned(way):
 
 def pens_of(places, strokes):
     inks = np.array([BLUE if place > 4 else RED for place in places])
-    return find_pens(np.array(places, float)[:, None], inks, np.arange(len(places)) < strokes)
+    groups, nats = sort_inks(np.array(places, float)[:, None], np.arange(len(places)) < strokes)
+    return named(groups, inks), nats
 
 
 def test_a_stroke_between_two_pens_has_the_only_doubt():

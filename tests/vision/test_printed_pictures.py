@@ -11,9 +11,7 @@ from printed import graded, pixels
 
 import hivesight
 from hivesight_datasets.scene import faults, paint
-from hivesight_rules import hexgrid
 from hivesight_rules.beerush.sheet import sides
-from hivesight_vision.radioactive_bees.owners import find_owners
 
 COOL, WARM = (0.62, 0.5, 0.4), (0.38, 0.5, 0.6)  # the light that is left, as blue, green and red
 
@@ -72,34 +70,18 @@ def test_owners_and_rings_are_read_under_a_tinted_shadow(left, shape):
     assert (figures["exact"], reading.sure) == (1, True)
 
 
-def test_black_that_a_deep_shadow_has_given_a_hue_is_no_second_player_in_silence():
-    centres = np.array([hexgrid.position((q, r)) for q in range(3) for r in range(3)])
-    grounds = np.repeat([(20.0, 22, 24), (19, 21, 10), (65, 79, 59)], 3, axis=0)
-    bees = np.isin(np.arange(9), (0, 3))
-    owners = find_owners(centres, grounds, bees, np.zeros(9, bool), grounds[-1], 3)
-    assert owners.names[0] == owners.names[3] or owners.clarity.min() < 1
-
-
-@pytest.mark.parametrize(("paled", "doubted"), [(2, [0]), (3, [])])
-def test_a_colour_of_less_than_a_whole_tile_is_a_doubt(paled, doubted):
-    centres = np.array([hexgrid.position((q, r)) for q in range(4) for r in range(3)])
-    grounds = np.repeat([(120.0, 190, 170), (20, 60, 170), (200, 160, 90)], [paled, 6 - paled, 6], axis=0)
-    owners = find_owners(centres, grounds, np.isin(np.arange(12), (0, 3)), np.zeros(12, bool), grounds[-1], 3)
-    assert np.flatnonzero(owners.clarity < 1).tolist() == doubted
-
-
-def test_the_board_in_another_tint_is_no_player_without_bees_in_silence():
-    centres = np.array([hexgrid.position((q, r)) for q in range(4) for r in range(4)])
-    grounds = np.repeat([(200.0, 30, 30), (95, 130, 145), (125, 115, 85)], [9, 3, 4], axis=0)
-    owners = find_owners(centres, grounds, np.isin(np.arange(16), (0, 3, 6)), np.zeros(16, bool), grounds[-1], 3)
-    assert owners.names[9] is None or owners.clarity.min() < 1
-
-
-def test_pink_in_the_light_does_not_join_pink_and_purple_in_a_shadow():
-    centres = np.array([hexgrid.position((q, r)) for q in range(4) for r in range(3)])
-    grounds = np.repeat([(200.0, 95, 148), (73, 32, 46), (45, 20, 43), (90, 75, 50)], 3, axis=0)
-    owners = find_owners(centres, grounds, np.isin(np.arange(12), (0, 3, 6)), np.zeros(12, bool), grounds[-1], 3)
-    assert owners.names[0] == owners.names[3] != owners.names[6]
+@pytest.mark.parametrize("left", [(0.22, 0.29, 0.36), (0.36, 0.29, 0.22)])
+@pytest.mark.parametrize(
+    ("first", "second", "board"),
+    [
+        ((50, 50, 55), (205, 50, 50), (150, 180, 140)),
+        ((200, 95, 148), (130, 60, 150), (225, 210, 160)),
+        ((200, 30, 30), (240, 140, 30), (150, 160, 165)),
+    ],
+)
+def test_a_deep_tinted_shadow_neither_parts_a_colour_nor_joins_two(first, second, board, left):
+    photo, truth = printed.bees(owners=(("one", first), ("other", second)), board=board, margin=board)
+    assert graded(shaded(photo, truth, left), truth)[1]["cells"] == 1
 
 
 @pytest.mark.parametrize("on_a_tile", [True, False])

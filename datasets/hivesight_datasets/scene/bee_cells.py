@@ -29,7 +29,7 @@ _APART = 60  # in RGB, between a tile and what is printed on it
 _INK = 25, 20, 15
 
 
-def _any_bee(rng: Random, library: Library) -> Array:
+def any_bee(rng: Random, library: Library) -> Array:
     kind, sketch = rng.random(), Sketch(rng.choice(get_args(Manner)), _INK, rng.uniform(1.5, 5))
     icons = library.ideas.get("bee") if kind < 0.2 else rng.choice(library.unrelated or [[]])
     if kind < 0.45 and icons:
@@ -127,7 +127,7 @@ def _spoil(canvas: Array, rng: Random, view: View) -> None:
 def bee_cells(rng: Random, props: Props) -> tuple[Array, Truth]:
     u, side = rng.uniform, int(math.exp(rng.uniform(5.5, 6.2)))
     view, size, thickness = View.any(rng, _CELLS, (side, side)), u(0.14, 0.3), rng.choice([0, u(0, 0.06), u(0, 0.12)])
-    bee, rings = _any_bee(rng, props.library), _Rings.any(rng, size)
+    bee, rings = any_bee(rng, props.library), _Rings.any(rng, size)
     bee = cv2.resize(bee, (max(round(2 * size * view.px), 8),) * 2, interpolation=cv2.INTER_AREA)
     colours = [_tile_colour(rng, bee, rings) for _ in range(4)]
     line, outline = u(0.01, 0.1), rng.choice([None, None, _INK, (240, 238, 230), any_colour(rng)])

@@ -20,7 +20,7 @@ from hivesight_rules.edition import usual_edition
 from hivesight_rules.radioactive_bees.game import BeesGame
 from hivesight_rules.radioactive_bees.layers import Laid, Layers
 from hivesight_vision.arrays import Array
-from hivesight_vision.printed.cellshape import CORNERS
+from hivesight_vision.printed.cellshape import CORNERS, positions
 
 # Hue, saturation and value, before each style's own shift.
 _OWNERS = {
@@ -61,6 +61,7 @@ class Style:
     ring: Colour
     ring_manner: str  # "round" the bee, "edged" likewise, or small "hoops" or "beads" beside it
     ring_step: float
+    play: float = 0  # how loosely the tiles lie
 
     @classmethod
     def any(cls, rng: Random, props: Props) -> "Style":
@@ -117,7 +118,7 @@ def played(rng: Random, players: int) -> Layers:
     return layers
 
 
-def _board(rng: Random, style: Style, layers: Layers, px: int) -> Plan:
+def printed_board(rng: Random, style: Style, layers: Layers, px: int) -> Plan:
     plan = Plan(_REACH, px)
     if style.margin:
         hexagon, square = circle((0, 0), rng.uniform(4.15, 4.55), 6), circle((0, 0), 5.6, 4) @ rotation(math.pi / 4)
@@ -147,23 +148,21 @@ def _rings(plan: Plan, rng: Random, style: Style, at: Array, count: int) -> None
 def _tile(plan: Plan, rng: Random, style: Style, laid: Laid) -> None:
     colour = np.array(list(style.owners.values())[laid.tile.player]) * rng.uniform(0.97, 1.02)
     mask = np.zeros(plan.rgba.shape[:2], np.uint8)
-    for cell in laid.cells:
-        paint.fill(mask, plan.pixels(CORNERS * 1.005 + hexgrid.position(cell)), 255)
+    places = positions(laid.cells) + ([rng.gauss(0, style.play) for _ in "xy"] if style.play else 0)
+    for at in places:
+        paint.fill(mask, plan.pixels(CORNERS * 1.005 + at), 255)
     x, y, width, height = cv2.boundingRect(mask)
     window = np.s_[y - 2 : y + height + 2, x - 2 : x + width + 2]
     depth = cv2.distanceTransform(mask[window] // 128, cv2.DIST_L2, 5)[..., None] - style.gap * plan.px
     seams = np.zeros_like(mask)
-    for cell in laid.cells:
-        cv2.polylines(
-            seams, [plan.pixels(CORNERS + hexgrid.position(cell)).astype(np.int32)], True, 1, plan.px // 60 + 1
-        )
+    cv2.polylines(seams, [*plan.pixels(CORNERS + places[:, None]).astype(np.int32)], True, 1, plan.px // 60 + 1)
     outline = colour * style.outline if isinstance(style.outline, float) else np.array(style.outline)
     inner = (depth - style.outline_width * plan.px).clip(0, 1)
     face = inner * colour * (1 - style.seams * seams[window][..., None]) + (1 - inner) * outline
     np.copyto(
         plan.rgba[window], np.dstack([face.clip(0, 255), depth.clip(0, 1) * 255]).astype(np.uint8), where=depth > 0
     )
-    at = np.array(hexgrid.position(laid.cells[0]))
+    at = places[0]
     rgb, (x, y) = plan.rgba[window][..., :3].astype(np.float32), plan.pixels(at) - (x - 2, y - 2)
     side = max(round(2 * style.bee_size * plan.px), 8)
     bee = cv2.resize(style.bee, (side, side), interpolation=cv2.INTER_AREA)
@@ -173,7 +172,7 @@ def _tile(plan: Plan, rng: Random, style: Style, laid: Laid) -> None:
 
 
 def lay_board(canvas: Array, rng: Random, view: View, style: Style, layers: Layers) -> None:
-    view.lay(canvas, _board(rng, style, layers, view.px).rgba, view.px)
+    view.lay(canvas, printed_board(rng, style, layers, view.px).rgba, view.px)
 
 
 def lay_tiles(canvas: Array, rng: Random, view: View, style: Style, tiles: list[Laid], side: float) -> None:

@@ -104,7 +104,7 @@ def _play(plan: Plan, rng: Random, cells: list[Cell], pens: list[Pen]) -> Iterat
             yield np.multiply(cell, 2), "mark", number
 
 
-def _spoil(canvas: Array, rng: Random, view: View, cells: list[Cell]) -> None:
+def spoil(canvas: Array, rng: Random, view: View, cells: list[Cell]) -> None:
     """With shadows, thin ones among them, and creases."""
     u, pitch = rng.uniform, view.camera.radius * 3**0.5
     for _ in range(rng.choice([0, 0, 0, 1, 1, 1, 2])):
@@ -133,12 +133,12 @@ def any_sheet(rng: Random, props: Props) -> tuple[Array, Truth]:
     for cell in rng.choices(cells, [1.6**count for count in drawn], k=rng.choice([0, 0, 0, 1, 2, 4])):
         view.drop_thing(canvas, rng, cell)
         held[2 * cell[0], 2 * cell[1]] = "thing", -1
-    _spoil(canvas, rng, view, cells)
+    spoil(canvas, rng, view, cells)
 
     def truth(q: int, r: int) -> Truth:
         holds, pen = held.get((q, r), ("nothing", -1))
         colour = [round(each) for each in pens[pen].colour]
-        return {"site": (q, r), "center": view.centre((q / 2, r / 2)), "holds": holds, "pen": pen, "colour": colour}
+        return {"site": (q, r), "center": view.centre((q / 2, r / 2)), "holds": holds, "ink": pen, "colour": colour}
 
     sites = [np.add(*pair).tolist() for pair in [*edges_of(cells), *zip(cells, cells, strict=True)]]
     image = optics.photograph(canvas, rng, min(view.camera.radius, 55), u(0.05, 0.75))

@@ -10,6 +10,7 @@ import typer
 
 from hivesight_datasets import sources
 from hivesight_datasets.generate import Maker, Recipe, generate
+from hivesight_datasets.scene.bee_boards import any_board
 from hivesight_datasets.scene.bee_cells import bee_cells
 from hivesight_datasets.scene.closeups import board_closeup, closeup, pile_closeup, print_closeup, stack_closeup
 from hivesight_datasets.scene.sheets import any_sheet
@@ -34,6 +35,7 @@ class Model(StrEnum):
     RIMS = "rims"
     PILES = "piles"
     BEES = "bees"
+    OWNERS = "owners"
     MARKS = "marks"
 
     def task(self) -> "Task":
@@ -47,9 +49,10 @@ def scenes(
     count: int = 12_000,
     prints: Annotated[int, typer.Option(help="How many near views of Honeycombs print to add.")] = 10_000,
     stacks: Annotated[int, typer.Option(help="How many near views of stacks and piles to add.")] = 12_000,
-    piles: Annotated[int, typer.Option(help="How many views of unused Honeycombs tiles to add.")] = 3000,
+    piles: Annotated[int, typer.Option(help="How many views of unused Honeycombs tiles to add.")] = 14_000,
     boards: Annotated[int, typer.Option(help="How many views of printed boards to add, which hold no tiles.")] = 300,
     bees: Annotated[int, typer.Option(help="How many near views of Radioactive Bees to add.")] = 12_000,
+    owners: Annotated[int, typer.Option(help="How many whole boards of Radioactive Bees to add.")] = 20_000,
     sheets: Annotated[int, typer.Option(help="How many BeeRush sheets to add.")] = 10_000,
     seed: int = 0,
     backgrounds: Backgrounds = None,
@@ -65,6 +68,7 @@ def scenes(
         "pile": (pile_closeup, piles),
         "board": (board_closeup, boards),
         "bee": (bee_cells, bees),
+        "owner": (any_board, owners),
         "sheet": (any_sheet, sheets),
     }
     generate(

@@ -3,22 +3,23 @@
 import numpy as np
 
 from hivesight_rules.beerush.judging import SIGNED_OPEN
-from hivesight_rules.beerush.sheet import edges_of, sides
+from hivesight_rules.beerush.sheet import sides
 from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import BeeRushTile, Doubt
 from hivesight_vision.arrays import Array
-from hivesight_vision.beerush.marks import ONE_PEN, Marks, find_marks
-from hivesight_vision.beerush.pens import find_pens
 from hivesight_vision.beerush.tints import printed_colours
 from hivesight_vision.chances import logit
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.printed import cellshape
 from hivesight_vision.printed.grid import find_grid
+from hivesight_vision.printed.inks import named, sort_inks
 from hivesight_vision.printed.light import find_light
 from hivesight_vision.printed.picture import Sighting, glare_doubts
+from hivesight_vision.printed.sites import ONE_INK, Sites, look_at_sites
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles.taught import Taught
 
+HOLDS = ("nothing", "mark", "part", "thing")  # a part is a stroke that stops half way
 _LEAST_PITCH = 24  # pixels
 _CLEAR_MARK, _CLEAR_PEN = 2.5, 2.5  # nats
 _CLEAR_TINT = 0.35  # where 0 lies midway between two colours, and 1 on one of them
@@ -26,26 +27,25 @@ _CERTAIN = 2  # the clarity that is given as a confidence of 1
 _THING = 0.1  # the chance from which something may lie on a cell
 
 
-def _pens(marks: Marks, edges: int) -> tuple[list[str | None], Array]:
-    """For each site, of which the first are `edges`: its pen, and a clarity that is 1 or more beyond doubt."""
+def _pens(marks: Sites) -> tuple[list[str | None], Array]:
+    """For each site: its pen, and a clarity that is 1 or more beyond doubt."""
     nothing, mark, _, thing = marks.holds.T
     rows = np.flatnonzero(mark > 0.5)
-    names, nats = find_pens(marks.pens[rows], marks.colours[rows], rows < edges)
-    clarity = logit(np.maximum(mark, nothing + thing), ONE_PEN) / _CLEAR_MARK
+    pens, nats = sort_inks(marks.inks[rows], rows < len(marks.edges))  # a signature shows its pen less well
+    names = named(pens, marks.colours[rows])
+    clarity = logit(np.maximum(mark, nothing + thing), ONE_INK) / _CLEAR_MARK
     clarity[rows] = np.minimum(clarity[rows], nats / _CLEAR_PEN)
     return [*map(dict(zip(rows.tolist(), names, strict=True)).get, range(len(mark)))], clarity.clip(0)
 
 
 def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[BeeRushTile]:
     grid = find_grid(photo, "beerush", options.edition, watch)
-    edges, light = edges_of(grid.cells), find_light(grid)
-    sites = np.vstack([np.sum(edges, axis=1), np.multiply(grid.cells, 2)])
-    marks = find_marks(grid, sites)
-    pens, clarity = _pens(marks, len(edges))
+    marks, light = look_at_sites("marks", grid), find_light(grid)
+    edges, (pens, clarity) = marks.edges, _pens(marks)
     tints, tint_clarity = printed_colours(grid, light)
     watch.lap("label")
 
-    doubts, middles = [*grid.doubts(_LEAST_PITCH), *glare_doubts(grid, light)], cellshape.positions(sites / 2)
+    doubts, middles = [*grid.doubts(_LEAST_PITCH), *glare_doubts(grid, light)], cellshape.positions(edges).mean(1)
     strokes = [row for row in range(len(edges)) if pens[row]]
     if len(strokes) > 1 and len({pens[row] for row in strokes}) == 1:
         message = "Every stroke seems to be in one pen, though a game has at least two. They may look alike here."

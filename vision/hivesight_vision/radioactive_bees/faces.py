@@ -15,7 +15,6 @@ RADII = np.linalg.norm(OFFSETS, axis=2)
 _MIDDLE = 0.2  # a bee lies within this, and no neighbour reaches it even from the top of a stack
 _SAME = 0.11  # contrast within which two pixels are of one colour
 MARKED = 0.22  # and beyond which one is surely print
-_MOSTLY_GROUND = 0.75  # share of a cell's outer part
 _BLACK = 70  # added before dividing by a ground's brightness, so that noise on a dark tile is no contrast
 SMOOTHING = 0.6  # steps, against a JPEG's noise
 _OUTER = (RADII > 0.26) & (cellshape.apothems(OFFSETS) < 0.45)  # beyond the bee, and within the tile's outline
@@ -25,10 +24,6 @@ _CRISP, _CRISP_NOISE, _CRISP_SHARE = 0.09, 6, 0.15  # likewise for print, and ho
 _LIGHT = 0.8, 1.25  # how far one colour's brightness may differ between nearby cells
 # A plain cell has hardly a speck of print in its middle, and some of its outer part is of the middle's colour.
 _SPECK, _HARDLY_ANY, _SOME = 0.8 * MARKED, 0.02, 0.2
-_NO_BEE = 0.1  # a middle with less print than this holds none
-_NEARLY_SAME = 1.5 * _SAME
-_NOT_UNDER_BEES = 0.4  # weight of a colour that no bee is seen to lie on, which is most likely the board's
-_GLIMPSED, _PLAINLY = 0.04, 0.4  # share of the outer part that a known colour needs: among rings, and without
 _RINGED = 0.08  # share of the band with print in it
 
 
@@ -46,6 +41,13 @@ def _commonest(colours: Array, weights: Array) -> Array:
     return (chosen[:, None] @ colours)[:, 0] / chosen.sum(1, keepdims=True)
 
 
+def _share_of(colours: Array, points: Array, weights: Array) -> Array:
+    """For (n, 3) colours, the share of (n, k, 3) points that have that colour, in any light."""
+    colours = colours[:, None]
+    light = ((points * colours).sum(2) / ((colours**2).sum(2) + 1)).clip(*_LIGHT)
+    return np.average(contrast(points, colours * light[..., None]) < _SAME, axis=1, weights=weights)
+
+
 class Faces:
     def __init__(self, grid: Grid) -> None:
         sharp = grid.sample(grid.centres, OFFSETS[None])
@@ -53,42 +55,20 @@ class Faces:
         self.rgb = tall.reshape(sharp.shape).astype(np.float32)
         roughness = cv2.morphologyEx(tall, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).reshape(sharp.shape)
         rows, columns = np.argwhere(_OUTER)[::14].T
-        self._outer = self.rgb[:, rows, columns]
-        uneven = roughness[:, rows, columns].sum(2) / (_ROUGH * self._outer.sum(2) + _ROUGH_NOISE)
-        self._flat = (1 / (1 + uneven**2)).astype(np.float32)
+        outer = self.rgb[:, rows, columns]
+        uneven = roughness[:, rows, columns].sum(2) / (_ROUGH * outer.sum(2) + _ROUGH_NOISE)
+        flat = (1 / (1 + uneven**2)).astype(np.float32)
         middles = self.rgb[:, RADII < _MIDDLE]
-        self.grounds = _commonest(self._outer, self._flat)
+        self.grounds = _commonest(outer, flat)
         self.print_shares = (contrast(middles, self.grounds[:, None]) > MARKED).mean(1)
         # A plain cell is plainest in its middle, whatever shadows and neighbours do to the rest of it.
         centres = np.median(middles[:, ::5], axis=1)
         plain = (contrast(middles, centres[:, None]) > _SPECK).mean(1) < _HARDLY_ANY
-        plain &= self._votes(slice(None), centres).sum(1) > _SOME
+        plain &= _share_of(centres, outer, flat) > _SOME
         self.grounds[plain] = centres[plain]
-        self._look_between_rings(plain | (self.print_shares < _NO_BEE))
         self.print_shares = (contrast(middles, self.grounds[:, None]) / MARKED * 2 - 1).clip(0, 1).mean(1) * ~plain
         crisp = roughness[:, RADII < _MIDDLE].max(2) > _CRISP * self.grounds.max(1, keepdims=True) + _CRISP_NOISE
         self.print_shares *= (crisp.mean(1) / _CRISP_SHARE).clip(0, 1)  # a shadow's edge is soft
-
-    def _votes(self, rows: slice, colours: Array) -> Array:
-        """For (n, 3) colours, the weight of each outer point of the cells that has that colour, in any light."""
-        outer, flat, colours = self._outer[rows], self._flat[rows], colours[:, None]
-        light = ((outer * colours).sum(2) / ((colours**2).sum(2) + 1)).clip(*_LIGHT)
-        return (contrast(outer, colours * light[..., None]) < _SAME) * flat / flat.sum(1, keepdims=True)
-
-    def _look_between_rings(self, plain: Array) -> None:
-        """Rings may cover more of a cell than its ground does. That is then a colour which plain cells have too."""
-        shares = self._votes(slice(None), self.grounds).sum(1)
-        known = self.grounds[plain]
-        if not len(known):
-            return
-        settled = self.grounds[~plain & (shares > _MOSTLY_GROUND)]
-        under_bees = (contrast(settled, known[:, None]) < _NEARLY_SAME).any(1)
-        for row in np.flatnonzero(~plain):
-            votes = self._votes(slice(row, row + 1), known)
-            scores = votes.sum(1) * np.where(under_bees, 1, _NOT_UNDER_BEES)
-            if scores.max() > (_GLIMPSED if shares[row] < _MOSTLY_GROUND else _PLAINLY):
-                chosen = votes[scores.argmax()]
-                self.grounds[row] = chosen @ self._outer[row] / chosen.sum()
 
     def busy(self) -> Array:
         """Which cells have print well away from their middle, as those with rings do."""

@@ -12,11 +12,11 @@ from hivesight_vision.photo.decode import Photo
 from hivesight_vision.printed.grid import find_grid
 from hivesight_vision.printed.light import evenly_lit, find_light
 from hivesight_vision.printed.picture import Sighting, glare_doubts
+from hivesight_vision.printed.sites import look_at_sites
 from hivesight_vision.radioactive_bees.bees import RING_COUNTS, Contents, contents
 from hivesight_vision.radioactive_bees.faces import Faces
 from hivesight_vision.radioactive_bees.likeness import odd_ones
-from hivesight_vision.radioactive_bees.outlines import tile_numbers
-from hivesight_vision.radioactive_bees.owners import find_owners
+from hivesight_vision.radioactive_bees.owners import find_owners, tile_numbers
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles.taught import Taught
 
@@ -53,10 +53,10 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
     odd |= (thing > _RISK) | ((faces.print_shares > _BLOT) & light.steady & ~drawn)
     bees = drawn & ~things
     counts, clear_rings = _rings(seen, bees)
-    owners = find_owners(grid.centres, faces.grounds, bees, odd, grid.margin(), math.gcd(*sizes))
+    owners = find_owners(sites := look_at_sites("owners", taken), bees & ~odd, math.gcd(*sizes))
     covered = np.array([name is not None for name in owners.names])
     odd, bees, rings = odd | (bees & ~covered), bees & covered, counts * covered  # a bee comes on a tile
-    parts = tile_numbers(grid, faces.grounds, owners.names, bees, max(sizes))
+    parts = tile_numbers(sites, owners.names, bees, max(sizes))
     for row in np.flatnonzero(things & covered).tolist():  # what is unlike the bees is one if a whole tile has no other
         own = np.array(parts) == parts[row]
         bees[row] |= own.sum() == max(sizes) and not bees[own].any()
