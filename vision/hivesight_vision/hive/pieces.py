@@ -28,6 +28,7 @@ _ACROSS = (np.arange(PIECE.px) + 0.5 - PIECE.px / 2) * PIECE.span / PIECE.px
 _OUTWARDS = (np.dstack(np.meshgrid(_ACROSS, _ACROSS)) @ SIDES.T).max(2)
 _PLASTIC = np.abs(_OUTWARDS - 0.7) < 0.08  # a band inside the rim
 _COLOUR_SHARE = 0.75  # of an identity's length, beside 1 for the insect
+_BURIED = 0.5  # the chance that beetles which do not show are under a stack, and not just out of the picture
 _SUREST = 8  # nats, past which a lead says no more
 
 
@@ -94,9 +95,13 @@ def kinds() -> list[str]:
     return [colour + letter for colour in labels["colour"] for letter in labels["insect"]]
 
 
-def climbing(looks: Array) -> Array:
-    """The chance that each tile is a piece that climbs."""
-    return np.exp(looks[:, [kind[1] in CLIMBERS for kind in kinds()]]).sum(1)
+def climbing(looks: Array, in_hive: Array | None = None) -> Array:
+    """The chance that each tile is a piece that could have climbed. A mosquito can only once a beetle is `in_hive`."""
+    beetles, mosquitoes = (np.exp(looks[:, [kind[1] == each for kind in kinds()]]).sum(1) for each in "BM")
+    if in_hive is None:
+        return beetles + mosquitoes
+    shows, unseen = min(beetles[in_hive].sum(), 1), max(1 - beetles.sum() / (2 * IN_BOX["B"]), 0)
+    return beetles + mosquitoes * (shows + (1 - shows) * unseen * _BURIED)
 
 
 def compared(looks: Array, embeddings: Array) -> Array:

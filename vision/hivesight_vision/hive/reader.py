@@ -75,13 +75,13 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     watch.lap("label")
     # Pieces and heights each speak for the other, so first rough ones give the cells, and then both are weighed.
     rough = pieces.compared(looks.of_kinds(taught), looks.identities)
-    kinds, climbs = [pieces.kinds()[kind] for kind in rough.argmax(1)], pieces.climbing(rough)
-    heights, fits = stacks.find_heights(tiles, climbs, walls)
+    kinds = [pieces.kinds()[kind] for kind in rough.argmax(1)]
+    heights, fits = stacks.find_heights(tiles, pieces.climbing(rough), walls)
     hive, *others = _groups(tiles, heights, kinds)[0]
     if (pictured := _pictured(tiles, hive, others, kinds)).any():
         return inspect(replace(found, tiles=found.tiles[~pictured]), taught, watch)
     in_hive, white = np.isin(np.arange(len(tiles)), hive.rows), np.array([kind[0] == "w" for kind in kinds])
-    prior = stacks.by_piece(climbs, in_hive)
+    prior = stacks.by_piece(pieces.climbing(rough, in_hive), in_hive)
     flat = (heights == 1) * _flat(tiles.heights + prior[:, :3])
     for _ in range(2):  # a stack that passed for flat spoils the first comparison
         support = stacks.weigh_heights(sighting, walls, fits, hive, white, flat)
