@@ -28,13 +28,18 @@ _USUAL, _MANY = 6, 9  # more bees than the first hardly all have as many rings, 
 _CLARITIES = 0.2, 2  # the least and the most that a confidence tells apart
 
 
+def _strays(seen: Contents, among: Array) -> Array:
+    """A box has rings of one kind, so those of the rarer kind are none."""
+    ringed, circled = (seen.rings.argmax(1) > 0) & among, seen.round > 0.5
+    return ringed & (circled != (2 * circled[ringed].sum() > ringed.sum()))
+
+
 def _rings(seen: Contents, bees: Array) -> tuple[Array, Array]:
-    """Each cell's count, and whether that and its bee are clear. A box has rings of one kind, so another is none."""
-    (nothing, bee, _), counts, circled = seen.holds.T, seen.rings.argmax(1) * bees, seen.round > 0.5
+    """Each cell's count, and whether that and its bee are clear."""
+    (nothing, bee, _), counts, strays = seen.holds.T, seen.rings.argmax(1) * bees, _strays(seen, bees)
     clear = (np.where(bees, bee * seen.rings.max(1), nothing) > 1 - _RISK) & (counts < RING_COUNTS - 1)
     if (own := counts[bees]).all() and len(own) > (_MANY if len(set(own)) > 1 else _USUAL):
         clear[np.flatnonzero(bees)[own.argmin()]] = False  # the drawing may have a circle of its own
-    strays = (counts > 0) & (circled != (2 * circled[counts > 0].sum() > np.count_nonzero(counts)))
     return counts * ~strays, clear & ~strays
 
 
@@ -46,7 +51,8 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
         raise NoBoardError("These hexagons nearly all bear a picture, so they are no board of Radioactive Bees.")
     seen = contents(faces)
     nothing, bee, thing = seen.holds.T
-    drawn, ringless = nothing < 0.5, seen.rings.argmax(1) == 0
+    drawn = nothing < 0.5
+    ringless = (seen.rings.argmax(1) == 0) | _strays(seen, drawn)
     # The model takes any picture for a bee. Rings or a shadow's edge make a true one unlike the rest.
     things, odd = (each & light.steady & ringless for each in odd_ones(faces, drawn))
     things |= drawn & (thing > bee)
