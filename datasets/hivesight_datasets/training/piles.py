@@ -25,7 +25,7 @@ from hivesight_vision.tiles.sizes import same_size
 _EACH, _FALSE = 7, 1  # tiles and false ones from a scene
 _SHARES = 0.13, 0.58, 0.2, 0.09  # of the samples, by height
 _SEEN = 0.8  # the share of a top that must show
-_WIDTH = 64
+_WIDTH = 96
 
 
 class PileNetwork(nn.Module):
@@ -33,8 +33,8 @@ class PileNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = nn.Sequential(Conv(8, 24, 2), Conv(24, 32, 2), Residual(32), Conv(32, 48, 2))
-        self.side = nn.Sequential(nn.Linear(48 * piles.PX**2 // 128, _WIDTH), nn.ReLU())
+        self.body = nn.Sequential(Conv(8, 24, 2), Conv(24, 48, 2), Residual(48), Conv(48, 64, 2))
+        self.side = nn.Sequential(nn.Linear(64 * piles.PX**2 // 128, _WIDTH), nn.ReLU())
         self.together = nn.Sequential(nn.Linear(2 * _WIDTH, _WIDTH), nn.ReLU())
         self.head = Head(_WIDTH, len(_SHARES))
 
@@ -95,6 +95,6 @@ TASK = Task(
     sample=sample,
     losses=partial(height_losses, _SHARES),
     batch_size=96,
-    steps=5000,
+    steps=24_000,
     prepare=as_found,
 )

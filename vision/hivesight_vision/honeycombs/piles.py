@@ -25,8 +25,9 @@ _GREYS = 200  # for a wall as deep as the strip
 _NEXT, _IN_THE_WAY = 1.8, 1.3  # tile radii: to the middle of the next cell, and from there to a tile that is too near
 _NEARER = 0.006  # the cosine between two sides that is given up for each tile radius nearer
 # Near a logistic fit on rendered piles: the rims, the near walls, the other models, and an outline that is too large.
-_WORTH = np.array([0.8, 0.55, 0.3, 80])
-_RARELY_PILED = np.array([0, 4.8, 7.5])  # nats against each height
+_WORTH = np.array([0.62, 0.25, 0.36, 41])
+_RARELY_PILED = np.array([0, 3.7, 6.4])  # nats against each height
+_RIM_WORTH, _NO_TILE = 1.2, 1  # likewise for a tile being there at all
 
 
 def _strips(pyramid: Pyramid, tiles: Detections, sides: Array, depths: Array) -> Array:
@@ -70,4 +71,4 @@ def weigh_piles(pyramid: Pyramid, places: Detections, laid: Detections) -> tuple
     rims = np.mean(np.split(load("piles")(np.vstack([views, views[:, :, ::-1]]))["height"], 2), axis=0)
     sizes = np.outer(size_misfits(places, laid).clip(-0.05, 0.1), np.arange(LAYERS) > 0)
     witnesses = np.dstack([rims[:, 1:], count_layers(pyramid, tiles, count)[:, :LAYERS], places.heights, sizes])
-    return _WORTH[0] * (rims[:, 1:].max(1) - rims[:, 0]), witnesses @ _WORTH - _RARELY_PILED
+    return _RIM_WORTH * (rims[:, 1:].max(1) - rims[:, 0]) - _NO_TILE, witnesses @ _WORTH - _RARELY_PILED
