@@ -21,6 +21,7 @@ T = TypeVar("T")
 READS_PRINT = False  # those readers need much of OpenCV, SciPy and scikit-image
 PICTURES: tuple[type, ...] = ()
 THREADS = 1
+_JPEG = b"\xff\xd8"
 _MOST_DRAFTED = 8  # a JPEG is decoded at a half, a quarter or an eighth, as on a computer
 _SHARPEST = 2560  # long side; memory that Python has once taken never goes back to the browser
 _LABELS = re.compile(rb"\n\x06labels\x12[\x80-\xff]*[\0-\x7f](\{[^}]*\})")  # an entry of an ONNX file's metadata
@@ -91,12 +92,19 @@ class Session:
         return [np.frombuffer(each.data.to_memoryview(), np.float32).reshape(list(each.shape)) for each in outputs]
 
 
+def _bitmap(data: bytes) -> Awaitable[Any]:
+    """No colour profile counts, as on a computer. Asking for that takes half as long again, so a JPEG's is hidden."""
+    is_jpeg = data.startswith(_JPEG)
+    data = data.replace(b"ICC_PROFILE\0", b"NOT_PROFILE\0") if is_jpeg else data
+    return host.decode(_at(np.frombuffer(data, np.uint8)), len(data), "default" if is_jpeg else "none")
+
+
 def decode(data: Any, max_pixels: int) -> Photo:
-    bitmap = _answer(data, lambda: host.decode(_at(np.frombuffer(data, np.uint8)), len(data)))
+    bitmap = _answer(data, lambda: _bitmap(data))
     if not bitmap:
         raise NotAnImageError("This browser cannot open the file as an image. Save it as a JPEG.")
     check_pixels(width := bitmap.width, height := bitmap.height, max_pixels)
-    least = _MOST_DRAFTED if data.startswith(b"\xff\xd8") else 1
+    least = _MOST_DRAFTED if data.startswith(_JPEG) else 1
 
     @cache
     def drawn(shrink: int) -> Array:

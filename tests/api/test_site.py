@@ -28,7 +28,7 @@ from browsing import (
     words,
 )
 from hosting import Host
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageCms
 from playwright.sync_api import expect
 from screens import faults_of, keep
 from serving import jpeg, make_client, ok
@@ -169,6 +169,18 @@ def test_a_phones_whole_photo_is_read_upright_even_where_its_tiles_are_small(pho
     expect_total(page, TOTAL)
     expect(page.locator(".result .photo [data-shows]")).to_be_attached()
     keep(page, "site-large-photo")
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+def test_a_colour_profile_is_ignored_as_on_a_computer(phone, photo, kind):
+    usual = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    swapped, page = re.sub(rb"[rb]XYZ", lambda tag: b"bXYZ" if tag[0] == b"rXYZ" else b"rXYZ", usual), phone()
+    for profile in (None, swapped):
+        Image.open(io.BytesIO(photo)).save(file := io.BytesIO(), kind, icc_profile=profile)
+        read(page, file.getvalue())
+    expect(thumbnails := past_photos(page).locator("img[src^='blob:']")).to_have_count(2)
+    plain, profiled = (Image.open(io.BytesIO(each.screenshot())).resize((1, 1)) for each in thumbnails.all())
+    assert plain.getpixel((0, 0)) == pytest.approx(profiled.getpixel((0, 0)), abs=2)
 
 
 def test_the_viewfinder_opens_while_it_loads_and_keeps_only_the_photo_that_it_takes(camera, host):

@@ -19,10 +19,9 @@ export function platform(python: Loose, ort: Loose) {
       const size = (shape: number[]) => shape.reduce((product, each) => product * each);
       return { outputs, run: (pixels: number, ...shape: number[]) => run(bytes(pixels, size(shape)), shape) };
     },
-    /** A computer heeds no colour profile either. */
-    async decode(address: number, length: number) {
+    async decode(address: number, length: number, colorSpaceConversion: ColorSpaceConversion) {
       const file = new Blob([bytes(address, length)]);
-      const bitmap = await createImageBitmap(file, { colorSpaceConversion: "none" }).catch(() => null);
+      const bitmap = await createImageBitmap(file, { colorSpaceConversion }).catch(() => null);
       bitmaps.push(bitmap);
       return bitmap;
     },
