@@ -149,6 +149,7 @@ def test_a_question_about_beerush_letters_its_strokes_so_that_no_two_answers_rea
         strokes = {edge: pen for pen, cell, count in own for edge in sides(cell)[:count]}
         upload(page, printed.rush(replace(printed.rush_sheet(), strokes=strokes, signed={}), pens=pens)[0])
         follow(page, "Back to the match")
+    expect(page.get_by_role("link", name="Back to the match")).to_be_hidden()  # the photo's screen asks it too
     expect((question := page.locator(".asking")).locator("svg text")).to_have_text(["A", "B", "C"])
     answers = question.locator(".order").all_inner_texts()
     assert len(set(answers)) == len(answers) > 1
