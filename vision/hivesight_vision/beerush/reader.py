@@ -45,7 +45,7 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[BeeRushT
     tints, tint_clarity = printed_colours(grid, light)
     watch.lap("label")
 
-    doubts, middles = [*grid.doubts(_LEAST_PITCH), *glare_doubts(grid, light)], cellshape.positions(edges).mean(1)
+    doubts, middles = [*grid.doubts(_LEAST_PITCH), *glare_doubts(grid, light)], cellshape.edge_frames(edges)[0]
     strokes = [row for row in range(len(edges)) if pens[row]]
     if len(strokes) > 1 and len({pens[row] for row in strokes}) == 1:
         message = "Every stroke seems to be in one pen, though a game has at least two. They may look alike here."

@@ -60,7 +60,6 @@ class Faces:
         flat = (1 / (1 + uneven**2)).astype(np.float32)
         middles = self.rgb[:, RADII < _MIDDLE]
         self.grounds = _commonest(outer, flat)
-        self.print_shares = (contrast(middles, self.grounds[:, None]) > MARKED).mean(1)
         # A plain cell is plainest in its middle, whatever shadows and neighbours do to the rest of it.
         centres = np.median(middles[:, ::5], axis=1)
         plain = (contrast(middles, centres[:, None]) > _SPECK).mean(1) < _HARDLY_ANY
