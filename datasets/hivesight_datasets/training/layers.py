@@ -15,13 +15,16 @@ class Conv(nn.Module):
 
     def __init__(self, inputs: int, outputs: int, stride: int = 1, size: int = 3, dilation: int = 1) -> None:
         super().__init__()
-        self.stride, self.size, self.dilation = stride, size, dilation
+        self.stride, self.size, self.dilation, self.padding = stride, size, dilation, size // 2 * dilation
         self.kernel = nn.Parameter(torch.randn(outputs, size * size * inputs) * (size * size * inputs) ** -0.5)
         self.norm = nn.BatchNorm2d(outputs, _EPSILON)
 
+    @property
+    def filters(self) -> Tensor:
+        return self.kernel.view(self.norm.num_features, self.size, self.size, -1).permute(0, 3, 1, 2)
+
     def forward(self, x: Tensor, skip: Tensor | None = None) -> Tensor:
-        kernel = self.kernel.view(self.norm.num_features, self.size, self.size, -1).permute(0, 3, 1, 2)
-        x = self.norm(functional.conv2d(x, kernel, None, self.stride, self.size // 2 * self.dilation, self.dilation))
+        x = self.norm(functional.conv2d(x, self.filters, None, self.stride, self.padding, self.dilation))
         return functional.relu(x if skip is None else x + skip)
 
 
@@ -29,9 +32,8 @@ class Folded(nn.Conv2d):
     """A trained `Conv` with its batch norm folded in, so that the exported weights keep their names."""
 
     def __init__(self, conv: Conv) -> None:
-        norm, padding = conv.norm.state_dict(), conv.size // 2 * conv.dilation
-        kernel = conv.kernel.view(len(conv.kernel), conv.size, conv.size, -1).permute(0, 3, 1, 2)
-        super().__init__(kernel.shape[1], len(kernel), conv.size, conv.stride, padding, conv.dilation)
+        norm, kernel = conv.norm.state_dict(), conv.filters
+        super().__init__(kernel.shape[1], len(kernel), conv.size, conv.stride, conv.padding, conv.dilation)
         gains = norm_gains(norm["weight"], norm["running_var"])
         weight, bias = kernel * gains[:, None, None, None], norm["bias"] - norm["running_mean"] * gains
         self.load_state_dict({"weight": weight, "bias": bias})

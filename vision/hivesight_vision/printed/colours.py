@@ -45,7 +45,7 @@ def grouped(features: Array, reach: float) -> Array:
 
 
 def medians(values: Array, groups: Array) -> Array:
-    return np.array([np.median(values[groups == group], axis=0) for group in range(groups.max() + 1)])
+    return np.array([np.median(values[groups == group], axis=0) for group in range(groups.max(initial=-1) + 1)])
 
 
 def _places(rgb: Array) -> Array:

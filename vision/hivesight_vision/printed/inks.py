@@ -31,6 +31,6 @@ def sort_inks(inks: Array, plain: Array) -> tuple[Array, Array]:
 
 def named(groups: Array, tones: Array) -> list[str]:
     """Each site's group by an everyday name. `tones` run from 0 to 1."""
-    kinds, numbers = np.unique(groups, return_inverse=True)
-    names = colours.names(np.array([np.median(tones[groups == kind], axis=0) for kind in kinds]) * 255)
+    numbers = np.unique(groups, return_inverse=True)[1]
+    names = colours.names(colours.medians(tones, numbers) * 255)
     return [names[number] for number in numbers]
