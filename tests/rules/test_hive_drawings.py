@@ -56,3 +56,12 @@ def test_three_weak_signs_do_not_make_a_ladybug_surely_a_pillbug():
     looks = {0: {"wP": 0}, 1: {"bP": 0.3, "bL": 1.8}}
     labels = named(looks, {(0, 1): 1, (1, 0): 1}, [(0, (0, 0)), (1, (1, 0))], True, {})
     assert [(label.piece, bool(label.doubt)) for label in labels] == [("wP", False), ("bP", True)]
+
+
+@pytest.mark.parametrize(
+    ("before", "joined", "doubted"), [("bQ", False, False), ("wA", False, True), ("bQ", True, True)]
+)
+def test_an_unclear_colour_is_settled_by_whose_turn_it_was_and_is_never_changed_by_that(before, joined, doubted):
+    looks = {0: {"wQ": 0}, 1: {before: 0}, 2: {"wB": 0.2, "bB": 1.7}}
+    label = named(looks, {}, [(piece, (piece, 0)) for piece in looks], joined, {})[2]
+    assert (label.piece, bool(label.doubt)) == ("wB", doubted)

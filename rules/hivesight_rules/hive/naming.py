@@ -8,7 +8,7 @@ from functools import lru_cache
 from hivesight_rules.hexgrid import Cell, neighbours
 from hivesight_rules.hive import movement
 from hivesight_rules.hive.drawings import BEYOND, MOST_AGAINST, Costs, Likeness, Queens, find_drawings, name_drawings
-from hivesight_rules.hive.pieces import IN_BOX, QUEEN_DUE_BY, UNKNOWN, describe, rival
+from hivesight_rules.hive.pieces import COLOURS, IN_BOX, QUEEN_DUE_BY, UNKNOWN, describe, rival
 from hivesight_rules.match.entries import Label
 
 Course = Sequence[tuple[int, Cell]]  # each piece as it came to a cell, from a bare table on
@@ -16,6 +16,7 @@ Course = Sequence[tuple[int, Cell]]  # each piece as it came to a cell, from a b
 # Against each rule that would have been broken. A clear look is worth more than one slip, so a wrong move stays
 # wrong, and a name that overrules such a look is never free of doubt.
 _SLIP, _CLEAR_LOOK = 4.5, 4.5
+_IN_TURN = 2  # for the colour that a piece looks, if that was to play. It ends a doubt, and recolours none
 _OVERDUE = 2  # more against a queen that never came, for each further turn without her
 _CHANCE, _MOST_CHANCE = 0.7, 3  # how much it counts that an insect had many other moves, and at most
 _CLEAR = 2.6  # a lead that leaves no doubt
@@ -69,6 +70,13 @@ def _may_be_queens(course: Course, kinds: Mapping[int, str]) -> Queens:
     return found
 
 
+def _placed_in_turn(course: Course, kinds: Mapping[int, str]) -> set[int]:
+    """The pieces with which a player would have had two turns running, were they of the other colour."""
+    colours = [kinds.get(piece, UNKNOWN)[0] for piece, _ in course]
+    firsts = {piece: at for at, (piece, _) in reversed([*enumerate(course)])}
+    return {piece for piece, at in firsts.items() if set(colours[max(at - 1, 0) :][:2]) == set(COLOURS)}
+
+
 def named(looks: Costs, likeness: Likeness, course: Course, joined: bool, known: Mapping[int, str]) -> list[Label]:
     """For the pieces of the `course` that have `looks`. Any others with looks are yet to be played.
 
@@ -81,6 +89,7 @@ def named(looks: Costs, likeness: Likeness, course: Course, joined: bool, known:
         for piece, kind in likeliest.items()
     }
     drawings, labels = find_drawings({piece: kind[0] for piece, kind in likeliest.items()}, likeness), []
+    in_turn = _placed_in_turn(() if joined else course, likeliest)
     for drawing, shared in name_drawings(drawings, unlike, moved, queens, likeness):
         for piece in (played := [each for each in drawing.pieces if each in moved]):
             own = _OWN * (1 - 1 / len(played))
@@ -89,6 +98,7 @@ def named(looks: Costs, likeness: Likeness, course: Course, joined: bool, known:
             )
             kind = drawing.colour + insect
             recoloured = looks[piece].get(rival(kind[0]) + insect, _NEVER) - looks[piece].get(kind, _NEVER)
+            recoloured += _IN_TURN * (piece in in_turn)
             clear = min(second - least, recoloured) > _CLEAR and unlike[piece][insect] < _CLEAR_LOOK
             doubt = None if clear else _UNCLEAR.format(describe(kind))
             labels.append(Label(tile=piece, piece=kind, power=None, doubt=doubt))
