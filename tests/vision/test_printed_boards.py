@@ -10,9 +10,10 @@ from printed import graded, pixels
 
 import hivesight
 from hivesight_datasets.scene.beerush import beerush_photo
-from hivesight_datasets.scene.radioactive_bees import radioactive_bees_photo
+from hivesight_datasets.scene.radioactive_bees import photograph, radioactive_bees_photo
 from hivesight_rules.beerush.sheet import Sheet, edges_of, sides
 from hivesight_rules.edition import usual_edition
+from hivesight_rules.radioactive_bees.layers import Layers, Tile
 
 GAMES = ["radioactive-bees", "beerush"]
 
@@ -168,3 +169,15 @@ def test_random_styles_are_mostly_exact_and_never_wrong_while_sure(make):
     rows = [graded(printed.jpeg(rgb), truth)[1] for rgb, truth in made]
     assert sum(row["exact"] for row in rows) >= len(rows) * 7 / 8
     assert sum(row["wrong_while_sure"] for row in rows) == 0
+
+
+def test_the_cells_of_high_stacks_seen_at_a_slant_are_marked_on_their_tops():
+    layers = Layers(usual_edition().bees)
+    for cell in [(0, 0), (2, -1), (-2, 1)]:
+        for _ in range(4):
+            layers.lay(Tile(0, "one"), (cell,))
+    rgb, truth = photograph(Random(4), tables.PROPS, printed.bees_style(thickness=0.08), layers)
+    seen = np.array([tile.center for tile in hivesight.read(printed.jpeg(rgb), truth["game"]).tiles])
+    centres = np.array([tile["center"] for tile in truth["tiles"]])
+    misses = np.linalg.norm(centres[:, None] - seen, axis=2).min(1) / np.linalg.norm(centres[0] - centres[1])
+    assert misses.max() < 0.1

@@ -126,12 +126,14 @@ def _spoil(canvas: Array, rng: Random, view: View) -> None:
 
 def bee_cells(rng: Random, props: Props) -> tuple[Array, Truth]:
     u, side = rng.uniform, int(math.exp(rng.uniform(5.5, 6.2)))
-    view, size, thickness = View.any(rng, _CELLS, (side, side)), u(0.14, 0.3), rng.choice([0, u(0, 0.06), u(0, 0.12)])
+    view, size = View.any(rng, _CELLS, (side, side)), u(0.14, 0.3)
+    thickness = rng.choice([0, u(0, 0.06), u(0.04, 0.14)])
     bee, rings = any_bee(rng, props.library), _Rings.any(rng, size)
     bee = cv2.resize(bee, (max(round(2 * size * view.px), 8),) * 2, interpolation=cv2.INTER_AREA)
     colours = [_tile_colour(rng, bee, rings) for _ in range(4)]
     line, outline = u(0.01, 0.1), rng.choice([None, None, _INK, (240, 238, 230), any_colour(rng)])
-    heights, canvas = {cell: rng.choice([0, 1, 1, 1, 2, 2, 3]) for cell in _CELLS}, np.zeros((side, side, 3), "f4")
+    heights = {cell: rng.choice([0, 1, 1, 1, 2, 2, 3, 4, 5]) for cell in _CELLS}
+    canvas = np.zeros((side, side, 3), "f4")
     canvas[:], stray, walls = any_colour(rng), rng.choice([0, 0, 0.02]), u(0.3, 0.85)
     counts = dict[Cell, int]()
     for height in sorted(set(heights.values())):
@@ -156,13 +158,14 @@ def bee_cells(rng: Random, props: Props) -> tuple[Array, Truth]:
     for cell in things:
         view.drop_thing(canvas, rng, cell, heights[cell] * thickness)
     _spoil(canvas, rng, view)
-    level = u(0, 3) * thickness  # at which the reader's grid lies
+    level = u(1, 3) * thickness  # at which the reader's grid lies
 
     def truth(cell: Cell) -> Truth:
         across, down, centre = (np.array(view.centre(each, level)) for each in (*hexgrid.neighbours(cell)[:2], cell))
         return {
             "center": centre.tolist(),
             "shape": np.column_stack([across - centre, (2 * down - across - centre) / 3**0.5]).tolist(),
+            "top": view.centre(cell, heights[cell] * thickness),
             "holds": "thing" if cell in things else "bee" if cell in counts else "nothing",
             "rings": -1 if cell in things else counts.get(cell, -1),
             "round": -1 if cell in things or not counts.get(cell) else int(rings.manner == "round"),

@@ -1,4 +1,4 @@
-"""A cell of Radioactive Bees: whether it holds a bee or some other thing, and how many rings the bee has."""
+"""A cell of Radioactive Bees: what it holds, how many rings a bee has, and where its height puts its top."""
 
 import cv2
 import numpy as np
@@ -12,6 +12,8 @@ from hivesight_datasets.training.task import Samples, Task
 from hivesight_vision.radioactive_bees.bees import HOLDS, RING_COUNTS
 from hivesight_vision.radioactive_bees.faces import OFFSETS, SMOOTHING, STEP
 
+_USUAL_SHIFT = 0.1  # pitches
+
 
 class BeeNetwork(nn.Module):
     def __init__(self) -> None:
@@ -22,11 +24,14 @@ class BeeNetwork(nn.Module):
         )
         self.head = Head(2 * 96, len(HOLDS) + RING_COUNTS)
         self.head_round = Head(2 * 96, 2)
+        self.head_shift = Head(9 * 96, 2)
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
         features = self.body(plain_and_standardised(pixels))
+        shift = self.head_shift(features.flatten(1)) * _USUAL_SHIFT
         features = torch.cat([features.mean((2, 3)), features[:, :, 1, 1]], 1)
-        return *self.head(features).split([len(HOLDS), RING_COUNTS], 1), self.head_round(features)
+        holds, rings = self.head(features).split([len(HOLDS), RING_COUNTS], 1)
+        return holds, rings, self.head_round(features), shift
 
 
 def sample(rng: Generator, scene: Scene) -> Samples:
@@ -38,18 +43,20 @@ def sample(rng: Generator, scene: Scene) -> Samples:
         cv2.GaussianBlur(crop, (3, 3), SMOOTHING, crop)
     pixels = pixels[..., rng.permutation(3)] if rng.random() < 0.3 else pixels
     rings = {name: tiles[name].astype(np.int64) for name in ("rings", "round")}
-    return {"pixels": pixels, "holds": label_numbers(tiles["holds"], HOLDS), **rings}
+    shifts = np.linalg.solve(shapes, (tiles["top"] - centres)[..., None])[..., 0].astype(np.float32)
+    return {"pixels": pixels, "holds": label_numbers(tiles["holds"], HOLDS), "shift": shifts, **rings}
 
 
 def losses(outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, Tensor]:
-    pairs = zip(TASK.outputs, outputs, strict=True)
-    return {name: masked_cross_entropy(logits, truth[name], 0.001) for name, logits in pairs}
+    pairs, missed = zip(TASK.outputs[:-1], outputs[:-1], strict=True), (outputs[-1] - truth["shift"]) / _USUAL_SHIFT
+    classes = {name: masked_cross_entropy(logits, truth[name], 0.001) for name, logits in pairs}
+    return classes | {"shift": 0.15 * (missed**2).mean()}
 
 
 TASK = Task(
     name="bees",
     network=BeeNetwork,
-    outputs=("holds", "rings", "round"),
+    outputs=("holds", "rings", "round", "shift"),
     labels={"holds": HOLDS},
     subjects=("bees",),
     sample=sample,

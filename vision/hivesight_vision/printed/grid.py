@@ -74,10 +74,11 @@ class Grid:
         x, y = self._in_photo(at)
         return x, y
 
-    def places(self) -> Iterator[dict[str, Any]]:
-        """Each cell's fields as a `Tile`."""
-        outlines = self._in_photo(self.centres[:, None] + cellshape.CORNERS)
-        for cell, centre, corners in zip(self.cells, self._in_photo(self.centres), outlines, strict=True):
+    def places(self, shifts: Array | float = 0) -> Iterator[dict[str, Any]]:
+        """Each cell's fields as a `Tile`. It may lie so many pitches off the grid."""
+        centres = self.centres + shifts
+        outlines = self._in_photo(centres[:, None] + cellshape.CORNERS)
+        for cell, centre, corners in zip(self.cells, self._in_photo(centres), outlines, strict=True):
             yield {"cell": cell, "center": tuple(centre), "corners": tuple(map(tuple, corners))}
 
     def doubts(self, least_pitch: float) -> Iterator[Doubt]:

@@ -1,4 +1,4 @@
-"""What the model sees in each cell: nothing, a bee or some other thing, and a bee's rings."""
+"""What the model sees in each cell: nothing, a bee or some other thing, a bee's rings, and where its top lies."""
 
 from dataclasses import dataclass
 
@@ -17,11 +17,10 @@ _UNPRINTED = 2.5
 
 @dataclass(frozen=True)
 class Contents:
-    """Chances, for each cell."""
-
-    holds: Array  # (n, 3)
+    holds: Array  # (n, 3) chances, as are the next two
     rings: Array  # (n, counts) were there a bee
     round: Array  # (n,) that its rings go round it, and do not lie beside it
+    shifts: Array  # (n, 2) pitches from the middle of the view to that of the cell's top, which its height moves
 
 
 def contents(faces: Faces) -> Contents:
@@ -29,5 +28,6 @@ def contents(faces: Faces) -> Contents:
     rgb = faces.rgb.astype(np.uint8)
     looks = [load("bees")(each) for each in (rgb, rgb[:, ::-1, ::-1], rgb[:, ::-1])]
     holds, rings, manners = (np.mean([look[name] for look in looks], axis=0) for name in ("holds", "rings", "round"))
+    shifts = (looks[0]["shift"] - looks[1]["shift"] + looks[2]["shift"] * (1, -1)) / len(looks)
     holds[faces.print_shares == 0, HOLDS.index("nothing")] += _UNPRINTED
-    return Contents(softmax(holds), softmax(rings), softmax(manners)[:, 1])
+    return Contents(softmax(holds), softmax(rings), softmax(manners)[:, 1], shifts)

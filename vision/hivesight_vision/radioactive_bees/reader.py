@@ -25,6 +25,7 @@ _PRINTED, _BLOT = 0.08, 0.4  # shares of a cell's middle: with more print than t
 _BEES, _BUSY = 0.85, 0.765  # with bees, or print where rings lie, in more of its cells, a board is some other game's
 _RISK = 0.2  # the model's chance of a misread cell from which it is a doubt. Its harsh training makes it hedge
 _USUAL, _MANY = 6, 9  # more bees than the first hardly all have as many rings, nor than the second all have some
+_SHIFT_NOISE = 0.04  # pitches
 _CLARITIES = 0.2, 2  # the least and the most that a confidence tells apart
 
 
@@ -41,6 +42,12 @@ def _rings(seen: Contents, bees: Array) -> tuple[Array, Array]:
     if (own := counts[bees]).all() and len(own) > (_MANY if len(set(own)) > 1 else _USUAL):
         clear[np.flatnonzero(bees)[own.argmin()]] = False  # the drawing may have a circle of its own
     return counts * ~strays, clear & ~strays
+
+
+def _beyond_noise(shifts: Array) -> Array:
+    """So that the cells of a flat board keep to their grid."""
+    lengths = np.linalg.norm(shifts, axis=1, keepdims=True)
+    return shifts * (lengths / _SHIFT_NOISE - 1).clip(0, 1)
 
 
 def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[RadioactiveBeesTile]:
@@ -69,7 +76,7 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
     watch.lap("label")
 
     doubts, tiles = [*grid.doubts(_LEAST_PITCH), *glare_doubts(grid, light)], []
-    for row, place in enumerate(grid.places()):
+    for row, place in enumerate(grid.places(_beyond_noise(seen.shifts))):
         if owners.clarity[row] < 1:
             doubts.append(Doubt("owner", place["center"], "It is unclear whose tile is here, if anyone's."))
         if odd[row]:
