@@ -2,7 +2,7 @@
 TEXTURES ?= $(wildcard ../shared/backgrounds)
 SCENES ?=
 TRAIN ?=
-MODELS ?= pieces faces tiles symbols walls rims piles bees owners marks
+MODELS ?= pieces faces tiles symbols walls rims stacks piles bees owners marks
 MODELS_WORK ?= work
 MODELS_OUT ?= models/hivesight_models
 

@@ -11,6 +11,8 @@ from hivesight_datasets.art.library import Library
 from hivesight_datasets.sample import sample_edition
 from hivesight_datasets.scene import layouts, photos
 from hivesight_datasets.scene.stage import Arrangement, Props, render
+from hivesight_vision.photo.crops import Pyramid
+from hivesight_vision.tiles.detections import Detections
 
 PROPS = Props(Library(), [])
 
@@ -38,3 +40,19 @@ def photograph(tiles, size=(1400, 1050), tilt=20, fill=0.9, covered_by=None, see
     scene = Arrangement(edition(tiles[0].kind), tiles, layouts.Grid(0, 0, (0, 0)), camera, 0, 0, covered_by)
     rgb, truth = render(Random(seed), scene, PROPS)
     return np.ascontiguousarray(rgb[..., ::-1]), truth
+
+
+def stack(colours, x, y=0):
+    """From the bottom up."""
+    return [
+        layouts.Laid("hive", x, y, np.pi / 6, height, piece=f"{colour}B", buried=height < len(colours))
+        for height, colour in enumerate(colours, 1)
+    ]
+
+
+def seen(tiles, tilt):
+    """A picture of the tiles, and their true outlines."""
+    image, truth = photograph(tiles, (800, 500), tilt)
+    columns = (np.array([tile[part] for tile in truth["tiles"]]) for part in ("center", "shape", "drop"))
+    count = len(truth["tiles"])
+    return Pyramid(image[..., ::-1].copy()), Detections.unexamined(*columns, np.zeros((count, 3)), np.ones(count))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from hivesight_platform import THREADS, Session, in_parallel
 
-OF_TILE_GAMES = ("tiles", "faces", "symbols", "pieces", "walls", "rims", "piles")
+OF_TILE_GAMES = ("tiles", "faces", "symbols", "pieces", "walls", "rims", "stacks", "piles")
 NAMES = (*OF_TILE_GAMES, "bees", "owners", "marks")
 _BATCH = 32  # crops a run: larger batches are no faster and hold more memory
 _loading = {name: Lock() for name in NAMES}

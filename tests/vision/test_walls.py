@@ -4,27 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import tables
+from tables import seen, stack
 
-from hivesight_datasets.scene.layouts import Laid
-from hivesight_vision.photo.crops import Pyramid
 from hivesight_vision.tiles import walls
-from hivesight_vision.tiles.detections import Detections
-
-
-def stack(colours, x, y=0):
-    """From the bottom up."""
-    return [
-        Laid("hive", x, y, np.pi / 6, height, piece=f"{colour}B", buried=height < len(colours))
-        for height, colour in enumerate(colours, 1)
-    ]
-
-
-def seen(tiles, tilt):
-    image, truth = tables.photograph(tiles, (800, 500), tilt)
-    columns = (np.array([tile[part] for tile in truth["tiles"]]) for part in ("center", "shape", "drop"))
-    count = len(truth["tiles"])
-    return Pyramid(image[..., ::-1].copy()), Detections.unexamined(*columns, np.zeros((count, 3)), np.ones(count))
 
 
 @pytest.mark.parametrize("tilt", [22, 45])

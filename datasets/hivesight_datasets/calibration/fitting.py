@@ -21,7 +21,7 @@ from hivesight_vision.certainty import OPTIONAL, chance, terms, usual_weights
 Weights = dict[str, list[float]]  # for each kind of check: a bias, and a weight for each of its margins
 
 # The risk past which a result deserves a look. At a tenth of it, most good photos have a doubt, which nobody reads.
-BUDGET = 0.03
+BUDGET = 0.035
 _BIAS_SPREAD, _SLOPE_SPREAD = 2.5, 0.9  # how far from the usual weights a fit may well end
 _UNSEEN = 5e-4  # the chance of a mistake that no check can tell, which must not flatten their weights
 _WRONG_ANYWAY = 0.15  # what a needless doubt costs in a photo that has a mistake elsewhere, beside 1 in any other

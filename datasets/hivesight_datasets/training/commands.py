@@ -34,6 +34,7 @@ class Model(StrEnum):
     WALLS = "walls"
     RIMS = "rims"
     PILES = "piles"
+    STACKS = "stacks"
     BEES = "bees"
     OWNERS = "owners"
     MARKS = "marks"

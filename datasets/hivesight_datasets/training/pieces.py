@@ -36,10 +36,10 @@ class PieceNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            *(Conv(6, 32, 2), Conv(32, 48, 2), Conv(48, 48), Conv(48, 80, 2), Residual(80)),
-            *(Conv(80, 128, 2), nn.AdaptiveAvgPool2d(1), nn.Flatten()),
+            *(Conv(6, 32, 2), Conv(32, 48, 2), Residual(48), Conv(48, 96, 2), Residual(96)),
+            *(Conv(96, 160, 2), nn.AdaptiveAvgPool2d(1), nn.Flatten()),
         )
-        self.head = Head(128, 5 + len(EDITIONS) * len(INSECTS) + _WIDTH)
+        self.head = Head(160, 5 + len(EDITIONS) * len(INSECTS) + _WIDTH)
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
         y = self.head(self.body(plain_and_standardised(pixels)))
@@ -49,20 +49,25 @@ class PieceNetwork(nn.Module):
 
 def sample(rng: Generator, scene: Scene) -> Samples | None:
     tiles, home_made = scene.tiles, scene.subject == "home-made"
-    picks = np.flatnonzero(tiles["visible"] > 0.2)
+    picks = np.flatnonzero((tiles["visible"] > 0.2) & (tiles["kind"] == "hive"))
     if not len(picks):
         return None
     hard = (tiles["visible"][picks] < 0.7) | (tiles["legible"][picks, 0] < 1)
-    picks = picks[np.argsort(rng.random(len(picks)) - 0.12 * hard)[:6]]
+    climbed = tiles["height"][picks] > 1  # too many of these would teach that an unclear piece is a beetle
+    picks = picks[np.argsort(rng.random(len(picks)) - 0.25 * hard + 0.5 * climbed)[:6]]
     picks = np.r_[picks, picks[:2]] if home_made else picks  # so that some crops surely have a twin
     shapes = any_symmetry(rng, tiles["shape"][picks]) @ outline.rotations(rng.normal(0, 0.1, len(picks)))
     centres, shapes = nudged(rng, tiles["center"][picks], shapes, rng.choice([0.025, 0.08], len(picks)))
+    legible = tiles["legible"][picks, 0].astype(np.float32)
+    # A print that is only faint still tells something, since some insects are paler than others.
+    faint = (tiles["visible"][picks] > 0.95) & (not scene.spoiled)
     return {
         "pixels": relit(rng, scene.pyramid().cut(centres, shapes, PIECE), 0.7, 1.1),
         "insect": label_numbers(np.array([piece[1] for piece in tiles["piece"][picks]]), INSECTS),
         "colour": label_numbers(np.array([piece[0] for piece in tiles["piece"][picks]]), COLOURS),
         "edition": np.full(len(picks), -1 if scene.colourless is None or home_made else int(scene.colourless)),
-        "legible": tiles["legible"][picks, 0].astype(np.float32),
+        "legible": legible,
+        "telling": np.where(faint, (3 * legible).clip(max=1), legible),
         "home-made": np.full(len(picks), home_made),
     }
 
@@ -78,9 +83,9 @@ def losses(outputs: tuple[Tensor, ...], truth: dict[str, Tensor]) -> dict[str, T
     rivals = ~(alike & (together | (usual & usual[:, None])))
     return {
         # Nothing says which insect a home-made picture stands for.
-        "insect": hedged_cross_entropy(named, truth["insect"], truth["legible"] * usual, 0.005),
+        "insect": hedged_cross_entropy(named, truth["insect"], truth["telling"] * usual, 0.003),
         "edition": masked_cross_entropy(edition, truth["edition"]) * 0.3,
-        "colour": masked_cross_entropy(colour, truth["colour"], 0.004),
+        "colour": masked_cross_entropy(colour, truth["colour"], 0.002),
         "legible": masked_binary_entropy(legible, truth["legible"]),
         "twins": contrast(embedding, same, rivals) * 0.25,
     }
@@ -91,9 +96,9 @@ TASK = Task(
     network=PieceNetwork,
     outputs=("insect", "colour", "edition", "legible", "embedding"),
     labels={"insect": INSECTS, "colour": COLOURS, "edition": EDITIONS},
-    subjects=("boxed", "hive", "home-made", "own hive"),
+    subjects=("boxed", "hive", "home-made", "stacks", "own hive"),
     sample=sample,
     losses=losses,
     batch_size=96,
-    steps=12_000,
+    steps=36_000,
 )

@@ -68,7 +68,7 @@ def _as_scene(photo: Truth) -> Truth:
     """The truth of a user's confirmed photo. It lacks what the detectors need, so it has a subject of its own."""
     kind = photo["game"]
     tiles = [
-        tile | {"kind": kind, "visible": 1, "covered": 0, "legible": [1] * 7}
+        tile | {"kind": kind, "visible": 1, "covered": 0, "height": 1, "legible": [1] * 7}
         for tile in photo["tiles"]
         if tile.get("edges") or tile.get("piece")
     ]

@@ -2,4 +2,4 @@
 
 from hivesight_vision import tiles
 
-MODELS = (*tiles.MODELS, "rims", "pieces", "walls")
+MODELS = (*tiles.MODELS, "rims", "pieces", "walls")  # `stacks` waits until a height or a piece is unclear

@@ -75,7 +75,7 @@ def _like_the_whites(crops: Array, tiles: Detections, whiteness: Array) -> Array
     weights = (whiteness > 3) * np.exp(4 * plastic.mean(1) - distances / 4) * (distances > 0)
     red, green, blue = (plastic - weights @ plastic / weights.sum(1, keepdims=True).clip(1e-9)).T
     unlike = np.hypot(np.minimum(red + green + blue, 0) / 3, red - blue)
-    return (2 - 12 * unlike).clip(-2, 1.5) * weights.any(1)
+    return (1 - 6 * unlike).clip(-1, 0.75) * weights.any(1)
 
 
 def look(pyramid: Pyramid, tiles: Detections) -> PieceScores:

@@ -11,7 +11,7 @@ from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Doubt, HiveTile
 from hivesight_vision.arrays import Array
 from hivesight_vision.certainty import Checks, doubts_of
-from hivesight_vision.chances import lead, likeliest, softmax
+from hivesight_vision.chances import lead, likeliest, log_softmax, softmax
 from hivesight_vision.hive import drawings, perspective, pieces, reserves, stacks
 from hivesight_vision.hive.pieces import Pieces
 from hivesight_vision.hive.unseen import out_of_sight
@@ -86,6 +86,7 @@ def inspect(found: FoundTiles, taught: Taught, watch: Stopwatch) -> tuple[Tablet
     for _ in range(2):  # a stack that passed for flat spoils the first comparison
         support = stacks.weigh_heights(sighting, walls, fits, hive, white, flat)
         flat = _flat(support + prior) * np.where(in_hive, 1, _flat(tiles.heights))
+    support = log_softmax(support + stacks.by_sides(found.pyramid, tiles, flat, support + prior))
     stacked = (1 - np.exp(support[:, 0])).clip(0) * in_hive
     named = pieces.name_pieces(tiles, looks, taught, stacked)
     kinds = named.kinds

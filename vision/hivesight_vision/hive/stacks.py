@@ -3,11 +3,11 @@
 import numpy as np
 
 from hivesight_vision.arrays import Array
-from hivesight_vision.chances import log_softmax
+from hivesight_vision.chances import lead, log_softmax
 from hivesight_vision.hive import perspective
 from hivesight_vision.hive.perspective import Sighting
 from hivesight_vision.photo.crops import Pyramid
-from hivesight_vision.tiles import lattice
+from hivesight_vision.tiles import lattice, sides
 from hivesight_vision.tiles.camera import side_shown
 from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.lattice import Group
@@ -17,9 +17,10 @@ LIFTS = np.arange(5)  # the heights that are weighed, less 1
 _SUREST_LOOK, _EACH_LIFT = 12, 0.8  # nats
 # What each witness is worth, near a logistic fit on the photos that `sure` is fitted on, but with less for the walls,
 # which real shadows mislead.
-_FROM_ABOVE = np.array([0.7, 0.55, 1.4, 0.9])  # looks, walls, size and place, with no side in view
-_FROM_THE_SIDE, SIDE_SHOWS = np.array([1.1, 0.7, 1, 0.65]), 0.5  # and from a drop of so many tile radii
-_USUALLY = np.array([0, -1.2, -2, -2.6, -4])  # nats for each height, since the models learn from many more stacks
+_FROM_ABOVE = np.array([0.3, 0.75, 1.3, 0.45])  # looks, walls, size and place, with no side in view
+_FROM_THE_SIDE, SIDE_SHOWS = np.array([0.55, 0.55, 0.85, 0.25]), 0.5  # and from a drop of so many tile radii
+_SIDES_WORTH, _SETTLED = (0.55, 0.28), 9  # likewise for the rim beside a flat one's, and nats past which it is spared
+_USUALLY = np.array([0, -1.5, -2.5, -3.3, -5])  # nats for each height, since the models learn from many more stacks
 _SIZE_ALONE = 1.5  # nats at most for a pile beside the hive, where no cell checks an outline that took in a shadow
 _SLACK = 0.17  # tile radii by which neighbours usually miss their fit
 _NO_FIT = 0.55
@@ -49,6 +50,15 @@ def by_walls(pyramid: Pyramid, tiles: Detections) -> Array:
     walls = count_layers(pyramid, tiles, len(tiles)).clip(-_SUREST_LOOK)[:, LIFTS.clip(max=LAYERS - 1)]
     raised = walls[:, 1:].max(1, keepdims=True)
     return np.where(LIFTS > 0, raised + side_shown(tiles, SIDE_SHOWS)[:, None] * (walls - raised), walls)
+
+
+def by_sides(pyramid: Pyramid, tiles: Detections, flat: Array, support: Array) -> Array:
+    """(n, heights) nats for the tiles that `support` leaves open, by their rims beside those of the `flat` ones."""
+    nats = np.zeros_like(support)
+    if (asked := lead(support, support.argmax(1)) < _SETTLED).any() and (flat > 0.5).sum() > 1:
+        seen = sides.by_sides("stacks", pyramid, tiles[asked], tiles[flat > 0.5], tiles.centres)
+        nats[asked] = log_softmax(seen[:, 1:]).clip(-_SUREST_LOOK)[:, LIFTS.clip(max=LAYERS - 1)]
+    return np.interp(side_shown(tiles, SIDE_SHOWS), (0, 1), _SIDES_WORTH)[:, None] * nats
 
 
 def by_piece(climbs: Array, in_hive: Array | None = None) -> Array:
