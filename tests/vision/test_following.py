@@ -3,11 +3,13 @@
 import math
 from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 from filming import SIZE, events_of, held, stills
+from tables import seen, stack
 
 from hivesight_datasets.video import scripts
 from hivesight_datasets.video.demo import plain_film, random_hive
@@ -16,6 +18,9 @@ from hivesight_rules.hexgrid import neighbours
 from hivesight_rules.hive.game import BOXED
 from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
+from hivesight_vision.hive.tracker import _HiveEye
+from hivesight_vision.tiles.gaps import FoundTiles
+from hivesight_vision.tiles.taught import UNTAUGHT
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
 from hivesight_vision.video.look import Look
@@ -228,3 +233,14 @@ def test_the_evaluation_videos(shared):
     for shares in results.values():
         assert (shares["totals"][0], shares["moves"][0], shares["phantoms"][0]) == (True, shares["moves"][1], 0)
         assert shares["prompt"][0] >= 0.9 * shares["prompt"][1]
+
+
+@pytest.mark.parametrize(("suspected", "begins"), [(0, True), (1, False)])
+def test_a_lone_piece_begins_no_game_while_another_may_lie_beside_it(suspected, begins):
+    pyramid, both = seen([*stack("b", 0), *stack("w", 1.8)], 15)
+    lone = replace(both[:1], centres=np.array([[400.0, 250]]))
+    suspects = replace(both[1:], centres=both.centres[1:] - both.centres[:1] + lone.centres)[:suspected]
+    eye = _HiveEye(UNTAUGHT)
+    eye.read(SimpleNamespace(found=FoundTiles(pyramid, lone, suspects, both[:0])))
+    just_changed = SimpleNamespace(frame=pyramid.level(0), change=lambda *_: 1)
+    assert bool(eye.board(just_changed, 0)) == begins

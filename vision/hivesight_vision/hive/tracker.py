@@ -92,7 +92,8 @@ class _HiveEye(Eye[_Sight]):
         """Or else a lone piece that has come to the middle of the table."""
         tiles = self.tiles[: len(self._faces.found.tiles)]
         central = np.abs(tiles.centres / look.frame.shape[1::-1] - 0.5).max(1) < _CENTRAL
-        alone = [row for row, near in enumerate(tiles.near(tiles.centres, _ALONE)) if central[row] and len(near) == 1]
+        around = tiles.near(self.tiles.centres, _ALONE)  # what may be a piece may have been played before it
+        alone = [row for row, near in enumerate(around) if central[row] and len(near) == 1]
         rows = [
             row for row in alone if after >= 0 and look.change(tiles.centres[row], tiles.radii[row], after) > _FILLED
         ]
