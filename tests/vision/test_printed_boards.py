@@ -14,6 +14,8 @@ from hivesight_datasets.scene.radioactive_bees import photograph, radioactive_be
 from hivesight_rules.beerush.sheet import Sheet, edges_of, sides
 from hivesight_rules.edition import usual_edition
 from hivesight_rules.radioactive_bees.layers import Layers, Tile
+from hivesight_vision.radioactive_bees.bees import RING_COUNTS, Contents
+from hivesight_vision.radioactive_bees.reader import _rings
 
 GAMES = ["radioactive-bees", "beerush"]
 
@@ -181,3 +183,9 @@ def test_the_cells_of_high_stacks_seen_at_a_slant_are_marked_on_their_tops():
     centres = np.array([tile["center"] for tile in truth["tiles"]])
     misses = np.linalg.norm(centres[:, None] - seen, axis=2).min(1) / np.linalg.norm(centres[0] - centres[1])
     assert misses.max() < 0.1
+
+
+@pytest.mark.parametrize(("counts", "clear"), [([1, 0, 0], False), ([1, 1, 0], True), ([0, 1, 0], True)])
+def test_the_only_ring_on_a_board_is_a_doubt_under_a_shadows_edge(counts, clear):
+    seen = Contents(np.eye(3)[[1, 1, 1]], np.eye(RING_COUNTS)[counts], np.ones(3), np.zeros((3, 2)))
+    assert _rings(seen, np.ones(3, bool), steady=np.array([False, True, True]))[1].all() == clear
