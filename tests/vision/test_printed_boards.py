@@ -14,8 +14,8 @@ from hivesight_datasets.scene.radioactive_bees import photograph, radioactive_be
 from hivesight_rules.beerush.sheet import Sheet, edges_of, sides
 from hivesight_rules.edition import usual_edition
 from hivesight_rules.radioactive_bees.layers import Layers, Tile
-from hivesight_vision.radioactive_bees.bees import RING_COUNTS, Contents
-from hivesight_vision.radioactive_bees.reader import _rings
+from hivesight_vision.radioactive_bees import reader as bees_reader
+from hivesight_vision.radioactive_bees.bees import RING_COUNTS, contents
 
 GAMES = ["radioactive-bees", "beerush"]
 
@@ -185,7 +185,11 @@ def test_the_cells_of_high_stacks_seen_at_a_slant_are_marked_on_their_tops():
     assert misses.max() < 0.1
 
 
-@pytest.mark.parametrize(("counts", "clear"), [([1, 0, 0], False), ([1, 1, 0], True), ([0, 1, 0], True)])
-def test_the_only_ring_on_a_board_is_a_doubt_under_a_shadows_edge(counts, clear):
-    seen = Contents(np.eye(3)[[1, 1, 1]], np.eye(RING_COUNTS)[counts], np.ones(3), np.zeros((3, 2)))
-    assert _rings(seen, np.ones(3, bool), steady=np.array([False, True, True]))[1].all() == clear
+@pytest.mark.parametrize("rings", [0, 1])
+def test_the_only_ring_on_a_board_is_a_doubt_if_it_shows_only_once_a_shadow_is_evened_out(rings, monkeypatch):
+    (layers := Layers(usual_edition().bees)).lay(Tile(0, "three", rings), ((0, 0), (1, 0), (0, 1)))
+    rgb, truth = photograph(Random(1), tables.PROPS, printed.bees_style(), layers)
+    rgb[:, round(next(tile["center"][0] for tile in truth["tiles"] if tile["bee"])) :] //= 2
+    looks = iter([lambda seen: replace(seen, rings=np.eye(RING_COUNTS)[[1] * len(seen.rings)]), lambda seen: seen])
+    monkeypatch.setattr(bees_reader, "contents", lambda faces: next(looks)(contents(faces)))
+    assert hivesight.read(printed.jpeg(rgb), truth["game"]).sure == bool(rings)

@@ -35,14 +35,12 @@ def _strays(seen: Contents, among: Array) -> Array:
     return ringed & (circled != (2 * circled[ringed].sum() > ringed.sum()))
 
 
-def _rings(seen: Contents, bees: Array, steady: Array) -> tuple[Array, Array]:
+def _rings(seen: Contents, bees: Array) -> tuple[Array, Array]:
     """Each cell's count, and whether that and its bee are clear."""
     (nothing, bee, _), counts, strays = seen.holds.T, seen.rings.argmax(1) * bees, _strays(seen, bees)
     clear = (np.where(bees, bee * seen.rings.max(1), nothing) > 1 - _RISK) & (counts < RING_COUNTS - 1)
     if (own := counts[bees]).all() and len(own) > (_MANY if len(set(own)) > 1 else _USUAL):
         clear[np.flatnonzero(bees)[own.argmin()]] = False  # the drawing may have a circle of its own
-    if np.count_nonzero(counts) == 1:  # a shadow's edge can pass for a ring, where no other shows what one is like
-        clear &= steady | (counts == 0)
     return counts * ~strays, clear & ~strays
 
 
@@ -67,7 +65,10 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
     things |= drawn & (thing > bee)
     odd |= (thing > _RISK) | ((faces.print_shares > _BLOT) & light.steady & ~drawn)
     bees = drawn & ~things
-    counts, clear_rings = _rings(seen, bees, light.steady)
+    counts, clear_rings = _rings(seen, bees)
+    # Evening out a shadow's edge can leave what looks like a ring. With others in view, it would be a stray.
+    if np.count_nonzero(counts) == 1 and not light.steady[counts > 0].all():
+        clear_rings &= (counts == 0) | (contents(Faces(taken)).rings.argmax(1) == counts)
     owners = find_owners(sites := look_at_sites("owners", taken), bees & ~odd, math.gcd(*sizes))
     covered = np.array([name is not None for name in owners.names])
     odd, bees, rings = odd | (bees & ~covered), bees & covered, counts * covered  # a bee comes on a tile
