@@ -82,7 +82,8 @@ def test_the_weights_that_validate_best_are_exported_and_not_the_last(scenes, ru
     loop.train(SMALL, replace(run, start_from=bundled("pieces")), scenes)
     export.export(SMALL, run.checkpoint, tmp_path / "run.onnx")
     exported = export.weights_of(tmp_path / "run.onnx")["head.weight"].float()
-    assert torch.dist(exported, head(run, "best")) < 0.01 < 1 < torch.dist(exported, head(run))
+    assert torch.equal(exported, head(run, "best").half().float())
+    assert torch.dist(exported, head(run)) > 1
 
 
 def test_a_blend_lies_half_way_back_to_the_start(scenes, run, tmp_path):
