@@ -28,6 +28,10 @@ class Model:
         """Each output by name, for 8-bit pixels of shape (n, height, width, colours). `n` may be 0."""
         return self.in_batches(len(pixels), pixels.__getitem__)
 
+    def with_mirror(self, pixels: NDArray[np.uint8], output: str) -> NDArray[Any]:
+        """The mean for each picture and its mirror image, of an output that mirroring should not change."""
+        return np.mean(np.split(self(np.vstack([pixels, pixels[:, :, ::-1]]))[output], 2), axis=0)
+
     def in_batches(self, count: int, cut: Callable[[slice], NDArray[np.uint8]]) -> dict[str, NDArray[Any]]:
         """The same for `count` pictures that `cut` makes a batch at a time, in the threads that run the model."""
 

@@ -58,5 +58,4 @@ def side_by_side(pyramid: Pyramid, tiles: Detections, flat: Detections, in_view:
 
 def by_sides(model: str, pyramid: Pyramid, tiles: Detections, flat: Detections, in_view: Array) -> Array:
     """For each of `tiles`, log likelihoods of there being none, one, two and so on."""
-    views = side_by_side(pyramid, tiles, flat, in_view)
-    return np.mean(np.split(load(model)(np.vstack([views, views[:, :, ::-1]]))["height"], 2), axis=0)
+    return load(model).with_mirror(side_by_side(pyramid, tiles, flat, in_view), "height")

@@ -71,15 +71,11 @@ def at_foot(pyramid: Pyramid, tops: Array, shapes: Array, cell: Array, shape: Ar
     return straightened(pyramid, np.vstack([cell - drop, tops]), np.vstack([[shape], shapes]), drops, np.arange(1))[0]
 
 
-def _seen(views: Array, output: str) -> Array:
-    return np.mean(np.split(load("walls")(np.vstack([views, views[:, :, ::-1]]))[output], 2), axis=0)
-
-
 def standing(pyramid: Pyramid, tiles: Detections, cells: Array, hosts: Array) -> Array:
     """Nats for anything standing on each of these cells, by its walls alone. The tiles `hosts` lie beside them."""
     places = zip(cells, tiles.shapes[hosts], tiles.drops[hosts], strict=True)
     views = [at_foot(pyramid, tiles.centres, tiles.shapes, *place) for place in places]
-    return _seen(np.array(views), "stands") if views else np.zeros(0)
+    return load("walls").with_mirror(np.array(views), "stands") if views else np.zeros(0)
 
 
 def count_layers(pyramid: Pyramid, tiles: Detections, asked: int) -> Array:
@@ -89,5 +85,6 @@ def count_layers(pyramid: Pyramid, tiles: Detections, asked: int) -> Array:
     """
     rows, scores = np.flatnonzero(showing(tiles.shapes, tiles.drops)[:asked]), np.zeros((asked, LAYERS))
     if len(rows):
-        scores[rows] = _seen(straightened(pyramid, tiles.centres, tiles.shapes, tiles.drops, rows), "height")
+        views = straightened(pyramid, tiles.centres, tiles.shapes, tiles.drops, rows)
+        scores[rows] = load("walls").with_mirror(views, "height")
     return log_softmax(scores)
