@@ -18,6 +18,7 @@ class Kind(NamedTuple):
     window: Window  # of its examples
     shown: Window  # to the model
     labels: int  # how many a whole set has
+    nearest: int  # how many examples of a label a crop is compared with
 
     def embedded(self, crops: list[Array]) -> Array:
         middle, shape = np.full((1, 2), (self.window.px - 1) / 2), np.eye(2)[None] * self.window.px / self.window.span
@@ -27,11 +28,10 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "symbol": Kind("symbols", KEPT_SYMBOL, SYMBOL, 6),
-    "power": Kind("symbols", KEPT_SYMBOL, SYMBOL, 5),
-    "piece": Kind("pieces", PIECE, PIECE, 8),
+    "symbol": Kind("symbols", KEPT_SYMBOL, SYMBOL, 6, 3),
+    "power": Kind("symbols", KEPT_SYMBOL, SYMBOL, 5, 3),
+    "piece": Kind("pieces", PIECE, PIECE, 8, 1),  # an insect may look otherwise on each colour, and show once on it
 }
-_NEAREST = 3
 # Cosines. Crops of the set's own tiles are usually well above the first, and other artwork below it.
 _SAME_ARTWORK, _UNKNOWN = 0.72, 0.65
 _NATS_PER_COSINE = 25
@@ -53,7 +53,7 @@ class Taught:
     def likeness(self, kind: str, embeddings: Array, labels: Iterable[str]) -> Array:
         """(n, labels) cosines to the nearest examples of each label. One with no example gets a middling value."""
         columns = [
-            np.sort(embeddings @ self._known[kind][label].T)[:, -_NEAREST:].mean(1)
+            np.sort(embeddings @ self._known[kind][label].T)[:, -KINDS[kind].nearest :].mean(1)
             if label in self._known[kind]
             else np.full(len(embeddings), _UNKNOWN)
             for label in labels
