@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 import printed
 import pytest
-from printed import graded, pixels
+from printed import graded, jpeg, pixels
+from tables import PROPS
 
 import hivesight
-from hivesight_datasets.scene import faults, paint
+from hivesight_datasets.scene import faults, paint, radioactive_bees
 from hivesight_rules.beerush.sheet import sides
 
 COOL, WARM = (0.62, 0.5, 0.4), (0.38, 0.5, 0.6)  # the light that is left, as blue, green and red
@@ -123,6 +124,16 @@ def test_the_only_drawing_on_a_whole_tile_is_its_bee_however_unlike_the_others()
         cv2.circle(image, (at + pip * size).astype(int), round(size / 5), (20, 20, 20), -1)
     reading, figures = graded(image, truth)
     assert (figures["exact"], codes(reading)) == (1, ["covered"])
+
+
+def test_a_small_bee_without_rings_is_like_those_that_have_one():
+    layers = radioactive_bees.played(Random(5), 2)
+    for number, bee in enumerate(layers.bees().values()):
+        bee.rings = min(number, 1)
+    style = printed.bees_style(bee_size=0.15, ring_step=0.045)
+    rgb, truth = radioactive_bees.photograph(Random(1), PROPS, style, layers)
+    reading, figures = graded(jpeg(rgb), truth)
+    assert (figures["exact"], codes(reading)) == (1, [])
 
 
 def test_a_bee_on_a_stack_so_high_that_it_shows_beside_its_cell_is_found():

@@ -9,12 +9,12 @@ from hivesight_vision.radioactive_bees.faces import MARKED, OFFSETS, STEP, Faces
 
 # Lengths are in pitches.
 _TURNS = np.arange(36) * np.pi / 18
-_RADII = np.arange(0.02, 0.19, 0.025)  # short of the rings
+_RADII = np.arange(0.02, 0.15, 0.025)  # short of the rings, even round a small bee
 _WHEEL = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])[:, None] * _RADII[:, None]
 _NUDGES = np.array([(x, y) for x in (0, -1, 1) for y in (0, -1, 1)]) * 0.025
 _DRAWING, _CENTRINGS = 0.24, 3  # most of a bee lies within this of its middle, which so many steps find
 _BLUR = 1.5  # steps of a face
-_UNLIKE, _ALIKE = 0.68, 0.74  # correlations: hardly two bees fall below the first, and no die reaches the second
+_UNLIKE, _ALIKE = 0.7, 0.78  # correlations: hardly two bees fall below the first, and no die reaches the second
 _AS_SOLID = 0.8  # of the usual print: with less, it may be a bee that is partly of its tile's colour
 _A_FEW, _A_CROWD = 2, 6  # two dice are alike too, but so many more bees outnumber them
 

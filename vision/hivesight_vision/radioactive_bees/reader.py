@@ -10,7 +10,7 @@ from hivesight_rules.reading import Doubt, RadioactiveBeesTile
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo.decode import Photo
 from hivesight_vision.printed.grid import find_grid
-from hivesight_vision.printed.light import evenly_lit, find_light
+from hivesight_vision.printed.light import find_light
 from hivesight_vision.printed.picture import Sighting, glare_doubts
 from hivesight_vision.printed.sites import look_at_sites
 from hivesight_vision.radioactive_bees.bees import RING_COUNTS, Contents, contents
@@ -51,9 +51,9 @@ def _beyond_noise(shifts: Array) -> Array:
 
 
 def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[RadioactiveBeesTile]:
-    taken = find_grid(photo, "radioactive-bees", options.edition, watch)
-    grid = evenly_lit(taken, light := find_light(taken))
-    faces, sizes = Faces(grid), [len(shape) for shape in options.edition.bees.shapes.values()]
+    # The models know shadows. Evening one out would leave stains that pass for rings.
+    grid = find_grid(photo, "radioactive-bees", options.edition, watch)
+    faces, light, sizes = Faces(grid), find_light(grid), [len(shape) for shape in options.edition.bees.shapes.values()]
     if (faces.print_shares > _PRINTED).mean() > _BEES or faces.busy().mean() > _BUSY:
         raise NoBoardError("These hexagons nearly all bear a picture, so they are no board of Radioactive Bees.")
     seen = contents(faces)
@@ -66,10 +66,7 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
     odd |= (thing > _RISK) | ((faces.print_shares > _BLOT) & light.steady & ~drawn)
     bees = drawn & ~things
     counts, clear_rings = _rings(seen, bees)
-    # Evening out a shadow's edge can leave what looks like a ring. With others in view, it would be a stray.
-    if np.count_nonzero(counts) == 1 and not light.steady[counts > 0].all():
-        clear_rings &= (counts == 0) | (contents(Faces(taken)).rings.argmax(1) == counts)
-    owners = find_owners(sites := look_at_sites("owners", taken), bees & ~odd, math.gcd(*sizes))
+    owners = find_owners(sites := look_at_sites("owners", grid), bees & ~odd, math.gcd(*sizes))
     covered = np.array([name is not None for name in owners.names])
     odd, bees, rings = odd | (bees & ~covered), bees & covered, counts * covered  # a bee comes on a tile
     parts = tile_numbers(sites, owners.names, bees, max(sizes))
@@ -93,7 +90,7 @@ def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[Radioact
     if covered.sum() % math.gcd(*sizes) and not any(doubt.code == "owner" for doubt in doubts):
         message = f"Whole tiles cannot cover {covered.sum()} cells, so one may be misread. This is the least clear."
         doubts.append(Doubt("owner", tiles[owners.clarity.argmin()].center, message))
-    return Sighting(Tabletop((tuple(tiles),), (), tuple(doubts)), taken, light)
+    return Sighting(Tabletop((tuple(tiles),), (), tuple(doubts)), grid, light)
 
 
 def read_tabletop(photo: Photo, options: Options, taught: Taught, watch: Stopwatch) -> Tabletop[RadioactiveBeesTile]:
