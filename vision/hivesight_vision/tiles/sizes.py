@@ -3,24 +3,28 @@
 import numpy as np
 
 from hivesight_vision.arrays import Array
+from hivesight_vision.chances import softmax
 from hivesight_vision.tiles.detections import FACE_DOWN, Detections
 
 # Shares of radius ** (2/3), which in perspective changes linearly across a photo.
 _SLOPE = 0.04  # for each tile radius of distance, under a steep slant
 _NOISE, _SLACK = 0.025, 0.05  # between tiles side by side: as a rule, and now and then
+_UNSQUASHED = 0.15  # of that slope's square, in any direction: near a wide lens, tiles look round at a slant too
+_RAISED = 0.05  # what the top of a stack counts for: it is larger by an unknown share
 
 
 def _misfits(places: Detections, anchors: Detections) -> tuple[Array, Array]:
     """How much larger each place is than the anchors predict, and how uncertain that prediction is."""
-    unit, middle = np.median(anchors.radii), anchors.centres.mean(0)
+    trust = softmax(anchors.heights)[:, 0].clip(_RAISED)
+    unit, middle = np.median(anchors.radii), np.average(anchors.centres, 0, trust)
     spread, sizes = (anchors.centres - middle) / unit, (anchors.radii / unit) ** (2 / 3)
+    usual, weighted = np.average(sizes, 0, trust), spread.T * trust / _NOISE**2
     # Few anchors cannot settle the slope. It runs the way in which tiles look squashed, and is as steep as they are.
     stretch = (anchors.shapes @ anchors.shapes.transpose(0, 2, 1)).mean(0)
-    prior = _SLOPE**2 * (1.01 * np.eye(2) - stretch / np.linalg.eigvalsh(stretch)[1])
-    doubt = np.linalg.inv(np.linalg.inv(prior) + spread.T @ spread / _NOISE**2)
-    slope = doubt @ spread.T @ (sizes - sizes.mean()) / _NOISE**2
-    away = (places.centres - middle) / unit
-    return (places.radii / unit) ** (2 / 3) - sizes.mean() - away @ slope, np.sqrt((away @ doubt * away).sum(1))
+    prior = _SLOPE**2 * ((1 + _UNSQUASHED) * np.eye(2) - stretch / np.linalg.eigvalsh(stretch)[1])
+    doubt = np.linalg.inv(np.linalg.inv(prior) + weighted @ spread)
+    slope, away = doubt @ weighted @ (sizes - usual), (places.centres - middle) / unit
+    return (places.radii / unit) ** (2 / 3) - usual - away @ slope, np.sqrt((away @ doubt * away).sum(1))
 
 
 def size_misfits(places: Detections, anchors: Detections) -> Array:
