@@ -11,12 +11,14 @@ from hivesight_datasets.scene.camera import Camera
 from hivesight_datasets.scene.layouts import PIECES
 from hivesight_rules import hexgrid
 from hivesight_rules.codec import judge_again
+from hivesight_vision.certainty import calibration
 from hivesight_vision.chances import softmax
 from hivesight_vision.hive import reserves, stacks
 from hivesight_vision.hive.perspective import Sighting
 from hivesight_vision.tiles.camera import HIVE_PIECE, seen_together
 from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.lattice import Group
+from hivesight_vision.tiles.sizes import same_size
 
 THICKNESS = 0.6
 BASE = [piece for piece in PIECES if piece[1] not in "MLP"]
@@ -47,6 +49,36 @@ def test_stacks_show_by_their_size_and_place_even_from_above(tilt):
         Sighting(tiles, np.full(16, 0.005), rise), silent, silent, hive, np.zeros(16), heights == 1
     )
     assert (support.argmax(1) + 1).tolist() == heights.tolist()
+
+
+def chances_among_thin_pieces(*stacked):
+    """Of each height of the first stack, where the pieces were taken to be a quarter thicker than they are."""
+    heights = np.ones(16, int)
+    heights[[8, 12, 15][: len(stacked)]] = stacked
+    hive = Group(dict(enumerate(spiral(16))), dict.fromkeys(range(16), 0), [])
+    tiles, rise = seen_together(seen(heights, 10, thickness=0.5), 1200, (0.63, 0.001))
+    silent, sighting = np.zeros((16, 5)), Sighting(tiles, np.full(16, 0.005), rise)
+    return softmax(stacks.weigh_heights(sighting, silent, silent, hive, np.zeros(16), heights == 1))[8]
+
+
+def test_four_thin_pieces_are_not_surely_three_and_other_stacks_tell_how_thin_they_are():
+    alone, among_others = chances_among_thin_pieces(4)[3], chances_among_thin_pieces(4, 2, 2)[3]
+    assert calibration()["budget"] < alone < among_others
+
+
+def test_a_near_reserve_with_piles_does_not_make_the_far_hive_too_small_for_tiles():
+    camera = Camera((1200, 900), 60, 14, math.radians(30), 0, (600, 450))
+
+    def lying(x, y, heights):
+        places = np.array([hexgrid.position(cell) for cell in spiral(len(heights))]) * 1.75 + (x, y)
+        tops = [camera.outline(*place, 0, height * THICKNESS) for place, height in zip(places, heights, strict=True)]
+        looks = np.where(np.equal.outer(heights, [1, 2, 3]), 0.0, -9)
+        centres, shapes = map(np.array, zip(*tops, strict=True))
+        return Detections.unexamined(centres, shapes, 0 * centres, looks, np.ones(len(heights)))
+
+    reserve, hive = lying(0, 5, [1, 1, 1, 1, 3]), lying(0, -4, [1] * 7)
+    assert same_size(hive, reserve).all()
+    assert not same_size(replace(hive, shapes=hive.shapes / 2), reserve).any()
 
 
 def test_a_tile_that_barely_counts_as_flat_barely_changes_the_heights():
@@ -90,6 +122,14 @@ def beetle_on_top(pieces, reserves_show):
 def test_with_both_reserves_in_view_a_missing_piece_lies_under_the_unclear_beetle():
     assert beetle_on_top(BASE[1:], True) > 0.98
     assert beetle_on_top(BASE, True) < 0.02
+
+
+def test_an_expansion_that_shows_nowhere_may_lie_buried():
+    pieces = [piece for piece in PIECES if piece[1] != "P"][5:]  # 21 of a box that seems to hold 26
+    support = np.tile([0.0, -20, -20, -20, -20], (len(pieces), 1))
+    support[:3] = np.roll(support[:3], 2, axis=1)  # three stacks of three bury six
+    nats = reserves.by_count(support, pieces, np.zeros(len(pieces), bool), False)[0]
+    assert nats[1] - nats[2] < 4
 
 
 def test_with_many_pieces_out_of_view_the_count_says_nothing():

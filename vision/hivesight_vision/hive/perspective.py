@@ -25,7 +25,7 @@ _TAILS = 5  # degrees of freedom: now and then an outline is off by far more tha
 _PRIOR_TILES = 4  # how many tiles the usual noise counts for, beside those measured
 _LEAST_SIZE_NOISE, _PLACE_NOISE = 0.003, 0.018  # as a share of the radius
 _USUAL_SIZE_NOISE = 1.1  # times the errors that the outlines come with
-_RISE_NOISE = 0.15  # as a share of the rise, since sets and lenses differ
+_RISE_NOISE = 0.12  # as a share of the rise, since lenses differ
 _PERCH_NOISE, _DROP_NOISE = 0.055, 0.07  # how far off a top piece is laid, in radii; and a drop's error, as a share
 
 

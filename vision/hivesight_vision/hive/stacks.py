@@ -20,7 +20,9 @@ _SUREST_LOOK, _EACH_LIFT = 12, 0.8  # nats
 _FROM_ABOVE = np.array([0.3, 0.75, 1.3, 0.45])  # looks, walls, size and place, with no side in view
 _FROM_THE_SIDE, SIDE_SHOWS = np.array([0.55, 0.55, 0.85, 0.25]), 0.5  # and from a drop of so many tile radii
 _SIDES_WORTH, _SETTLED = (0.55, 0.28), 9  # likewise for the rim beside a flat one's, and nats past which it is spared
-_USUALLY = np.array([0, -1.5, -2.5, -3.3, -5])  # nats for each height, since the models learn from many more stacks
+_USUALLY = np.array([0, -1.5, -2.5, -2.8, -5])  # nats for each height, since the models learn from many more stacks
+# As a share of the one measured, and nats for each. Four thin pieces stand as high as three thick ones.
+_THICKNESSES, _LIKELY_THICKNESS = np.array([0.8, 1, 1.25]), np.array([-1, 0, -1])
 _SIZE_ALONE = 1.5  # nats at most for a pile beside the hive, where no cell checks an outline that took in a shadow
 _SLACK = 0.17  # tile radii by which neighbours usually miss their fit
 _NO_FIT = 0.55
@@ -87,14 +89,20 @@ def find_heights(tiles: Detections, climbs: Array, walls: Array | float = 0) -> 
     return _by_neighbours(tiles, _by_looks(tiles) + walls + by_piece(climbs))
 
 
+def _at_any_thickness(nats: Array) -> Array:
+    """From (n, thicknesses, heights) to (n, heights). All pieces are equally thick, so each stack tells the others."""
+    own = np.logaddexp.reduce(nats, axis=2)
+    return np.logaddexp.reduce(nats + (_LIKELY_THICKNESS + own.sum(0) - own)[..., None], axis=1)
+
+
 def weigh_heights(sighting: Sighting, walls: Array, fits: Array, hive: Group, white: Array, flat: Array) -> Array:
     """(n, heights) log chances, whatever the pieces are. `flat` weighs the tiles to compare with."""
-    tiles = sighting.tiles
-    placed = perspective.by_place(tiles, hive, flat, LIFTS)
-    sized = perspective.by_size(sighting, white, flat, LIFTS)
+    tiles, lifts = sighting.tiles, np.outer(_THICKNESSES, LIFTS)
+    placed = perspective.by_place(tiles, hive, flat, lifts.ravel()).reshape(-1, *lifts.shape)
+    sized = perspective.by_size(sighting, white, flat, lifts.ravel()).reshape(-1, *lifts.shape)
     beside = np.delete(np.arange(len(tiles)), hive.rows)
-    sized[beside] = np.minimum(sized[beside], sized[beside, :1] + _SIZE_ALONE)
-    placed = np.where(placed.any(1, keepdims=True), placed, fits)
-    witnesses = np.dstack([_by_looks(tiles), walls, sized, placed])
+    sized[beside] = np.minimum(sized[beside], sized[beside, :, :1] + _SIZE_ALONE)
+    placed = np.where(placed.any((1, 2), keepdims=True), placed, fits[:, None])
+    witnesses = np.stack(np.broadcast_arrays(_by_looks(tiles)[:, None], walls[:, None], sized, placed))
     weights = _FROM_ABOVE + np.outer(side_shown(tiles, SIDE_SHOWS), _FROM_THE_SIDE - _FROM_ABOVE)
-    return log_softmax(_USUALLY + np.einsum("nhw,nw->nh", witnesses, weights))
+    return log_softmax(_at_any_thickness(_USUALLY + np.einsum("wnth,nw->nth", witnesses, weights)))
