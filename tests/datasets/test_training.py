@@ -77,6 +77,17 @@ def test_a_stale_checkpoint_does_not_override_the_start(scenes, run):
     assert torch.equal(torch.load(run.checkpoint.with_suffix(".previous.pt"))["network"]["head.weight"], stale)
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "no model"), (b"a note", "no model"), (bundled("owners").read_bytes(), "another shape")],
+    ids=["empty", "text", "another network"],
+)
+def test_a_start_that_is_not_of_this_network_is_refused(scenes, run, tmp_path, content, cause):
+    (start := tmp_path / "start.onnx").write_bytes(content)
+    with pytest.raises(export.ForeignModelError, match=cause):
+        loop.train(SMALL, replace(run, start_from=start), scenes)
+
+
 def test_the_weights_that_validate_best_are_exported_and_not_the_last(scenes, run, tmp_path, monkeypatch):
     monkeypatch.setattr(loop.Run, "rate_at", lambda _, step: 1e-4 if step <= 2 else 0.3)  # ruins it after step 2
     loop.train(SMALL, replace(run, start_from=bundled("pieces")), scenes)

@@ -95,12 +95,13 @@ def train(
 ) -> None:
     """Train one model. The same command again resumes it, and any other starts anew."""
     from hivesight_datasets.training import loop
+    from hivesight_datasets.training.export import ForeignModelError
 
     task = model.task()
     run = loop.Run(checkpoints / f"{model}.pt", steps or task.steps, rate, workers, seed, fast, start_from, frozen)
     try:
         loop.train(task, run, scenes, own)
-    except FileNotFoundError as error:
+    except (FileNotFoundError, ForeignModelError) as error:
         raise typer.BadParameter(str(error)) from error
 
 
@@ -112,9 +113,12 @@ def export(
     blend: Annotated[Path | None, typer.Option(exists=True, help="The run's --start-from, to average with.")] = None,
 ) -> None:
     """Write the weights that validated best as ONNX, and check that both give the same answers."""
-    from hivesight_datasets.training.export import export
+    from hivesight_datasets.training.export import ForeignModelError, export
 
     if not (checkpoint := checkpoints / f"{model}.pt").exists():
         raise typer.BadParameter(f"There is no {checkpoint}: train the model first.")
     out.mkdir(parents=True, exist_ok=True)
-    export(model.task(), checkpoint, out / f"{model}.onnx", blend)
+    try:
+        export(model.task(), checkpoint, out / f"{model}.onnx", blend)
+    except ForeignModelError as error:
+        raise typer.BadParameter(str(error), param_hint="--blend") from error

@@ -9,6 +9,7 @@ import numpy as np
 import onnx
 import onnxruntime
 import torch
+from google.protobuf.message import DecodeError
 from onnxruntime import quantization
 from torch import nn
 
@@ -40,6 +41,23 @@ def weights_of(path: Path) -> dict[str, torch.Tensor]:
         scales = running.get(f"{layer}.weight_scale", 1) / gains
         weights[f"{layer}.kernel"] = torch.as_tensor(kernel).permute(0, 2, 3, 1).flatten(1) * scales[:, None]
     return weights
+
+
+class ForeignModelError(ValueError):
+    """A file that is no export of this network."""
+
+
+def weights_for(network: nn.Module, path: Path) -> dict[str, torch.Tensor]:
+    """Those of an exported model that the network has too. A head that the model lacks is left out."""
+    try:
+        weights = weights_of(path)
+    except (DecodeError, IndexError) as error:
+        raise ForeignModelError(f"{path} is no model that `export` wrote.") from error
+    own = network.state_dict()
+    shared = {name: each for name, each in weights.items() if name in own}
+    if not shared or any(each.shape != own[name].shape for name, each in shared.items()):
+        raise ForeignModelError(f"{path} is a model of another shape.")
+    return shared
 
 
 def _folded(network: nn.Module) -> nn.Module:
@@ -74,7 +92,7 @@ def export(task: Task, checkpoint: Path, target: Path, blend: Path | None = None
     saved, network = torch.load(checkpoint, map_location="cpu"), task.network().eval()
     weights = saved["best"]
     if blend:
-        weights |= {name: (weights[name] + start.float()) / 2 for name, start in weights_of(blend).items()}
+        weights |= {name: (weights[name] + start.float()) / 2 for name, start in weights_for(network, blend).items()}
     network.load_state_dict(weights)
     examples = saved["examples"]
     axes = {0: "count", 1: "height", 2: "width"} if task.any_size else {0: "count"}

@@ -14,7 +14,7 @@ from rich.progress import track
 from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
 
-from hivesight_datasets.training.export import weights_of
+from hivesight_datasets.training.export import weights_for
 from hivesight_datasets.training.layers import Conv
 from hivesight_datasets.training.muon import Muon
 from hivesight_datasets.training.samples import Scene, load_scenes
@@ -73,7 +73,7 @@ class _Learner:
         torch.manual_seed(run.seed)
         self.network = task.network()
         if run.start_from:
-            self.network.load_state_dict(weights_of(run.start_from), strict=False)  # a head that it lacks starts anew
+            self.network.load_state_dict(weights_for(self.network, run.start_from), strict=False)
         self.network.to(self.device)
         convolutions = [layer for layer in self.network.modules() if isinstance(layer, Conv)]
         self._frozen = nn.ModuleList(convolutions[: run.frozen]).requires_grad_(False).eval()
