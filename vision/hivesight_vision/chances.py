@@ -27,7 +27,7 @@ def lead(scores: Array, chosen: Array) -> Array:
 
 def logit(chances: Array, most: float) -> Array:
     """Within `most` nats of even odds, past which a network's word says no more."""
-    inside = np.clip(chances, 1e-9, 1 - 1e-9)
+    inside = np.clip(chances, 1e-9, 1 - 1e-9, dtype=float)
     return np.log(inside / (1 - inside)).clip(-most, most)
 
 
