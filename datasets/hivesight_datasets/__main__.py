@@ -82,7 +82,7 @@ def calibrate(
         int, typer.Option(min=0, help="Photos of each tile game to fit on. 0 keeps the present fit.")
     ] = 1400,
     test: Annotated[int, typer.Option(min=0, help="Other photos of each, to test on.")] = 1500,
-    seed: Annotated[int, typer.Option(min=0, help="Of the test. The tests of all lower seeds are fitted on.")] = 7,
+    seed: Annotated[int, typer.Option(min=0, help="Of the test. The tests of all lower seeds are fitted on.")] = 8,
     backgrounds: Backgrounds = None,
     work: Path = WORK / "calibration",
     out: Path = Path("vision/hivesight_vision") / certainty.FILE,
