@@ -13,9 +13,12 @@ import hivesight
 from hivesight_datasets.video import scripts, spares
 from hivesight_datasets.video.demo import plain_film, random_hive
 from hivesight_datasets.video.suite import frames_of, grade, revised, setup_of, write_time_lapse
+from hivesight_rules.hive.game import BOXED
+from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
 from hivesight_rules.match.stories import ORDER
 from hivesight_rules.options import Options
+from hivesight_vision.hive import faces
 from hivesight_vision.video.any_game import follower_of
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
@@ -80,3 +83,20 @@ def test_a_game_joined_midway_accuses_nobody(shared, name, start):
     assert [move["points"] for move in moves] == [move.get("points", 0) for move in later]
     assert len({move["player"] ^ true["player"] for move, true in zip(moves, later, strict=True)}) == 1
     assert end["misgivings"] == ["joined"]
+
+
+def test_a_stack_that_was_joined_too_high_leaves_no_piece_behind(monkeypatch):
+    opening = r"Base;InProgress;White[7];wB1;bS1 wB1-;wQ -wB1;bQ bS1-;wB2 \wQ;bA1 bQ-;wB2 wQ;bA2 bA1-"
+    game = read_game(opening + r";wB2 \wB1;bG1 bA2-;wQ /wB1;bG2 bG1-", BOXED)
+    film = plain_film(scripts.hive_game(Random(3), game, 0, joined=8), size=SIZE)
+    heights = faces.find_heights
+
+    def too_high(*seen):
+        found, leads = heights(*seen)
+        return found + (found == 2), leads
+
+    monkeypatch.setattr(faces, "find_heights", too_high)
+    events = list(follow(frames_of(film), follower := Follower(setup_of(film.truth))))
+    assert grade(film.truth, events)["perfect"] == (True, 1)
+    assert sum(map(len, follower.state.table.values())) == len(game.cells)
+    assert events[-1]["misgivings"] == ["joined"]

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.hive.pieces import CLIMBERS
 from hivesight_rules.hive.record import PieceMoved, Play, TakenBack, played, recoloured
-from hivesight_rules.match.entries import Entry, Label, Labels
+from hivesight_rules.match.entries import Entry, Label, Labels, Reread, Start, changed_fields
 from hivesight_rules.match.record import Played
 from hivesight_rules.match.stories import ILLEGAL, TAKEN_BACK, UNUSUAL, WRONG, Story, longer
 from hivesight_rules.match.tiles import ODD, Sight, Step, TileView
@@ -142,3 +142,13 @@ def views(match: Played, sight: HiveSight, premise: Sequence[Entry] = (), oddnes
         oddness += TAKEN_BACK + UNUSUAL * (not move.violations and not high)
         oddness += ILLEGAL * (state.standing[-1].implied and not move.violations)  # after a pass, it may be moving on
         yield HiveView(match, sight, premise, oddness)
+
+
+def lower_views(match: Played, sight: HiveSight) -> Iterator[HiveView]:
+    """A stack in a game that was joined may have been lower than it looked. That shows once its cell is bare."""
+    (number, start), state = match.log.since_start()[0], match.state
+    bare = [stack for cell, stack in state.table.items() if cell in sight.cells and not sight.top(cell)]
+    for unseen in filter(None, ({*stack} - state.labels.keys() for stack in bare)):
+        if isinstance(start, Start):
+            lower = replace(start, tiles=tuple(each for each in start.tiles if each.tile not in unseen))
+            yield HiveView(match, sight, [Reread(entry=number, fields=changed_fields(start, lower))], UNUSUAL)

@@ -121,7 +121,8 @@ class _HiveEye(Eye[_Sight]):
         return _Sight(look, self._faces, located, state, memory, self._roster)
 
     def views(self, match: Played, sight: _Sight) -> Iterator[HiveView]:
-        return stories.views(match, sight)
+        yield from stories.views(match, sight)
+        yield from stories.lower_views(match, sight)
 
     def learn(self, sight: _Sight, story: Story, match: Played) -> list[Entry]:
         tops = {cell: stack[-1] for cell, stack in story.table.items()}
