@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hivesight_vision.arrays import Array
+from hivesight_vision.chances import expit
 from hivesight_vision.hive import pieces
 from hivesight_vision.hive.reader import in_play
 from hivesight_vision.hive.stacks import find_heights
@@ -14,6 +15,8 @@ from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.taught import Taught
 
+_FAINTEST = 4  # nats against an insect showing, past which a look counts no less
+
 
 @dataclass(frozen=True)
 class PieceFaces:
@@ -22,6 +25,7 @@ class PieceFaces:
     looks: Array  # (n, kinds) log chances
     embeddings: Array
     heights: Array
+    legible: Array  # the chance that each one's insect shows
 
     @property
     def names(self) -> list[str]:
@@ -44,5 +48,5 @@ class PieceFaces:
 def read_faces(found: FoundTiles, taught: Taught) -> PieceFaces:
     tiles = seen_together(found.tiles + found.suspects, max(found.pyramid.size), HIVE_PIECE)[0]
     seen = pieces.look(found.pyramid, tiles)
-    looks, embeddings = seen.of_kinds(taught), seen.identities
-    return PieceFaces(found, tiles, looks, embeddings, find_heights(tiles, pieces.climbing(looks))[0])
+    looks, embeddings, legible = seen.of_kinds(taught), seen.identities, expit(seen.legible.clip(-_FAINTEST))
+    return PieceFaces(found, tiles, looks, embeddings, find_heights(tiles, pieces.climbing(looks))[0], legible)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import count, product
+from operator import add
 
 import numpy as np
 
@@ -25,18 +26,27 @@ _LOOKS = 0.7  # what the model's word counts, since a drawing misleads it in bot
 
 @dataclass
 class _Evidence:
-    """Sums over every clear look at one piece."""
+    """Sums over every clear look at one piece. To name it, each counts as far as its insect showed."""
 
     looks: Array
-    embedding: Array
-    count: int = 1
+    drawing: Array  # an embedding, to name it by
+    embedding: Array  # to find it by, glare and all
+    weight: float
+
+    def __add__(self, other: "_Evidence") -> "_Evidence":
+        return _Evidence(*map(add, vars(self).values(), vars(other).values()))
+
+
+def _evidence(faces: PieceFaces, row: int) -> _Evidence:
+    weight, embedding = faces.legible[row], faces.embeddings[row]
+    return _Evidence(weight * faces.looks[row], weight * embedding, embedding, weight)
 
 
 class Roster:
     def __init__(self, table: PieceFaces | None = None) -> None:
         """`table` is a look at all of it, with the pieces that are yet to be played."""
         self._evidence: dict[int, _Evidence] = {}
-        self._box = [*map(_Evidence, table.looks[: len(table.found.tiles)], table.embeddings)] if table else []
+        self._box = [_evidence(table, row) for row in range(len(table.found.tiles))] if table else []
 
     def likeness(self, piece: int, state: State, faces: PieceFaces) -> Array:
         """How much each tile looks like the piece, from 0 to 1. After a restart, only its kind is known."""
@@ -51,23 +61,21 @@ class Roster:
     def gather(self, tops: dict[Cell, int], located: Located, faces: PieceFaces, blurred: set[Cell]) -> None:
         for cell, piece in tops.items():
             if (row := located.rows.get(cell)) is not None and (cell not in blurred or piece not in self._evidence):
-                old = self._evidence.get(piece, _Evidence(np.zeros(1), np.zeros(1), 0))
-                self._evidence[piece] = _Evidence(
-                    old.looks + faces.looks[row], old.embedding + faces.embeddings[row], old.count + 1
-                )
+                seen = _evidence(faces, row)
+                self._evidence[piece] = self._evidence[piece] + seen if piece in self._evidence else seen
 
     def labels(self, course: Course, known: dict[int, Label], joined: bool) -> list[Entry]:
         """For the pieces that now read otherwise than the log has them."""
         if not (every := {piece: self._evidence[piece] for piece in dict(course) if piece in self._evidence}):
             return []
         spares = dict(zip(count(min(dict(course)) - 1, -1), self._box, strict=False))
-        for embedding in [unit(each.embedding) for each in every.values()]:  # its twin in the box was itself
-            cosine, spare = max(((each.embedding @ embedding, at) for at, each in spares.items()), default=(0, 0))
+        for drawing in [unit(each.drawing) for each in every.values()]:  # its twin in the box was itself
+            cosine, spare = max(((each.embedding @ drawing, at) for at, each in spares.items()), default=(0, 0))
             if cosine > _OUT_OF_THE_BOX:
                 del spares[spare]
         every, kinds = every | spares, pieces.kinds()
-        looks = {at: dict(zip(kinds, (-_LOOKS * e.looks / e.count).tolist(), strict=True)) for at, e in every.items()}
-        insects = unit(np.array([each.embedding[:-2] for each in every.values()]))
+        looks = {at: dict(zip(kinds, (-_LOOKS * e.looks / e.weight).tolist(), strict=True)) for at, e in every.items()}
+        insects = unit(np.array([each.drawing[:-2] for each in every.values()]))
         nats = np.interp(insects @ insects.T, _COSINES, (-TWINS, 0, TWINS)).ravel().tolist()
         likeness = dict(zip(product(every, every), nats, strict=True))
         kinds_known = {tile: label.piece for tile, label in known.items()}
