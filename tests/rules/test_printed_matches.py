@@ -145,6 +145,20 @@ def test_two_like_tiles_that_a_turn_of_the_board_would_exchange_keep_their_colou
     assert (state.details["colours"], match.now.alerts) == (list(COLOURS[:2]), [])
 
 
+@pytest.mark.parametrize("forgotten", [{2}, {1, 4}, {2, 5}])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+def test_who_sits_first_shows_once_either_tile_is_seen_alone(forgotten, seed):
+    def tiles(skipped):
+        game, match = BeesGame(usual_edition().bees, 3), Keeper("radioactive-bees", players=3)
+        for count, laid in zip(range(1, 10), bees_turns(game, Random(seed)), strict=False):
+            if count not in skipped:
+                match.photo(bees_photo(game, laid))
+        return [(move.player, move.details["shape"], move.violations) for move in match.state.standing]
+
+    assert tiles(forgotten) == tiles(())
+
+
 def test_an_illegal_tile_is_flagged_and_taking_it_off_takes_it_back():
     game, match = BeesGame(usual_edition().bees, 2), Keeper("radioactive-bees")
     game.play(Placing("line", 0, (0, 0), 0))

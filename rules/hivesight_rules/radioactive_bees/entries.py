@@ -81,20 +81,31 @@ def _laid_over(
 
 
 def _other_seats(match: Played) -> Iterator[list[Entry]]:
-    """Two first tiles in one picture do not tell who sits first. That shows once either player lays another."""
-    moves, log = match.state.standing, match.log
-    if match.setup.colours or len({move.player for move in moves}) < len(moves):
-        return
-    for one, other in pairwise(move.id for move in moves):
-        first, second = log[one], log[other]
-        together = first.time == second.time if first.is_seen else log.act_of(one) == log.act_of(other)
-        if together and isinstance(first, TileLaid) and isinstance(second, TileLaid) and first.colours:
-            seats = {first.player or 0: second.player or 0, second.player or 0: first.player or 0}
-            colours = tuple((seats.get(player, player), name) for player, name in first.colours)
-            yield [
-                Reread(entry=number, fields=changed_fields(old, replace(new, player=old.player, colours=colours)))
-                for number, old, new in ((one, first, second), (other, second, first))
-            ]
+    """Two tiles in one picture do not tell who sits first. That shows once either player's tile is seen alone."""
+    log, faults = match.log, _faults(match)
+    numbers = [] if match.setup.colours else [move.id for move in match.state.standing if not move.implied]
+    tiles = {number: entry for number in numbers if isinstance(entry := log[number], TileLaid)}
+
+    def together(one: int, other: int) -> bool:
+        at_once = log[one].time == log[other].time if log[one].is_seen else log.act_of(one) == log.act_of(other)
+        return at_once and bool(tiles[one].colours) and tiles[one].player != tiles[other].player
+
+    for first, second in pairwise(dict.fromkeys(tile.player or 0 for tile in tiles.values())):
+        own, seats = [at for at in tiles if tiles[at].player in (first, second)], {first: second, second: first}
+        if len(own) % 2 == 0 and all(map(together, own[::2], own[1::2])):
+            told = tiles | {at: replace(tiles[own[n ^ 1]], player=tiles[at].player) for n, at in enumerate(own)}
+            changes = {at: changed_fields(tiles[at], _reseated(tile, seats)) for at, tile in told.items()}
+            premise: list[Entry] = [Reread(entry=at, fields=fields) for at, fields in changes.items() if fields]
+            if _faults(match.after(premise)) <= faults:
+                yield premise
+
+
+def _faults(match: Played) -> int:
+    return sum(bool(move.violations) for move in match.state.standing)
+
+
+def _reseated(entry: TileLaid, seats: dict[int, int]) -> TileLaid:
+    return replace(entry, colours=tuple((seats.get(player, player), name) for player, name in entry.colours))
 
 
 def _accounts(match: Played, reading: Reading, shot: Shot) -> Iterator[Account]:
