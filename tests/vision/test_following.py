@@ -47,6 +47,14 @@ def test_three_players_through_steals_mismatches_take_backs_hurry_and_a_knock():
     assert any(visit.hurried for visit in script.visits)
 
 
+def test_a_mismatch_gives_way_unseen_to_a_tile_that_differs_in_one_side():
+    script = scripts.big_game(Random(2), 2, 6, mishaps=0.3)
+    (laid,) = (at for at, visit in enumerate(script.visits) if any(move.get("mismatch") for move in visit.moves))
+    script.visits[laid + 1] = replace(script.visits[laid + 1], hurried=True)
+    assert not script.visits[laid + 2].at.power
+    assert_followed(script)
+
+
 def test_joining_a_game_under_way_counts_from_there():
     assert assert_followed(scripts.big_game(Random(2), 2, 12, mishaps=0, joined=8))[1][-1]["joined"]
 

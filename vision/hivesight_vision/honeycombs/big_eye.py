@@ -66,7 +66,8 @@ class BigSight(LookSight):
         places = places[np.linalg.norm(places[:, None] - comb, axis=2).min(1) > _ON_CELL * radius]
         left = len(places) == 1 and self.look.detail(places[0], radius) < _BARE * self.look.detail(at, radius)
         source = round(np.angle(complex(*places[0] - comb.mean(0)), deg=True)) if left else None
-        return super().arrival(cell)._replace(source=source)
+        came = super().arrival(cell)._replace(source=source)
+        return came._replace(glimpsed=True) if cell in self.unlike else came  # or that hand took the old tile off
 
     def _was_given_something(self, cell: Cell) -> bool:
         """Whether a hand has left something beside the comb that may be a tile, but lies in no cell."""
@@ -137,12 +138,16 @@ class BigEye(Eye[BigSight]):
             shape = self.tiles.shapes[located.rows[beside]] @ TURNS[located.turns[beside]]
             if self._evidence.still_lies(state.table[cell][0], located.ground[cell], shape, self._faces):
                 sight.unseen.add(cell)
-        sight.unlike = {
-            cell
+        likeness = {
+            cell: np.sort(sides[located.rows[cell], located.turns[cell]])
             for sides, (cell, (tile,)) in zip(self._sides, state.table.items(), strict=True)
             if cell in located.rows and self._evidence.weight(tile) >= 1
-            if np.sort(sides[located.rows[cell], located.turns[cell]])[:3].mean() < _UNLIKE
         }
+        # A mismatch has to come off, and the tile that takes its place may differ only in the side that did not match.
+        astray = [move.details.get("cell") for move in state.standing[-1:] if move.violations and not move.points]
+        replaced = {at for at, sides in likeness.items() if at in astray and sides[0] < _UNLIKE and sight.revisited(at)}
+        sight.unlike = replaced | {cell for cell, sides in likeness.items() if sides[:3].mean() < _UNLIKE}
+        sight.stirred |= replaced
         return sight
 
     def views(self, match: Played, sight: BigSight) -> Iterator[View]:

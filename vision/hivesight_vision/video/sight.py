@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable
-from functools import cache
+from functools import cache, cached_property
 from itertools import compress, count
 
 import numpy as np
@@ -64,10 +64,13 @@ class LookSight(Sight):
         self.filled = {cell for cell, share in self.changed.items() if share > _FILLED}
         self.blocked = set(compress(ground, look.hides(np.array([*ground.values()]), located.radius)))
         self.unseen = located.hidden(ground, look, found) | _behind_others(located, tiles)
-        self._settled = {cell for cell in memory.explained_at if memory.insisting[cell] < INSISTING}
-        self._settled -= self.stirred | self.blocked
         self._numbers = dict(zip(ground, count(max([-1, *state.labels, *_tiles_of(state)]) + 1), strict=False))
         self._arrivals = cache(self._arrival)
+
+    @cached_property
+    def _settled(self) -> set[Cell]:
+        explained = {cell for cell in self.memory.explained_at if self.memory.insisting[cell] < INSISTING}
+        return explained - self.stirred - self.blocked
 
     @property
     def cells(self) -> Collection[Cell]:
@@ -93,6 +96,11 @@ class LookSight(Sight):
 
     def touched(self, cell: Cell) -> bool:
         return self.look.touched(self.located.ground[cell], self.located.radius, self.memory.since(cell))
+
+    def revisited(self, cell: Cell) -> bool:
+        """Whether a hand has been there since the one that made its last move."""
+        laid = self.memory.timeline.last_on(self.state.moves, cell)
+        return self.look.touched(self.located.ground[cell], self.located.radius, laid + _LEAVING)
 
     def arrival(self, cell: Cell) -> Arrival:
         return self.memory.arrived.get(cell) or self._arrivals(cell) if cell in self.located.ground else Arrival()
