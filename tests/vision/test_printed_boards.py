@@ -14,8 +14,6 @@ from hivesight_datasets.scene.radioactive_bees import photograph, radioactive_be
 from hivesight_rules.beerush.sheet import Sheet, edges_of, sides
 from hivesight_rules.edition import usual_edition
 from hivesight_rules.radioactive_bees.layers import Layers, Tile
-from hivesight_vision.radioactive_bees import reader as bees_reader
-from hivesight_vision.radioactive_bees.bees import RING_COUNTS, contents
 
 GAMES = ["radioactive-bees", "beerush"]
 
@@ -186,10 +184,10 @@ def test_the_cells_of_high_stacks_seen_at_a_slant_are_marked_on_their_tops():
 
 
 @pytest.mark.parametrize("rings", [0, 1])
-def test_the_only_ring_on_a_board_is_a_doubt_if_it_shows_only_once_a_shadow_is_evened_out(rings, monkeypatch):
+@pytest.mark.parametrize("beside", [-12, 0, 12])
+def test_the_edge_of_a_shadow_on_the_only_bee_neither_makes_a_ring_nor_hides_one(rings, beside):
     (layers := Layers(usual_edition().bees)).lay(Tile(0, "three", rings), ((0, 0), (1, 0), (0, 1)))
     rgb, truth = photograph(Random(1), tables.PROPS, printed.bees_style(), layers)
-    rgb[:, round(next(tile["center"][0] for tile in truth["tiles"] if tile["bee"])) :] //= 2
-    looks = iter([lambda seen: replace(seen, rings=np.eye(RING_COUNTS)[[1] * len(seen.rings)]), lambda seen: seen])
-    monkeypatch.setattr(bees_reader, "contents", lambda faces: next(looks)(contents(faces)))
-    assert hivesight.read(printed.jpeg(rgb), truth["game"]).sure == bool(rings)
+    rgb[:, round(next(tile["center"][0] for tile in truth["tiles"] if tile["bee"])) + beside :] //= 2
+    reading = hivesight.read(printed.jpeg(rgb), truth["game"])
+    assert ([tile.rings for tile in reading.tiles if tile.bee], reading.sure) == ([rings], True)
