@@ -38,11 +38,11 @@ def laid(number):
     return np.array(cv2.minMaxLoc(cv2.blur(apart, (RADIUS, RADIUS)))[3], float)
 
 
-def looks_at(frames, fault=faults.FAULTS["clean"]):
+def looks_at(frames, fault=faults.FAULTS["clean"], fine=False):
     gate, looks = None, []
     for frame in frames:
         if (pixels := fault(frame.pixels, frame.time)) is not None:
-            gate = gate or Gate(frame.time, pixels)
+            gate = gate or Gate(frame.time, pixels, fine)
             if look := gate.feed(frame.time, pixels, frame.last):
                 looks.append(look)
                 if not look.poor:
@@ -70,6 +70,15 @@ def test_each_move_gets_a_sharp_look_that_knows_whose_hand_it_was(fault):
     ]
     assert len(seen) >= 3
     assert max(seen) < 45
+
+
+@pytest.mark.parametrize("fine", [False, True])
+def test_a_hand_whose_arm_does_not_show_gets_a_look_where_it_may_have_left_a_thin_stroke(fine):
+    table = pictures()[2]
+    hand = [cv2.circle(table.copy(), (x, 180), 40, (90, 120, 200), cv2.FILLED) for x in (280, 320, 320, 360)]
+    shown = [*[table] * 30, *hand, *[table] * 15]
+    looks, _ = looks_at([Frame(2 * number / RATE, pixels) for number, pixels in enumerate(shown)], fine=fine)
+    assert sum(look.time > 2 * 30 / RATE for look in looks) == fine
 
 
 @pytest.mark.parametrize("fault", ["autofocus", "flicker", "wobble", "colour", "dim"])

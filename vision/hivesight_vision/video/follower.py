@@ -67,11 +67,11 @@ class Follower:
 
     def feed(self, frame: Frame) -> list[Entry]:
         """What a frame shows to have happened. It counts once it is passed to `record`."""
-        time, last = frame.time * frame.speed, frame.last
+        time, last, printed = frame.time * frame.speed, frame.last, GAMES[self.setup.game].printed_board
         if self._gate is None or self._gate.shape != frame.picture.shape:  # a phone may be turned on its side
-            self._gate = Gate(time, frame.picture)
+            self._gate = Gate(time, frame.picture, printed)
         # A time-lapse may skip a whole hand, and then a thin stroke is too little for the gate to notice.
-        if frame.speed > 1 and frame.picture is not self._held and GAMES[self.setup.game].printed_board:
+        if frame.speed > 1 and frame.picture is not self._held and printed:
             self._held = frame.picture
             self._gate.look_again(time)
         if look := self._gate.feed(time, frame.picture, last, frame.smeared):

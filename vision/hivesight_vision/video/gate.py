@@ -45,10 +45,10 @@ class _Zone:
 
 
 class Gate:
-    """Takes frames of one size."""
+    """Takes frames of one size. A move of a `fine` game may leave too little for a thumbnail to show."""
 
-    def __init__(self, time: float, frame: Picture) -> None:
-        self.shape, self._changes = frame.shape, Changes(time, frame)
+    def __init__(self, time: float, frame: Picture, fine: bool = False) -> None:
+        self.shape, self._changes, self._fine = frame.shape, Changes(time, frame), fine
         self.quality, self._covers, middle = self._changes.quality, self._changes.covers, self._changes.middle
         self._whole, self._boards = _Zone(np.full_like(middle, 255), middle, time), list[_Zone]()
         self._elsewhere, self._smeared = True, False
@@ -99,7 +99,7 @@ class Gate:
         zone.armed = armed
         if fresh:
             zone.waiting_from = min(zone.waiting_from, time)
-        elif zone.armed_at <= zone.looked_at and zone.moved_at < time:
+        elif zone.armed_at <= zone.looked_at and zone.moved_at < time and not self._fine:
             zone.waiting_from = math.inf  # a blur or a shadow has passed, and left all as it was
 
     def feed(self, time: float, frame: Picture, last: bool = False, smeared: bool = False) -> Look | None:
