@@ -14,11 +14,14 @@ from tables import seen, stack
 from hivesight_datasets.video import scripts
 from hivesight_datasets.video.demo import plain_film, random_hive
 from hivesight_datasets.video.suite import evaluate_videos, grade, revised, setup_of
+from hivesight_models.runtime import load
 from hivesight_rules.hexgrid import neighbours
 from hivesight_rules.hive.game import BOXED
 from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
 from hivesight_vision.hive.tracker import _HiveEye
+from hivesight_vision.honeycombs import big_evidence
+from hivesight_vision.honeycombs.powers import look_at_centres
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.taught import UNTAUGHT
 from hivesight_vision.video.events import follow
@@ -53,6 +56,19 @@ def test_a_mismatch_gives_way_unseen_to_a_tile_that_differs_in_one_side():
     script.visits[laid + 1] = replace(script.visits[laid + 1], hurried=True)
     assert not script.visits[laid + 2].at.power
     assert_followed(script)
+
+
+def test_an_arrow_that_looks_a_little_more_like_a_robber_is_told_by_who_plays_next(monkeypatch):
+    steal, extra = map(load("symbols").labels["power"].index, ("steal", "extra"))
+
+    def confused(*where):
+        scores = (looks := look_at_centres(*where)).scores
+        scores[:, steal] = np.where(scores.argmax(1) == extra, scores[:, extra] + 1, scores[:, steal])
+        return looks
+
+    monkeypatch.setattr(big_evidence, "look_at_centres", confused)
+    _, events = assert_followed(scripts.big_game(Random(17), 3, 7, mishaps=0))
+    assert [move["turn"] for move in revised(events) if move["turn"] != "ordinary"] == ["bonus"]
 
 
 def test_joining_a_game_under_way_counts_from_there():

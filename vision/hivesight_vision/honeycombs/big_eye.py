@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -158,9 +157,15 @@ class BigEye(Eye[BigSight]):
         cells = [at for at in table if at in sight.located.rows and (at not in sight.unlike or sight.is_new(table[at]))]
         self._evidence.gather(table, cells, sight.located, self._faces, look.poor or look.smeared)
         # Play is evidence too: a tile that is laid out of turn is likely a robber, or an arrow.
-        for before, move in pairwise(match.state.standing):
-            if isinstance(lay := match.log[move.entry], Lay) and move.details["turn"] is None:
-                self._evidence.played_as(lay.tile, ["steal", *["extra"] * (move.player == before.player)])
+        moves = match.state.standing
+        for before, move, then in zip(moves, moves[1:], [*moves[2:], None], strict=False):
+            if not isinstance(lay := match.log[move.entry], Lay):
+                continue
+            again, turn = move.player == before.player, move.details["turn"]
+            if turn is None:
+                self._evidence.played_as(lay.tile, ["steal", *["extra"] * again])
+            elif again and turn != "ordinary" and then and then.details["turn"] is None:  # only a robber takes a turn
+                self._evidence.played_as(lay.tile, ["extra" if turn == "stolen" else "steal"])
         return self._evidence.labels(match.log.labels())
 
     def trouble(self, match: Played) -> str | None:

@@ -40,7 +40,7 @@ def _coloured(move: Move, state: State) -> Event:
 
 def _gist(move: Move) -> object:
     rules = [violation.rule for violation in move.violations]
-    what = move.details.get("uhp") or move.details.get("text")
+    what = move.details.get("uhp") or move.details.get("text") or move.details.get("turn")
     return move.player, move.points, move.taken_back, rules, what, bool(move.doubts)
 
 
