@@ -59,12 +59,12 @@ def offsets(centres: Array, shapes: Array, points: Array) -> Array:
 def within(centres: Array, shapes: Array, points: Array, reach: float) -> tuple[Array, Array]:
     """Rows of tiles and of pixels `points`, for each pair that lies within `reach` tile radii. Sorted by tile."""
     order = np.argsort(points[:, 0])
-    across = np.linalg.norm(shapes[:, 0], axis=1) * reach
+    across = np.hypot(*shapes[:, 0].T) * reach
     first, last = np.searchsorted(points[order, 0], [centres[:, 0] - across, centres[:, 0] + across])
     tiles = np.arange(len(centres)).repeat(last - first)
     others = order[np.arange(len(tiles)) + (last - np.cumsum(last - first))[tiles]]
-    seen = np.einsum("nij,nj->ni", np.linalg.inv(shapes)[tiles], points[others] - centres[tiles])
-    close = np.hypot(*seen.T) < reach
+    (a, b, c, d), (x, y) = shapes.reshape(-1, 4).T.take(tiles, 1), (points.take(others, 0) - centres.take(tiles, 0)).T
+    close = (d * x - b * y) ** 2 + (a * y - c * x) ** 2 < (reach * (a * d - b * c)) ** 2  # quicker than `offsets`
     return tiles[close], others[close]
 
 
