@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from copy import deepcopy
-from itertools import chain, islice
+from itertools import chain, islice, permutations
 from random import Random
 
 import pytest
@@ -259,6 +259,20 @@ def test_where_two_pens_show_first_together_one_question_tells_who_started():
     (question,) = match.now.questions
     seatings = [match.now.after(each).state.details["colours"] for each in match.now.answers(question)]
     assert sorted(seatings) == [["blue", "red"], ["red", "blue"]]
+
+
+def test_a_late_answer_about_who_started_leaves_each_later_stroke_with_its_pen():
+    match = rush_photos((1, 1), (2, 1), (2, 2), (3, 2))
+    for answer in match.now.answers(match.now.questions[0]):
+        state = match.now.after(answer).state
+        pens = [state.details["colours"][move.player] for move in state.standing]
+        assert (pens[2:], match.now.after(answer).alerts) == (["red", "blue", "red"], [])
+
+
+def test_each_order_of_three_pens_that_show_first_together_is_an_answer():
+    match = rush_photos((1, 1, 1)).now
+    seatings = [tuple(match.after(each).state.details["colours"]) for each in match.answers(match.questions[0])]
+    assert sorted(seatings) == sorted(permutations(COLOURS))
 
 
 def test_a_cameras_hands_tell_which_of_two_first_strokes_came_first():

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from hivesight_rules.beerush import seats
 from hivesight_rules.beerush.change import Change, another_sheet, changes, detached, untangled
 from hivesight_rules.beerush.game import MOST_PLAYERS, Draw, Erase, Step
 from hivesight_rules.beerush.judging import sheet_of
@@ -196,9 +197,11 @@ class RushRecord(Record):
 
     def from_photo(self, match: Played, reading: Reading, shot: Shot) -> list[Entry]:
         """Where the phones are the deck, they know the order of the marks."""
-        (whole, reached), due = _marks(match, reading, shot), replay_of(match).due
-        hands = Hands(reached, shot.pauses)
-        return [whole] if match.setup.deck else moves_of(match, whole, either(shot.player, due or 0), hands)
+        (whole, reached), first = _marks(match, reading, shot), either(shot.player, replay_of(match).due or 0)
+        return [whole] if match.setup.deck else moves_of(match, whole, first, Hands(reached, shot.pauses))
+
+    def answer(self, match: Played, first: int, choice: list[Json]) -> list[Entry]:
+        return seats.answer(match, first, choice)
 
     def reread(self, match: Played, first: int, reading: Reading, shot: Shot) -> list[Entry]:
         """It keeps its number of entries: marks that no longer fit are one move, and an entry with none is no move."""

@@ -116,7 +116,7 @@ class Match(Played):
         if number not in self.questions:
             raise NotFoundError("There is no open question about that move.")
         ways = choices([self.log[at] for at in range(number, self.version)])
-        return [self._act([Reread(entry=at, fields=each) for at, each in enumerate(one, number)]) for one in ways]
+        return [self._act(self.record.answer(self, number, one)) for one in ways]
 
     def answer(self, number: int, choice: int) -> list[Entry]:
         answers = self.answers(number)

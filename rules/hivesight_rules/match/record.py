@@ -17,6 +17,7 @@ from hivesight_rules.match.entries import (
     End,
     Entry,
     Json,
+    Reread,
     Shot,
     Source,
     Void,
@@ -97,6 +98,10 @@ class Record(Protocol):
     def correct(self, match: "Played", edit: Edit) -> list[Edit]:
         """The edits that carry out the one that is asked for."""
         return [edit]
+
+    def answer(self, match: "Played", first: int, choice: list[Json]) -> list[Entry]:
+        """The entries that carry out one of `stories.choices`, for the question at that entry."""
+        return [Reread(entry=number, fields=fields) for number, fields in enumerate(choice, first)]
 
     def reveals(self, move: Move) -> bool:
         """Whether it showed a secret. Nobody can forget that, so it can be neither undone nor changed."""

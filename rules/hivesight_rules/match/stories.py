@@ -17,7 +17,7 @@ LEAD = 1.5  # by which a story must beat one with another outcome
 UNUSUAL = 1.6  # just enough to leave no doubt, where nothing else tells two stories apart
 TAKEN_BACK = 1.5  # against a move having been undone on the table
 _STEP, _FURTHER_STEP = 2.5, 3.5
-_BEAM, _MOST_ANSWERS = 48, 24  # the orders of four tiles
+BEAM, _MOST_ANSWERS = 48, 24  # the orders of four tiles
 ORDER = "Several moves were made unseen, and their order is a guess."
 MANY_ORDERS = "So many moves were made unseen that their order is a guess, and not all can be listed. Check each."
 WHICH = "It is unclear whether this is the move that was made."
@@ -67,7 +67,7 @@ def longer(story: Story, step: Any, gain: float = 0) -> Story:
 class Account:
     """The likeliest story, and those that weigh about the same. Any other order within `margin` is asked about."""
 
-    def __init__(self, views: Iterable[View], margin: float = LEAD, width: int = _BEAM) -> None:
+    def __init__(self, views: Iterable[View], margin: float = LEAD, width: int = BEAM) -> None:
         stories = beam = sorted((view.opening for view in views), key=lambda story: story.cost)
         while beam:
             hopeful = (story for story in beam if story.cost - story.misfit + _STEP < stories[0].cost + margin)
