@@ -11,6 +11,7 @@ from filming import held
 from printed import pixels, rush, rush_sheet
 from tables import PROPS
 
+import hivesight
 from hivesight_datasets.video.footage import Footage, Shot
 from hivesight_datasets.video.printed import PrintedFilm
 from hivesight_datasets.video.suite import frames_of, graded, revised
@@ -18,7 +19,9 @@ from hivesight_rules.beerush.sheet import sides
 from hivesight_rules.edition import edition_of
 from hivesight_rules.match.setup import Setup
 from hivesight_vision.beerush import tracker
+from hivesight_vision.beerush.earlier import Earlier
 from hivesight_vision.photo.decode import open_photo
+from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
 
@@ -39,26 +42,53 @@ def test_a_whole_game_from_video_gives_its_winner_and_points(game):
     assert shares["moves"] == (len(film.truth["moves"]),) * 2
 
 
-@pytest.mark.parametrize("clears", [True, False])
-def test_a_doubt_about_a_stroke_ends_with_a_later_clear_look(clears):
+def sheet_and_centres():
     photo, truth = rush()
-    at = {tuple(tile["cell"]): np.array(tile["center"]) for tile in truth["tiles"]}
+    return pixels(photo), {tuple(tile["cell"]): np.array(tile["center"]) for tile in truth["tiles"]}
 
-    def drawn(picture, edge, share):
-        one, other = (at[cell] for cell in edge)
-        half = (other - one)[::-1] * (1, -1) / 12**0.5
-        ends = ((one + other) / 2 + half * part for part in (1, 1 - 2 * share))
-        width = round(np.linalg.norm(other - one) * 0.07)
-        return cv2.line(picture.copy(), *(end.astype(int) for end in ends), (140, 55, 25), width)
 
-    after = drawn(before := pixels(photo), sides((-2, 3))[2], 1)
-    with_a_hair = drawn(after, ((-3, 0), (-2, 0)), 0.4)
-    shots = [Shot(0, complex(*at[-2, 3]), each) for each in (with_a_hair, after if clears else with_a_hair)]
-    frames = frames_of(Footage(Random(1), before, shots, [0], 50))
-    events = list(follow(frames, Follower(Setup.parse({"game": "beerush"}))))
+def drawn(picture, at, edge, share=1):
+    one, other = (at[cell] for cell in edge)
+    half = (other - one)[::-1] * (1, -1) / 12**0.5
+    ends = ((one + other) / 2 + half * part for part in (1, 1 - 2 * share))
+    width = round(np.linalg.norm(other - one) * 0.07)
+    return cv2.line(picture.copy(), *(end.astype(int) for end in ends), (140, 55, 25), width)
+
+
+def followed(before, place, *stills):
+    frames = frames_of(Footage(Random(1), before, [Shot(0, complex(*place), each) for each in stills], [0], 50))
+    return list(follow(frames, Follower(Setup.parse({"game": "beerush"}))))
+
+
+@pytest.mark.parametrize("far_hair", [False, True])
+@pytest.mark.parametrize("clears", [True, False])
+def test_a_doubt_about_a_stroke_ends_once_its_own_place_is_clear(clears, far_hair):
+    before, at = sheet_and_centres()
+    after = drawn(before, at, sides((-2, 3))[2])
+    with_a_hair = drawn(after, at, ((-3, 0), (-2, 0)), 0.4)
+    later = after if clears else with_a_hair
+    events = followed(before, at[-2, 3], with_a_hair, drawn(later, at, ((3, -4), (4, -4)), 0.4) if far_hair else later)
     told = [event for event in events if event["event"] == "move"]
     assert (len(told[-1]["drawn"]), bool(told[-1]["doubts"])) == (1, True)
     assert bool(revised(events)[-1]["doubts"]) is not clears
+
+
+def test_a_trace_that_one_photo_leaves_unclear_is_an_erased_stroke_beside_its_earlier_self():
+    before, at = sheet_and_centres()
+    after = drawn(before, at, sides((-2, 3))[2])
+    traces = (cv2.addWeighted(after, left, before, 1 - left, 0) for left in np.arange(0.26, 0.47, 0.02))
+    trace = next(each for each in traces if not hivesight.read(each, "beerush").sure)
+    *_, stroke, erasure = revised(followed(before, at[-2, 3], after, trace))
+    assert (erasure["erased"], erasure["doubts"]) == ([stroke["drawn"][0][0]], [])
+
+
+def test_a_sheets_colours_are_those_of_its_clearest_look_until_it_is_another_sheet():
+    photo, options, earlier = open_photo(rush()[0]), Setup.parse({"game": "beerush"}).options, Earlier()
+    cells = len(tracker.sight(photo, options, Stopwatch(), earlier).table.boards[0])
+    tints, clarity = [("red", "blue", "green")[number % 3] for number in range(cells)], np.ones(cells)
+    assert earlier.colours(tints, clarity)[0] == tints
+    assert earlier.colours([tint.replace("green", "blue") for tint in tints], clarity / 2)[0] == tints
+    assert earlier.colours(sorted(tints), clarity / 2)[0] == sorted(tints)
 
 
 def test_an_illegal_stroke_is_told_with_its_reason_and_the_end_is_not_sure():
@@ -71,9 +101,9 @@ def test_an_illegal_stroke_is_told_with_its_reason_and_the_end_is_not_sure():
 
 
 def test_a_hand_whose_arm_does_not_show_makes_no_marks():
-    photo, truth = rush()
-    before, at = pixels(photo), {tuple(tile["cell"]): np.array(tile["center"], int) for tile in truth["tiles"]}
-    hand = cv2.line(before.copy(), at[-3, 1], at[-1, 3], (35, 55, 90), int(np.linalg.norm(at[0, 0] - at[0, 1])))
+    before, at = sheet_and_centres()
+    ends, width = (at[cell].astype(int) for cell in ((-3, 1), (-1, 3))), int(np.linalg.norm(at[0, 0] - at[0, 1]))
+    hand = cv2.line(before.copy(), *ends, (35, 55, 90), width)
     events = list(follow(held((before, 1), (hand, 1), (before, 3)), Follower(Setup.parse({"game": "beerush"}))))
     assert len(revised(events)) == 1
 
@@ -83,7 +113,7 @@ def test_print_that_passes_for_strokes_on_a_blank_sheet_starts_no_game(monkeypat
     heavy = replace(blank, strokes={sides(cell)[0]: "blue" for cell in ((0, 0), (2, -4), (-3, 2))})
     first, later = (open_photo(rush(sheet)[0]) for sheet in (blank, heavy))
     views, sight = chain([first], repeat(later)), tracker.sight
-    monkeypatch.setattr(tracker, "sight", lambda _, *rest: sight(next(views), *rest))
+    monkeypatch.setattr(tracker, "sight", lambda _, *rest, earlier: sight(next(views), *rest, earlier))
     picture = first.pixels(1600)[..., ::-1].copy()
     frames = (replace(frame, picture=picture.copy(), speed=15) for frame in held((picture, 1)))  # each gets a look
     assert revised(list(follow(frames, Follower(Setup.parse({"game": "beerush"}))))) == []

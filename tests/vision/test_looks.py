@@ -3,6 +3,7 @@
 import cmath
 import math
 import threading
+from dataclasses import replace
 from functools import cache
 from random import Random
 from types import SimpleNamespace
@@ -17,6 +18,7 @@ from hivesight_datasets.video.footage import RATE, Footage, Shot
 from hivesight_rules.match.entries import Void
 from hivesight_rules.match.state import Move
 from hivesight_vision.video.gate import Gate
+from hivesight_vision.video.hands import Reach
 from hivesight_vision.video.look import Look
 from hivesight_vision.video.sources import Frame, VideoFile
 from hivesight_vision.video.steadier import Steadier
@@ -182,3 +184,28 @@ def test_a_sliver_at_the_pictures_edge_does_not_fill_a_place_that_lies_beyond_it
     look = Look(2, np.zeros((360, 640, 3)), np.eye(3), False, False, True, changed_at < 0, changed_at, changed_at, [])
     assert look.change(np.array([320, 40]), RADIUS, 0) == 1
     assert 0 < look.change(np.array([320, -10]), RADIUS, 0) < 0.5
+
+
+COMES, STAYS, LEAVES = (340, 260), (260, 260), (260, 340)  # a hand's distance from the top, in two frames
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "pauses"),
+    [(LEAVES, STAYS, 1), (STAYS, COMES, 1), (COMES, LEAVES, 0), (STAYS, STAYS, 0), ((1, 1), COMES, 0)],
+)
+def test_hands_pause_only_where_one_is_seen_to_leave_the_board_or_to_come(first, second, pauses):
+    reaches = [Reach(time, 1j, 320 + y * 1j) for time, y in zip((1, 1.1, 3, 3.1), (*first, *second), strict=True)]
+    blank = np.zeros((90, 160))
+    look = Look(4, np.zeros((360, 640, 3)), np.eye(3), False, False, True, blank > 0, blank, blank, reaches)
+    assert look.pauses(np.array([(320, 240)]), RADIUS, 0) == pauses
+
+
+def test_a_printed_board_waits_less_for_its_focus_where_that_has_only_slipped():
+    def wait(fault, fine):
+        frames = (replace(frame, time=frame.time + 14.5) for frame in held((pictures()[2], 1), (pictures()[3], 4)))
+        return next(look.time for look in looks_at(frames, fault, fine)[0] if look.poor) - 15.5
+
+    def blurred(side):
+        return lambda pixels, time: cv2.GaussianBlur(pixels, (0, 0), side) if time >= 15.5 else pixels
+
+    assert wait(blurred(0.9), True) < 1 < 2 < min(wait(blurred(0.9), False), wait(blurred(3), True))

@@ -202,6 +202,15 @@ def test_glare_is_named_once_and_where_it_is(made, seed):
     assert np.linalg.norm(reading.doubts[0].center - at) < 1.5 * pitch(truth)
 
 
+def test_paper_that_burns_out_while_its_print_shows_hides_no_stroke():
+    photo, truth = printed.rush(tints={})
+    image, (x, y) = pixels(photo), centres(truth)[-3, 1]
+    rows, columns = np.indices(image.shape[:2])
+    spot = np.exp(-((columns - x) ** 2 + (rows - y) ** 2) / pitch(truth) ** 2)[..., None]
+    lit = image * (1 + 0.45 * spot) * 190 / image[int(y), int(x)]
+    assert hivesight.read(lit.clip(0, 255).astype(np.uint8), "beerush").sure
+
+
 def test_a_blurred_photo_is_named_so():
     photo, truth = printed.bees()
     image = cv2.GaussianBlur(pixels(photo), (0, 0), pitch(truth) * 0.035)

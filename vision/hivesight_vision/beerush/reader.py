@@ -7,6 +7,8 @@ from hivesight_rules.beerush.sheet import sides
 from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import BeeRushTile, Doubt
 from hivesight_vision.arrays import Array
+from hivesight_vision.beerush.earlier import Earlier
+from hivesight_vision.beerush.ink import paled
 from hivesight_vision.beerush.tints import printed_colours
 from hivesight_vision.chances import logit
 from hivesight_vision.photo.decode import Photo
@@ -38,23 +40,30 @@ def _pens(marks: Sites) -> tuple[list[str | None], Array]:
     return [*map(dict(zip(rows.tolist(), names, strict=True)).get, range(len(mark)))], clarity.clip(0)
 
 
-def sight(photo: Photo, options: Options, watch: Stopwatch) -> Sighting[BeeRushTile]:
+def sight(photo: Photo, options: Options, watch: Stopwatch, earlier: Earlier | None = None) -> Sighting[BeeRushTile]:
     grid = find_grid(photo, "beerush", options.edition, watch)
     marks, light = look_at_sites("marks", grid), find_light(grid)
+    marks = earlier.marks(grid, marks) if earlier else marks
     edges, (pens, clarity) = marks.edges, _pens(marks)
     tints, tint_clarity = printed_colours(grid, light)
+    if earlier:
+        (pens, clarity), (tints, tint_clarity) = earlier.pens(pens, clarity), earlier.colours(tints, tint_clarity)
     watch.lap("label")
 
-    doubts, middles = [*grid.doubts(_LEAST_PITCH), *glare_doubts(grid, light)], cellshape.edge_frames(edges)[0]
+    rows, blank = {edge: row for row, edge in enumerate(edges)}, np.array([not pen for pen in pens[: len(edges)]])
+    around = np.array([[rows[edge] for edge in sides(cell)] for cell in grid.cells])
+    # Where the print shows through glare, so would a stroke. Only a closed cell has a signature to hide.
+    exposed = paled(grid, blank)[around].any(1) | ~blank[around].any(1)
+    doubts, middles = [*grid.doubts(_LEAST_PITCH), *glare_doubts(grid, light, exposed)], cellshape.edge_frames(edges)[0]
     strokes = [row for row in range(len(edges)) if pens[row]]
     if len(strokes) > 1 and len({pens[row] for row in strokes}) == 1:
         message = "Every stroke seems to be in one pen, though a game has at least two. They may look alike here."
         doubts.append(Doubt("stroke", grid.point(middles[strokes[0]]), message))
     for middle in middles[np.flatnonzero(clarity[: len(edges)] < 1)]:
         doubts.append(Doubt("stroke", grid.point(middle), "It is unclear whether this edge is drawn, or in which pen."))
-    rows, tiles = {edge: row for row, edge in enumerate(edges)}, []
+    tiles = []
     for index, place in enumerate(grid.places()):
-        own, middle = [rows[edge] for edge in sides(place["cell"])], len(edges) + index
+        own, middle = around[index], len(edges) + index
         drawn, signed = tuple(pens[row] for row in own), pens[middle]
         if marks.holds[middle, -1] > _THING:
             doubts.append(Doubt("covered", place["center"], "Something may lie on this cell, and hide a signature."))

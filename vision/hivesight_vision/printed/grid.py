@@ -60,6 +60,12 @@ class Grid:
         colours = cv2.remap(self.rgb, flat, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return colours.reshape(*pixels.shape[:-1], 3)
 
+    def strips(self, along: Array, across: Array) -> Array:
+        """(edges, along, across, 3): the colours at so many pitches from the middle of each edge."""
+        middles, forwards, sideways = cellshape.edge_frames(edges_of(self.cells))
+        offsets = forwards[:, None, None] * along[:, None, None] + sideways[:, None, None] * across[:, None]
+        return self.sample(middles, offsets).astype(np.float32)
+
     def margin(self) -> Array:
         """The colour just outside the board."""
         cells = set(self.cells)

@@ -29,9 +29,7 @@ _GROUND = cellshape.CORNERS * 0.6  # points of a cell that mostly show its own c
 
 def _softness(grid: Grid) -> float:
     """A shaken camera leaves the lines along its path sharp, so this is that of the softest direction."""
-    middles, along, across = cellshape.edge_frames(edges_of(grid.cells))
-    offsets = along[:, None, None] * _ALONG[:, None, None] + across[:, None, None] * _ACROSS[:, None]
-    strips: Array = grid.sample(middles, offsets).astype(np.float32)
+    strips, across = grid.strips(_ALONG, _ACROSS), cellshape.edge_frames(edges_of(grid.cells))[2]
     strips = cv2.blur(strips.reshape(-1, len(_ACROSS), 3), (3, 1)).reshape(strips.shape)
     rises = np.ptp(strips, axis=2).max(2)
     widths = np.median(rises / (np.abs(np.diff(strips, axis=2)).max((2, 3)) + 1e-6), axis=1) * _STEP
@@ -39,8 +37,9 @@ def _softness(grid: Grid) -> float:
     return max(float(np.median(widths[(ways == way) & (rises >= np.median(rises[ways == way]))])) for way in set(ways))
 
 
-def glare_doubts(grid: Grid, light: Light) -> list[Doubt]:
-    washed = grid.centres[light.glare > _WASHED]
+def glare_doubts(grid: Grid, light: Light, exposed: Array | bool = True) -> list[Doubt]:
+    """`exposed` are the cells in which it could hide something."""
+    washed = grid.centres[(light.glare > _WASHED) & exposed]
     return [Doubt("glare", grid.point(centre), "This cell is washed out.", cause="glare") for centre in washed]
 
 

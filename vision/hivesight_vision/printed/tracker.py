@@ -8,10 +8,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from hivesight_rules.doubt_codes import code_of
 from hivesight_rules.doubts import single
 from hivesight_rules.errors import HivesightError, NoBoardError
 from hivesight_rules.games import GAMES
+from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.entries import Entry, Shot
 from hivesight_rules.match.record import NothingMovedError, Played
 from hivesight_rules.match.setup import Setup
@@ -19,7 +19,7 @@ from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import Reading
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo.decode import Photo, open_photo
-from hivesight_vision.printed.settling import settled
+from hivesight_vision.printed.settling import Settling
 from hivesight_vision.recognition import recognise
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.video.look import Look
@@ -45,14 +45,14 @@ class PrintedTracker:
         self._open_from = math.inf  # the first look after that
         self._doubts: list[tuple[float, float]] = []  # where it was unclear then
         self._patches: list[tuple[Array, Array]] = []  # each cell's centre and close-up then
+        self._board = np.zeros((0, 2)), 0.0  # the cells' centres and their radius, when last seen
         self._looked_at, self._pauses = -math.inf, 0  # between hands since then, in which no look was taken
-        self._raised: set[str] = set()  # the codes of the reader's doubts since the last clear look
-        self._clear_to = 0  # the log's length then
-        self._differences = 0
+        self._differences, self._settling = 0, Settling()
 
     def see(self, look: Look, match: Played) -> Finding:
-        self._looked_at, self._pauses = look.time, self._pauses + look.pauses(self._looked_at)
+        self._looked_at, self._pauses = look.time, self._pauses + look.pauses(*self._board, self._looked_at)
         self._open_from = min(self._open_from, look.time)
+        self._settling.knocked(look.knock)
         photo, options, state = open_photo(look.frame), self._setup.options, match.state
         try:
             table = self._sight(photo, options, Stopwatch())
@@ -66,18 +66,17 @@ class PrintedTracker:
         radius = float(
             np.median(np.linalg.norm(np.array([t.corners for t in reading.tiles]) - centres[:, None], axis=2))
         )
-        bare = not any(map(self._is_marked, reading.tiles))
+        self._board, bare = (centres, radius), not any(map(self._is_marked, reading.tiles))
         found = Finding(groups=[centres], radius=radius, bare=bare, elsewhere=False, sets_focus=True)
         if look.hides(centres, radius).any() or look.smeared:
             return replace(found, unsure=not state.finished)
         found = found if state.finished else self._account(found, look, reading, match)
-        self._raised |= {code_of(doubt.message) for doubt in single(reading.doubts)}
-        if self._raised and not reading.doubts and not look.poor:
-            match = match.after([replace(each, time=look.time) for each in found.entries])
-            if _played(match, reading, Shot()) == []:  # only the first such look counts: a mark may come again
-                found = replace(found, entries=found.entries + settled(match, reading, self._raised, self._clear_to))
-                self._raised, self._clear_to = set(), match.version
-        return found
+        if look.poor or not self._settling.waiting:
+            return found
+        match = match.after([replace(each, time=look.time) for each in found.entries])
+        if _played(match, replace(reading, doubts=()), Shot(untouched=_unclear(reading, radius))) != []:
+            return found
+        return replace(found, entries=[*found.entries, *self._settling.ended(match, reading, 2 * _ABOUT * radius)])
 
     def _altered(self, at: Array, patch: Array) -> bool:
         """The thumbnails can miss a thin stroke."""
@@ -117,7 +116,8 @@ class PrintedTracker:
             return replace(found, unsure=True)
         self._agreed_at, self._open_from, self._doubts, self._patches = look.time, math.inf, doubts, patches
         self._pauses *= not entries  # a stroke may have been drawn and erased again
-        unclear = frozenset(cell for cell, at in places if _near(at, self._doubts, radius * _ABOUT))
+        self._settling.note(match, entries, new.doubts)
+        unclear = _unclear(reading, radius)
         # On a blank board no mark sets the standard, and the print itself may pass for some.
         is_print = reading.doubts and not then.state.moves
         missed = [] if is_print else _played(then, replace(reading, doubts=()), Shot(untouched=unclear))
@@ -139,6 +139,11 @@ def _close_up(frame: Array, at: Array, radius: float) -> Array:
 
 def _near(point: Any, others: list[Any], reach: float) -> bool:
     return any(math.dist(point, other) < reach for other in others)
+
+
+def _unclear(reading: Reading, radius: float) -> frozenset[Cell]:
+    doubts = [doubt.center for doubt in single(reading.doubts) if doubt.center]
+    return frozenset(tile.cell for tile in reading.tiles if tile.cell and _near(tile.center, doubts, radius * _ABOUT))
 
 
 def _played(match: Played, reading: Reading, shot: Shot) -> list[Entry] | None:

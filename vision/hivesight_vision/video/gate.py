@@ -17,6 +17,7 @@ _SETTLED = 0.14  # seconds without motion before a look
 # Seconds after which a table that never settles is looked at all the same: with no arm near, and with one.
 _STIRRING, _RESTLESS = 0.7, 5
 _POOR = 2.5  # seconds to wait for a good frame before a poor one is tried. A lens hunts for less
+_BRIEFLY = 0.2  # the share of that wait which a printed board gets, where the frames are only slightly soft
 _LONGEST_WAIT = 30  # seconds, to which the wait doubles while poor frames cannot be read, as in a dark room
 _REFRESH = 2  # seconds between takings-in of slow changes of light
 _DOZE = 0.19  # seconds for which frames are passed over while nothing stirs. A hand takes longer to reach the board
@@ -129,9 +130,10 @@ class Gate:
             return None
         good = self.quality.judge(np.asarray(frame), now, self._changes.memory.table) or self._trusting
         self._poor_from = math.inf if good else min(self._poor_from, time)
+        patience = self._patience * (_BRIEFLY if self._fine and self.quality.slightly else 1)
         if not due:
             self._refreshed_at = time
-        elif not good and not (self.behind if last else time - self._poor_from >= self._patience):
+        elif not good and not (self.behind if last else time - self._poor_from >= patience):
             for zone in wanted:  # the frame in which the focus comes back moves, and is no sign of a restless table
                 zone.waiting_from = max(zone.waiting_from, time - _SETTLED)
             return None

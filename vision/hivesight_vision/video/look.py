@@ -3,6 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -21,6 +22,11 @@ _RIM = 0.14  # share of the picture at each edge where the players themselves st
 def middle_of(picture: Array) -> Array:
     down, across = (round(side * _RIM) for side in picture.shape[:2])
     return picture[down:-down, across:-across]
+
+
+def _outwards(reaches: list[Reach]) -> float:
+    """How far a hand moved towards its owner."""
+    return ((reaches[-1].hand - reaches[0].hand) / reaches[0].way).real
 
 
 @dataclass(frozen=True)
@@ -82,10 +88,15 @@ class Look:
         place = complex(*centre)
         return any(each.time > after and abs(each.hand - place) < _WITHIN_REACH * radius for each in self.reaches)
 
-    def pauses(self, after: float) -> int:
-        """How often since then the hands have all left, and one has come again."""
-        times = [each.time for each in self.reaches if each.time > after]
-        return int(np.count_nonzero(np.diff(times) > _PAUSE))
+    def pauses(self, centres: Array, radius: float, after: float) -> int:
+        """How often since then the hands have all left these (n, 2) places, and one has come again."""
+        places, visits = centres @ (1, 1j), list[list[Reach]]()
+        for each in self.reaches:
+            if each.time > after and (np.abs(places - each.hand) < _WITHIN_REACH * radius).any():
+                visits += [[]] * (not visits or each.time - visits[-1][-1].time > _PAUSE)
+                visits[-1].append(each)
+        # A hand that was neither seen to leave nor to come was only lost from sight, as in a blur.
+        return sum(max(_outwards(one[-2:]), -_outwards(other[:2])) > radius for one, other in pairwise(visits))
 
     def arrival(self, centre: Array, radius: float, after: float, earliest: float = 0) -> Arrival:
         """When what lies at a place came, and from whom. If the picture does not tell when, it was since `after`.

@@ -9,6 +9,7 @@ from hivesight_vision.arrays import Array
 from hivesight_vision.video.thumbnail import Thumbnail, size_for
 
 _SOFT = 0.72  # of the usual sharpness: a blur of about 2 px at 720p, from which small symbols run together
+_SLIGHTLY = 0.55  # and one at which the lines of a printed board still show
 _FADED = 0.4  # of the table's contrast, as when the light is off or the lens is covered
 _STRONGEST = 0.01  # share of the picture with the strongest edges, where noise counts least
 _MEMORY = 3  # seconds over which flicker and shaking are averaged
@@ -37,6 +38,7 @@ class Quality:
     def __init__(self) -> None:
         self._usual = self._sharpness = self._flicker = self._shake = self._time = 0.0
         self._faded = self._blank = False
+        self.slightly = True  # whether no frame since the last good one has been more than slightly soft
         self._latest: Thumbnail | None = None
 
     def note(self, time: float, now: Thumbnail, shift: float, still: bool) -> None:
@@ -56,7 +58,9 @@ class Quality:
             bool(now.grey[::4, ::4].std() < _FADED * table.grey[::4, ::4].std()),
         )
         self._faded = _contrast(now) < _FADED * _contrast(table)
-        return not self._faded and self._sharpness >= _SOFT * self._usual
+        good, near = (not self._faded and self._sharpness >= share * self._usual for share in (_SOFT, _SLIGHTLY))
+        self.slightly = good or (self.slightly and near)
+        return good
 
     def accept(self, poor: bool) -> None:
         """The frame last judged could be read. If it was `poor`, that is how this camera is from now on."""
