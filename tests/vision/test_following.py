@@ -20,7 +20,7 @@ from hivesight_rules.hive.game import BOXED
 from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
 from hivesight_vision.hive.tracker import _HiveEye
-from hivesight_vision.honeycombs import big_evidence
+from hivesight_vision.honeycombs import big_evidence, big_eye
 from hivesight_vision.honeycombs.powers import look_at_centres
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.taught import UNTAUGHT
@@ -69,6 +69,23 @@ def test_an_arrow_that_looks_a_little_more_like_a_robber_is_told_by_who_plays_ne
     monkeypatch.setattr(big_evidence, "look_at_centres", confused)
     _, events = assert_followed(scripts.big_game(Random(17), 3, 7, mishaps=0))
     assert [move["turn"] for move in revised(events) if move["turn"] != "ordinary"] == ["bonus"]
+
+
+def test_symbols_that_all_look_otherwise_from_some_moment_make_no_tile_a_stranger(monkeypatch):
+    def shifted(surveyed, before):
+        """As when the focus slips: each symbol is still like its kind, and less like its earlier self."""
+        faces = big_evidence.read_faces(replace(surveyed, origins=surveyed.origins * 0 - 1), None)
+        share = 0.8 * (len(faces.tiles) > 6)
+        return replace(
+            faces, embeddings=np.dstack([faces.embeddings * each for each in ((1 - share**2) ** 0.5, share)])
+        )
+
+    monkeypatch.setattr(big_eye, "read_faces", shifted)
+    monkeypatch.setattr(big_evidence.Evidence, "still_lies", lambda *_: False)
+    monkeypatch.setattr(Look, "change", lambda *_: 1)
+    film = plain_film(scripts.big_game(Random(5), 2, 9, mishaps=0), size=SIZE)
+    events = events_of(film)
+    assert (len(revised(events)), [each for each in events if each["event"] == "trouble"]) == (8, [])
 
 
 def test_joining_a_game_under_way_counts_from_there():

@@ -209,3 +209,12 @@ def test_a_printed_board_waits_less_for_its_focus_where_that_has_only_slipped():
         return lambda pixels, time: cv2.GaussianBlur(pixels, (0, 0), side) if time >= 15.5 else pixels
 
     assert wait(blurred(0.9), True) < 1 < 2 < min(wait(blurred(0.9), False), wait(blurred(3), True))
+
+
+@pytest.mark.parametrize(("rows", "came"), [(slice(19, 20), 9.5), (slice(10, 30), 3)])
+def test_a_speck_that_changed_long_ago_does_not_say_when_a_tile_came(rows, came):
+    blank, covered_at = np.zeros((90, 160)), np.zeros((90, 160))
+    covered_at[rows, 38:43] = 3
+    reaches = [Reach(time, 1j, 160 + 80j) for time in (3, 9.5)]
+    look = Look(10, np.zeros((360, 640, 3)), np.eye(3), False, False, True, blank > 0, blank, covered_at, reaches)
+    assert look.arrival(np.array([160, 80]), RADIUS, 8).time == came

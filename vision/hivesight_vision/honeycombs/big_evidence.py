@@ -64,6 +64,24 @@ def read_faces(surveyed: Surveyed, before: TileFaces | None) -> TileFaces:
     return TileFaces(found, rows, tiles, fresh, embeddings, logits)
 
 
+def like_their_kind(state: State, located: Located, faces: TileFaces) -> dict[Cell, Array]:
+    """How much each side of each tile looks like the others that the record gives its symbol, from 0 to 1.
+
+    That holds within one look, however the focus or the light has changed since the tiles were learned.
+    """
+    cells = [cell for cell in state.table if cell in located.rows]
+    names = np.ravel([state.labels[state.table[cell][0]].edges for cell in cells])
+    seen = np.vstack([faces.embeddings[located.rows[cell], _ROLLS[located.turns[cell]]] for cell in cells])
+    tiles = np.arange(len(names)) // 6
+    peers = (names[:, None] == names) & (tiles[:, None] != tiles)
+    cosines = np.ma.median(np.ma.array(seen @ seen.T, mask=~peers), axis=1).filled(0)
+    return dict(zip(cells, _likeness(cosines).reshape(-1, 6), strict=True))
+
+
+def _likeness(cosines: Array) -> Array:
+    return ((cosines - _OTHER_SYMBOL) / (_SAME_SYMBOL - _OTHER_SYMBOL)).clip(0, 1)
+
+
 @dataclass(frozen=True)
 class _Sums:
     """Over every look at one tile, by the sides of its cell."""
@@ -100,7 +118,7 @@ class Evidence:
         for (tile,) in state.table.values():
             if tile in self._sums:
                 cosines = np.einsum("ntsw,sw->nts", embeddings, unit(self._sums[tile].embeddings))
-                found.append(((cosines - _OTHER_SYMBOL) / (_SAME_SYMBOL - _OTHER_SYMBOL)).clip(0, 1))
+                found.append(_likeness(cosines))
             else:
                 found.append(chances[..., range(6), [names.index(name) for name in state.labels[tile].edges]])
         return np.array(found)

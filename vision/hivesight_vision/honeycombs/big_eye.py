@@ -16,7 +16,7 @@ from hivesight_rules.match.state import State
 from hivesight_rules.match.stories import WRONG, Story, View
 from hivesight_rules.match.tiles import Arrival, Stack
 from hivesight_vision.arrays import Array
-from hivesight_vision.honeycombs.big_evidence import Evidence, read_faces
+from hivesight_vision.honeycombs.big_evidence import Evidence, like_their_kind, read_faces
 from hivesight_vision.photo.outline import TURNS
 from hivesight_vision.tiles import lattice
 from hivesight_vision.tiles.detections import COVERED, HONEYCOMBS
@@ -36,6 +36,10 @@ _MOST_JOINTS, _GROWN, _AWAY = 8, 4, 0.3
 _ON_CELL = 0.9  # tile radii from a cell, within which a crooked tile may be meant for it
 _BARE = 0.7  # share of a tile's detail, below which a place has lost a tile, and not gained one
 _UNLIKE = 0.25  # likeness of a tile's three worst sides, below which it was turned round or swapped
+
+
+def _is_unlike(sides: Array) -> bool:
+    return bool(np.sort(sides)[:3].mean() < _UNLIKE)
 
 
 class BigSight(LookSight):
@@ -138,14 +142,16 @@ class BigEye(Eye[BigSight]):
             if self._evidence.still_lies(state.table[cell][0], located.ground[cell], shape, self._faces):
                 sight.unseen.add(cell)
         likeness = {
-            cell: np.sort(sides[located.rows[cell], located.turns[cell]])
+            cell: sides[located.rows[cell], located.turns[cell]]
             for sides, (cell, (tile,)) in zip(self._sides, state.table.items(), strict=True)
             if cell in located.rows and self._evidence.weight(tile) >= 1
         }
         # A mismatch has to come off, and the tile that takes its place may differ only in the side that did not match.
         astray = [move.details.get("cell") for move in state.standing[-1:] if move.violations and not move.points]
-        replaced = {at for at, sides in likeness.items() if at in astray and sides[0] < _UNLIKE and sight.revisited(at)}
-        sight.unlike = replaced | {cell for cell, sides in likeness.items() if sides[:3].mean() < _UNLIKE}
+        replaced = {at for at in astray if at in likeness and likeness[at].min() < _UNLIKE and sight.revisited(at)}
+        unlike = [cell for cell, sides in likeness.items() if _is_unlike(sides)]
+        now = like_their_kind(state, located, self._faces) if unlike else {}
+        sight.unlike = replaced | {cell for cell in unlike if _is_unlike(np.maximum(likeness[cell], now[cell]))}
         sight.stirred |= replaced
         return sight
 

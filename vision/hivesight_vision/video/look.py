@@ -14,6 +14,7 @@ from hivesight_vision.video.hands import Reach, visitor
 from hivesight_vision.video.thumbnail import square
 
 _MIDDLE = 0.6  # of a radius: the part of a place that its neighbours and their shadows leave alone
+_SPECK = 0.08  # of a place: a neighbour's shadow may have changed this much, long before
 _WITHIN_REACH = 5  # radii from the middle of a hand
 _PAUSE = 0.8  # seconds with no hand, which is longer than one is lost from sight in mid-move
 _RIM = 0.14  # share of the picture at each edge where the players themselves stir
@@ -104,8 +105,8 @@ class Look:
         A change from before `earliest` is already accounted for.
         """
         times = self._at(self.covered_at, centre, radius)
-        times = times[times > earliest]
-        since = float(np.quantile(times, 0.7, method="lower")) if len(times) else None
+        later = times[times > earliest]
+        since = float(np.quantile(later, 0.7, method="lower")) if later.size > _SPECK * times.size else None
         reach = visitor(self.reaches, complex(*centre), radius, since, after)
         if reach is None:
             return Arrival(since, None)

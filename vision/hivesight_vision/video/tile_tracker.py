@@ -14,7 +14,7 @@ from hivesight_rules.match.state import State
 from hivesight_rules.match.stories import LEAD, WHICH, Account, Story, View
 from hivesight_rules.match.tiles import Stack
 from hivesight_vision.arrays import Array
-from hivesight_vision.tiles.detections import CERTAIN_TILE, Detections
+from hivesight_vision.tiles.detections import CERTAIN_TILE, COVERED, Detections
 from hivesight_vision.tiles.lattice import Group
 from hivesight_vision.video.layout import Layout, Located, as_first_seen
 from hivesight_vision.video.look import Look
@@ -154,7 +154,11 @@ class TileTracker(Generic[S]):
         changed = {cell for cell in sight.cells if list(story.table.get(cell, ())) != sight.state.table.get(cell, [])}
         at_stake = changed | {cell for rival in account.rivals for step in rival.steps for cell in step[1:]}
         (before, looks), hidden = self._told, not at_stake.isdisjoint(sight.blocked)
-        goes_on = before and before < changed and not hidden and not account.unclear  # play has not waited for a look
+        usual = not story.oddness and not account.unclear
+        clear = all(step.end in rows and sight.tiles.presence[rows[step.end]] >= CERTAIN_TILE for step in story.steps)
+        # Play has not waited for a look. Tiles that came or went at the picture's edge pass for an arm at rest.
+        handless = usual and clear and all(sight.tiles.covered[rows[step.end]] < COVERED for step in story.steps)
+        goes_on = before and before < changed and (not hidden or handless) and not account.unclear
         self._told = changed, looks + 1 if changed == before or goes_on else 1
         for _, start, end in story.steps[-1:]:
             unrecognised = end not in rows or sight.against(end, story.table[end]) > LEAD
@@ -170,8 +174,6 @@ class TileTracker(Generic[S]):
             likely = due or sight.look.speed > 1 or any(map(sight.touched, changed))
             return self._told[1] >= (_TWICE if likely else _OFTEN)
         few = len(story.steps) <= 1 + self._eye.stacking  # in Hive, the rules vouch for a second
-        usual = not story.oddness and not account.unclear
-        clear = all(step.end in rows and sight.tiles.presence[rows[step.end]] >= CERTAIN_TILE for step in story.steps)
         return (few and usual and clear and not hidden) or self._told[1] >= (_OFTEN if hidden and not usual else _TWICE)
 
     def _follow(self, found: Finding, sight: S, account: Account, wrong: set[Cell], match: Played) -> Finding:
