@@ -18,7 +18,7 @@ from hivesight_datasets.video.footage import RATE, Footage, Shot
 from hivesight_rules.match.entries import Void
 from hivesight_rules.match.state import Move
 from hivesight_vision.video.gate import Gate
-from hivesight_vision.video.hands import Reach
+from hivesight_vision.video.hands import Reach, visitor
 from hivesight_vision.video.look import Look
 from hivesight_vision.video.sources import Frame, VideoFile
 from hivesight_vision.video.steadier import Steadier
@@ -218,3 +218,9 @@ def test_a_speck_that_changed_long_ago_does_not_say_when_a_tile_came(rows, came)
     reaches = [Reach(time, 1j, 160 + 80j) for time in (3, 9.5)]
     look = Look(10, np.zeros((360, 640, 3)), np.eye(3), False, False, True, blank > 0, blank, covered_at, reaches)
     assert look.arrival(np.array([160, 80]), RADIUS, 8).time == came
+
+
+@pytest.mark.parametrize(("frames", "glimpsed"), [(1, True), (3, None)])
+def test_a_hand_that_shows_in_one_frame_is_only_glimpsed(frames, glimpsed):
+    reaches = [Reach(2 + frame / 10, 1j, 4j * RADIUS) for frame in range(frames)]
+    assert visitor(reaches, 0j, RADIUS, 2, 0)[1:3] == (BOTTOM, glimpsed)

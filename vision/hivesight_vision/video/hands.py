@@ -8,6 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from hivesight_rules.match.tiles import Arrival
 from hivesight_vision.arrays import Array
 from hivesight_vision.video.thumbnail import square
 
@@ -24,6 +25,7 @@ _SAME_ARM = math.radians(35)
 _OUTLINED = 0.35  # changed edges for each pixel of its outline, below which it is a patch of light
 _EARLY, _LONGEST_VISIT = 0.4, 6  # seconds before and after a place is covered
 _FAINTEST_VISIT = 0.03  # one glimpse of a hand, nine radii away
+_GLIMPSE = 0.25  # and one where it would lay a tile. Less may be a hand that only passed, or a change of light
 _CLEAR_VISITOR = 0.75  # share of the evidence that one arm must have
 
 
@@ -89,14 +91,14 @@ def as_arm(blob: Blob, edges: Array, radius: float) -> tuple[complex, complex] |
     return way / max(abs(way), 1e-6), hand
 
 
-def visitor(reaches: Sequence[Reach], place: complex, radius: float, since: float | None, after: float) -> Reach | None:
+def visitor(reaches: Sequence[Reach], place: complex, radius: float, since: float | None, after: float) -> Arrival:
     """The arm that lingered at a place, unless that is in doubt.
 
     From the time `since`, what lay there before has not shown. Where that is unknown, any arm from `after` on counts.
     """
     start, end = (after, math.inf) if since is None else (since - _EARLY, since + _LONGEST_VISIT)
     if not (reaches := [reach for reach in reaches if start < reach.time < end]):
-        return None
+        return Arrival(since)
     times, ways, hands = map(np.array, zip(*reaches, strict=True))
     weights = np.exp(-np.abs(hands - place) / (2.5 * radius))
     if since is not None:
@@ -106,5 +108,6 @@ def visitor(reaches: Sequence[Reach], place: complex, radius: float, since: floa
     alike = np.abs(np.angle(ways[:, None] * ways.conj())) < _SAME_ARM
     own = weights * alike[(alike @ weights**2).argmax()]
     if own.sum() < _FAINTEST_VISIT or own @ own < _CLEAR_VISITOR * weights @ weights:
-        return None
-    return Reach(float(times[own.argmax()]), cmath.rect(1, cmath.phase(own @ ways)), place)
+        return Arrival(since)
+    bearing = round(math.degrees(cmath.phase(own @ ways)))
+    return Arrival(float(times[own.argmax()]), bearing, bool(own.sum() < _GLIMPSE) or None)

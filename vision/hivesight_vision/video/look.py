@@ -1,7 +1,5 @@
 """A frame that is worth reading, with what the frames before it showed of hands and changes."""
 
-import cmath
-import math
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -107,7 +105,4 @@ class Look:
         times = self._at(self.covered_at, centre, radius)
         later = times[times > earliest]
         since = float(np.quantile(later, 0.7, method="lower")) if later.size > _SPECK * times.size else None
-        reach = visitor(self.reaches, complex(*centre), radius, since, after)
-        if reach is None:
-            return Arrival(since, None)
-        return Arrival(reach.time, round(math.degrees(cmath.phase(reach.way))))
+        return visitor(self.reaches, complex(*centre), radius, since, after)
