@@ -25,6 +25,7 @@ from hivesight_vision.honeycombs import big_evidence, big_eye
 from hivesight_vision.honeycombs.powers import look_at_centres
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.taught import UNTAUGHT
+from hivesight_vision.video import surveyor
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
 from hivesight_vision.video.look import Look
@@ -128,6 +129,14 @@ def test_spare_tiles_beside_the_comb_are_no_part_of_it():
 def test_a_first_tile_is_found_though_a_patterned_cloth_hides_the_change(monkeypatch):
     monkeypatch.setattr(Look, "change", lambda *_: 0)
     assert_followed(scripts.big_game(Random(5), 2, 3, mishaps=0))
+
+
+def test_a_tile_that_changes_the_picture_too_little_for_a_quick_survey_is_found_by_the_next(monkeypatch):
+    elsewhere = np.array([(0, 0), (60, 60)])
+    monkeypatch.setattr(Look, "change", lambda *_: 0)
+    monkeypatch.setattr(surveyor, "_changes", lambda *_: [elsewhere])
+    prompt, moves = grade(*assert_followed(scripts.big_game(Random(5), 2, 8, mishaps=0)))["prompt"]
+    assert prompt == moves
 
 
 def test_a_tile_that_nobody_was_seen_to_lay_is_of_the_comb_once_that_has_grown_round_it():

@@ -12,7 +12,7 @@ from hivesight_vision.video.hands import Reach, visitor
 from hivesight_vision.video.thumbnail import square
 
 _MIDDLE = 0.6  # of a radius: the part of a place that its neighbours and their shadows leave alone
-_SPECK = 0.08  # of a place: a neighbour's shadow may have changed this much, long before
+_SPECK, _LONG_AGO = 0.3, 5  # the share of a place that a neighbour's shadow may have changed, so many seconds before
 _WITHIN_REACH = 5  # radii from the middle of a hand
 _PAUSE = 0.8  # seconds with no hand, which is longer than one is lost from sight in mid-move
 _RIM = 0.14  # share of the picture at each edge where the players themselves stir
@@ -103,6 +103,7 @@ class Look:
         A change from before `earliest` is already accounted for.
         """
         times = self._at(self.covered_at, centre, radius)
-        later = times[times > earliest]
-        since = float(np.quantile(later, 0.7, method="lower")) if later.size > _SPECK * times.size else None
+        counts, old = times > earliest, times < min(after, self.time - _LONG_AGO)
+        times = times[counts & ~old if (counts & old).mean() < _SPECK else counts]
+        since = float(np.quantile(times, 0.7, method="lower")) if len(times) else None
         return visitor(self.reaches, complex(*centre), radius, since, after)

@@ -117,9 +117,16 @@ class LookSight(Sight):
         overlooked = handless and (came.time or 0) < self.memory.looked_at
         return Arrival(missed) if overlooked and (missed := timeline.missed_turn(self.state.standing)) else came
 
-    def settle(self, table: dict[Cell, Stack], moved: set[Cell]) -> None:
-        """A cell that has changed all over with no move to say why stays open for a later look to explain."""
-        for cell in self.located.ground.keys() - self.blocked:
+    def settle(self, table: dict[Cell, Stack], moved: set[Cell], thorough: bool) -> None:
+        """A cell that has changed all over with no move to say why stays open for a later look to explain.
+
+        So does an empty one that a quick survey has passed over, though a hand was there: a pale tile changes little.
+        """
+        passed = (
+            set() if thorough else set(filter(self.touched, self.located.ground.keys() - table.keys() - self.stirred))
+        )
+        self.memory.explained_at |= {cell: self.memory.since(cell) for cell in passed}
+        for cell in self.located.ground.keys() - self.blocked - passed:
             fits = cell not in self.filled and self.against(cell, table.get(cell, ())) < WRONG / 2
             if fits or cell in self._settled or cell in moved:
                 self.memory.explained_at[cell] = self.look.time

@@ -82,6 +82,11 @@ class Surveyor:
         self._quick_looks = 0 if not surveyed or surveyed.thorough else self._quick_looks + 1
         return surveyed
 
+    @property
+    def thorough(self) -> bool:
+        """Whether the last survey was."""
+        return not self._quick_looks
+
     def doubt(self) -> None:
         """Take nothing over from the last survey."""
         self._last = None

@@ -183,7 +183,8 @@ class TileTracker(Generic[S]):
             return replace(found, unsure=True)
         entries = account.entries(match, self._eye.learn(sight, story, match))
         entries = _dated(entries, sight, story, match) + _confirmed(sight, story, match) * (not wrong)
-        sight.settle(dict(story.table), {cell for step in story.steps for cell in (step.start, step.end)})
+        moved = {cell for step in story.steps for cell in (step.start, step.end)}
+        sight.settle(dict(story.table), moved, self._surveyor.thorough)
         self._told, insisted = (None, 0), max(memory.insisting.values(), default=0)
         gone = all(cell in story.table and cell not in sight.located.rows for cell in wrong)
         trouble = ("missing" if gone else "differs") if insisted >= INSISTING else self._eye.trouble(match)
