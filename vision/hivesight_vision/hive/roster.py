@@ -32,6 +32,7 @@ class _Evidence:
     drawing: Array  # an embedding, to name it by
     embedding: Array  # to find it by, glare and all
     weight: float
+    in_the_open: float  # the part of that with no stack in front of it
 
     def __add__(self, other: "_Evidence") -> "_Evidence":
         return _Evidence(*map(add, vars(self).values(), vars(other).values()))
@@ -39,7 +40,9 @@ class _Evidence:
 
 def _evidence(faces: PieceFaces, row: int) -> _Evidence:
     weight, embedding = faces.legible[row], faces.embeddings[row]
-    return _Evidence(weight * faces.looks[row], weight * embedding, embedding, weight)
+    return _Evidence(
+        weight * faces.looks[row], weight * embedding, embedding, weight, weight * (not faces.is_behind(row))
+    )
 
 
 class Roster:
@@ -69,14 +72,22 @@ class Roster:
         if not (every := {piece: self._evidence[piece] for piece in dict(course) if piece in self._evidence}):
             return []
         spares = dict(zip(count(min(dict(course)) - 1, -1), self._box, strict=False))
-        for drawing in [unit(each.drawing) for each in every.values()]:  # its twin in the box was itself
+        unmatched = []
+        for own in every.values():  # its twin in the box was itself
+            drawing = unit(own.drawing)
             cosine, spare = max(((each.embedding @ drawing, at) for at, each in spares.items()), default=(0, 0))
             if cosine > _OUT_OF_THE_BOX:
                 del spares[spare]
+            else:
+                unmatched.append(own.looks.argmax())
+        for kind in unmatched:  # one that is half hidden is unlike its earlier self, and must not be counted twice
+            spares.pop(next((at for at, each in spares.items() if each.looks.argmax() == kind), 0), None)
         every, kinds = every | spares, pieces.kinds()
         looks = {at: dict(zip(kinds, (-_LOOKS * e.looks / e.weight).tolist(), strict=True)) for at, e in every.items()}
         insects = unit(np.array([each.drawing[:-2] for each in every.values()]))
-        nats = np.interp(insects @ insects.T, _COSINES, (-TWINS, 0, TWINS)).ravel().tolist()
-        likeness = dict(zip(product(every, every), nats, strict=True))
+        shown = np.array([each.in_the_open / each.weight for each in every.values()])
+        # Half of a drawing is unlike the whole of it.
+        nats = np.interp(insects @ insects.T, _COSINES, (-TWINS, 0, TWINS)).clip(-TWINS * np.outer(shown, shown))
+        likeness = dict(zip(product(every, every), nats.ravel().tolist(), strict=True))
         kinds_known = {tile: label.piece for tile, label in known.items()}
         return relabelling(named(looks, likeness, course, joined, kinds_known), known)
