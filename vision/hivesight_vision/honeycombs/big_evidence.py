@@ -74,7 +74,7 @@ def like_their_kind(state: State, located: Located, faces: TileFaces) -> dict[Ce
     seen = np.vstack([faces.embeddings[located.rows[cell], _ROLLS[located.turns[cell]]] for cell in cells])
     tiles = np.arange(len(names)) // 6
     peers = (names[:, None] == names) & (tiles[:, None] != tiles)
-    cosines = np.ma.median(np.ma.array(seen @ seen.T, mask=~peers), axis=1).filled(0)
+    cosines = np.array([np.median(row[own]) if own.any() else 0 for row, own in zip(seen @ seen.T, peers, strict=True)])
     return dict(zip(cells, _likeness(cosines).reshape(-1, 6), strict=True))
 
 
