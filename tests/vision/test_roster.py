@@ -7,13 +7,12 @@ from hivesight_vision.hive.pieces import kinds
 from hivesight_vision.hive.roster import Roster
 
 
-def one_piece(kind, lead, drawing, legible, behind=False):
+def one_piece(kind, lead, drawing, legible):
     return SimpleNamespace(
         found=SimpleNamespace(tiles=[None]),
         looks=log_softmax(np.array([[lead * (each == kind) - 9 * (each[0] != kind[0]) for each in kinds()]])),
         embeddings=np.eye(4)[[drawing]],
         legible=np.array([legible]),
-        is_behind=lambda row: behind,
     )
 
 
@@ -34,9 +33,8 @@ def test_a_piece_that_only_shows_half_behind_a_stack_is_never_surely_what_the_bo
         looks=np.vstack([each.looks for each in pieces]),
         embeddings=np.eye(12)[["SQMLBAG".index(kind[1]) for kind in kinds_in_box]],
         legible=np.ones(len(pieces)),
-        is_behind=lambda row: False,
     )
-    roster, half = Roster(box), one_piece("wS", 1, 0, 1.0, behind=True)
+    roster, half = Roster(box), one_piece("wS", 1, 0, 1.0)
     half.embeddings = np.eye(12)[[8]]
     roster.gather({(0, 0): 0}, SimpleNamespace(rows={(0, 0): 0}), half, set())
     (entry,) = roster.labels([(0, (0, 0))], {}, joined=True)

@@ -15,7 +15,6 @@ from hivesight_vision.tiles.detections import Detections
 from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.taught import Taught
 
-_HIDING = 1.45  # tile radii between the middles of two tops. Side by side, they are 1.73 apart
 _FAINTEST = 4  # nats against an insect showing, past which a look counts no less
 
 
@@ -37,11 +36,6 @@ class PieceFaces:
     def stacked(self) -> Detections:
         """The tiles, each at the height that fits it best."""
         return replace(self.tiles, heights=np.eye(self.heights.max())[self.heights - 1])
-
-    def is_behind(self, row: int) -> bool:
-        """Whether a higher piece hides part of its insect."""
-        near = self.tiles.any_near(self.tiles.centres[[row]], _HIDING)
-        return bool((self.heights[near] > self.heights[row]).any())
 
     def hive(self) -> lattice.Group | None:
         """The group in play: reserves are kept by colour, so it has both. A suspect may be a hole, and is left out."""

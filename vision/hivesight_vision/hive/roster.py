@@ -21,6 +21,7 @@ from hivesight_vision.video.layout import Located
 _SAME_PIECE, _OTHER_PIECE = 0.93, 0.7  # cosines between two looks
 _OUT_OF_THE_BOX = 0.85  # and between a piece in play and one that lay in reserve
 _COSINES = 0.5, 0.79, 0.95  # between drawings that are surely two insects, as likely one, and surely one
+_VAGUE = 0.5  # the chance of its likeliest kind
 _LOOKS = 0.7  # what the model's word counts, since a drawing misleads it in both colours alike
 
 
@@ -32,7 +33,6 @@ class _Evidence:
     drawing: Array  # an embedding, to name it by
     embedding: Array  # to find it by, glare and all
     weight: float
-    in_the_open: float  # the part of that with no stack in front of it
 
     def __add__(self, other: "_Evidence") -> "_Evidence":
         return _Evidence(*map(add, vars(self).values(), vars(other).values()))
@@ -40,9 +40,26 @@ class _Evidence:
 
 def _evidence(faces: PieceFaces, row: int) -> _Evidence:
     weight, embedding = faces.legible[row], faces.embeddings[row]
-    return _Evidence(
-        weight * faces.looks[row], weight * embedding, embedding, weight, weight * (not faces.is_behind(row))
-    )
+    return _Evidence(weight * faces.looks[row], weight * embedding, embedding, weight)
+
+
+def _take_out(played: dict[int, _Evidence], spares: dict[int, _Evidence]) -> set[int]:
+    """Removes each played piece's earlier self from the spares.
+
+    Gives those that seem to be half hidden: vague to the model, and unlike all of the reserve that they came from.
+    """
+    vague, kinds = dict[int, int](), pieces.kinds()
+    for piece, own in played.items():
+        drawing = unit(own.drawing)
+        cosine, spare = max(((each.embedding @ drawing, at) for at, each in spares.items()), default=(0, 0))
+        if cosine > _OUT_OF_THE_BOX:
+            del spares[spare]
+        elif np.exp(own.looks.max() / own.weight) < _VAGUE:
+            vague[piece] = int(own.looks.argmax())
+    colours = {kinds[each.looks.argmax()][0] for each in spares.values()}
+    for kind in vague.values():
+        spares.pop(next((at for at, each in spares.items() if each.looks.argmax() == kind), 0), None)
+    return {piece for piece, kind in vague.items() if kinds[kind][0] in colours}
 
 
 class Roster:
@@ -72,22 +89,12 @@ class Roster:
         if not (every := {piece: self._evidence[piece] for piece in dict(course) if piece in self._evidence}):
             return []
         spares = dict(zip(count(min(dict(course)) - 1, -1), self._box, strict=False))
-        unmatched = []
-        for own in every.values():  # its twin in the box was itself
-            drawing = unit(own.drawing)
-            cosine, spare = max(((each.embedding @ drawing, at) for at, each in spares.items()), default=(0, 0))
-            if cosine > _OUT_OF_THE_BOX:
-                del spares[spare]
-            else:
-                unmatched.append(own.looks.argmax())
-        for kind in unmatched:  # one that is half hidden is unlike its earlier self, and must not be counted twice
-            spares.pop(next((at for at, each in spares.items() if each.looks.argmax() == kind), 0), None)
-        every, kinds = every | spares, pieces.kinds()
+        hidden, kinds = _take_out(every, spares), pieces.kinds()
+        every |= spares
         looks = {at: dict(zip(kinds, (-_LOOKS * e.looks / e.weight).tolist(), strict=True)) for at, e in every.items()}
         insects = unit(np.array([each.drawing[:-2] for each in every.values()]))
-        shown = np.array([each.in_the_open / each.weight for each in every.values()])
-        # Half of a drawing is unlike the whole of it.
-        nats = np.interp(insects @ insects.T, _COSINES, (-TWINS, 0, TWINS)).clip(-TWINS * np.outer(shown, shown))
+        whole = np.array([at not in hidden for at in every])  # half of a drawing is unlike all of it
+        nats = np.interp(insects @ insects.T, _COSINES, (-TWINS, 0, TWINS)).clip(-TWINS * np.outer(whole, whole))
         likeness = dict(zip(product(every, every), nats.ravel().tolist(), strict=True))
         kinds_known = {tile: label.piece for tile, label in known.items()}
         return relabelling(named(looks, likeness, course, joined, kinds_known), known)
