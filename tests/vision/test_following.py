@@ -19,7 +19,6 @@ from hivesight_rules.hexgrid import neighbours
 from hivesight_rules.hive.game import BOXED
 from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
-from hivesight_rules.match.tiles import Arrival
 from hivesight_vision.hive.tracker import _HiveEye
 from hivesight_vision.honeycombs import big_evidence, big_eye
 from hivesight_vision.honeycombs.powers import look_at_centres
@@ -29,7 +28,6 @@ from hivesight_vision.video import surveyor
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
 from hivesight_vision.video.look import Look
-from hivesight_vision.video.timeline import Timeline
 
 TWO = setup_of({"game": "honeycombs", "players": 2})
 
@@ -89,17 +87,6 @@ def test_symbols_that_all_look_otherwise_from_some_moment_make_no_tile_a_strange
     film = plain_film(scripts.big_game(Random(5), 2, 9, mishaps=0), size=SIZE)
     events = events_of(film)
     assert (len(revised(events)), [each for each in events if each["event"] == "trouble"]) == (8, [])
-
-
-def test_a_tile_that_was_seen_to_come_with_no_hand_is_not_put_back_to_a_skipped_turn(monkeypatch):
-    monkeypatch.setattr(Timeline, "missed_turn", lambda *_: 1)
-    monkeypatch.setattr(Look, "touched", lambda *_: False)
-    monkeypatch.setattr("hivesight_vision.video.look.visitor", lambda *visit: Arrival(visit[3]))
-    film = plain_film(scripts.big_game(Random(5), 2, 6, mishaps=0), size=SIZE)
-    moves = revised(events_of(film))
-    assert [move["time"] for move in moves] == pytest.approx(
-        [move["clear_at"] for move in film.truth["moves"]], abs=1.5
-    )
 
 
 def test_joining_a_game_under_way_counts_from_there():

@@ -114,8 +114,7 @@ class LookSight(Sight):
         if came.time and timeline.is_spent(came.time, self.state.standing):
             came = self.look.arrival(*place, max(self.memory.since(cell), came.time + _LEAVING), came.time + _LEAVING)
         handless = came.bearing is None and not self.look.touched(*place, self.memory.looked_at)
-        overlooked = handless and (came.time or 0) < self.memory.looked_at
-        return Arrival(missed) if overlooked and (missed := timeline.missed_turn(self.state.standing)) else came
+        return Arrival(missed) if handless and (missed := timeline.missed_turn(self.state.standing)) else came
 
     def settle(self, table: dict[Cell, Stack], moved: set[Cell], thorough: bool) -> None:
         """A cell that has changed all over with no move to say why stays open for a later look to explain.
