@@ -49,20 +49,22 @@ class Rhythm:
         return ways
 
     def after_a_start(self, ways: Ways, move: Strokes) -> Ways:
+        """Each player's starting stroke is a turn, and no card follows it."""
         return _best((turn._replace(card=False), oddness) for turn, oddness in self.after(ways, [move]).items())
 
     def opened_by(self, player: int) -> Ways:
         return {_Turn((player - self._step) % self.players, False): 0}
 
     def of(self, moves: Sequence[Strokes]) -> Ways:
-        """After a whole game so far. Each player's starting stroke is a turn, and no card follows it."""
+        """After a whole game so far."""
         starts = list[int]()
         for move in moves:
             if move.player in starts or size_of(move) > 1:
                 break
             starts.append(move.player)
         if starts and len(moves) < len(starts) + _RECENT:
-            return self.after({_Turn(starts[-1], False): 0}, moves[len(starts) :])
+            started = self.after_a_start(self.opened_by(starts[-1]), moves[len(starts) - 1])
+            return self.after(started, moves[len(starts) :])
         anyhow = {_Turn(player, card): 0.0 for player in range(self.players) for card in (False, True)}
         return self.after(anyhow, moves[-_RECENT:])
 
