@@ -31,13 +31,6 @@ _OTHER_GAME = 3  # tiles that must say so
 class Surveyed:
     found: FoundTiles
     origins: Array  # for each of the tiles, its row in the survey before, or -1 if it was read from this look
-    thorough: bool
-
-
-def checked(finding: Finding, surveyed: Surveyed | None) -> Finding:
-    """Something changed by the board. If a quick survey has found no move in that, a thorough one must agree."""
-    fruitless = not finding.trouble and all(isinstance(entry, Labels) for entry in finding.entries)
-    return replace(finding, unsure=True) if fruitless and surveyed and not surveyed.thorough else finding
 
 
 def _moved(places: Detections, affine: Array) -> Detections:
@@ -77,15 +70,19 @@ class Surveyor:
         if board is not None and len(board) and self._anchors:
             surveyed = self._around(look, pyramid, board, self._anchors)
         else:
-            surveyed = self._everywhere(pyramid)
+            surveyed, self._quick_looks = self._everywhere(pyramid), 0
         self._last = (look, surveyed.found) if surveyed and not look.poor and not look.smeared else None
-        self._quick_looks = 0 if not surveyed or surveyed.thorough else self._quick_looks + 1
         return surveyed
 
     @property
     def thorough(self) -> bool:
         """Whether the last survey was."""
         return not self._quick_looks
+
+    def checked(self, finding: Finding) -> Finding:
+        """Something changed by the board. If a quick survey has found no move in that, a thorough one must agree."""
+        fruitless = not finding.trouble and all(isinstance(entry, Labels) for entry in finding.entries)
+        return replace(finding, unsure=True) if fruitless and not self.thorough else finding
 
     def doubt(self) -> None:
         """Take nothing over from the last survey."""
@@ -117,7 +114,7 @@ class Surveyor:
         if not (printed := found.tiles[found.tiles.mostly(self._kind)]):
             return None
         self._anchors = main_group(printed) or printed
-        return Surveyed(found, np.full(len(found.tiles), -1), thorough=True)
+        return Surveyed(found, np.full(len(found.tiles), -1))
 
     def _within(self, pyramid: Pyramid, box: Array, anchors: Detections, radius: float) -> FoundTiles:
         (left, top), (right, bottom) = corners = _grown(box, _CONTEXT * radius).clip(0, pyramid.size).astype(int)
@@ -133,7 +130,9 @@ class Surveyor:
         radius = float(np.median(anchors.radii))
         box = _grown(np.array([board.min(0), board.max(0)]), _REACH * radius)
         changes = _changes(look, self._last[0], board, radius) if self._last else []
-        if not self._last or not 0 < len(changes) <= _MOST_PARTS or self._quick_looks >= _QUICK_LOOKS:
+        quick = 0 < len(changes) <= _MOST_PARTS and self._quick_looks < _QUICK_LOOKS
+        self._quick_looks = self._quick_looks + 1 if quick else 0
+        if not self._last or not quick:
             return self._whole(self._within(pyramid, box, anchors, radius))
         parts = [_moved(part, look.knock) for part in _parts(self._last[1])]
         origins = np.arange(len(parts[0]))
@@ -146,7 +145,7 @@ class Surveyor:
             origins = np.concatenate([origins[kept[0]], np.full(len(news[0]), -1)])
         if not parts[0].mostly(self._kind).any():
             return None
-        return Surveyed(FoundTiles(pyramid, *parts), origins, thorough=False)
+        return Surveyed(FoundTiles(pyramid, *parts), origins)
 
 
 def _changes(look: Look, before: Look, board: Array, radius: float) -> list[Array]:

@@ -19,7 +19,7 @@ from hivesight_vision.tiles.lattice import Group
 from hivesight_vision.video.layout import Layout, Located, as_first_seen
 from hivesight_vision.video.look import Look
 from hivesight_vision.video.sight import ABSENT, INSISTING, CellMemory, LookSight
-from hivesight_vision.video.surveyor import Surveyed, Surveyor, checked
+from hivesight_vision.video.surveyor import Surveyed, Surveyor
 from hivesight_vision.video.tracker import Finding
 
 _UNDER_WAY = 4  # tiles, from which the board is surely the game, and the rest of the table is left alone
@@ -80,7 +80,7 @@ class TileTracker(Generic[S]):
             self._eye.read(surveyed)
         finding = self._compare(look, match) if surveyed else self._nothing(look, state)
         self._lost = finding.trouble in ("lost", "muddle")
-        finding = checked(finding, surveyed)
+        finding = self._surveyor.checked(finding)
         if finding.unsure or finding.trouble:
             self._surveyor.doubt()
         return replace(finding, elsewhere=not under_way or self._lost)
