@@ -15,7 +15,7 @@ import hivesight
 from hivesight_datasets.video.footage import Footage, Shot
 from hivesight_datasets.video.printed import PrintedFilm
 from hivesight_datasets.video.suite import frames_of, graded, revised
-from hivesight_rules.beerush.sheet import sides
+from hivesight_rules.beerush.sheet import edges_of, sides
 from hivesight_rules.edition import edition_of
 from hivesight_rules.match.setup import Setup
 from hivesight_vision.beerush import tracker
@@ -82,10 +82,23 @@ def test_a_trace_that_one_photo_leaves_unclear_is_an_erased_stroke_beside_its_ea
     assert (erasure["erased"], erasure["doubts"]) == ([stroke["drawn"][0][0]], [])
 
 
-def test_a_sheets_colours_are_those_of_its_clearest_look_until_it_is_another_sheet():
+def after_one_look():
     photo, options, earlier = open_photo(rush()[0]), Setup.parse({"game": "beerush"}).options, Earlier()
-    cells = len(tracker.sight(photo, options, Stopwatch(), earlier).table.boards[0])
-    tints, clarity = [("red", "blue", "green")[number % 3] for number in range(cells)], np.ones(cells)
+    return earlier, [tile.cell for tile in tracker.sight(photo, options, Stopwatch(), earlier).table.boards[0]]
+
+
+@pytest.mark.parametrize(("witness", "pen", "clear"), [(1, "pink", True), (0.5, "blue", False)])
+def test_an_unclear_pen_is_that_of_the_marks_it_was_clearly_like_under_their_new_name(witness, pen, clear):
+    earlier, cells = after_one_look()
+    blank = [None] * (len(edges_of(cells)) + len(cells) - 3)
+    earlier.pens(["red", "red", "blue", *blank], np.ones(len(blank) + 3))
+    pens, clarity = earlier.pens(["pink", "blue", "blue", *blank], np.array([witness, 0.2, *np.ones(len(blank) + 1)]))
+    assert (pens[:3], clarity[1] >= 1) == (["pink", pen, "blue"], clear)
+
+
+def test_a_sheets_colours_are_those_of_its_clearest_look_until_it_is_another_sheet():
+    earlier, cells = after_one_look()
+    tints, clarity = [("red", "blue", "green")[number % 3] for number in range(len(cells))], np.ones(len(cells))
     assert earlier.colours(tints, clarity)[0] == tints
     assert earlier.colours([tint.replace("green", "blue") for tint in tints], clarity / 2)[0] == tints
     assert earlier.colours(sorted(tints), clarity / 2)[0] == sorted(tints)

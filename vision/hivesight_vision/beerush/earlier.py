@@ -8,7 +8,6 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 
 from hivesight_vision.arrays import Array
-from hivesight_vision.beerush.ink import ink_on_edges
 from hivesight_vision.printed import cellshape
 from hivesight_vision.printed.grid import Grid
 from hivesight_vision.printed.sites import Sites
@@ -36,11 +35,11 @@ class Earlier:
         self._blank, self._drawn = np.full((2, 1, 3), np.nan)  # an edge's ink when last blank, and when drawn since
         self._pens, self._tints, self._tint_clarity = np.array([None]), np.array([None]), np.zeros(1)
 
-    def marks(self, grid: Grid, marks: Sites) -> Sites:
+    def marks(self, grid: Grid, marks: Sites, ink: Array) -> Sites:
         """With those edges blank that the model is unsure of, and that hold no more ink than a trace."""
         places = np.vstack([cellshape.edge_frames(marks.edges)[0], grid.centres])
         pixels, holds = grid.plane.pixels(places), marks.holds.copy()
-        ink = np.vstack([ink_on_edges(grid), np.full((len(grid.cells), 3), np.nan)])
+        ink = np.vstack([ink, np.full((len(grid.cells), 3), np.nan)])
         apart, rows = KDTree(self._pixels).query(pixels)
         known = apart < np.median(grid.plane.pitches(places)) / 5
         blank, drawn = (np.where(known[:, None], each[rows], np.nan) for each in (self._blank, self._drawn))

@@ -16,7 +16,7 @@ def ink_on_edges(grid: Grid) -> Array:
     return 1 - strips[:, :, 2:-2].mean((1, 2)) / ground
 
 
-def paled(grid: Grid, blank: Array) -> Array:
+def paled(inks: Array, blank: Array) -> Array:
     """Which edges show less than the `blank` ones mostly do."""
-    ink = np.abs(ink_on_edges(grid).mean(1))
+    ink = np.abs(inks.mean(1))
     return ink < _PALED * np.median(ink[blank]) if blank.any() else ~blank

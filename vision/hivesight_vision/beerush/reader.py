@@ -8,7 +8,7 @@ from hivesight_rules.options import Options, Tabletop
 from hivesight_rules.reading import BeeRushTile, Doubt
 from hivesight_vision.arrays import Array
 from hivesight_vision.beerush.earlier import Earlier
-from hivesight_vision.beerush.ink import paled
+from hivesight_vision.beerush.ink import ink_on_edges, paled
 from hivesight_vision.beerush.tints import printed_colours
 from hivesight_vision.chances import logit
 from hivesight_vision.photo.decode import Photo
@@ -42,8 +42,8 @@ def _pens(marks: Sites) -> tuple[list[str | None], Array]:
 
 def sight(photo: Photo, options: Options, watch: Stopwatch, earlier: Earlier | None = None) -> Sighting[BeeRushTile]:
     grid = find_grid(photo, "beerush", options.edition, watch)
-    marks, light = look_at_sites("marks", grid), find_light(grid)
-    marks = earlier.marks(grid, marks) if earlier else marks
+    marks, light, ink = look_at_sites("marks", grid), find_light(grid), ink_on_edges(grid)
+    marks = earlier.marks(grid, marks, ink) if earlier else marks
     edges, (pens, clarity) = marks.edges, _pens(marks)
     tints, tint_clarity = printed_colours(grid, light)
     if earlier:
@@ -53,7 +53,7 @@ def sight(photo: Photo, options: Options, watch: Stopwatch, earlier: Earlier | N
     rows, blank = {edge: row for row, edge in enumerate(edges)}, np.array([not pen for pen in pens[: len(edges)]])
     around = np.array([[rows[edge] for edge in sides(cell)] for cell in grid.cells])
     # Where the print shows through glare, so would a stroke. Only a closed cell has a signature to hide.
-    exposed = paled(grid, blank)[around].any(1) | ~blank[around].any(1)
+    exposed = paled(ink, blank)[around].any(1) | ~blank[around].any(1)
     doubts, middles = [*grid.doubts(_LEAST_PITCH), *glare_doubts(grid, light, exposed)], cellshape.edge_frames(edges)[0]
     strokes = [row for row in range(len(edges)) if pens[row]]
     if len(strokes) > 1 and len({pens[row] for row in strokes}) == 1:

@@ -11,7 +11,6 @@ import numpy as np
 from hivesight_rules.doubts import single
 from hivesight_rules.errors import HivesightError, NoBoardError
 from hivesight_rules.games import GAMES
-from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.entries import Entry, Shot
 from hivesight_rules.match.record import NothingMovedError, Played
 from hivesight_rules.match.setup import Setup
@@ -45,12 +44,11 @@ class PrintedTracker:
         self._open_from = math.inf  # the first look after that
         self._doubts: list[tuple[float, float]] = []  # where it was unclear then
         self._patches: list[tuple[Array, Array]] = []  # each cell's centre and close-up then
-        self._board = np.zeros((0, 2)), 0.0  # the cells' centres and their radius, when last seen
-        self._looked_at, self._pauses = -math.inf, 0  # between hands since then, in which no look was taken
+        self._seen_at = math.inf  # when the board was last found
+        self._pauses = 0  # between hands since the last move, in which no look was taken
         self._differences, self._settling = 0, Settling()
 
     def see(self, look: Look, match: Played) -> Finding:
-        self._looked_at, self._pauses = look.time, self._pauses + look.pauses(*self._board, self._looked_at)
         self._open_from = min(self._open_from, look.time)
         self._settling.knocked(look.knock)
         photo, options, state = open_photo(look.frame), self._setup.options, match.state
@@ -66,17 +64,18 @@ class PrintedTracker:
         radius = float(
             np.median(np.linalg.norm(np.array([t.corners for t in reading.tiles]) - centres[:, None], axis=2))
         )
-        self._board, bare = (centres, radius), not any(map(self._is_marked, reading.tiles))
+        self._seen_at, self._pauses = look.time, self._pauses + look.pauses(centres, radius, self._seen_at)
+        bare = not any(map(self._is_marked, reading.tiles))
         found = Finding(groups=[centres], radius=radius, bare=bare, elsewhere=False, sets_focus=True)
         if look.hides(centres, radius).any() or look.smeared:
             return replace(found, unsure=not state.finished)
-        found = found if state.finished else self._account(found, look, reading, match)
-        if look.poor or not self._settling.waiting:
-            return found
-        match = match.after([replace(each, time=look.time) for each in found.entries])
-        if _played(match, replace(reading, doubts=()), Shot(untouched=_unclear(reading, radius))) != []:
-            return found
-        return replace(found, entries=[*found.entries, *self._settling.ended(match, reading, 2 * _ABOUT * radius)])
+        if not state.finished:
+            return self._account(found, look, reading, match)
+        agrees = _missed(match, reading, radius) == []
+        return replace(found, entries=self._settled(look, reading, match, radius)) if agrees else found
+
+    def _settled(self, look: Look, reading: Reading, match: Played, radius: float) -> list[Entry]:
+        return [] if look.poor else [*self._settling.ended(match, reading, 2 * _ABOUT * radius)]
 
     def _altered(self, at: Array, patch: Array) -> bool:
         """The thumbnails can miss a thin stroke."""
@@ -117,17 +116,17 @@ class PrintedTracker:
         self._agreed_at, self._open_from, self._doubts, self._patches = look.time, math.inf, doubts, patches
         self._pauses *= not entries  # a stroke may have been drawn and erased again
         self._settling.note(match, entries, new.doubts)
-        unclear = _unclear(reading, radius)
         # On a blank board no mark sets the standard, and the print itself may pass for some.
         is_print = reading.doubts and not then.state.moves
-        missed = [] if is_print else _played(then, replace(reading, doubts=()), Shot(untouched=unclear))
+        missed = [] if is_print else _missed(then, reading, radius)
         self._differences = 0 if missed == [] else self._differences + 1
         if missed and self._differences >= _LASTING:
             entries, self._differences = entries + [replace(entry, doubt=_LATE) for entry in missed], 0
         # A hand that left nothing but a doubt may have made a move too faint to read.
         differs = self._differences >= _LASTING or bool(fresh and not entries and match.state.moves)
         unsure = self._differences > 0 or bool(fresh and entries)
-        return replace(found, entries=entries, unsure=unsure, trouble="differs" if differs else None)
+        settled = self._settled(look, reading, then, radius) if missed == [] else []
+        return replace(found, entries=entries + settled, unsure=unsure, trouble="differs" if differs else None)
 
 
 def _close_up(frame: Array, at: Array, radius: float) -> Array:
@@ -141,9 +140,11 @@ def _near(point: Any, others: list[Any], reach: float) -> bool:
     return any(math.dist(point, other) < reach for other in others)
 
 
-def _unclear(reading: Reading, radius: float) -> frozenset[Cell]:
+def _missed(match: Played, reading: Reading, radius: float) -> list[Entry] | None:
+    """The moves that the clear parts of a reading show, and the match lacks."""
     doubts = [doubt.center for doubt in single(reading.doubts) if doubt.center]
-    return frozenset(tile.cell for tile in reading.tiles if tile.cell and _near(tile.center, doubts, radius * _ABOUT))
+    unclear = (tile.cell for tile in reading.tiles if tile.cell and _near(tile.center, doubts, radius * _ABOUT))
+    return _played(match, replace(reading, doubts=()), Shot(untouched=frozenset(unclear)))
 
 
 def _played(match: Played, reading: Reading, shot: Shot) -> list[Entry] | None:
