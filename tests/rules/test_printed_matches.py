@@ -5,6 +5,7 @@ from copy import deepcopy
 from itertools import chain, islice, permutations
 from random import Random
 
+import numpy as np
 import pytest
 from matches import Keeper
 
@@ -17,7 +18,7 @@ from hivesight_rules.codec import judge_again
 from hivesight_rules.doubt_codes import code_of
 from hivesight_rules.edition import edition_of, usual_edition
 from hivesight_rules.errors import IllegalMoveError
-from hivesight_rules.hexgrid import turned
+from hivesight_rules.hexgrid import neighbour, position, turned
 from hivesight_rules.match.entries import Reread
 from hivesight_rules.match.record import NothingMovedError, WhichTileError
 from hivesight_rules.radioactive_bees.change import surface_of
@@ -189,11 +190,19 @@ def test_anyone_may_start_a_round_of_bees_and_then_the_order_holds():
         match.enter(BeesTile("line", (0, 1), player=1))
 
 
+def middle(cells):
+    return np.mean([position(cell) for cell in cells], axis=0).tolist()
+
+
 def rush_photo(sheet, turn=0, **fields):
+    def corner(cell, side):
+        return middle([cell, neighbour(cell, side - turn), neighbour(cell, side - turn + 1)])
+
     tiles = [
         {
             "cell": list(turned(cell, turn)),
-            "center": list(cell),
+            "center": middle([cell]),
+            "corners": [corner(cell, side) for side in range(6)],
             "edges": [sheet.strokes.get(sides(cell)[(side - turn) % 6]) for side in range(6)],
             "signed": sheet.signed.get(cell),
             "colour": sheet.printed.get(cell),
@@ -305,6 +314,25 @@ def test_a_stroke_is_in_doubt_where_more_hands_came_than_it_took():
     match = rush_photos((1, 0), (1, 1))
     state = match.photo(rush_photo(Sheet(RUSH.board, dict.fromkeys(RED[:2], "red") | {BLUE[0]: "blue"})), pauses=1)
     assert [*map(code_of, state.moves[-1].doubts)] == ["two-moves"]
+
+
+@pytest.mark.parametrize(
+    ("faint", "choices", "then", "moves"),
+    [
+        (RED[1], ["red", None], {BLUE[2]: "blue"}, [[BLUE[2]]]),
+        (RED[1], ["red", None], {}, [[RED[1]]]),
+        (RED[1], [], {BLUE[2]: "blue"}, [[RED[1]], [BLUE[2]]]),
+        (RED[5], ["red", None], {BLUE[2]: "blue"}, [[RED[5]], [BLUE[2]]]),
+    ],
+    ids=["a trace", "nothing else is new", "only its pen is unclear", "never erased"],
+)
+def test_a_faint_stroke_where_one_was_erased_is_its_trace_unless_it_is_all_that_is_new(faint, choices, then, moves):
+    match = rush_photos((1, 0), (1, 1), (2, 1), (2, 2), (1, 2))
+    doubt = {"code": "stroke", "center": middle(faint), "message": "In which pen?", "choices": choices}
+    strokes = {RED[0]: "red", faint: "red"} | dict.fromkeys(BLUE[:2], "blue") | then
+    new = match.photo(rush_photo(Sheet(RUSH.board, strokes), turn=2, doubts=[doubt])).standing[5:]
+    assert sorted([tuple(map(tuple, edge)) for edge, _ in move.details["drawn"]] for move in new) == sorted(moves)
+    assert all(move.doubts for move in new)
 
 
 def test_the_print_of_a_blank_sheet_is_not_taken_for_a_game():

@@ -22,6 +22,7 @@ class Change:
     violations: tuple[Violation, ...]
     printed: dict[Cell, str]  # the later sheet's coloured cells
     reached: dict[Cell, float]  # and its hands
+    faint: set[Edge]
 
 
 def _moved(sheet: Sheet, move: Overlay, names: dict[str, str]) -> Sheet:
@@ -37,6 +38,7 @@ def _moved(sheet: Sheet, move: Overlay, names: dict[str, str]) -> Sheet:
         set(map(edge, sheet.starts)),
         set(map(move, sheet.untouched)),
         {move(cell): time for cell, time in sheet.reached.items()},
+        set(map(edge, sheet.faint)),
     )
 
 
@@ -71,7 +73,8 @@ def between(before: Sheet, after: Sheet) -> Change:
     drawn = {edge: pen for edge, pen in after.strokes.items() if before.strokes.get(edge) != pen}
     erased = {edge: pen for edge, pen in before.strokes.items() if after.strokes.get(edge) != pen}
     signed = {cell: pen for cell, pen in after.signed.items() if before.signed.get(cell) != pen}
-    return Change(drawn, erased, signed, tuple(_violations(before, after, erased)), after.printed, after.reached)
+    violations = tuple(_violations(before, after, erased))
+    return Change(drawn, erased, signed, violations, after.printed, after.reached, after.faint)
 
 
 def untangled(before: Sheet, change: Change) -> tuple[Change, bool]:

@@ -12,6 +12,7 @@ from hivesight_rules.beerush.record import Cards, DeckReplay, RushReplay, Stroke
 from hivesight_rules.beerush.record import played as replay_of
 from hivesight_rules.beerush.sheet import Sheet, sides, touching
 from hivesight_rules.beerush.stories import NO_MARKS, Hands, moves_of
+from hivesight_rules.beerush.traces import faint_strokes, without_traces
 from hivesight_rules.doubts import single
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.hexgrid import Cell
@@ -109,9 +110,11 @@ def _marks(match: Played, reading: Reading, shot: Shot) -> tuple[Strokes, dict[C
     names = {str(player): played.colours.get(player, f"#{player}") for player in range(played.players)}
     before = _named(played.drawn(), names)
     after = sheet_of([tile for tile in reading.boards[0].tiles if isinstance(tile, BeeRushTile)])
-    if not (found := changes(before, replace(after, untouched=set(shot.untouched), reached=dict(shot.reached)))):
+    after = replace(after, untouched=set(shot.untouched), reached=dict(shot.reached), faint=faint_strokes(reading))
+    if not (found := changes(before, after)):
         raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
-    change, tangled = untangled(before, replace(found[0], signed={}) if match.setup.deck else found[0])
+    change = without_traces(match, replace(found[0], signed={}) if match.setup.deck else found[0])
+    change, tangled = untangled(before, change)
     if another_sheet(before, change):
         raise WhichTileError("This looks like another sheet. Start a new match for it.", reason="other-sheet")
     if not before.strokes and len(change.drawn) > 2 and len(set(change.drawn.values())) == 1 and reading.doubts:

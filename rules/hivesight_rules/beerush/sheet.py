@@ -45,6 +45,7 @@ class Sheet:
     starts: set[Edge] = field(default_factory=set)  # the starting strokes, where they are known
     untouched: set[Cell] = field(default_factory=set)  # in a later look: where nothing can have changed
     reached: dict[Cell, float] = field(default_factory=dict)  # and when a hand was at each cell, where that was seen
+    faint: set[Edge] = field(default_factory=set)  # and the strokes that may be none
 
     def copy(self) -> "Sheet":
         return replace(self, strokes=dict(self.strokes), signed=dict(self.signed), starts=set(self.starts))

@@ -27,6 +27,7 @@ _CLEAR_MARK, _CLEAR_PEN = 2.5, 2.5  # nats
 _CLEAR_TINT = 0.35  # where 0 lies midway between two colours, and 1 on one of them
 _CERTAIN = 2  # the clarity that is given as a confidence of 1
 _THING = 0.1  # the chance from which something may lie on a cell
+_UNCLEAR = "It is unclear whether this edge is drawn, or in which pen."
 
 
 def _pens(marks: Sites) -> tuple[list[str | None], Array]:
@@ -59,8 +60,9 @@ def sight(photo: Photo, options: Options, watch: Stopwatch, earlier: Earlier | N
     if len(strokes) > 1 and len({pens[row] for row in strokes}) == 1:
         message = "Every stroke seems to be in one pen, though a game has at least two. They may look alike here."
         doubts.append(Doubt("stroke", grid.point(middles[strokes[0]]), message))
-    for middle in middles[np.flatnonzero(clarity[: len(edges)] < 1)]:
-        doubts.append(Doubt("stroke", grid.point(middle), "It is unclear whether this edge is drawn, or in which pen."))
+    for row in np.flatnonzero(clarity[: len(edges)] < 1):
+        faint = pens[row] and logit(marks.holds[row, HOLDS.index("mark")], ONE_INK) < _CLEAR_MARK
+        doubts.append(Doubt("stroke", grid.point(middles[row]), _UNCLEAR, choices=(pens[row], None) if faint else ()))
     tiles = []
     for index, place in enumerate(grid.places()):
         own, middle = around[index], len(edges) + index
