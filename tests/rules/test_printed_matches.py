@@ -1,5 +1,6 @@
 """Whole games of the two printed boards, from the readings that a faultless reader would give."""
 
+import math
 from contextlib import suppress
 from copy import deepcopy
 from itertools import chain, islice, permutations
@@ -284,11 +285,23 @@ def test_each_order_of_three_pens_that_show_first_together_is_an_answer():
     assert sorted(seatings) == sorted(permutations(COLOURS))
 
 
+def visits(*cells):
+    away = ({each: 3**0.5 * math.dist(position(each), position(cell)) for each in RUSH.board} for cell in cells)
+    return tuple(frozenset(each.items()) for each in away)
+
+
+@pytest.mark.parametrize(("cells", "first"), [([(0, 0), (1, 0)], "red"), ([(1, 0), (0, 0), (-3, 1)], "blue")])
+def test_hands_that_came_close_together_give_the_likelier_order_and_leave_the_question(cells, first):
+    match, strokes = Keeper("beerush"), {RED[0]: "red", sides((1, 0))[1]: "blue"}
+    state = match.photo(rush_photo(Sheet(RUSH.board, strokes)), visits=visits(*cells))
+    assert (state.details["colours"][0], len(match.now.questions)) == (first, 1)
+
+
 def test_a_cameras_hands_tell_which_of_two_first_strokes_came_first():
     photo = rush_photo(Sheet(RUSH.board, {RED[0]: "red", BLUE[0]: "blue"}))
-    for times, colours in (((1, 3), ["red", "blue"]), ((3, 1), ["blue", "red"])):
+    for cells, colours in ((((0, 0), (3, 0)), ["red", "blue"]), (((3, 0), (0, 0)), ["blue", "red"])):
         match = Keeper("beerush")
-        state = match.photo(photo, reached=frozenset(zip([(0, 0), (3, 0)], times, strict=True)))
+        state = match.photo(photo, visits=visits(*cells))
         assert (state.details["colours"], match.now.alerts) == (colours, [])
 
 
@@ -297,6 +310,17 @@ def test_two_strokes_of_one_pen_are_two_moves_where_a_hand_came_twice(pauses, mo
     match = rush_photos((1, 0, 0), (1, 1, 0), (1, 1, 1), (2, 1, 1), (2, 2, 1))
     strokes = dict.fromkeys(RED[:2], "red") | dict.fromkeys(BLUE[:2], "blue") | dict.fromkeys(GREEN[:3], "green")
     assert drew(match.photo(rush_photo(Sheet(RUSH.board, strokes)), pauses=pauses))[5:] == moves
+
+
+def test_a_players_own_card_comes_only_after_the_stroke_that_closed_a_cell():
+    match = rush_photos((1, 0), (1, 1), (2, 1), (2, 2), (3, 2), (3, 3), (4, 3))
+    match.photo(
+        rush_photo(Sheet(RUSH.board, strokes := dict.fromkeys(RED[:4], "red") | dict.fromkeys(BLUE[:4], "blue")))
+    )
+    match.photo(rush_photo(Sheet(RUSH.board, strokes := strokes | {RED[4]: "red"})))
+    strokes |= {RED[5]: "red", sides((1, 0))[2]: "red"}
+    match.photo(rush_photo(Sheet(RUSH.board, strokes, {(0, 0): "red"})))
+    assert drew(match.state)[8:] == [(0, 1), (0, 1), (0, 1)]
 
 
 def test_a_starting_stroke_is_never_taken_for_a_card():

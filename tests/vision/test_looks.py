@@ -200,6 +200,16 @@ def test_hands_pause_only_where_one_is_seen_to_leave_the_board_or_to_come(first,
     assert look.pauses(np.array([(320, 240)]), RADIUS, 0) == pauses
 
 
+def test_a_hand_stays_where_it_lingers_and_neither_on_its_way_nor_beside_the_board():
+    places = np.array([(192, 160), (320, 160)])
+    first = [Reach(1 + step / 10, -1, x + 160j) for step, x in enumerate((50, 192, 320, 320, 192))]
+    ghost = [Reach(1.5 + step / 10, -1j, 600 + 20j) for step in range(4)]
+    second = [Reach(1.9 + step / 10, 1j, 192 + y * 1j) for step, y in enumerate((300, 160, 160, 300))]
+    blank, reaches = np.zeros((90, 160)), first + ghost + second
+    look = Look(4, np.zeros((360, 640, 3)), np.eye(3), False, False, True, blank > 0, blank, blank, reaches)
+    assert (look.stays(places, RADIUS, 0), look.stays(places, RADIUS, 1.5)) == ([[4, 0], [0, 4]], [[0, 4]])
+
+
 def test_a_printed_board_waits_less_for_its_focus_where_that_has_only_slipped():
     def wait(fault, fine):
         frames = (replace(frame, time=frame.time + 14.5) for frame in held((pictures()[2], 1), (pictures()[3], 4)))

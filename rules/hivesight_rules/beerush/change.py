@@ -21,7 +21,7 @@ class Change:
     signed: dict[Cell, str]
     violations: tuple[Violation, ...]
     printed: dict[Cell, str]  # the later sheet's coloured cells
-    reached: dict[Cell, float]  # and its hands
+    visits: list[dict[Cell, float]]  # and its hands
     faint: set[Edge]
 
 
@@ -37,7 +37,7 @@ def _moved(sheet: Sheet, move: Overlay, names: dict[str, str]) -> Sheet:
         {move(cell): colour for cell, colour in sheet.printed.items()},
         set(map(edge, sheet.starts)),
         set(map(move, sheet.untouched)),
-        {move(cell): time for cell, time in sheet.reached.items()},
+        [{move(cell): away for cell, away in visit.items()} for visit in sheet.visits],
         set(map(edge, sheet.faint)),
     )
 
@@ -74,7 +74,7 @@ def between(before: Sheet, after: Sheet) -> Change:
     erased = {edge: pen for edge, pen in before.strokes.items() if after.strokes.get(edge) != pen}
     signed = {cell: pen for cell, pen in after.signed.items() if before.signed.get(cell) != pen}
     violations = tuple(_violations(before, after, erased))
-    return Change(drawn, erased, signed, violations, after.printed, after.reached, after.faint)
+    return Change(drawn, erased, signed, violations, after.printed, after.visits, after.faint)
 
 
 def untangled(before: Sheet, change: Change) -> tuple[Change, bool]:

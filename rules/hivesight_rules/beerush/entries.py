@@ -7,15 +7,15 @@ from typing import Literal
 from hivesight_rules.beerush import seats
 from hivesight_rules.beerush.change import Change, another_sheet, changes, detached, untangled
 from hivesight_rules.beerush.game import MOST_PLAYERS, Draw, Erase, Step
+from hivesight_rules.beerush.hands import Hands
 from hivesight_rules.beerush.judging import sheet_of
 from hivesight_rules.beerush.record import Cards, DeckReplay, RushReplay, Strokes, card_of
 from hivesight_rules.beerush.record import played as replay_of
 from hivesight_rules.beerush.sheet import Sheet, sides, touching
-from hivesight_rules.beerush.stories import NO_MARKS, Hands, moves_of
+from hivesight_rules.beerush.stories import NO_MARKS, moves_of
 from hivesight_rules.beerush.traces import faint_strokes, without_traces
 from hivesight_rules.doubts import single
 from hivesight_rules.errors import BadRequestError
-from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.entries import Entry, Json, Shot, either
 from hivesight_rules.match.log import Log
 from hivesight_rules.match.record import NothingMovedError, Played, Record, Replay, WhichTileError, refusal
@@ -104,13 +104,15 @@ def _pens(played: RushReplay, change: Change, names: dict[str, str], first: int 
     return pens, guessed
 
 
-def _marks(match: Played, reading: Reading, shot: Shot) -> tuple[Strokes, dict[Cell, float]]:
-    """All that a picture adds to the sheet, and when a hand was at each cell."""
+def _marks(match: Played, reading: Reading, shot: Shot) -> tuple[Strokes, Hands]:
+    """All that a picture adds to the sheet, and what was seen of the hands, in the match's cells."""
     played = replay_of(match)
     names = {str(player): played.colours.get(player, f"#{player}") for player in range(played.players)}
     before = _named(played.drawn(), names)
     after = sheet_of([tile for tile in reading.boards[0].tiles if isinstance(tile, BeeRushTile)])
-    after = replace(after, untouched=set(shot.untouched), reached=dict(shot.reached), faint=faint_strokes(reading))
+    after = replace(
+        after, untouched=set(shot.untouched), visits=[*map(dict, shot.visits)], faint=faint_strokes(reading)
+    )
     if not (found := changes(before, after)):
         raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
     change = without_traces(match, replace(found[0], signed={}) if match.setup.deck else found[0])
@@ -144,7 +146,7 @@ def _marks(match: Played, reading: Reading, shot: Shot) -> tuple[Strokes, dict[C
         printed=tuple(sorted(change.printed.items())) if vouched or not before.printed else (),
         doubt=doubt or next((each.message for each in reading.doubts), None),
     )
-    return marks, change.reached
+    return marks, Hands(change.visits, shot.pauses)
 
 
 def _took_back_a_peek(match: Played) -> bool:
@@ -200,8 +202,8 @@ class RushRecord(Record):
 
     def from_photo(self, match: Played, reading: Reading, shot: Shot) -> list[Entry]:
         """Where the phones are the deck, they know the order of the marks."""
-        (whole, reached), first = _marks(match, reading, shot), either(shot.player, replay_of(match).due or 0)
-        return [whole] if match.setup.deck else moves_of(match, whole, first, Hands(reached, shot.pauses))
+        (whole, hands), first = _marks(match, reading, shot), either(shot.player, replay_of(match).due or 0)
+        return [whole] if match.setup.deck else moves_of(match, whole, first, hands)
 
     def answer(self, match: Played, first: int, choice: list[Json]) -> list[Entry]:
         return seats.answer(match, first, choice)

@@ -1,12 +1,11 @@
 """The marks that one picture adds to a BeeRush sheet, as the moves that made them."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, permutations
-from typing import NamedTuple
 
 from hivesight_rules.beerush.change import between, detached
+from hivesight_rules.beerush.hands import Hands
 from hivesight_rules.beerush.record import Strokes, marked, played
 from hivesight_rules.beerush.rhythm import NO_STROKE, Rhythm, Ways, oddness_of, size_of
 from hivesight_rules.beerush.seats import reseated
@@ -20,16 +19,8 @@ _MOST_MARKS = 8  # whose order is searched for
 _MARK = 4 * WRONG  # against leaving a mark out, so that none is
 _FORGOTTEN = 2.7  # by which one more move may seem less likely in a photo, and still be asked about
 _IDLE = 5.5  # against a visit of a hand that made no move of its own. It outweighs one more move
-_SAME_VISIT = 0.7  # seconds within which two places were reached by one hand
 _JOINED = "A turn seems to be missing here. A picture may have shown two moves as one."
 NO_MARKS = Strokes(player=0, drawn=(), erased=(), signed=())  # such an entry is no move
-
-
-class Hands(NamedTuple):
-    """What a camera saw of them."""
-
-    reached: dict[Cell, float]  # when one was at each cell
-    pauses: int  # between their visits
 
 
 class _Marks(View):
@@ -58,10 +49,6 @@ class _Marks(View):
         visit = _IDLE * (0 < len(story.steps) <= self._hands.pauses)
         return ((move, _MARK * size_of(move) + visit) for move in moves)
 
-    def _when(self, move: Strokes) -> list[float]:
-        edges = *(edge for edge, _ in move.drawn), *move.erased
-        return [self._hands.reached[cell] for edge in edges for cell in edge if cell in self._hands.reached]
-
     def after(self, story: Story, step: Strokes) -> tuple[dict[Cell, None], object, float]:
         sheet, (left, *later_on), ways = story.game
         later, starts = marked(sheet, step, {}), step.drawn and str(step.player) not in sheet.strokes.values()
@@ -69,10 +56,9 @@ class _Marks(View):
         rest = {name: tuple(m for m in vars(left)[name] if m not in vars(step)[name]) for name in ("drawn", "signed")}
         left = replace(left, erased=() if step.erased else left.erased, drawn=rest["drawn"], signed=rest["signed"])
         oddness = oddness_of(then) - oddness_of(ways) + 2 * ILLEGAL * len(detached(sheet, between(sheet, later)))
-        done = max(self._when(step), default=math.inf) + _SAME_VISIT
-        backwards = sum(min(self._when(each), default=0) > done for each in story.steps)
+        oddness += self._hands.oddness([*story.steps, step]) - self._hands.oddness(story.steps)
         pictures = [left, *later_on] if size_of(left) or not later_on else later_on
-        return {}, (later, pictures, then), oddness + ILLEGAL * backwards
+        return {}, (later, pictures, then), oddness
 
     def entries(self, story: Story) -> list[Entry]:
         (first, *others), whole = story.steps, self._pictures[-1]
@@ -87,7 +73,7 @@ def _retold(match: Played, whole: Strokes, rhythm: Rhythm, earlier: list[Strokes
     number = match.state.standing[-1].id
     emptied: list[Entry] = [Reread(entry=number, fields={"drawn": [], "erased": [], "signed": []})]
     then = match.after(emptied)
-    view = _Marks(played(then).drawn(), [last, whole], rhythm, rhythm.of(before), Hands({}, 0))
+    view = _Marks(played(then).drawn(), [last, whole], rhythm, rhythm.of(before), Hands())
     account = Account([view], _FORGOTTEN if last.by == "photo" else 0)
     if all(size_of(story.steps[0]) == size_of(last) for story in account.stories if story.steps):
         return None

@@ -29,7 +29,7 @@ class Shot:
     turn: str | None = None  # the kind of turn, in One Big Honeycomb
     position: bool = False  # it shows no move, only how play stands, or how a round ended
     untouched: frozenset[Cell] = frozenset()  # from a camera: the reading's cells where the record is to be believed
-    reached: frozenset[tuple[Cell, float]] = frozenset()  # from a camera: when a hand was at each of those it has seen
+    visits: tuple[frozenset[tuple[Cell, float]], ...] = ()  # from a camera, in turn: a hand's radii from each cell
     pauses: int = 0  # from a camera: how often the hands left and came again, with no clear view between
 
 

@@ -102,9 +102,9 @@ class PrintedTracker:
         untouched = frozenset(cell for cell, at in places if not _near(at, open_to_change, radius / 4))
         entries = _played(match, new, shot := Shot(untouched=untouched, pauses=self._pauses))
         if entries and any(entry.rivals for entry in entries):  # the hands may tell the order
-            hands = ((cell, look.arrival(at, radius, since, math.inf).time) for cell, at in places)
-            shot = replace(shot, reached=frozenset((cell, time) for cell, time in hands if time))
-            entries = _played(match, new, shot)
+            cells, centres = zip(*places, strict=True)
+            visits = (frozenset(zip(cells, each, strict=True)) for each in look.stays(np.array(centres), radius, since))
+            entries = _played(match, new, replace(shot, visits=tuple(visits)))
         if entries is None or (look.poor and fresh):
             return replace(found, unsure=True, trouble="differs")
         then = match.after([replace(each, time=look.time) for each in entries])

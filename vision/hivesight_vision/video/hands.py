@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -22,6 +23,7 @@ _HAND = 3.5  # tile radii from the fingertips back to the palm
 _BODY = 2  # tile radii by which a player's body may show at the edge
 _DWELL = 10  # frames
 _SAME_ARM = math.radians(35)
+PAUSE = 0.8  # seconds with no hand, which is longer than one is lost from sight in mid-move
 _OUTLINED = 0.35  # changed edges for each pixel of its outline, below which it is a patch of light
 _EARLY, _LONGEST_VISIT = 0.4, 6  # seconds before and after a place is covered
 _FAINTEST_VISIT = 0.03  # one glimpse of a hand, nine radii away
@@ -89,6 +91,19 @@ def as_arm(blob: Blob, edges: Array, radius: float) -> tuple[complex, complex] |
     # A short arm shows its direction badly, and then the side that it enters by says more.
     way = (entry - hand) / radius + 4 * complex(2 * entry.real / width - 1, 2 * entry.imag / height - 1)
     return way / max(abs(way), 1e-6), hand
+
+
+def lingerings(reaches: Sequence[Reach], radius: float) -> list[Array]:
+    """For each arm that came, in turn: the points at which its hand hardly moved."""
+    arms = list[list[Reach]]()
+    for reach in reaches:
+        lately = (arm for arm in arms if reach.time - arm[-1].time <= PAUSE)
+        if own := next((arm for arm in lately if abs(cmath.phase(reach.way / arm[-1].way)) < _SAME_ARM), None):
+            own.append(reach)
+        else:
+            arms.append([reach])
+    stays = ([now for last, now in pairwise(arm) if abs(now.hand - last.hand) < radius] for arm in arms)
+    return [np.array([each.hand for each in stay]) for stay in sorted(filter(None, stays), key=lambda s: s[0].time)]
 
 
 def visitor(reaches: Sequence[Reach], place: complex, radius: float, since: float | None, after: float) -> Arrival:

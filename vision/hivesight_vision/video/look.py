@@ -8,13 +8,13 @@ import numpy as np
 
 from hivesight_rules.match.tiles import Arrival
 from hivesight_vision.arrays import Array
-from hivesight_vision.video.hands import Reach, visitor
+from hivesight_vision.video.hands import PAUSE, Reach, lingerings, visitor
 from hivesight_vision.video.thumbnail import square
 
 _MIDDLE = 0.6  # of a radius: the part of a place that its neighbours and their shadows leave alone
 _SPECK, _LONG_AGO = 0.3, 5  # the share of a place that a neighbour's shadow may have changed, so many seconds before
 _WITHIN_REACH = 5  # radii from the middle of a hand
-_PAUSE = 0.8  # seconds with no hand, which is longer than one is lost from sight in mid-move
+_AMONG = 2  # radii from a place of the board, beyond which a hand lingers beside it
 _RIM = 0.14  # share of the picture at each edge where the players themselves stir
 
 
@@ -92,10 +92,16 @@ class Look:
         places, visits = centres @ (1, 1j), list[list[Reach]]()
         for each in self.reaches:
             if each.time > after and (np.abs(places - each.hand) < _WITHIN_REACH * radius).any():
-                visits += [[]] * (not visits or each.time - visits[-1][-1].time > _PAUSE)
+                visits += [[]] * (not visits or each.time - visits[-1][-1].time > PAUSE)
                 visits[-1].append(each)
         # A hand that was neither seen to leave nor to come was only lost from sight, as in a blur.
         return sum(max(_outwards(one[-2:]), -_outwards(other[:2])) > radius for one, other in pairwise(visits))
+
+    def stays(self, centres: Array, radius: float, after: float) -> list[list[float]]:
+        """For each visit to these (n, 2) places since then, how many radii from each of them the hand lingered."""
+        visits = lingerings([each for each in self.reaches if each.time > after], radius)
+        radii = (np.abs(hands[:, None] - centres @ (1, 1j)).min(0) / radius for hands in visits)
+        return [each.tolist() for each in radii if each.min() < _AMONG]
 
     def arrival(self, centre: Array, radius: float, after: float, earliest: float = 0) -> Arrival:
         """When what lies at a place came, and from whom. If the picture does not tell when, it was since `after`.
