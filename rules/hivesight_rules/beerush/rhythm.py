@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hivesight_rules.beerush.record import Strokes, played
+from hivesight_rules.beerush.sheet import sides
 from hivesight_rules.match.record import Played
 from hivesight_rules.match.stories import WRONG
 
@@ -39,7 +40,8 @@ class Rhythm:
             yield _Turn(move.player, not move.signed), NO_STROKE * skipped
         # A card is a rival's, or else that of the player who has closed a cell. An eraser leaves no colour.
         own, sizes = move.player == last.player, (len(move.drawn), len(move.erased))
-        whose = (own or not move.signed) if move.erased else (bool(move.signed) or not own)
+        closed = any(set(sides(cell)).isdisjoint(edge for edge, _ in move.drawn) for cell, _ in move.signed)
+        whose = (own or not closed) if move.erased else own == closed
         fits = not all(sizes) and all(size <= most for size, most in zip(sizes, self._most, strict=True))
         yield last._replace(card=False), _CARD + WRONG * sum(not each for each in (last.card, whose, fits))
 
