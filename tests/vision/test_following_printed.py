@@ -16,14 +16,19 @@ from hivesight_datasets.video.footage import Footage, Shot
 from hivesight_datasets.video.printed import PrintedFilm
 from hivesight_datasets.video.suite import frames_of, graded, revised
 from hivesight_rules.beerush.sheet import edges_of, sides
+from hivesight_rules.doubt_codes import code_of
 from hivesight_rules.edition import edition_of
+from hivesight_rules.match.match import Match
 from hivesight_rules.match.setup import Setup
 from hivesight_vision.beerush import tracker
 from hivesight_vision.beerush.earlier import Earlier
 from hivesight_vision.photo.decode import open_photo
 from hivesight_vision.stopwatch import Stopwatch
+from hivesight_vision.tiles.taught import UNTAUGHT
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
+from hivesight_vision.video.hands import Reach
+from hivesight_vision.video.look import Look
 
 SHORT = edition_of(
     {
@@ -47,12 +52,12 @@ def sheet_and_centres():
     return pixels(photo), {tuple(tile["cell"]): np.array(tile["center"]) for tile in truth["tiles"]}
 
 
-def drawn(picture, at, edge, share=1):
+def drawn(picture, at, edge, share=1, ink=(140, 55, 25)):
     one, other = (at[cell] for cell in edge)
     half = (other - one)[::-1] * (1, -1) / 12**0.5
     ends = ((one + other) / 2 + half * part for part in (1, 1 - 2 * share))
     width = round(np.linalg.norm(other - one) * 0.07)
-    return cv2.line(picture.copy(), *(end.astype(int) for end in ends), (140, 55, 25), width)
+    return cv2.line(picture.copy(), *(end.astype(int) for end in ends), ink, width)
 
 
 def followed(before, place, *stills):
@@ -130,3 +135,16 @@ def test_print_that_passes_for_strokes_on_a_blank_sheet_starts_no_game(monkeypat
     picture = first.pixels(1600)[..., ::-1].copy()
     frames = (replace(frame, picture=picture.copy(), speed=15) for frame in held((picture, 1)))  # each gets a look
     assert revised(list(follow(frames, Follower(Setup.parse({"game": "beerush"}))))) == []
+
+
+@pytest.mark.parametrize(("by_hand", "doubts"), [(True, [["whose-pen"], [], []]), (False, [[], [], ["found-late"]])])
+def test_an_unclear_move_that_no_hand_came_for_is_believed_only_if_it_stays(by_hand, doubts):
+    (before, at), match = sheet_and_centres(), Match(Setup.parse({"game": "beerush", "players": 2}))
+    third_pen = drawn(before, at, sides((-2, 3))[2], ink=(40, 120, 20))
+    eye, found = tracker.tracker(match.setup, UNTAUGHT), []
+    for time, frame in enumerate([before, *[third_pen] * 3], 1):
+        blank, hand = np.zeros((90, 120)), Reach(0.5 + by_hand, 1j, complex(*at[-2, 3]))
+        look = Look(time, frame, np.eye(3), False, False, True, blank > 0, blank, blank, [hand])
+        found.append([replace(entry, time=time) for entry in eye.see(look, match).entries])
+        match = match.after(found[-1])
+    assert [[code_of(entry.doubt) for entry in entries] for entries in found[1:]] == doubts

@@ -107,6 +107,8 @@ class PrintedTracker:
             entries = _played(match, new, replace(shot, visits=tuple(visits)))
         if entries is None or (look.poor and fresh):
             return replace(found, unsure=True, trouble="differs")
+        if look.reaches and not reached and not new.doubts and any(entry.doubt for entry in entries):
+            entries = []  # hands show in this video, and none has come. If it stays, it is found late
         then = match.after([replace(each, time=look.time) for each in entries])
         # A hand whose sleeve is as grey as the table passes for marks, which seem covered or break the rules.
         broken = any(move.violations for move in then.state.moves[len(match.state.moves) :])
