@@ -83,6 +83,18 @@ def test_a_hand_whose_arm_does_not_show_gets_a_look_where_it_may_have_left_a_thi
     assert sum(look.time > 2 * 30 / RATE for look in looks) == fine
 
 
+def test_tiles_near_the_edge_of_a_dark_picture_are_no_arm_though_a_faint_tint_joins_them_to_it():
+    table = np.full((360, 640, 3), 6, np.uint8)
+    for corner in ((80, 60), (540, 80), (120, 290), (500, 300)):
+        cv2.circle(table, corner, 20, (235, 235, 235), cv2.FILLED)
+    tint = cv2.blur(cv2.rectangle(np.zeros_like(table), (250, 0), (390, 60), (2, 0, 0), cv2.FILLED), (25, 25))
+    after = table + tint
+    for x in (280, 320, 360):
+        cv2.circle(after, (x, 48), 22, (235, 235, 235), cv2.FILLED)
+    looks, _ = looks_at(held((table, 2), (after, 1)))
+    assert (looks[-1].time > 2, looks[-1].reaches, looks[-1].blocked.any()) == (True, [], False)
+
+
 @pytest.mark.parametrize("fault", ["autofocus", "flicker", "wobble", "colour", "dim"])
 def test_light_blur_and_shaking_change_no_tile(fault):
     looks, _ = looks_at(held((pictures()[5], 6), (pictures()[6], 1.5)), faults.FAULTS[fault])

@@ -17,7 +17,7 @@ _FAINT, _DETAIL = 4, (4, 16)  # a change of detail: the least that counts, and m
 _ABOVE_NOISE = 6  # times the median difference in detail, which is noise, or a fine cloth out of place
 _SLIP = 0.35  # share of an edge's contrast by which it changes when it is a little out of place or of focus
 _STRONG, _BLURRED = 12, 0.75  # the contrast of an outline, and the share of that which a blur leaves
-_DEEPEST_BAND = 20
+_DEEPEST_BAND, _BLACK = 20, 80  # the second is 16 of 255, where two of those are a faint tint
 EVEN = 128  # what a difference of 0 is stored as, since 8 bits are the fastest
 _LIGHT_GRID = (16, 9)
 SQUARE = np.ones((3, 3), np.uint8)
@@ -178,6 +178,7 @@ def foreground(now: Thumbnail, before: Thumbnail, edges: Array, radius: float) -
     tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
     unlike = _above(beyond, _DIFFERENT)
     near: Array = cv2.dilate(edges, square(3 * radius))
-    # Skin on wood may differ by no more than a faint tint and a faint outline.
-    faint = (_above(tint, _FAINT) & near) | (_above(beyond, _FAINT) & cv2.dilate(edges, SQUARE))
+    # Skin on wood may differ by no more than a faint tint and a faint outline. On black, such a tint is noise.
+    lit = _above(cv2.max(now.grey, before.grey), _BLACK)
+    faint = (_above(tint, _FAINT) & near & lit) | (_above(beyond, _FAINT) & cv2.dilate(edges, SQUARE))
     return faint | (unlike & near) | _unshaded(unlike & _above(tint, _TINTED) & ~near, edges, pixels, before.pixels)

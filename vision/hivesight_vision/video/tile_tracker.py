@@ -14,7 +14,7 @@ from hivesight_rules.match.state import State
 from hivesight_rules.match.stories import LEAD, WHICH, Account, Story, View
 from hivesight_rules.match.tiles import Stack
 from hivesight_vision.arrays import Array
-from hivesight_vision.tiles.detections import CERTAIN_TILE, COVERED, Detections
+from hivesight_vision.tiles.detections import CERTAIN_TILE, Detections
 from hivesight_vision.tiles.lattice import Group
 from hivesight_vision.video.layout import Layout, Located, as_first_seen
 from hivesight_vision.video.look import Look
@@ -156,9 +156,7 @@ class TileTracker(Generic[S]):
         (before, looks), hidden = self._told, not at_stake.isdisjoint(sight.blocked)
         usual = not story.oddness and not account.unclear
         clear = all(step.end in rows and sight.tiles.presence[rows[step.end]] >= CERTAIN_TILE for step in story.steps)
-        # Play has not waited for a look. Tiles that came or went at the picture's edge pass for an arm at rest.
-        handless = usual and clear and all(sight.tiles.covered[rows[step.end]] < COVERED for step in story.steps)
-        goes_on = before and before < changed and (not hidden or handless) and not account.unclear
+        goes_on = before and before < changed and not hidden and not account.unclear  # play has not waited for a look
         self._told = changed, looks + 1 if changed == before or goes_on else 1
         for _, start, end in story.steps[-1:]:
             unrecognised = end not in rows or sight.against(end, story.table[end]) > LEAD
