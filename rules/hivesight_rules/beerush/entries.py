@@ -110,9 +110,7 @@ def _marks(match: Played, reading: Reading, shot: Shot) -> tuple[Strokes, Hands]
     names = {str(player): played.colours.get(player, f"#{player}") for player in range(played.players)}
     before = _named(played.drawn(), names)
     after = sheet_of([tile for tile in reading.boards[0].tiles if isinstance(tile, BeeRushTile)])
-    after = replace(
-        after, untouched=set(shot.untouched), visits=[*map(dict, shot.visits)], faint=faint_strokes(reading)
-    )
+    after.untouched, after.visits, after.faint = set(shot.untouched), [*map(dict, shot.visits)], faint_strokes(reading)
     if not (found := changes(before, after)):
         raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
     change = without_traces(match, replace(found[0], signed={}) if match.setup.deck else found[0])
