@@ -14,8 +14,10 @@ from hivesight_rules.reading import Reading
 def faint_strokes(reading: Reading) -> set[Edge]:
     """Those that the reader thinks may be none."""
     doubted = (each for each in single(reading.doubts) if each.code == "stroke" and None in each.choices)
-    pixels, found = places(reading.boards[0].tiles), set[Edge]()
-    for at in (each.center for each in doubted if each.center and pixels):
+    points, found = [each.center for each in doubted if each.center], set[Edge]()
+    if not points or not (pixels := places(reading.boards[0].tiles)):
+        return found
+    for at in points:
         cell = min(pixels, key=lambda cell: math.dist(pixels[cell], at))
         known = (edge for edge in sides(cell) if pixels.keys() >= set(edge))
         found.add(min(known, key=lambda edge: sum(math.dist(pixels[each], at) for each in edge)))

@@ -71,7 +71,7 @@ class PrintedTracker:
             return replace(found, unsure=not state.finished)
         if not state.finished:
             return self._account(found, look, reading, match)
-        agrees = _missed(match, reading, radius) == []
+        agrees = self._settling.waiting and _missed(match, reading, radius) == []
         return replace(found, entries=self._settled(look, reading, match, radius)) if agrees else found
 
     def _settled(self, look: Look, reading: Reading, match: Played, radius: float) -> list[Entry]:
