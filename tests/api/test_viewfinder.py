@@ -71,3 +71,17 @@ def test_with_the_camera_refused_the_button_opens_the_phones_own(filming, photo)
     expect(page.locator(".advice")).to_have_text(TEXT["error.no-camera"])
     upload(page, photo, "Take it now")
     expect_total(page, TOTAL)
+
+
+def test_a_tap_before_the_browser_has_listed_its_cameras_opens_the_viewfinder(filming):
+    (page := filming(table())).add_init_script("navigator.mediaDevices.enumerateDevices = () => new Promise(() => {})")
+    page.reload()
+    press(page, "Take a photo")
+    expect_total(page, TOTAL)
+
+
+def test_with_no_camera_listed_the_button_opens_the_file_chooser(filming, photo):
+    (page := filming(table())).add_init_script("navigator.mediaDevices.enumerateDevices = async () => []")
+    page.reload()
+    upload(page, photo, "Take a photo")
+    expect_total(page, TOTAL)

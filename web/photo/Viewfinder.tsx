@@ -98,8 +98,9 @@ function Viewfinder({ asked, take }: Props) {
   );
 }
 
-// Known beforehand, since a browser opens a file chooser only within the tap itself. Plain HTTP has no `mediaDevices`.
-let hasCamera = false;
+// A browser opens a file chooser only within the tap itself, so a tap cannot wait for the list of cameras. Until that
+// comes, a camera is assumed: without one the viewfinder still offers the chooser. Plain HTTP has no `mediaDevices`.
+let hasCamera = Boolean(navigator.mediaDevices);
 navigator.mediaDevices?.enumerateDevices().then((devices) => {
   hasCamera = devices.some(({ kind }) => kind === "videoinput");
 });
