@@ -10,6 +10,7 @@ from hivesight_rules.overlay import Overlay, overlays
 from hivesight_rules.violation import Violation
 
 _MOST_ERASED = 8  # between two looks: a few cards' worth
+_IN_PLACE = Overlay(0, (0, 0))
 
 
 @dataclass(frozen=True)
@@ -21,24 +22,22 @@ class Change:
     signed: dict[Cell, str]
     violations: tuple[Violation, ...]
     printed: dict[Cell, str]  # the later sheet's coloured cells
-    visits: list[dict[Cell, float]]  # and its hands
-    faint: set[Edge]
+    overlay: Overlay  # from the later sheet's own cells
+
+
+def moved_edge(edge: Edge, move: Overlay) -> Edge:
+    first, second = sorted(map(move, edge))
+    return first, second
 
 
 def _moved(sheet: Sheet, move: Overlay, names: dict[str, str]) -> Sheet:
-    def edge(old: Edge) -> Edge:
-        first, second = sorted(map(move, old))
-        return first, second
-
     return Sheet(
         tuple(map(move, sheet.cells)),
-        {edge(old): names.get(pen, pen) for old, pen in sheet.strokes.items()},
+        {moved_edge(old, move): names.get(pen, pen) for old, pen in sheet.strokes.items()},
         {move(cell): names.get(pen, pen) for cell, pen in sheet.signed.items()},
         {move(cell): colour for cell, colour in sheet.printed.items()},
-        set(map(edge, sheet.starts)),
+        {moved_edge(old, move) for old in sheet.starts},
         set(map(move, sheet.untouched)),
-        [{move(cell): away for cell, away in visit.items()} for visit in sheet.visits],
-        set(map(edge, sheet.faint)),
     )
 
 
@@ -50,7 +49,7 @@ def _renamed(before: Sheet, after: Sheet) -> Sheet:
     # Over coloured cells one pen may read as two. A new name that mostly lies on old strokes is no new pen.
     sizes = Counter(after.strokes.values())
     names = {pen: was for (pen, was), count in shared.items() if pen not in old and 2 * count >= sizes[pen]} | names
-    return _moved(after, Overlay(0, (0, 0)), names)
+    return _moved(after, _IN_PLACE, names)
 
 
 def _violations(before: Sheet, after: Sheet, erased: dict[Edge, str]) -> Iterator[Violation]:
@@ -69,12 +68,12 @@ def _violations(before: Sheet, after: Sheet, erased: dict[Edge, str]) -> Iterato
             yield Violation("signature", (cell,), f"The {pen} signature in a locked cell was erased or changed.")
 
 
-def between(before: Sheet, after: Sheet) -> Change:
+def between(before: Sheet, after: Sheet, overlay: Overlay = _IN_PLACE) -> Change:
     drawn = {edge: pen for edge, pen in after.strokes.items() if before.strokes.get(edge) != pen}
     erased = {edge: pen for edge, pen in before.strokes.items() if after.strokes.get(edge) != pen}
     signed = {cell: pen for cell, pen in after.signed.items() if before.signed.get(cell) != pen}
     violations = tuple(_violations(before, after, erased))
-    return Change(drawn, erased, signed, violations, after.printed, after.visits, after.faint)
+    return Change(drawn, erased, signed, violations, after.printed, overlay)
 
 
 def untangled(before: Sheet, change: Change) -> tuple[Change, bool]:
@@ -127,5 +126,6 @@ def changes(before: Sheet, after: Sheet) -> list[Change]:
     for overlay in overlays(after.cells, set(before.cells)) if len(after.cells) == len(before.cells) else ():
         change = between(before, turned := _renamed(before, _moved(after, overlay, {})))
         pairs = {(before.printed.get(cell), turned.printed.get(cell)) for cell in before.cells}
-        found.append((len(change.drawn) + len(change.erased) + len(change.signed) + len(pairs), turned))
-    return [between(before, _held(before, each)) for size, each in found if size == min(size for size, _ in found)]
+        found.append((len(change.drawn) + len(change.erased) + len(change.signed) + len(pairs), turned, overlay))
+    least = min((size for size, _, _ in found), default=0)
+    return [between(before, _held(before, each), overlay) for size, each, overlay in found if size == least]

@@ -13,7 +13,7 @@ from hivesight_rules.beerush.record import Cards, DeckReplay, RushReplay, Stroke
 from hivesight_rules.beerush.record import played as replay_of
 from hivesight_rules.beerush.sheet import Sheet, sides, touching
 from hivesight_rules.beerush.stories import NO_MARKS, moves_of
-from hivesight_rules.beerush.traces import faint_strokes, without_traces
+from hivesight_rules.beerush.traces import without_traces
 from hivesight_rules.doubts import single
 from hivesight_rules.errors import BadRequestError
 from hivesight_rules.match.entries import Entry, Json, Shot, either
@@ -110,10 +110,10 @@ def _marks(match: Played, reading: Reading, shot: Shot) -> tuple[Strokes, Hands]
     names = {str(player): played.colours.get(player, f"#{player}") for player in range(played.players)}
     before = _named(played.drawn(), names)
     after = sheet_of([tile for tile in reading.boards[0].tiles if isinstance(tile, BeeRushTile)])
-    after.untouched, after.visits, after.faint = set(shot.untouched), [*map(dict, shot.visits)], faint_strokes(reading)
+    after.untouched = set(shot.untouched)
     if not (found := changes(before, after)):
         raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
-    change = without_traces(match, replace(found[0], signed={}) if match.setup.deck else found[0])
+    change = without_traces(match, replace(found[0], signed={}) if match.setup.deck else found[0], reading)
     change, tangled = untangled(before, change)
     if another_sheet(before, change):
         raise WhichTileError("This looks like another sheet. Start a new match for it.", reason="other-sheet")
@@ -144,7 +144,7 @@ def _marks(match: Played, reading: Reading, shot: Shot) -> tuple[Strokes, Hands]
         printed=tuple(sorted(change.printed.items())) if vouched or not before.printed else (),
         doubt=doubt or next((each.message for each in reading.doubts), None),
     )
-    return marks, Hands(change.visits, shot.pauses)
+    return marks, Hands([{change.overlay(cell): away for cell, away in visit} for visit in shot.visits], shot.pauses)
 
 
 def _took_back_a_peek(match: Played) -> bool:

@@ -11,6 +11,8 @@ from hivesight_rules.match.stories import ILLEGAL
 _RADII_A_NAT = 1.5  # between a hand and its mark
 _UNSEEN = ILLEGAL  # against a move having no visit of its own
 
+Fits = list[float]  # how odd it is that the moves so far were made in their order, within each number of visits
+
 
 class Hands(NamedTuple):
     visits: Sequence[dict[Cell, float]] = ()
@@ -22,13 +24,14 @@ class Hands(NamedTuple):
         radii = [min(fmean(visit[cell] for cell in mark if cell in visit) for mark in marks) for visit in self.visits]
         return [(each - min(radii)) / _RADII_A_NAT for each in radii]
 
-    def oddness(self, moves: Sequence[Strokes]) -> float:
-        """Of their being made in this order."""
+    @property
+    def opening(self) -> Fits:
+        return [0.0] * (len(self.visits) + 1)
+
+    def after(self, fits: Fits, move: Strokes) -> Fits:
         if len(self.visits) < 2:
-            return 0
-        best = [0.0] * (len(self.visits) + 1)  # for the moves so far, within each number of visits
-        for move in moves:
-            before, best = best, [best[0] + _UNSEEN]
-            for at, misfit in enumerate(self._misfits(move)):
-                best.append(min(best[at], before[at] + misfit, before[at + 1] + _UNSEEN))
-        return best[-1]
+            return fits
+        later = [fits[0] + _UNSEEN]
+        for at, misfit in enumerate(self._misfits(move)):
+            later.append(min(later[at], fits[at] + misfit, fits[at + 1] + _UNSEEN))
+        return later

@@ -44,8 +44,6 @@ class Sheet:
     printed: dict[Cell, str] = field(default_factory=dict)  # the colours of coloured cells
     starts: set[Edge] = field(default_factory=set)  # the starting strokes, where they are known
     untouched: set[Cell] = field(default_factory=set)  # in a later look: where nothing can have changed
-    visits: list[dict[Cell, float]] = field(default_factory=list)  # where hands came, as in `Shot`
-    faint: set[Edge] = field(default_factory=set)  # and the strokes that may be none
 
     def copy(self) -> "Sheet":
         return replace(self, strokes=dict(self.strokes), signed=dict(self.signed), starts=set(self.starts))

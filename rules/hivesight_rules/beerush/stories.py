@@ -24,15 +24,15 @@ NO_MARKS = Strokes(player=0, drawn=(), erased=(), signed=())  # such an entry is
 
 
 class _Marks(View):
-    """A step is one move's marks. A story's game is the sheet, each picture's marks that are left, and the turn."""
+    """A step is one move's marks. A story's game is the sheet, each picture's marks left, the turn and the hands."""
 
     def __init__(self, sheet: Sheet, pictures: list[Strokes], rhythm: Rhythm, ways: Ways, hands: Hands) -> None:
         self.premise, self._pictures, self._rhythm, self._hands = list[Entry](), pictures, rhythm, hands
         misfit = _MARK * sum(map(size_of, pictures)) + _IDLE * hands.pauses
-        self.opening = Story(self, (), {}, (sheet, pictures, ways), misfit)
+        self.opening = Story(self, (), {}, (sheet, pictures, ways, hands.opening), misfit)
 
     def steps(self, story: Story) -> Iterator[tuple[Strokes, float]]:
-        sheet, (left, *later_on), ways = story.game
+        sheet, (left, *later_on), ways, _ = story.game
         bare = Strokes(player=left.player, drawn=(), erased=(), signed=(), doubt=left.doubt)
         rival = (min(ways, key=ways.get).player + 1) % self._rhythm.players  # a guess, as an eraser leaves no colour
         eraser = rival if self._pictures[-1 - len(later_on)].drawn else left.player
@@ -50,15 +50,15 @@ class _Marks(View):
         return ((move, _MARK * size_of(move) + visit) for move in moves)
 
     def after(self, story: Story, step: Strokes) -> tuple[dict[Cell, None], object, float]:
-        sheet, (left, *later_on), ways = story.game
+        sheet, (left, *later_on), ways, fits = story.game
         later, starts = marked(sheet, step, {}), step.drawn and str(step.player) not in sheet.strokes.values()
         then = self._rhythm.after_a_start(ways, step) if starts else self._rhythm.after(ways, [step])
         rest = {name: tuple(m for m in vars(left)[name] if m not in vars(step)[name]) for name in ("drawn", "signed")}
         left = replace(left, erased=() if step.erased else left.erased, drawn=rest["drawn"], signed=rest["signed"])
         oddness = oddness_of(then) - oddness_of(ways) + 2 * ILLEGAL * len(detached(sheet, between(sheet, later)))
-        oddness += self._hands.oddness([*story.steps, step]) - self._hands.oddness(story.steps)
+        fitted = self._hands.after(fits, step)
         pictures = [left, *later_on] if size_of(left) or not later_on else later_on
-        return {}, (later, pictures, then), oddness
+        return {}, (later, pictures, then, fitted), oddness + fitted[-1] - fits[-1]
 
     def entries(self, story: Story) -> list[Entry]:
         (first, *others), whole = story.steps, self._pictures[-1]

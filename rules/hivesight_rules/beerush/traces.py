@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from hivesight_rules.beerush.change import Change
+from hivesight_rules.beerush.change import Change, moved_edge
 from hivesight_rules.beerush.record import Strokes
 from hivesight_rules.beerush.sheet import Edge, sides
 from hivesight_rules.doubts import places, single
@@ -11,7 +11,7 @@ from hivesight_rules.match.record import Played
 from hivesight_rules.reading import Reading
 
 
-def faint_strokes(reading: Reading) -> set[Edge]:
+def _faint_strokes(reading: Reading) -> set[Edge]:
     """Those that the reader thinks may be none."""
     doubted = (each for each in single(reading.doubts) if each.code == "stroke" and None in each.choices)
     points, found = [each.center for each in doubted if each.center], set[Edge]()
@@ -24,9 +24,10 @@ def faint_strokes(reading: Reading) -> set[Edge]:
     return found
 
 
-def without_traces(match: Played, change: Change) -> Change:
+def without_traces(match: Played, change: Change, reading: Reading) -> Change:
     """A faint stroke where one was erased is a move only if nothing else is."""
-    if not (suspects := change.faint & change.drawn.keys() - change.erased.keys()):
+    faint = {moved_edge(edge, change.overlay) for edge in _faint_strokes(reading)}
+    if not (suspects := faint & change.drawn.keys() - change.erased.keys()):
         return change
     entries = (match.log[move.id] for move in match.state.standing)
     traces = suspects & {edge for entry in entries if isinstance(entry, Strokes) for edge in entry.erased}

@@ -103,8 +103,9 @@ class PrintedTracker:
         entries = _played(match, new, shot := Shot(untouched=untouched, pauses=self._pauses))
         if entries and any(entry.rivals for entry in entries):  # the hands may tell the order
             cells, centres = zip(*places, strict=True)
-            visits = (frozenset(zip(cells, each, strict=True)) for each in look.stays(np.array(centres), radius, since))
-            entries = _played(match, new, replace(shot, visits=tuple(visits)))
+            if len(stays := look.stays(np.array(centres), radius, since)) > 1:
+                visits = tuple(frozenset(zip(cells, each, strict=True)) for each in stays)
+                entries = _played(match, new, replace(shot, visits=visits))
         if entries is None or (look.poor and fresh):
             return replace(found, unsure=True, trouble="differs")
         if look.reaches and not reached and not new.doubts and any(entry.doubt for entry in entries):
