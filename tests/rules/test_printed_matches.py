@@ -1,7 +1,6 @@
 """Whole games of the two printed boards, from the readings that a faultless reader would give."""
 
 import math
-from contextlib import suppress
 from copy import deepcopy
 from itertools import chain, islice, permutations
 from random import Random
@@ -32,10 +31,10 @@ SHORT = {"radioactive-bees": {"board": 2, "queen_rings": 2}}
 RUSH = usual_edition().rush
 
 
-def bees_photo(game, laid=None, turn=0, colours=COLOURS):
+def bees_tiles(game, laid=None, turn=0, colours=COLOURS):
     laid = game.layers.laid if laid is None else laid
-    tiles = [
-        {"cell": list(turned(cell, turn))}
+    return [
+        {"cell": list(turned(cell, turn)), "center": middle([cell])}
         | (
             {}
             if player is None
@@ -43,7 +42,14 @@ def bees_photo(game, laid=None, turn=0, colours=COLOURS):
         )
         for cell, (player, bee, rings, part, _) in surface_of(game.edition.board, laid).items()
     ]
-    return judge_again({"game": "radioactive-bees", "tiles": tiles})
+
+
+def bees_seen(tiles, **fields):
+    return judge_again({"game": "radioactive-bees", "tiles": tiles, **fields})
+
+
+def bees_photo(*arguments, **named):
+    return bees_seen(bees_tiles(*arguments, **named))
 
 
 def bees_turns(game, rng):
@@ -96,24 +102,60 @@ def test_any_one_photo_of_radioactive_bees_may_be_forgotten(players):
         assert tiles(match.state) == tiles(matches[count].state)
 
 
-def photographed_bees(seed, turns):
-    """The doubts and broken rules after each of a game's first turns, and the last state."""
+def photographed_bees(seed, turns, forgotten=None):
+    """The doubts and broken rules after each of a game's first turns."""
     game, match = BeesGame(edition_of(SHORT).bees, 2), Keeper("radioactive-bees", edition=SHORT, players=2)
     troubles = []
-    for laid in islice(bees_turns(game, Random(seed)), turns):
-        with suppress(NothingMovedError):
+    for number, laid in enumerate(islice(bees_turns(game, Random(seed)), turns), 1):
+        if number != forgotten:
             match.photo(bees_photo(game, laid))
         troubles.append([each for move in match.state.moves for each in (*move.doubts, *move.violations)])
     assert (len(match.state.moves), match.state.totals) == (turns, game.totals())
     return troubles
 
 
-def test_a_tile_that_hardly_shows_on_its_own_colour_is_sure_once_the_next_player_has_moved():
-    assert photographed_bees(15, 10)[-2:] == [[FAINT], []]
+def test_a_tile_that_changes_one_side_of_an_outline_is_sure_once_the_next_player_has_moved():
+    assert photographed_bees(9, 13)[-2:] == [[FAINT], []]
+
+
+def test_a_tile_that_changes_two_sides_of_an_outline_is_sure_at_once():
+    assert photographed_bees(15, 10)[-2:] == [[], []]
 
 
 def test_a_tile_that_one_photo_missed_on_its_own_colour_does_not_put_the_next_out_of_turn():
-    assert {code_of(each) for each in photographed_bees(37, 36)[-1]} == {"which-move"}
+    assert photographed_bees(37, 36, forgotten=33)[-1] == []
+
+
+def bees_before_a_turn(seed, turns):
+    """A match that lacks the last of so many turns, with the tiles that show before and after it."""
+    game, match = BeesGame(edition_of(SHORT).bees, 2), Keeper("radioactive-bees", edition=SHORT, players=2)
+    *earlier, last = (bees_tiles(game, laid) for laid in islice(bees_turns(game, Random(seed)), turns))
+    for tiles in earlier:
+        match.photo(bees_seen(tiles))
+    return match, earlier[-1], last
+
+
+def test_a_tile_with_one_new_cell_is_found_though_that_is_read_as_apart_from_the_rest():
+    match, before, after = bees_before_a_turn(12, 10)
+    (new,) = (tile for was, tile in zip(before, after, strict=True) if was.get("owner") != tile.get("owner"))
+    state = match.photo(bees_seen([tile | {"part_of": 99} if tile is new else tile for tile in after]))
+    assert (len(state.moves), state.moves[-1].doubts) == (10, ())
+
+
+def test_cells_that_a_camera_saw_untouched_draw_no_outline():
+    match, before, _ = bees_before_a_turn(29, 8)
+    for tile in before:
+        with pytest.raises(NothingMovedError):
+            match.photo(bees_seen(before), untouched=frozenset({tuple(tile["cell"])}))
+
+
+@pytest.mark.parametrize(("doubted", "doubts"), [(True, 0), (False, 1)])
+def test_a_thing_on_an_earlier_bee_puts_no_doubt_on_the_next_tile(doubted, doubts):
+    match, before, after = bees_before_a_turn(0, 3)
+    bee = next(tile for tile in before if tile.get("bee"))
+    thing = [{"code": "covered", "center": bee["center"], "message": "A die?"}] * doubted
+    tiles = [tile | {"bee": False} if tile["cell"] == bee["cell"] else tile for tile in after]
+    assert len(match.photo(bees_seen(tiles, doubts=thing)).moves[2].doubts) == doubts
 
 
 def test_a_board_that_looks_the_same_half_way_round_leaves_no_doubt_about_the_next_tile():

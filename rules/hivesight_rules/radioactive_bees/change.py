@@ -12,15 +12,16 @@ from typing import NamedTuple
 
 from hivesight_rules.hexgrid import Cell, neighbours
 from hivesight_rules.match.entries import Entry
-from hivesight_rules.match.stories import ILLEGAL, LEAD, UNUSUAL, WRONG, Story, View, longer
+from hivesight_rules.match.stories import ILLEGAL, UNUSUAL, Story, View, longer
 from hivesight_rules.overlay import overlays
 from hivesight_rules.radioactive_bees.game import BeesGame, Placing
 from hivesight_rules.radioactive_bees.layers import Laid
 from hivesight_rules.radioactive_bees.record import TileLaid
 from hivesight_rules.reading import Doubt, RadioactiveBeesTile
 
-# Nats against a picture being wrong in one place. Colours and bees are read best, and outlines worst.
-_RINGS, _OUTLINE = 2.3, LEAD + 0.01
+# Nats against a picture being wrong in one place. One side of an outline just outweighs a move, as it may be all that
+# a tile on its own colour changes. A colour or a bee outweighs a move and two sides, which are often misread together.
+_FACE, _RINGS, _OUTLINE = 10, 2.3, 2.6
 _MOST_AT_ONCE = 4  # new tiles in one picture: with more, some lie hidden
 _LIKELIEST = 6  # of each player's placings, those that are followed up
 _UNCLEAR = "The photo does not show clearly how many rings this tile has."
@@ -32,7 +33,7 @@ class Spot(NamedTuple):
     player: int | None = None
     bee: bool = False
     rings: int = 0
-    part: object = None  # the same for the cells of one tile
+    part: object = None  # the same for the cells of one tile, and None where outlines are not known
     clear: bool = True
 
 
@@ -42,6 +43,7 @@ class _Part:
 
 
 Surface = dict[Cell, Spot]
+_BARE = Spot()
 
 
 def _spots(player: int, rings: int, cells: Sequence[Cell], part: object) -> Surface:
@@ -49,7 +51,7 @@ def _spots(player: int, rings: int, cells: Sequence[Cell], part: object) -> Surf
 
 
 def surface_of(board: Sequence[Cell], laid: Sequence[Laid]) -> Surface:
-    surface = dict.fromkeys(board, Spot())
+    surface = dict.fromkeys(board, _BARE)
     for each in laid:
         surface |= _spots(each.tile.player, each.tile.rings, each.cells, each)
     return surface
@@ -98,7 +100,7 @@ def view_of(tiles: Mapping[Cell, RadioactiveBeesTile], players: Mapping[str, int
     return {
         cell: Spot(players.get(tile.owner, -1), tile.bee, tile.rings, tile.part_of, tile.center not in doubted)
         if tile.owner
-        else Spot()
+        else _BARE
         for cell, tile in tiles.items()
     }
 
@@ -107,11 +109,12 @@ def _cost(surface: Surface, view: Surface, cells: Sequence[Cell]) -> float:
     cost = 0.0
     for cell in cells:
         ours, seen = surface[cell], view[cell]
-        cost += WRONG * ((ours.player != seen.player) + (ours.bee != seen.bee))
+        cost += _FACE * ((ours.player != seen.player) + (ours.bee != seen.bee))
         cost += _RINGS * (ours.bee and seen.bee and ours.rings != seen.rings)
         for other in neighbours(cell) if seen.part is not None else ():
-            if other in view and view[other].player == seen.player and not (other in cells and other < cell):
-                cost += _OUTLINE * ((ours.part is surface[other].part) != (seen.part == view[other].part))
+            beside = view.get(other, _BARE)
+            if beside.part is not None and beside.player == seen.player and not (other in cells and other < cell):
+                cost += _OUTLINE * ((ours.part is surface[other].part) != (seen.part == beside.part))
     return cost
 
 

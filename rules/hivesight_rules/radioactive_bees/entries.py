@@ -58,7 +58,7 @@ def _views(
     for turned in change.turns_of(game.edition.board, laid, tiles):
         players = change.players_of(turned, surface, played.colours, order)
         view = change.view_of(turned, players, [*single(reading.doubts)])
-        held = {cell: surface[cell] for cell, tile in turned.items() if tile.cell in shot.untouched}
+        held = {cell: surface[cell]._replace(part=None) for cell, tile in turned.items() if tile.cell in shot.untouched}
         views.append((len(change.differing(surface, view)), view | held, players))
     if not views:
         raise BadRequestError("The photo shows another board than this match's edition has.", reason="other-board")
@@ -130,10 +130,12 @@ def _is_bare(reading: Reading) -> bool:
 
 
 def _left(account: Account) -> int:
-    """How many cells its best story does not explain."""
-    view = account.best.view
+    """How many cells its best story does not explain. Whatever hides an earlier tile's bee needs no explaining."""
+    view, table = account.best.view, account.best.table
     assert isinstance(view, BeesView)
-    return len(change.differing(account.best.table, view.seen))
+    earlier = (cell for cell, spot in table.items() if spot is view.opening.table[cell] and spot.bee)
+    hidden = {cell for cell in earlier if not view.seen[cell].clear and view.seen[cell].player == table[cell].player}
+    return len(set(change.differing(table, view.seen)) - hidden)
 
 
 def _shape_at(game: BeesGame, view: Surface, bee: Cell) -> str | None:
