@@ -19,6 +19,7 @@ from hivesight_rules.hexgrid import neighbours
 from hivesight_rules.hive.game import BOXED
 from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
+from hivesight_rules.match.stories import WHICH, Account
 from hivesight_vision.hive.tracker import _HiveEye
 from hivesight_vision.honeycombs import big_evidence, big_eye
 from hivesight_vision.honeycombs.powers import look_at_centres
@@ -195,6 +196,17 @@ def test_a_piece_in_hand_after_the_rivals_pass_was_not_taken_back():
     *earlier, placed, moved = script.visits
     lifted = replace(placed, tiles=earlier[-1].tiles, moves=[])
     assert_followed(replace(script, visits=[*earlier, placed, lifted, moved]))
+
+
+def test_a_doubt_about_the_winning_move_ends_with_one_more_look(monkeypatch):
+    moves = r"wQ;bQ wQ-;wA1 -wQ;bA1 bQ-;wA1 bQ/;bG1 bQ\;wA2 -wQ;bG2 bA1-;wA2 \bQ;bA2 bG2-;wA3 -wQ;bA2 bG2/;wA3 /bQ"
+    script = scripts.hive_game(Random(3), read_game(f"Base;WhiteWins;Black[7];{moves}", BOXED), mishaps=0)
+    monkeypatch.setattr(Account, "unclear", property(lambda account: bool(account.best.steps)))
+    film = plain_film(script, size=SIZE)
+    shots = ((film.still(tiles), 2) for tiles in (script.first, *(visit.tiles for visit in script.visits)))
+    *events, end = follow(held(*shots), Follower(setup_of(film.truth)))
+    assert [event["doubts"] for event in events if "doubts" in event][-2:] == [[WHICH], []]
+    assert (end["status"], end["sure"]) == (film.truth["status"], True)
 
 
 def joined_hive():

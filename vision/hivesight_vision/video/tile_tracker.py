@@ -129,7 +129,7 @@ class TileTracker(Generic[S]):
         self._layout.remember(located, eye.tiles)
         found = Finding([], [eye.tiles.centres[list(located.rows.values())]], located.radius)
         if state.finished and (wrong or not account.best.view.premise):
-            return found
+            return replace(found, entries=[] if wrong or account.best.steps else _confirmed(sight, account.best, match))
         if len(wrong & table.keys()) > _MOST_ASTRAY:
             return replace(found, trouble="muddle", unsure=True)
         return self._follow(found, sight, account, wrong, match)
@@ -187,7 +187,9 @@ class TileTracker(Generic[S]):
         gone = all(cell in story.table and cell not in sight.located.rows for cell in wrong)
         trouble = ("missing" if gone else "differs") if insisted >= INSISTING else self._eye.trouble(match)
         grace = _IN_HAND * bool(wrong)
-        return replace(found, entries=entries, unsure=0 < insisted <= INSISTING, trouble=trouble, grace=grace)
+        # No further move will bring the look that could end a doubt about the last one.
+        last = account.unclear and bool(story.steps) and match.after(entries).state.finished
+        return replace(found, entries=entries, unsure=last or 0 < insisted <= INSISTING, trouble=trouble, grace=grace)
 
 
 def _has_begun(state: State) -> bool:
