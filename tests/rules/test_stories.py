@@ -322,16 +322,18 @@ def test_a_later_photo_names_a_piece_that_was_a_guess():
     assert (played(state)[4:], match.now.alerts) == ([("wB1",), ("bA1",)], [])
 
 
-def unclear(stacks, cell, *choices):
-    """A photo in which one piece is hard to read."""
+def unclear(stacks, cell, *choices, code="piece"):
+    """A photo in which one piece is hard to read, or its height."""
     tiles = [
         {"cell": [*at], "piece": stack[-1], "center": [100 * at[0] + 50 * at[1], 87 * at[1]], "confidence": 0.9}
+        | {"height": len(stack)}
         for at, stack in stacks.items()
     ]
     for tile in tiles:
         tile["corners"] = [[tile["center"][0] + x, tile["center"][1] + y] for x, y in CORNERS]
     centre = tiles[list(stacks).index(cell)]["center"]
-    doubt = {"code": "piece", "message": "Hard to read.", "center": centre, "choices": [*stacks[cell], *choices]}
+    read = stacks[cell][-1] if code == "piece" else len(stacks[cell])
+    doubt = {"code": code, "message": "Hard to read.", "center": centre, "choices": [read, *choices]}
     return judge_again({"game": "hive", "tiles": tiles, "doubts": [doubt]})
 
 
@@ -383,6 +385,12 @@ def test_a_piece_that_lay_under_a_stack_when_photos_began_is_named_once_it_shows
 def test_a_first_photo_of_four_pieces_is_the_opening_if_it_can_be_one(stacks, moves):
     state = Keeper("hive").photo(hive_photo(stacks))
     assert ([piece for piece, *_ in played(state)], state.details["joined"]) == (moves, not moves)
+
+
+def test_a_first_pair_is_the_opening_though_one_piece_may_be_a_stack():
+    photo = unclear({(0, 0): ["wQ"], (1, 0): ["??", "bB"]}, (1, 0), 1, code="height")
+    state = Keeper("hive").photo(photo)
+    assert (played(state), state.details["joined"]) == ([("wQ",), ("bB1",)], False)
 
 
 def test_whoever_lays_first_in_a_joined_game_is_player_0_though_no_hand_showed():
@@ -455,6 +463,24 @@ def test_two_beetles_may_have_climbed_one_piece_between_two_photos():
     match.photo(hive_photo(OPENING | {(1, -1): ["wB"], (2, -1): ["bB"]}))
     state = match.photo(hive_photo(OPENING | {(1, 0): ["bQ", "bB", "wB"]}))
     assert (played(state)[7:], match.now.alerts) == ([("bB1",), ("wB1",)], [])
+
+
+def test_a_beetle_that_has_gone_is_on_its_twin_whose_stack_may_be_higher():
+    match, ants = opened(), {(3, 0): ["bA"], (4, 0): ["bA"], (5, 0): ["bA"]}
+    for move in ("wB1 \\wQ", "bA1 bS1-", "wB2 -wB1", "bA2 bA1-", "wB1 wA1", "bA3 bA2-"):
+        match.enter(HivePlay(move))
+    state = match.photo(unclear(OPENING | ants | {(-1, 0): ["wA", "wB"]}, (-1, 0), 3, code="height"))
+    assert played(state)[10:] == [("wB2",)]
+
+
+def test_five_moves_are_found_where_so_few_pieces_have_stayed_that_the_photo_fits_many_ways():
+    match = Keeper("hive")
+    moves = r"wP;bQ wP-;wQ /wP;bA1 bQ/;wA1 \wP;bA1 -wA1;wM wQ\;bB1 bQ\;wA2 -wQ;bB1 bQ"
+    for move in moves.split(";"):
+        match.enter(HivePlay(move))
+    stayed = {(0, 0): ["wP"], (0, -1): ["wA"], (-2, 1): ["wA"]}
+    moved = {(0, 1): ["wM", "bB"], (-1, 0): ["bQ"], (-2, 2): ["bA"], (1, -1): ["wQ"]}
+    assert played(match.photo(hive_photo(stayed | moved)))[10:] == [("wM",), ("bB1",), ("bQ",), ("bA1",), ("wQ",)]
 
 
 def test_a_move_that_is_put_right_hides_no_later_one():

@@ -13,13 +13,14 @@ from hivesight_rules.hive.record import PieceMoved, played, recoloured
 from hivesight_rules.hive.stories import HiveSight, HiveView, Top, label, views
 from hivesight_rules.match.entries import Entry, Labels, Placed, Reread, Shot, Sighting, Start
 from hivesight_rules.match.record import NothingMovedError, Played, WhichTileError
-from hivesight_rules.match.stories import ILLEGAL, ORDER, UNUSUAL, WRONG, Account, Story
+from hivesight_rules.match.stories import BEAM, ILLEGAL, ORDER, UNUSUAL, WRONG, Account, Story
 from hivesight_rules.match.tiles import Stack
 from hivesight_rules.overlay import Overlay, overlays
 from hivesight_rules.reading import HiveTile, Reading
 
 UNSEEN = 1_000_000  # pieces that no camera has numbered count down from minus this
 _MOST_MOVED = 4  # pieces that have left their cells between two photos
+_FAR, _WIDE = 14, 32 * BEAM  # a cost beyond that of four plain moves, and the stories that are then followed up
 _OPENING, _MAYBE_OPENING = 3, 5  # pieces in a first photo that are its moves: always, and if they can be by the rules
 # Nats against a reading being wrong: in one of its doubts' choices, in a doubt but otherwise, in a clear height,
 # and about a doubted piece being there at all.
@@ -33,6 +34,8 @@ _Number = Callable[[Cell], int]
 
 
 class _Photo(HiveSight):
+    noise = _THERE  # no piece is in a hand, so one that has left its cell is on a stack that may look too low
+
     def __init__(self, match: Played, kinds: _Kinds, reading: Reading, overlay: Overlay, number: _Number) -> None:
         self._labels, self._kinds, self._number = match.state.labels, kinds, number
         self._seen = {overlay(cell): stack for cell, stack in _stacks(reading).items()}
@@ -104,6 +107,16 @@ def _stacks(reading: Reading) -> dict[Cell, list[str]]:
     return {cell: list(stack) for cell, stack in stacks_of(_tiles(reading)).items()}
 
 
+def _may_be_flat(reading: Reading) -> bool:
+    """Whether every piece may lie on the table, and shows what it is."""
+    flat = {
+        cell
+        for cell, own in by_cell(reading).items()
+        if any(each.code == "height" and 1 in each.choices for each in own)
+    }
+    return all(top != UNKNOWN and (not below or cell in flat) for cell, (*below, top) in _stacks(reading).items())
+
+
 def _beginnings(match: Played) -> Iterator[tuple[list[Entry], float]]:
     """Nothing may have shown yet which colour started: a typed move names no real colour, and a pair no order."""
     yield [], 0
@@ -127,7 +140,7 @@ def _beginnings(match: Played) -> Iterator[tuple[list[Entry], float]]:
 def _first_pieces(reading: Reading, shot: Shot, number: _Number) -> Iterator[tuple[list[Entry], float]]:
     """`shot.player` is 1 where black started."""
     doubts = by_cell(reading)
-    for cell, (kind,) in _stacks(reading).items():
+    for cell, (*_, kind) in _stacks(reading).items():
         first = label(number(cell), kind, next((each.message for each in doubts.get(cell, ())), None))
         entries = [PieceMoved(tile=first.tile, cell=cell), Labels(tiles=(first,))]
         yield entries, UNUSUAL * (kind[0] != "wb"[shot.player or 0])
@@ -162,9 +175,9 @@ def from_photo(match: Played, reading: Reading, shot: Shot, known: dict[Cell, in
         return _told(match, _views(match, reading, shot, number))
     if not match.state.table and len(seen) > 1 and len({top[0] for *_, top in seen.values()}) == 1 and reading.doubts:
         raise WhichTileError(_RESERVE, reason="no-single-move")
-    if not as_it_stands and len(seen) == len(pieces) <= _MAYBE_OPENING and UNKNOWN not in dict(pieces).values():
+    if not as_it_stands and len(seen) <= _MAYBE_OPENING and _may_be_flat(reading):
         found = _views(match, reading, shot, number)
-        if len(pieces) <= _OPENING or Account(found).best.oddness < ILLEGAL:
+        if len(seen) <= _OPENING or Account(found).best.oddness < ILLEGAL:
             return _told(match, found)
     numbered = [(first - at, piece) for at, piece in enumerate(pieces)]
     labels = tuple(label(tile, kind) for tile, (_, kind) in numbered if kind != UNKNOWN)
@@ -185,6 +198,8 @@ def _told(match: Played, found: dict[HiveView, _Photo]) -> list[Entry]:
     if not found:
         raise WhichTileError(_NO_MOVE, reason="no-single-move")
     best = (account := Account(found)).best
+    if len(best.steps) > 1 and best.cost > _FAR:  # the true story may have been crowded out
+        best = (account := Account(found, width=_WIDE)).best
     photo = next(photo for view, photo in found.items() if view is best.view)
     worst = max(photo.misfit(cell, best.table.get(cell, ())) for cell in photo.cells)
     if worst >= WRONG or best.oddness >= WRONG or (worst >= _THERE and not best.steps):

@@ -16,7 +16,6 @@ from hivesight_rules.match.tiles import ODD, Sight, Step, TileView
 _MOST_STEPS, _MOST_TAKEN_BACK = 6, 2  # past these, the same piece has likely moved twice, which no picture shows
 _ONE_MORE = 1.5  # by which a move that went unseen is likelier where others have
 _MOST_WAYS = 400  # positions that are searched for such moves
-_NOISE = 0.5  # nats by which a true move may seem to fit a cell worse
 _BURIED = "This piece was covered before it was seen, so what it is is a guess."
 
 
@@ -27,6 +26,8 @@ class Top(NamedTuple):
 
 
 class HiveSight(Sight, Protocol):
+    noise: float  # nats by which a true move may seem to fit a cell worse
+
     def top(self, cell: Cell) -> Top | None: ...
 
 
@@ -64,7 +65,7 @@ class HiveView(TileView):
             # A piece can climb onto its twin, or off it, and leave that cell looking as it did.
             for end in () if piece in moved else self._sight.cells if start in self._odd else self._odd:
                 came = self._gain(story, end, (*story.table.get(end, ()), piece))
-                plausible = all(gain > -_NOISE or wrong[cell] for cell, gain in ((start, left), (end, came)))
+                plausible = all(gain > -self._sight.noise or wrong[at] for at, gain in ((start, left), (end, came)))
                 if end != start and left + came > ODD and plausible:
                     yield Step(piece, start, end), left + came
 

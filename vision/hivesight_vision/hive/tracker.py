@@ -38,6 +38,8 @@ _MOST_UNSEEN = 4  # first moves that can be told from one look, if each was seen
 
 
 class _Sight(LookSight):
+    noise = 0.5
+
     def __init__(
         self, look: Look, faces: PieceFaces, located: Located, state: State, memory: CellMemory, roster: Roster
     ) -> None:
