@@ -56,6 +56,14 @@ def test_the_mode_is_told_from_how_the_table_is_played(script, mode):
     assert mode == "worker-bee" or end["totals"] == script.truth["totals"]  # nobody has said how many were dealt
 
 
+def test_a_move_is_not_lost_where_the_source_is_cut_off_just_after_it():
+    pictures, totals = stills()
+    shots = [*((picture, 3) for picture in pictures[:4]), (pictures[4], 1 / 8)]
+    assert (
+        list(follow(held(*shots), Follower(setup_of({"game": "honeycombs", "players": 2}))))[-1]["totals"] == totals[4]
+    )
+
+
 def test_after_an_outage_one_question_settles_who_laid_which():
     pictures, totals = stills()
     follower = Follower(setup_of({"game": "honeycombs", "players": 2}))

@@ -33,6 +33,12 @@ def _goes_by_turns(match: Match) -> bool:
     return bool(moves) and odd <= _ODD_TURNS * len(moves) and not from_one_seat([lay.bearing for lay in lays])
 
 
+def _claim(follower: Follower) -> tuple[bool, bool]:
+    """To be the right one, where the source ends before that shows."""
+    is_big = follower.setup.options.mode is Mode.BIG and follower.setup.game == USUAL
+    return is_big and _goes_by_turns(follower.match), bool(follower.state.moves)
+
+
 class AnyGame(Follower):
     """It tells nothing until it knows, and then becomes the follower that was right."""
 
@@ -71,7 +77,7 @@ class AnyGame(Follower):
         alerts = {each.alert for each in self._each}
         self.alert = alerts.pop() if len(alerts) == 1 else None
         known = self._known() if self._seen else None
-        return self._become(known) if known else self.conclude() if frame.last else []
+        return self._become(known or max(self._each, key=_claim)) if known or frame.last else []
 
     def _known(self) -> Follower | None:
         first, *others = self._each
@@ -84,14 +90,6 @@ class AnyGame(Follower):
             return big if len(big.state.standing) >= _TURNS else None
         grown = len(first.state.moves) > 1 and max(sizes, default=0) >= _LONE_COMB
         return self._following(first.setup.game, Mode.PUZZLE) if grown else None
-
-    def conclude(self) -> list[Entry]:
-        def claim(each: Follower) -> tuple[bool, bool]:
-            return each.setup.options.mode is Mode.BIG and each.setup.game == USUAL and _goes_by_turns(
-                each.match
-            ), bool(each.state.moves)
-
-        return self._become(max(self._each, key=claim)) if self._each else []
 
     def _become(self, follower: Follower) -> list[Entry]:
         vars(self).update(vars(follower), match=Match(follower.setup), _each=[])  # the caller records the entries

@@ -81,6 +81,7 @@ class Commentary:
         self._outage: Outage | None = None
         self._losses: list[str] = []
         self._time = 0.0
+        self._latest: Frame | None = None
 
     def take(self, frame: Frame | Outage) -> tuple[list[Entry], list[Event]]:
         """What the frame has added to the follower's log, and what there is to tell."""
@@ -90,7 +91,7 @@ class Commentary:
             events.append({"event": "source", "alive": outage is None, **(asdict(outage) if outage else {})})
         if isinstance(frame, Outage):
             return [], events
-        follower, self._time = self._follower, round(frame.time, 2)
+        follower, self._time, self._latest = self._follower, round(frame.time, 2), frame
         if loss := frame.loss:
             self._losses.append(loss.code)
             events.append(_trouble(round(loss.start, 2), Alert(loss.code), loss.message))
@@ -103,7 +104,9 @@ class Commentary:
         return entries, events
 
     def end(self) -> Iterator[Event]:
-        (follower := self._follower).record(follower.conclude())
+        follower = self._follower
+        if self._latest and not self._latest.last:  # a source that is cut off may have shown a move just before
+            follower.record(follower.feed(replace(self._latest, last=True)))
         yield from self._teller.news(state := follower.state, self._time)
         misgivings = list(dict.fromkeys([*follower.misgivings, *self._losses, *["unseen"] * bool(self._outage)]))
         if "no-game" in misgivings:

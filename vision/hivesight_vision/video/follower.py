@@ -86,10 +86,6 @@ class Follower:
         found = self.finding.entries if look else []
         return [replace(entry, time=round(frame.time, 2)) if entry.time is None else entry for entry in found]
 
-    def conclude(self) -> list[Entry]:
-        """What it has kept back, now that no more frames will come."""
-        return []
-
     def _steer(self, gate: Gate, look: Look) -> None:
         finding = self.finding
         self.tile_size = 2 * finding.radius or self.tile_size
