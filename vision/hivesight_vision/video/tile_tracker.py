@@ -120,11 +120,10 @@ class TileTracker(Generic[S]):
         table, in_view = account.best.table, located.ground.keys() - sight.unseen
         wrong = {cell for cell in in_view if sight.against(cell, table.get(cell, ())) >= ABSENT}
         elsewhere = look.clear and board and set(board.rows).isdisjoint(located.rows.values())
-        if not begun and not account.best.steps:
-            in_hand = eye.stacking and len(table) >= _UNDER_WAY and len(wrong) == 1 and wrong.isdisjoint(located.rows)
-            if elsewhere or (wrong & table.keys() and not in_hand):
-                return self._start(look, board, state)
-        elif young and elsewhere and len(board or ()) >= len(table) + begun and not state.finished:
+        in_hand = eye.stacking and not young and len(wrong) == 1 and wrong.isdisjoint(located.rows)
+        idle, misfits = not account.best.steps, wrong & table.keys() and not in_hand
+        outgrown = young and elsewhere and len(board or ()) >= len(table) + begun and not state.finished
+        if outgrown or (not begun and ((idle and elsewhere) or (misfits and (idle or young)))):
             return self._start(look, board, state)
         self._layout.remember(located, eye.tiles)
         found = Finding([], [eye.tiles.centres[list(located.rows.values())]], located.radius)
