@@ -19,7 +19,7 @@ from hivesight_rules.hexgrid import neighbours
 from hivesight_rules.hive.game import BOXED
 from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
-from hivesight_rules.match.stories import WHICH, Account
+from hivesight_rules.match.stories import ILLEGAL, WHICH, Account
 from hivesight_vision.hive.tracker import _HiveEye
 from hivesight_vision.honeycombs import big_evidence, big_eye
 from hivesight_vision.honeycombs.powers import look_at_centres
@@ -167,6 +167,27 @@ def test_a_white_and_a_black_piece_that_lie_together_from_the_start_give_way_to_
     film = plain_film(replace(script, first=pair, visits=visits), size=SIZE)
     events = events_of(film)
     assert grade(film.truth, events)["moves"] == (8, 8)
+
+
+def test_a_few_pieces_that_change_by_more_than_a_move_were_a_reserve_and_no_game():
+    script = scripts.hive_game(Random(3), random_hive(Random(1), 6), mishaps=0)
+    tile = replace(script.visits[0].at, cell=None, x=8, angle=math.pi / 6)
+    row = {piece: replace(tile, piece=piece, y=at * 1.78) for at, piece in enumerate(("bP", "wL", "wM", "wP"), -2)}
+    first, later = ({f"spare {piece}": row[piece] for piece in own} for own in (("bP", "wL", "wM"), ("wL", "wM", "wP")))
+    visits = [replace(visit, tiles=later | visit.tiles) for visit in script.visits]
+    tidied = replace(visits[0], tiles=later, at=row["wP"], moves=[])
+    assert assert_followed(replace(script, first=first, visits=[tidied, *visits]))[1][-1]["sure"]
+
+
+def test_a_doubted_piece_that_a_later_look_does_not_find_is_withdrawn_though_the_picture_is_much_the_same(monkeypatch):
+    film, (first, placed, answered, _) = joined_hive()
+    follower, change = Follower(setup_of(film.truth)), Look.change
+    imagined = first | {"wG2": replace(answered["bA1"], piece="wG")}
+    monkeypatch.setattr(Account, "unclear", property(lambda account: account.best.oddness >= ILLEGAL))
+    monkeypatch.setattr(Look, "change", lambda look, *place: change(look, *place) * (look.time < 6))
+    shots = ((film.still(tiles), 3) for tiles in (first, imagined, placed))
+    moves = revised(follow(held(*shots), follower))
+    assert [(move["uhp"][:3], move["taken_back"]) for move in moves] == [("wG2", True), ("wA1", False)]
 
 
 def test_a_beetle_climbs_onto_its_twin_on_a_stack_and_off_it():

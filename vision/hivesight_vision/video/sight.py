@@ -10,7 +10,7 @@ import numpy as np
 
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.match.state import State
-from hivesight_rules.match.stories import WRONG
+from hivesight_rules.match.stories import WHICH, WRONG
 from hivesight_rules.match.tiles import Arrival, Sight, Stack
 from hivesight_vision.arrays import Array
 from hivesight_vision.photo import outline
@@ -70,7 +70,8 @@ class LookSight(Sight):
     @cached_property
     def _settled(self) -> set[Cell]:
         explained = {cell for cell in self.memory.explained_at if self.memory.insisting[cell] < INSISTING}
-        return explained - self.stirred - self.blocked
+        doubted = {move.details.get("cell") for move in self.state.standing if WHICH in move.doubts}
+        return explained - self.stirred - self.blocked - doubted
 
     @property
     def cells(self) -> Collection[Cell]:
