@@ -87,6 +87,13 @@ def test_a_trace_that_one_photo_leaves_unclear_is_an_erased_stroke_beside_its_ea
     assert (erasure["erased"], erasure["doubts"]) == ([stroke["drawn"][0][0]], [])
 
 
+def test_a_strong_trace_that_the_model_nearly_takes_for_a_stroke_is_an_erasure_too():
+    before, at = sheet_and_centres()
+    after = drawn(before, at, sides((-2, 3))[2])
+    *_, stroke, erasure = revised(followed(before, at[-2, 3], after, cv2.addWeighted(after, 0.4, before, 0.6, 0)))
+    assert (erasure["erased"], erasure["doubts"]) == ([stroke["drawn"][0][0]], [])
+
+
 def after_one_look():
     photo, options, earlier = open_photo(rush()[0]), Setup.parse({"game": "beerush"}).options, Earlier()
     return earlier, [tile.cell for tile in tracker.sight(photo, options, Stopwatch(), earlier).table.boards[0]]

@@ -14,8 +14,8 @@ from hivesight_vision.printed.sites import Sites
 
 Named = tuple[list[str | None], Array]  # a name for each place, and how clear it is
 
-_CLEAR = 0.95  # the chance from which the model is believed without a comparison
-_LEFT, _SAME = 0.5, 0.15  # of a stroke's ink: the most that erasing leaves, and the most that changes with no pen
+_CLEAR = 0.99  # the chance from which the model is believed without a comparison. A strong trace may get nearly this
+_LEFT, _SAME = 0.65, 0.15  # of a stroke's ink: the most that erasing leaves, and the most that changes with no pen
 _BLANK = np.array([1, 0, 0, 0])
 _ONE_SHEET = 0.6  # the share of cells that other light leaves sorted alike. Another sheet has about a third
 
