@@ -432,6 +432,14 @@ def test_an_unseen_arrow_stays_a_guess_where_the_seats_hang_on_it():
     assert credits(plays, 2)[0][1].guessed
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "guessed"), [(None, Power.EXTRA, [1]), (0, Power.EXTRA, []), (None, None, [])]
+)
+def test_an_arrow_after_a_first_tile_that_nobody_was_seen_to_lay_may_be_that_players_or_not(first, second, guessed):
+    plays = [Play(None, first), Play(second, 120), *(Play(None, bearing) for bearing in (240, 0, 120, 240))]
+    assert [at for at, credit in enumerate(credits(plays, 3)[0]) if credit.guessed] == guessed
+
+
 def test_a_mosquito_may_move_beside_a_piece_that_has_no_name_yet():
     costs = by_play([(1, (0, 0)), (2, (1, 0)), (2, (0, 1))], {2: "wM"})
     assert costs[2]["Q"] == 0 < costs[2]["G"]

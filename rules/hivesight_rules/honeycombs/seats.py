@@ -98,11 +98,14 @@ def credits(plays: Sequence[Play], players: int | None, joined: bool = False) ->
     allowed = (seated for seated in seatings if not seated.get(0) or plays[0].player or plays[0].glimpsed)
     ranked = sorted(((*_turns(plays, seated, count, joined), seated) for seated in allowed), key=lambda each: each[0])
     least, best, likeliest = ranked[0]
+    close = [(found, seated) for oddness, found, seated in ranked[:_SEATINGS] if oddness < least + _CLEAR]
     for at, credit in enumerate(best):  # the hands after an arrow tell whether it took a turn, once the seats are known
         if credit.guessed and at not in likeliest:
-            close = (seated for oddness, _, seated in ranked[:_SEATINGS] if oddness < least + _CLEAR)
-            others = (_turns(plays, seated, count, joined, (at, credit.player))[0] for seated in close)
+            others = (_turns(plays, seated, count, joined, (at, credit.player))[0] for _, seated in close)
             best[at] = credit._replace(guessed=any(other < least + _CLEAR for other in others))
+    for found, _ in close if 0 not in likeliest else ():  # with no hand for the first tile, any seat may be the first
+        for at in [at for at, credit in enumerate(found) if credit.player != best[at].player][:1]:
+            best[at] = best[at]._replace(guessed=True)
     if sum(credit.turn is None for credit in best) > _MOST_OUT_OF_TURN * len(plays):
         count = players or max([2, *(play.player + 1 for play in plays if play.player is not None)])
         best = _turns(plays, {}, count, joined)[1]
