@@ -112,8 +112,9 @@ class TileTracker(Generic[S]):
                 return self._start(look, board, state)
             self._surveyor.forget()
             return Finding(trouble=None if state.finished else "lost", unsure=True, bare=bare)
-        seen = [(at, cell) for at, cell in enumerate(state.table) if cell in located.rows]
-        own = [likeness[at, located.rows[cell], located.turns[cell]] for at, cell in seen]
+        seen = [(at, located.rows[c], located.turns[c]) for at, c in enumerate(state.table) if c in located.rows]
+        # What lies on a cell may have climbed there from any other.
+        own = [likeness[:, row, turn].max() if eye.stacking else likeness[at, row, turn] for at, row, turn in seen]
         if look.poor and (not own or np.mean(own) < _RECOGNISED):
             return Finding(trouble="lost", unsure=True)
         account = Account(eye.views(match, sight := eye.sight(look, located, state, self._memory)))
