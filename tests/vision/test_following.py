@@ -190,6 +190,30 @@ def test_a_doubted_piece_that_a_later_look_does_not_find_is_withdrawn_though_the
     assert [(move["uhp"][:3], move["taken_back"]) for move in moves] == [("wG2", True), ("wA1", False)]
 
 
+@pytest.mark.parametrize(("seed", "starter"), [(3, "b"), (5, "w")])
+def test_the_third_piece_tells_which_of_two_that_lie_there_from_the_start_came_first(seed, starter):
+    script = scripts.hive_game(Random(seed), random_hive(Random(1), 5), mishaps=0)
+    assert script.visits[0].at.piece[0] == starter
+    film = plain_film(script, size=SIZE)
+    shots = ((film.still(visit.tiles), 2) for visit in script.visits[1:])
+    events = list(follow(held(*shots), Follower(setup_of(film.truth))))
+    assert [move["uhp"].split()[0] for move in revised(events)] == [visit.moves[0]["piece"] for visit in script.visits]
+    assert events[-1]["sure"]
+
+
+def test_a_hive_is_still_known_once_the_focus_has_slipped_though_beetles_have_changed_its_tops():
+    moves = r"wQ;bQ wQ-;wB1 -wQ;bB1 bQ-;wB1 wQ;bB1 bQ;wB1 -wQ;bB1 bQ-;wB1 wQ;bB1 bQ"
+    script = scripts.hive_game(Random(3), read_game(f"Base;InProgress;White[6];{moves}", BOXED), mishaps=0)
+    film = plain_film(script, size=SIZE)
+    *sharp, _, last = (film.still(visit.tiles) for visit in script.visits[1:])
+    shots = *((picture, 2) for picture in sharp), (cv2.GaussianBlur(last, (0, 0), 1.5), 6)
+    moves = revised(follow(held(*shots), Follower(setup_of(film.truth))))
+    assert [(move["uhp"], move["taken_back"], move["doubts"]) for move in moves][-2:] == [
+        ("wB1 wQ", False, []),
+        ("bB1 bQ", False, []),
+    ]
+
+
 def test_a_beetle_climbs_onto_its_twin_on_a_stack_and_off_it():
     moves = r"wQ;bQ wQ-;wB1 -wQ;bA1 bQ-;wB2 \wQ;bA2 bA1-;wB1 wQ;bG1 bA2/;wB2 wB1;bG2 bA2\;wB2 bQ"
     assert_followed(scripts.hive_game(Random(3), read_game(f"Base;InProgress;Black[6];{moves}", BOXED), mishaps=0))

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain, count, permutations
+from itertools import chain, count
 
 from hivesight_rules.doubts import by_cell
 from hivesight_rules.hexgrid import Cell
 from hivesight_rules.hive.judging import stacks_of
 from hivesight_rules.hive.pieces import UNKNOWN, rival
 from hivesight_rules.hive.record import PieceMoved, played, recoloured
-from hivesight_rules.hive.stories import HiveSight, HiveView, Top, label, views
+from hivesight_rules.hive.stories import UNSAID, HiveSight, HiveView, Top, label, other_way_round, views
 from hivesight_rules.match.entries import Entry, Labels, Placed, Reread, Shot, Sighting, Start
 from hivesight_rules.match.record import NothingMovedError, Played, WhichTileError
 from hivesight_rules.match.stories import BEAM, ILLEGAL, ORDER, UNUSUAL, WRONG, Account, Story
@@ -25,7 +25,6 @@ _OPENING, _MAYBE_OPENING = 3, 5  # pieces in a first photo that are its moves: a
 # Nats against a reading being wrong: in one of its doubts' choices, in a doubt but otherwise, in a clear height,
 # and about a doubted piece being there at all.
 _CHOICE, _DOUBTED, _HEIGHT, _THERE = 1, 4, 4.5, 5.5
-_UNSAID = 0.5  # against black having started, where nobody has said
 _NO_MOVE = "No move leads from the last position to this photo. Correct the reading, or enter the moves between."
 _RESERVE = "These pieces are of one colour, and so no hive. Take the first photo once both players have placed one."
 _DIFFERS = "Even with this move, the photo differs from the record."
@@ -129,12 +128,8 @@ def _beginnings(match: Played) -> Iterator[tuple[list[Entry], float]]:
     elif 0 < len(moves) == 2 * len(pairs) and all(log.act_of(one.id) == log.act_of(other.id) for one, other in pairs):
         # An answer about the order was given with the other colour first, so it no longer holds.
         doubt = {"doubt": ORDER} if any(log.entries[move.id].rivals for move in moves) else {}
-        swaps = (each for pair in pairs for each in permutations(pair))
-        entries = [
-            Reread(entry=one.id, fields={"tile": its.details["tile"], "cell": [*its.details["cell"]], **doubt})
-            for one, its in swaps
-        ]
-        yield [*entries], UNUSUAL if (log[moves[0].id].shot or Shot()).player is not None else _UNSAID
+        entries = [entry for pair in pairs for entry in other_way_round(pair, **doubt)]
+        yield entries, UNUSUAL if (log[moves[0].id].shot or Shot()).player is not None else UNSAID
 
 
 def _first_pieces(reading: Reading, shot: Shot, number: _Number) -> Iterator[tuple[list[Entry], float]]:

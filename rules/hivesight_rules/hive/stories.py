@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, permutations
 from typing import NamedTuple, Protocol
 
 from hivesight_rules.hexgrid import Cell
@@ -10,11 +10,14 @@ from hivesight_rules.hive.pieces import CLIMBERS
 from hivesight_rules.hive.record import PieceMoved, Play, TakenBack, played, recoloured
 from hivesight_rules.match.entries import Entry, Label, Labels, Reread, Start, changed_fields
 from hivesight_rules.match.record import Played
+from hivesight_rules.match.state import Move
 from hivesight_rules.match.stories import ILLEGAL, TAKEN_BACK, UNUSUAL, WRONG, Story, longer
 from hivesight_rules.match.tiles import ODD, Sight, Step, TileView
 
 _MOST_STEPS, _MOST_TAKEN_BACK = 6, 2  # past these, the same piece has likely moved twice, which no picture shows
 _ONE_MORE = 1.5  # by which a move that went unseen is likelier where others have
+UNSAID = 0.5  # against black having started, where nobody has said
+_AT_ONCE = 0.02  # seconds: moves that were found together are dated a hundredth apart
 _MOST_WAYS = 400  # positions that are searched for such moves
 _BURIED = "This piece was covered before it was seen, so what it is is a guess."
 
@@ -143,6 +146,20 @@ def views(match: Played, sight: HiveSight, premise: Sequence[Entry] = (), oddnes
         oddness += TAKEN_BACK + UNUSUAL * (not move.violations and not high)
         oddness += ILLEGAL * (state.standing[-1].implied and not move.violations)  # after a pass, it may be moving on
         yield HiveView(match, sight, premise, oddness)
+
+
+def other_way_round(pair: Sequence[Move], **fields: str) -> list[Entry]:
+    return [
+        Reread(entry=one.id, fields={"tile": its.details["tile"], "cell": [*its.details["cell"]], **fields})
+        for one, its in permutations(pair)
+    ]
+
+
+def opening_views(match: Played, sight: HiveSight) -> Iterator[HiveView]:
+    """Where a camera found the first two pieces at once, only the third tells which colour started."""
+    moves = match.state.standing
+    if len(moves) == len(match.state.table) == 2 and moves[1].time - moves[0].time < _AT_ONCE:
+        yield HiveView(match, sight, other_way_round(moves), UNSAID)
 
 
 def lower_views(match: Played, sight: HiveSight) -> Iterator[HiveView]:

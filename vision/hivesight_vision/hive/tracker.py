@@ -124,6 +124,7 @@ class _HiveEye(Eye[_Sight]):
 
     def views(self, match: Played, sight: _Sight) -> Iterator[HiveView]:
         yield from stories.views(match, sight)
+        yield from stories.opening_views(match, sight)
         yield from stories.lower_views(match, sight)
 
     def learn(self, sight: _Sight, story: Story, match: Played) -> list[Entry]:
