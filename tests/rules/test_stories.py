@@ -21,7 +21,7 @@ from hivesight_rules.honeycombs.big_entries import BigTurn
 from hivesight_rules.honeycombs.comb import Power, Symbol, Tile
 from hivesight_rules.honeycombs.seats import Play, credits
 from hivesight_rules.match.record import NothingMovedError, WhichTileError
-from hivesight_rules.match.stories import ORDER
+from hivesight_rules.match.stories import ORDER, WHICH
 from hivesight_rules.overlay import Overlay, overlays
 
 SIDES = [["North"], ["South"]]
@@ -458,6 +458,13 @@ def test_two_pieces_that_each_moved_twice_unseen_accuse_nobody():
     state = match.photo(hive_photo(OPENING | {(0, -1): ["wB"], (1, 1): ["bB"]}))
     assert played(state)[6:] == [("wB1",), ("bB1",)] * 2
     assert all(move.doubts for move in state.moves[6:])
+
+
+def test_the_only_legal_way_by_a_stop_that_no_photo_showed_is_still_in_doubt():
+    match = opened()
+    state = match.photo(hive_photo(OPENING | {(3, 0): ["bA"], (4, 0): ["bG"], (1, 1): ["wS"]}))
+    assert (played(state)[4:], match.now.questions) == ([("wS1",), ("bA1",), ("wS1",), ("bG1",)], [])
+    assert state.moves[4].doubts == (WHICH,)
 
 
 def test_a_beetle_may_have_been_placed_and_have_climbed_between_two_photos():

@@ -75,8 +75,8 @@ class Account:
             beam = [longer(*each) for each in sorted(further, key=lambda each: each[0].cost - each[2])[:width]]
             stories = sorted(stories + beam, key=lambda story: round(story.cost, 6))
         firsts = {repr(each.view.premise): each for each in reversed(stories) if each.cost < stories[0].cost + ILLEGAL}
-        stories += (way for story in firsts.values() for way in story.view.detours(story))
-        stories.sort(key=lambda story: round(story.cost, 6))
+        self._detours = [way for story in firsts.values() for way in story.view.detours(story)]
+        stories = sorted(stories + self._detours, key=lambda story: round(story.cost, 6))
         self.stories = [story for story in stories if story.cost < stories[0].cost + margin] or stories[:1]
         self.best = stories[0]
         self.rivals = [story for story in self.stories[1:] if story.cost < self.best.cost + LEAD]
@@ -110,6 +110,8 @@ class Account:
         if others := [*outcomes.values()][1:_MOST_ANSWERS]:
             told[0] = replace(told[0], rivals=tuple(tuple(map(changed_fields, told, each)) for each in others))
             told = [replace(e, doubt=MANY_ORDERS if crowded else f"{ORDER} {e.doubt or ''}".strip()) for e in told]
+        elif any(way is self.best for way in self._detours):  # it is the only way only if every piece is named right
+            told = [replace(entry, doubt=WHICH) for entry in told]
         return [*view.premise, *told, *notes]
 
 

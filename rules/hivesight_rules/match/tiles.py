@@ -88,7 +88,8 @@ class TileView(View):
         table = {**story.table, step.end: (*story.table.get(step.end, ()), step.tile)}
         if step.start and (left := table.pop(step.start)[:-1]):
             table[step.start] = left
-        *earlier, hand = (self._sight.arrival(each.end) for each in (*story.steps, step))
+        ends = (each.end for each in (*story.steps, step))  # no hand is known where a piece only stopped on its way
+        *earlier, hand = (self._sight.arrival(end) if end in self._odd else Arrival() for end in ends)
         later = (other for other in earlier if hand.time and other.time and hand.time < other.time)
         game, oddness = self._judged(story, step)
         vague = [hand.glimpsed or hand.may_be(each) for each in later]
