@@ -17,6 +17,7 @@ from hivesight_datasets.video.demo import plain_film, random_hive
 from hivesight_datasets.video.faults import FAULTS
 from hivesight_datasets.video.suite import follow_under, frames_of, grade, revised, setup_of
 from hivesight_rules.honeycombs.seats import contradicted
+from hivesight_vision.honeycombs.big_evidence import Evidence
 from hivesight_vision.video.events import follow
 from hivesight_vision.video.follower import Follower
 from hivesight_vision.video.layout import Layout
@@ -88,6 +89,13 @@ def test_a_lens_that_stays_out_of_focus_is_named_and_the_game_goes_on_once_it_is
     back = told(*opening(4), (soft, 4), (pictures[4], 1))
     assert ([event["event"] for event in back[-3:]], back[-1]["totals"]) == (["move", "recovered", "end"], totals[4])
     assert "lost" not in back[-1]["misgivings"]
+
+
+def test_a_focus_that_slips_for_good_and_makes_each_symbol_half_unlike_itself_loses_no_game(monkeypatch):
+    (pictures, totals), likeness = stills(), Evidence.likeness
+    monkeypatch.setattr(Evidence, "likeness", lambda *given: likeness(*given).clip(0, 0.5))
+    events = told(*opening(4), *((cv2.GaussianBlur(each, (0, 0), 2), 4) for each in pictures[4:]))
+    assert (troubles(events), events[-1]["totals"]) == ([], totals[-1])
 
 
 def test_a_tile_that_leaves_the_middle_of_the_game_is_an_alert_and_no_take_back():

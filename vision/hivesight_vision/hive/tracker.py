@@ -81,7 +81,7 @@ class _Sight(LookSight):
 
 
 class _HiveEye(Eye[_Sight]):
-    kind, stacking = HIVE, True
+    kind, stacking, recognised = HIVE, True, 0.6
 
     def __init__(self, taught: Taught) -> None:
         self._taught, self._roster = taught, Roster()

@@ -82,6 +82,7 @@ class BigSight(LookSight):
 
 class BigEye(Eye[BigSight]):
     kind, stacking = HONEYCOMBS, False
+    recognised = 0.4  # a slight blur makes a fine symbol unlike its earlier self, and leaves it like its kind
 
     def __init__(self, taught: Taught) -> None:
         self._taught, self._evidence = taught, Evidence(taught)

@@ -23,7 +23,6 @@ from hivesight_vision.video.surveyor import Surveyed, Surveyor
 from hivesight_vision.video.tracker import Finding
 
 _UNDER_WAY = 4  # tiles, from which the board is surely the game, and the rest of the table is left alone
-_RECOGNISED = 0.6  # likeness over the known tiles in view, below which a poor look is not believed
 _MOST_ASTRAY = 2  # more tiles at once is something in the way, or the end of the game
 # Looks in a row that must tell one story: anything but plain moves; a take-back with no hand, or an odd move under one.
 _TWICE, _OFTEN = 2, 4
@@ -38,6 +37,7 @@ class Eye(Protocol, Generic[S]):
 
     kind: int  # of tile
     stacking: bool
+    recognised: float  # likeness over the known tiles in view, below which a poor look is not believed
     tiles: Detections  # in the latest look, each at the height that fits it best
 
     def read(self, surveyed: Surveyed) -> None: ...
@@ -115,7 +115,7 @@ class TileTracker(Generic[S]):
         seen = [(at, located.rows[c], located.turns[c]) for at, c in enumerate(state.table) if c in located.rows]
         # What lies on a cell may have climbed there from any other.
         own = [likeness[:, row, turn].max() if eye.stacking else likeness[at, row, turn] for at, row, turn in seen]
-        if look.poor and (not own or np.mean(own) < _RECOGNISED):
+        if look.poor and (not own or np.mean(own) < eye.recognised):
             return Finding(trouble="lost", unsure=True)
         account = Account(eye.views(match, sight := eye.sight(look, located, state, self._memory)))
         table, in_view = account.best.table, located.ground.keys() - sight.unseen
