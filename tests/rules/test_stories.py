@@ -414,6 +414,12 @@ def test_where_a_tile_was_taken_from_tells_its_player_unless_all_come_from_one_s
     assert credits([*plays, Play(Power.STEAL, None, source=sources[1])], 2)[0][-1].player == thief
 
 
+def test_a_robber_with_no_hand_is_a_guess_though_it_seems_to_come_from_the_side_whose_turn_it_is():
+    plays = [Play(None, (90, -90)[at % 2], source=(90, -90)[at % 2]) for at in range(4)]
+    lasts = (credits([*plays, Play(power, None, source=90)], 2)[0][-1] for power in (Power.STEAL, None))
+    assert [(last.player, last.guessed) for last in lasts] == [(0, True), (0, False)]
+
+
 def test_a_first_hand_that_was_only_glimpsed_may_have_been_the_next_players():
     plays = [Play(None, bearing, glimpsed=True) for bearing in (120, 120, 240, 0, 120, 240, 0)]
     found = credits(plays, 3)[0]

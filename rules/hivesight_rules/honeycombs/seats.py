@@ -79,7 +79,8 @@ def _turns(
                 kind, then = order.after(player, play.power)
                 overruled = known not in (None, player)
                 more = math.inf if barred == (at, player) else _ODDNESS.get(kind, 0) + _OVERRULED * overruled
-                guessed = overruled or free or (anybody and kind is Turn.STOLEN)
+                robbed = kind is Turn.STOLEN or (play.power is Power.STEAL and play.bearing is None)
+                guessed = overruled or free or (anybody and robbed)
                 longer.append((oddness + more, then, [*found, Credit(player, kind, guessed)]))
         ways = {}
         for oddness, then, found in sorted(longer, key=lambda each: each[0]):
