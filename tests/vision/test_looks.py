@@ -246,3 +246,20 @@ def test_a_speck_that_changed_long_ago_does_not_say_when_a_tile_came(rows, came)
 def test_a_hand_that_shows_in_one_frame_is_only_glimpsed(frames, glimpsed):
     reaches = [Reach(2 + frame / 10, 1j, 4j * RADIUS) for frame in range(frames)]
     assert visitor(reaches, 0j, RADIUS, 2, 0)[1:3] == (BOTTOM, glimpsed)
+
+
+def test_a_head_that_leans_in_while_a_tile_is_laid_gives_no_firm_seat():
+    shots = [Shot(n % 2, complex(*laid(n)), pictures()[n], [{}], brings=True) for n in (3, 4, 5)]
+    footage = Footage(Random(1), pictures()[2], shots, [math.radians(BOTTOM), math.radians(TOP)], RADIUS / 2)
+    frames = [Frame(2 * number / RATE, pixels) for number, pixels in enumerate(footage.frames(every=2))]
+    end, (x, y) = footage.moves[-1]["clear_at"], laid(5)
+
+    def leaning(pixels, time):
+        middle = round(x + 20 * math.sin(3 * time)), 360
+        head = cv2.ellipse(pixels.copy(), middle, (120, round(380 - y)), 0, 0, 360, (25, 35, 50), cv2.FILLED)
+        return head if end - 1.5 < time < end + 0.5 else pixels
+
+    looks, _ = looks_at([*frames, *held((frames[-1].pixels, 2), start=frames[-1].time)], leaning)
+    plain, hidden = (looks[-1].arrival(laid(number), RADIUS / 2, 0) for number in (3, 5))
+    assert apart(plain.bearing, TOP) < 45 and not plain.glimpsed
+    assert hidden.bearing is None or hidden.glimpsed

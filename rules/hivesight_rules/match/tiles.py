@@ -31,7 +31,7 @@ class Step(NamedTuple):
 class Arrival(NamedTuple):
     time: float | None = None  # when a place came to look as it does, if that was seen
     bearing: int | None = None  # the seat of the hand that was there then, clockwise from the picture's right
-    glimpsed: bool | None = None  # it was seen in a frame or two at most
+    glimpsed: bool | None = None  # it was seen in a frame or two at most, or somebody's head was in the way
     source: int | None = None  # the bearing of the place from which a tile has gone just then
 
     def may_be(self, other: "Arrival") -> bool:

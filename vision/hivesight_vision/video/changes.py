@@ -81,7 +81,7 @@ class Changes:
                 upset = True
             elif arm := as_arm(blob, edges | motion if self._blurred else edges, self.radius):
                 arms = arms | blob.mask
-                self.reaches.append(Reach(time, arm[0], arm[1] / self.scale))
+                self.reaches.append(Reach(time, arm[0], arm[1] / self.scale, blob.girth / self.scale))
             elif self.covers(motion, blob.mask, LEAST_MOTION):
                 stirring = stirring | blob.mask
         return Difference(edges, things, arms, stirring | arms, upset, upset or bool((stirring | arms).any()))
@@ -169,4 +169,4 @@ def _moved(mask: Array, pose: Array) -> Array:
 def _moved_reaches(reaches: deque[Reach], knock: Array) -> list[Reach]:
     """A seat keeps its bearing, which is taken from the picture's edges."""
     turn, shift = complex(*knock[:2, 0]), complex(*knock[:2, 2])
-    return [Reach(time, way, hand * turn + shift) for time, way, hand in reaches]
+    return [reach._replace(hand=reach.hand * turn + shift) for reach in reaches]

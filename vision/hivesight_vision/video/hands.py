@@ -21,6 +21,8 @@ _THINNEST = 0.6  # tile radii: the edge of a hard shadow is thinner than any arm
 _WIDEST_WRIST = 8  # tile radii, with its shadow
 _HAND = 3.5  # tile radii from the fingertips back to the palm
 _BODY = 2  # tile radii by which a player's body may show at the edge
+_HEAD = 1.4  # times as thick as this table's usual arm: somebody leans in, and may hide the hand that counts
+_PALM = 1.7  # tile radii from its middle to its side, at least. A player who stirs at the edge shows less
 _DWELL = 10  # frames
 _SAME_ARM = math.radians(35)
 PAUSE = 0.8  # seconds with no hand, which is longer than one is lost from sight in mid-move
@@ -37,6 +39,7 @@ class Reach(NamedTuple):
     time: float
     way: complex  # of unit length, towards its owner
     hand: complex
+    girth: float = 0  # the radius of the largest disc within it
 
 
 class Blob(NamedTuple):
@@ -45,6 +48,11 @@ class Blob(NamedTuple):
     mask: Array
     outline: Array  # (n, 2)
     area: float
+
+    @property
+    def girth(self) -> float:
+        halved = cv2.copyMakeBorder(self.mask[::2, ::2], 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+        return 2 * float(cv2.distanceTransform(halved, cv2.DIST_L2, 3).max())
 
 
 def find_blobs(things: Array, radius: float) -> list[Blob]:
@@ -112,17 +120,19 @@ def visitor(reaches: Sequence[Reach], place: complex, radius: float, since: floa
     From the time `since`, what lay there before has not shown. Where that is unknown, any arm from `after` on counts.
     """
     start, end = (after, math.inf) if since is None else (since - _EARLY, since + _LONGEST_VISIT)
-    if not (reaches := [reach for reach in reaches if start < reach.time < end]):
+    if not (then := [reach for reach in reaches if start < reach.time < end]):
         return Arrival(since)
-    times, ways, hands = map(np.array, zip(*reaches, strict=True))
+    times, ways, hands, girths = map(np.array, zip(*then, strict=True))
     weights = np.exp(-np.abs(hands - place) / (2.5 * radius))
     if since is not None:
         weights *= np.where(times < since, 0.3, np.exp(-(times - since).clip(0) / 1.5))
     # What stays in one place for long is a ghost of the table, or a hand at rest.
     weights /= np.maximum((np.abs(hands[:, None] - hands) < radius / 4).sum(1) / _DWELL, 1) ** 2
+    heads = girths > _HEAD * np.median([each.girth for each in reaches if each.girth > _PALM * radius] or [math.inf])
+    hidden, weights = weights @ heads, weights * ~heads
     alike = np.abs(np.angle(ways[:, None] * ways.conj())) < _SAME_ARM
     own = weights * alike[(alike @ weights**2).argmax()]
     if own.sum() < _FAINTEST_VISIT or own @ own < _CLEAR_VISITOR * weights @ weights:
         return Arrival(since)
     bearing = round(math.degrees(cmath.phase(own @ ways)))
-    return Arrival(float(times[own.argmax()]), bearing, bool(own.sum() < _GLIMPSE) or None)
+    return Arrival(float(times[own.argmax()]), bearing, bool(own.sum() < _GLIMPSE + hidden) or None)
