@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import chain, repeat
 from random import Random
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -20,9 +21,12 @@ from hivesight_rules.doubt_codes import code_of
 from hivesight_rules.edition import edition_of
 from hivesight_rules.match.match import Match
 from hivesight_rules.match.setup import Setup
+from hivesight_rules.radioactive_bees.record import TileLaid
+from hivesight_rules.reading import Doubt
 from hivesight_vision.beerush import tracker
 from hivesight_vision.beerush.earlier import Earlier
 from hivesight_vision.photo.decode import open_photo
+from hivesight_vision.printed.settling import Settling
 from hivesight_vision.stopwatch import Stopwatch
 from hivesight_vision.tiles.taught import UNTAUGHT
 from hivesight_vision.video.events import follow
@@ -76,6 +80,17 @@ def test_a_doubt_about_a_stroke_ends_once_its_own_place_is_clear(clears, far_hai
     told = [event for event in events if event["event"] == "move"]
     assert (len(told[-1]["drawn"]), bool(told[-1]["doubts"])) == (1, True)
     assert bool(revised(events)[-1]["doubts"]) is not clears
+
+
+@pytest.mark.parametrize(("rings", "ends"), [(0, True), (1, False)])
+def test_a_doubt_about_rings_ends_on_a_clear_look_that_agrees_whatever_hid_the_bee(rings, ends):
+    match, settling = Match(Setup.parse({"game": "radioactive-bees", "players": 2})), Settling()
+    laid = [TileLaid(shape="line", rings=0, cell=(0, 0), turn=0, player=0, doubt="How many rings it has is unclear.")]
+    settling.note(match, laid, [Doubt("owner", (5, 5), "It is unclear whose tile is here, if anyone's.")])
+    then = match.after(laid)
+    board = then.record.board(then)
+    seen = SimpleNamespace(doubts=(), tiles=[SimpleNamespace(rings=rings * cell["bee"]) for cell in board])
+    assert bool(then.after([*settling.ended(then, seen, 10)]).state.moves[0].doubts) is not ends
 
 
 def test_a_trace_that_one_photo_leaves_unclear_is_an_erased_stroke_beside_its_earlier_self():

@@ -60,7 +60,7 @@ class Settling:
     def note(self, match: Played, entries: list[Entry], doubts: Sequence[Doubt]) -> None:
         """`entries` are about to be added to the match, from a reading with these `doubts`."""
         if entries and doubts:
-            codes = {code_of(each.message) for each in doubts}
+            codes = {"rings", *(code_of(each.message) for each in doubts)}  # any doubt at a bee puts those in doubt
             self.waiting.append(_Doubted(range(match.version, match.version + len(entries)), codes, _places(doubts)))
 
     def ended(self, match: Played, reading: Reading, reach: float) -> Iterator[Entry]:
