@@ -20,6 +20,7 @@ from hivesight_rules.hive.game import BOXED
 from hivesight_rules.hive.notation import read_game
 from hivesight_rules.honeycombs.comb import Mode
 from hivesight_rules.match.stories import ILLEGAL, WHICH, Account
+from hivesight_vision.hive.faces import read_faces
 from hivesight_vision.hive.tracker import _HiveEye
 from hivesight_vision.honeycombs import big_evidence, big_eye
 from hivesight_vision.honeycombs.powers import look_at_centres
@@ -351,3 +352,10 @@ def test_a_lone_piece_begins_no_game_while_another_may_lie_beside_it(suspected, 
     eye.read(SimpleNamespace(found=FoundTiles(pyramid, lone, suspects, both[:0])))
     just_changed = SimpleNamespace(frame=pyramid.level(0), change=lambda *_: 1)
     assert bool(eye.board(just_changed, 0)) == begins
+
+
+@pytest.mark.parametrize(("peak", "begins"), [(0.9, True), (0.3, False)])
+def test_a_dark_patch_that_the_detector_hardly_believes_makes_no_hive_of_a_white_reserve(peak, begins):
+    pyramid, row = seen([tile for at, colour in enumerate("wwwwb") for tile in stack(colour, 0, 1.78 * at)], 15)
+    found = FoundTiles(pyramid, replace(row, peaks=np.array([*[0.9] * 4, peak])), row[:0], row[:0])
+    assert bool(read_faces(found, UNTAUGHT).hive()) == begins

@@ -16,6 +16,7 @@ from hivesight_vision.tiles.gaps import FoundTiles
 from hivesight_vision.tiles.taught import Taught
 
 _FAINTEST = 4  # nats against an insect showing, past which a look counts no less
+_PLAIN = 0.5  # the detector's confidence, which a dark patch of table beside a reserve does not get
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ class PieceFaces:
         """The group in play: reserves are kept by colour, so it has both. A suspect may be a hole, and is left out."""
         tiles, names = self.tiles[: len(self.found.tiles)], self.names
         groups = lattice.find_groups(len(tiles), lattice.find_contacts(tiles.grounded(), tiles.shapes))
-        mixed = [group for group in groups if len({names[row][0] for row in group.rows}) == 2]
+        plain = tiles.peaks >= _PLAIN
+        mixed = [group for group in groups if len({names[row][0] for row in group.rows if plain[row]}) == 2]
         return max(mixed, key=lambda group: in_play(group, names), default=None)
 
 
