@@ -473,6 +473,18 @@ def test_the_only_legal_way_by_a_stop_that_no_photo_showed_is_still_in_doubt():
     assert state.moves[4].doubts == (WHICH,)
 
 
+def test_which_of_two_twins_went_where_is_a_question_since_no_later_look_can_tell():
+    match, stay = opened(), {(0, 0): ["wQ"], (1, 0): ["bQ"], (2, 0): ["bS"], (3, 0): ["bG"], (4, 0): ["bB"]}
+    for move in ("wA2 \\wQ", "bG1 bS1-"):
+        match.enter(HivePlay(move))
+    match.photo(hive_photo(stay | {(1, 1): ["wA"], (2, -1): ["wA"]}))
+    (question,) = match.now.questions
+    answered = (match.now.after(each).state for each in match.now.answers(question))
+    told = {(*played(state)[6], state.moves[6].details["cell"], *state.moves[6].doubts) for state in answered}
+    q, r = match.state.moves[0].details["cell"]  # the white queen's
+    assert told == {(ant, cell) for ant in ("wA1", "wA2") for cell in ((q + 1, r + 1), (q + 2, r - 1))}
+
+
 def test_a_beetle_may_have_been_placed_and_have_climbed_between_two_photos():
     state = opened().photo(hive_photo(OPENING | {(-1, 0): ["wA", "wB"], (3, 0): ["bA"]}))
     assert played(state)[4:] == [("wB1",), ("bA1",), ("wB1",)]

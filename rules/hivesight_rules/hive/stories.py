@@ -116,6 +116,12 @@ class HiveView(TileView):
                 return [replace(way, oddness=way.oddness - _ONE_MORE * more) for way in found]
         return ()
 
+    def shown(self, story: Story) -> object:
+        """Nothing tells which of two twins lies where."""
+        kinds = {tile: each.piece for tile, each in self._match.state.labels.items()}
+        kinds |= {step.tile: top.kind for step in story.steps if not step.start and (top := self._top(story, step))}
+        return {cell: [kinds.get(tile, tile) for tile in stack] for cell, stack in story.table.items()}
+
     def _told(self, step: Step, top: Top | None) -> list[Entry]:
         """Labels come even for a piece in play, to leave room for a correction of the photo."""
         labels = (label(step.tile, top.kind, top.doubt),) if top and step.start is None else ()

@@ -58,6 +58,10 @@ class View(Protocol):
         """Other ways to the same table, which the picture does not lead to step by step."""
         return ()
 
+    def shown(self, story: Story) -> object:
+        """As much of its table as any picture can tell."""
+        return story.table
+
 
 def longer(story: Story, step: Any, gain: float = 0) -> Story:
     table, game, oddness = story.view.after(story, step)
@@ -84,7 +88,10 @@ class Account:
     @property
     def unclear(self) -> bool:
         """Whether the table may well be otherwise than the best story leaves it."""
-        return any(story.table != self.best.table for story in self.rivals)
+        return not all(map(self._looks_the_same, self.rivals))
+
+    def _looks_the_same(self, story: Story) -> bool:
+        return story.table == self.best.table or story.view.shown(story) == self.best.view.shown(self.best)
 
     def entries(self, match: Played, notes: Sequence[Entry] = (), spare: Entry | None = None) -> list[Entry]:
         """Where another order would score otherwise, they ask which it was. `notes` say what the new tiles show.
@@ -92,7 +99,7 @@ class Account:
         A `spare` entry is no move. It makes room, so that an answer can have more moves than the best story.
         """
         view = self.best.view
-        alike = [each for each in self.stories if each.table == self.best.table and each.view.premise == view.premise]
+        alike = [each for each in self.stories if each.view.premise == view.premise and self._looks_the_same(each)]
         lengths = {len(each.steps) for each in alike}
         unclear = self.unclear or (len(lengths) > 1 and not spare)
 
