@@ -21,7 +21,7 @@ _THINNEST = 0.6  # tile radii: the edge of a hard shadow is thinner than any arm
 _WIDEST_WRIST = 8  # tile radii, with its shadow
 _HAND = 3.5  # tile radii from the fingertips back to the palm
 _BODY = 2  # tile radii by which a player's body may show at the edge
-_HEAD = 1.4  # times as thick as this table's usual arm: somebody leans in, and may hide the hand that counts
+_HEAD = 1.7  # times as thick as this table's usual arm, which an onlooker's shadow thickens by less
 _PALM = 1.7  # tile radii from its middle to its side, at least. A player who stirs at the edge shows less
 _DWELL = 10  # frames
 _SAME_ARM = math.radians(35)
@@ -128,7 +128,8 @@ def visitor(reaches: Sequence[Reach], place: complex, radius: float, since: floa
         weights *= np.where(times < since, 0.3, np.exp(-(times - since).clip(0) / 1.5))
     # What stays in one place for long is a ghost of the table, or a hand at rest.
     weights /= np.maximum((np.abs(hands[:, None] - hands) < radius / 4).sum(1) / _DWELL, 1) ** 2
-    heads = girths > _HEAD * np.median([each.girth for each in reaches if each.girth > _PALM * radius] or [math.inf])
+    usual = sorted(each.girth for each in reaches if each.girth > _PALM * radius) or [math.inf]
+    heads = girths > _HEAD * usual[len(usual) // 4]  # a head stays longer than a hand, and may be most of them
     hidden, weights = weights @ heads, weights * ~heads
     alike = np.abs(np.angle(ways[:, None] * ways.conj())) < _SAME_ARM
     own = weights * alike[(alike @ weights**2).argmax()]
